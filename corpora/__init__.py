@@ -1,0 +1,1 @@
+"""Model-written sample documents. `README.md` describes them."""

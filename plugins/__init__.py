@@ -1,0 +1,1 @@
+"""The built-in features. Each module or package here is one plugin."""

@@ -1,0 +1,46 @@
+"""Putting documents into a workspace, taking them out, and saying what it holds."""
+
+from pathlib import Path
+from typing import Annotated
+
+from textmine.api import DocumentId, Lang, Seed, Source, Workers, command
+from textmine.workspace import Workspace
+
+from .summary import Status, summarise
+
+
+@command(section="Corpus")
+def build(
+    workspace: Workspace,
+    source: Source,
+    *,
+    lang: Lang = None,
+    workers: Workers = None,
+    seed: Seed = None,
+) -> Status:
+    """Add documents to the workspace, and run the chain on what is new.
+
+    With no input, it reruns what changed settings or plugins have made stale.
+    """
+    nothing = not source.inputs and source.text is None and workspace.built.languages
+    workspace.change(None if nothing else source, lang=lang, workers=workers, seed=seed)
+    return summarise(workspace)
+
+
+@command(section="Corpus", says=Path(__file__).parent)
+def status(workspace: Workspace) -> Status:
+    """Show what the workspace holds, and what the last build did."""
+    return summarise(workspace)
+
+
+@command(section="Corpus")
+def remove(
+    workspace: Workspace,
+    ids: Annotated[list[DocumentId], "The documents' ids."],
+    *,
+    workers: Workers = None,
+) -> Status:
+    """Take documents out of the workspace, and erase their text from it."""
+    workspace.built.require()
+    workspace.change(remove=ids, workers=workers)
+    return summarise(workspace)

@@ -1,0 +1,108 @@
+"""The summary that `build`, `remove` and `status` give."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from textmine.analysis.strings import Strings
+from textmine.analysis.terms import NAMES
+from textmine.api import Changes, Result, Say, Skipped, Table, View
+from textmine.workspace import Workspace
+
+_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Renamed:
+    """A document whose id was taken, and the id that it got."""
+
+    given: str
+    id: str
+
+
+@dataclass(frozen=True)
+class Status(Result):
+    """`languages` counts each language's documents; `details` has what its stages reported."""
+
+    workspace: str
+    documents: int
+    languages: dict[str, int]
+    labels: dict[str, int]
+    details: dict[str, dict[str, Any]]
+    changes: Changes
+    skipped: list[Skipped]
+    renamed: list[Renamed]
+    next: list[str]
+
+    def view(self) -> Iterator[View]:
+        plural = "s" * (self.documents != 1)
+        yield Say(f"{self.workspace}: {self.documents:,} document{plural}", "title")
+        columns = list(dict.fromkeys(name for found in self.details.values() for name in found))
+        rows = [
+            [code, count, *(self.details[code].get(name) for name in columns)]
+            for code, count in self.languages.items()
+        ]
+        if rows:
+            yield Table(rows, ["lang", "documents", *columns])
+        if self.labels:
+            yield Say("labels: " + _some([f"{name} {n:,}" for name, n in self.labels.items()], 12))
+        changes = [f"{n:,} {name}" for name, n in asdict(self.changes).items() if n]
+        yield Say(f"last build: {', '.join(changes) or 'nothing changed'}")
+        reasons = defaultdict(list)
+        for item in self.skipped:
+            reasons[item.reason].append(item.id)
+        for reason, ids in list(reasons.items())[:20]:
+            yield Say(f"skipped {len(ids):,}, {reason}: {_some(ids, _NAMED)}", "warning")
+        if len(reasons) > 20:
+            yield Say(f"skipped {len(self.skipped):,} in all; --json lists them", "warning")
+        if self.renamed:
+            kept = _some([item.id for item in self.renamed], _NAMED)
+            yield Say(
+                f"{len(self.renamed):,} repeated ids, kept beside the first as {kept}", "warning"
+            )
+        yield from (Say(f"try: {line}", "quiet") for line in self.next)
+
+
+def _some(items: Sequence[str], most: int) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
+
+
+def summarise(workspace: Workspace) -> Status:
+    built = workspace.built
+    built.require()
+    labels: dict[str, int] = {}
+    for language in built.languages.values():
+        for label, count in language.labels.items():
+            labels[label] = labels.get(label, 0) + count
+    return Status(
+        str(workspace.path),
+        sum(language.documents for language in built.languages.values()),
+        {code: language.documents for code, language in built.languages.items()},
+        labels,
+        {code: language.summary for code, language in built.languages.items()},
+        Changes(**built.report["changes"]),
+        [Skipped(*item) for item in built.report["skipped"]],
+        [Renamed(*item) for item in built.report["renamed"]],
+        _next_steps(workspace),
+    )
+
+
+def _next_steps(workspace: Workspace) -> list[str]:
+    built = workspace.built
+    steps = [["chat"], ["portrait"]] if built.languages else [["build", "INPUT"]]
+    for code in built.languages:
+        if space := built.artifact(code, "space"):
+            kinds = space["kinds"][:100].tolist()
+            row = next((row for row, kind in enumerate(kinds) if kind in (*NAMES, "PHRASE")), 0)
+            steps.append(["similar", Strings(space, "terms")[row]])
+    if any("classes" in language.summary for language in built.languages.values()):
+        steps.append(["classify", "FILE"])
+    where = ["-w", str(workspace.path)] if workspace.named else []
+    return [" ".join(map(_quoted, ["textmine", *step, *where])) for step in steps]
+
+
+def _quoted(word: str) -> str:
+    return word if word.isalnum() else shlex.quote(word)

@@ -1,0 +1,97 @@
+"""The English base vectors: those of spaCy's large model, merged by lemma."""
+
+import json
+import re
+from collections.abc import Callable, Container
+from pathlib import Path
+
+import numpy as np
+
+from textmine.analysis.arrays import Matrix, unit
+from textmine.analysis.lemma_vectors import WordForms, lemma_vectors
+from textmine.api import Artifact, progress, word_list
+
+from .model import VECTORS, dictionary
+from .morphology import Dictionary, guesses
+
+_WORD = re.compile(r"[^\W\d_]+([-&.][^\W\d_]+)*\.?|[a-z]+\d{1,2}|\d{1,4}[a-z]{0,2}", re.IGNORECASE)
+# Shares of running text from which a word is offered as an answer.
+_COMMON_HEADWORD, _COMMON_OTHER = 1.5e-7, 1e-6
+
+
+def derive() -> Artifact:
+    words, folder = dictionary(), VECTORS.fetch()
+    stop_words = word_list(Path(__file__).with_name("stop_words.txt"))
+
+    def offered(lemma: str, share: float) -> bool:
+        word = lemma.lower()
+        common = share > (_COMMON_HEADWORD if word in words else _COMMON_OTHER)
+        named = word in words or lemma != word or share > 3 * _COMMON_OTHER
+        return common and named and len(word) > 1 and word.isalpha() and word not in stop_words
+
+    with progress("preparing the English base vectors, once"):
+        spellings, vectors, frequency = _stock(folder / "vocab")
+        rows = {spelling.lower(): row for row, spelling in enumerate(spellings)}
+        readings, roots = [], {}
+        for row, spelling in enumerate(spellings):
+            word = spelling.lower()
+            source, merged = _source(
+                word, words, rows, lambda other, row=row: float(vectors[row] @ vectors[rows[other]])
+            )
+            if spelling != word and not (source and spellings[rows[source]] != source):
+                source = None  # "Williams" is not the plural of anything.
+            readings.append({spellings[rows[source]] if source and merged else spelling: 1.0})
+            if source and not merged:
+                roots[word] = source
+        derived = lemma_vectors(
+            WordForms(spellings, vectors, frequency, readings),
+            in_dictionary=lambda lemma: lemma.lower() in words,
+            offered=offered,
+            obscene=word_list(Path(__file__).with_name("obscene.txt")),
+            roots=roots,
+        )
+    VECTORS.remove()  # Only a copy that was fetched for this is ever removed.
+    return derived
+
+
+def _stock(folder: Path) -> tuple[list[str], Matrix, Matrix]:
+    """The words that people write, each in its commonest case, with vectors and frequencies."""
+    import srsly
+    from spacy.strings import hash_string
+    from wordfreq import get_frequency_dict, word_frequency
+
+    strings = {
+        hash_string(text): text for text in json.loads((folder / "strings.json").read_bytes())
+    }
+    written = get_frequency_dict("en")
+    found: dict[str, tuple[str, int, float]] = {}
+    # The model lists its keys from the commonest down.
+    for key, row in srsly.read_msgpack(folder / "key2row").items():
+        spelling = strings.get(key, "")
+        word = spelling.lower()
+        if word not in found and _WORD.fullmatch(word):
+            # The frequency list splits at hyphens, and so overrates compounds.
+            share = written.get(word.rstrip(".")) or min(word_frequency(word, "en") / 1000, 1e-7)
+            if word.rstrip(".") in written or share > 1e-9:
+                found[word] = (spelling, row, share)
+    spellings, rows, shares = zip(*found.values())
+    vectors = np.load(folder / "vectors", mmap_mode="r")[list(rows)]
+    return list(spellings), unit(vectors), np.array(shares)
+
+
+def _source(
+    word: str, words: Dictionary, known: Container[str], cosine: Callable[[str], float]
+) -> tuple[str | None, bool]:
+    """The word that this one is an inflection of, and whether it has no sense of its own."""
+    listed = [source for part in words.words for source in words.sources(word, part)]
+    guessed = [] if listed or word in words else list(guesses(word))
+    sources = [source for source in listed or guessed if source in known and source != word]
+    if not sources:
+        return None, False
+    source = max(sources, key=cosine)
+    closeness = cosine(source)
+    if word not in words:
+        return (source, True) if closeness > (0.1 if listed else 0.5) else (None, False)
+    noun = word in words.words["noun"] and not word.endswith(("s", "men"))
+    alike = closeness > (0.78 if noun else 0.6) and not words.is_invariable(word)
+    return (source, alike) if closeness > 0.4 else (None, False)

@@ -1,0 +1,48 @@
+"""spaCy's English pipelines, and the parts of them that the stages use, each loaded once."""
+
+from functools import cache
+from typing import Any
+
+from textmine.models import SpacyPackage
+from textmine.text.tokens import Tokenizer
+
+from .morphology import Dictionary
+from .networks import EntityNetwork, TagNetwork
+
+PIPELINE = SpacyPackage("en_core_web_sm", "3.8.0", 13, "English tokens, lemmas and names")
+VECTORS = SpacyPackage("en_core_web_lg", "3.8.0", 310, "the source of the English base vectors")
+
+
+@cache
+def pipeline() -> Any:
+    import spacy
+
+    return spacy.load(PIPELINE.fetch(), exclude=["parser", "senter", "attribute_ruler"])
+
+
+@cache
+def tokenizer() -> Tokenizer:
+    nlp = pipeline()
+
+    def split(run: str) -> list[str]:
+        if run.isalpha() and run not in nlp.tokenizer.rules:
+            return [run]
+        with nlp.memory_zone():
+            return [token.text for token in nlp.tokenizer(run)]
+
+    return Tokenizer(split, {"sen", "rep", "gov", "lt", "col", "sgt", "capt", "gen", "no", "vs"})
+
+
+@cache
+def dictionary() -> Dictionary:
+    return Dictionary(pipeline().get_pipe("lemmatizer").lookups)
+
+
+@cache
+def tag_network() -> TagNetwork:
+    return TagNetwork(pipeline())
+
+
+@cache
+def entity_network() -> EntityNetwork:
+    return EntityNetwork(pipeline())

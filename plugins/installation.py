@@ -1,0 +1,151 @@
+"""What is installed: models and plugins."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from textmine.api import (
+    Command,
+    Lang,
+    Language,
+    Model,
+    Reader,
+    Result,
+    Say,
+    Stage,
+    Table,
+    UsageError,
+    View,
+    command,
+    notice,
+)
+from textmine.errors import choices
+from textmine.workspace import Workspace
+
+Names = Annotated[Sequence[str], "Models, or the codes of their languages."]
+
+
+@dataclass(frozen=True)
+class ModelState:
+    name: str
+    lang: str
+    about: str
+    path: str | None
+
+
+@dataclass(frozen=True)
+class Models(Result):
+    models: list[ModelState]
+
+    def view(self) -> Iterator[View]:
+        rows = [
+            (m.lang, m.name, m.about, m.path or "made or fetched on first use") for m in self.models
+        ]
+        yield Table(rows, ["lang", "model", "what", "where"])
+
+
+@command(section="Setup")
+def models(workspace: Workspace, *, lang: Lang = None) -> Models:
+    """List the models, and where each is."""
+    found = [(code, model, model.find()) for code, model in _chosen(workspace, (), lang)]
+    return Models(
+        [ModelState(m.name, code, m.about, path and str(path)) for code, m, path in found]
+    )
+
+
+@command("models list", section=None)
+def models_list(workspace: Workspace, *, lang: Lang = None) -> Models:
+    """The same as `models`."""
+    return models.run(workspace, lang=lang)
+
+
+@command("models fetch", section="Setup")
+def models_fetch(workspace: Workspace, names: Names = (), *, lang: Lang = None) -> Models:
+    """Get models now, not on first use. With no names, all."""
+    for _, model in _chosen(workspace, names, lang):
+        model.fetch()
+    return models.run(workspace)
+
+
+@command("models remove", section="Setup")
+def models_remove(workspace: Workspace, names: Names = (), *, lang: Lang = None) -> Models:
+    """Delete models from the cache."""
+    if not names and not lang:
+        raise UsageError("models remove needs NAMES", "name a model or a language; see models")
+    for _, model in _chosen(workspace, names, lang):
+        if not model.remove():
+            notice(f"{model.name} is not in the cache")
+    return models.run(workspace)
+
+
+def _chosen(
+    workspace: Workspace, names: Sequence[str], lang: str | None
+) -> list[tuple[str, Model]]:
+    every = [
+        (code, model)
+        for code, language in workspace.host.languages.items()
+        for model in (*language.models, language.base)
+        if lang in (None, code)
+    ]
+    spellings = [{code, model.name, model.name.rpartition("-")[0]} for code, model in every]
+    for name in names:
+        if not any(name in known for known in spellings):
+            valid = choices(name, {word for code, model in every for word in (code, model.name)})
+            raise UsageError(f'there is no model "{name}"', f"the choices are {valid}")
+    return [found for found, known in zip(every, spellings) if not names or known & set(names)]
+
+
+@dataclass(frozen=True)
+class PluginState:
+    name: str
+    origin: str
+    provides: list[str]
+    error: str | None
+
+
+@dataclass(frozen=True)
+class Plugins(Result):
+    """`chains` has each language's stages in their planned order, with their options."""
+
+    plugins: list[PluginState]
+    chains: dict[str, dict[str, dict[str, object]]]
+
+    def view(self) -> Iterator[View]:
+        rows = [
+            (p.name, p.origin, f"failed: {p.error}" if p.error else ", ".join(p.provides))
+            for p in self.plugins
+        ]
+        yield Table(rows, ["plugin", "origin", "provides"])
+        options = {}
+        for code, chain in self.chains.items():
+            yield Say(f"{code}: {' → '.join(chain)}")
+            options.update({stage: values for stage, values in chain.items() if values})
+        for stage, values in options.items():
+            yield Say(f"{stage}: {', '.join(f'{k} = {v}' for k, v in values.items())}", "quiet")
+
+
+@command("plugins list", section="Setup")
+def plugins_list(workspace: Workspace) -> Plugins:
+    """List the plugins, what each provides, and the planned chains."""
+    kinds = {Language: "language", Reader: "reader", Stage: "stage", Command: "command"}
+    states = [
+        PluginState(
+            plugin.name,
+            plugin.origin,
+            [
+                f"{word} {item.name}"
+                for item in plugin.declares
+                for kind, word in kinds.items()
+                if isinstance(item, kind)
+            ],
+            plugin.error,
+        )
+        for plugin in workspace.host.plugins
+    ]
+    chains = {
+        code: {
+            s.stage.name: dict(s.options) for s in (plan.router, *plan.annotators, *plan.builders)
+        }
+        for code, plan in workspace.chain().plans.items()
+    }
+    return Plugins(states, chains)

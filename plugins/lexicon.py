@@ -1,0 +1,129 @@
+"""The lexicon: a corpus's terms, the spellings of each, and the corpus as a stream of them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from textmine.analysis.arrays import Ints, Mask, bounds_of, commonest, encode
+from textmine.analysis.terms import NAMES, is_stop_word, without_overlaps
+from textmine.analysis.vocabulary import Vocabulary
+from textmine.api import BASE, Artifact, Corpus, builder
+from textmine.spelling import fold
+
+
+@builder(provides="lexicon", requires=("tokens", "terms", BASE))
+def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45) -> Artifact:
+    """Count the terms, and join those that gensim scores as phrases."""
+    spellings, spelt, bounds = corpus.column("terms", "term")
+    kind_names, kinds, _ = corpus.column("terms", "kind")
+    form_names, forms, _ = corpus.column("terms", "form")
+    phrase_names, phrases, _ = corpus.column("terms", "phrase")
+    stop_words = corpus.language.stop_words
+    kept = np.array([not is_stop_word(term, stop_words) for term in spellings], bool)[spelt]
+
+    # Phrases join the terms' spellings, so that a phrase and a name spelt alike are one term.
+    keys, key_of = encode([fold(text or "") for text in (*spellings, *phrase_names)])
+    terms, phrases = key_of[spelt], phrases + len(spellings)
+    opens = np.array([*(False for _ in spellings), *map(bool, phrase_names)], bool)[phrases] & kept
+    opens[:-1] &= kept[1:]
+    opens &= _are_phrases(terms, key_of[phrases], opens, len(keys), phrase_count, phrase_score)
+    first = np.array(without_overlaps(np.flatnonzero(opens).tolist()), np.int64)
+    pairs, paired = encode(zip(forms[first].tolist(), forms[first + 1].tolist()))
+    spelt[first], forms[first], kinds[first] = (
+        phrases[first],
+        paired + len(form_names),
+        len(kind_names),
+    )
+    kept[first + 1] = False
+    spellings = [*spellings, *phrase_names]
+    form_names = [*form_names, *(f"{form_names[a]} {form_names[b]}" for a, b in pairs)]
+    kind_names = [*kind_names, "PHRASE"]
+
+    spelt, forms, kinds = spelt[kept], forms[kept], kinds[kept]
+    bounds = bounds_of(kept)[bounds]
+    terms = key_of[spelt]
+    form_keys, form_key_of = encode([fold(form) for form in form_names])
+    forms = form_key_of[forms]
+    kind_of = [kind_names[kind] for kind in commonest(terms, kinds, len(keys)).tolist()]
+    same = _merges(corpus, keys, kind_of, terms, form_keys, forms)
+    spelling_of = commonest(terms, spelt, len(keys))
+    counts = np.bincount(same[terms], minlength=len(keys))
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    row_of = np.full(len(keys), -1, np.int32)
+    row_of[order] = np.arange(len(order))
+    row_of = row_of[same]
+    stream = row_of[terms]
+
+    leads_to = dict(zip(form_keys, commonest(forms, stream, len(form_keys)).tolist()))
+    leads_to.update((key, row) for key, row in zip(keys, row_of.tolist()) if key not in leads_to)
+    words = _count_words(corpus)
+    kinds_by_row = [kind_of[key] for key in order.tolist()]
+    return {
+        **Vocabulary.pack(
+            [spellings[spelling] for spelling in spelling_of[order].tolist()],
+            counts[order] / max(words, 1),
+            {key: row for key, row in leads_to.items() if row >= 0},
+        ),
+        "counts": counts[order],
+        "kinds": np.array(kinds_by_row, "U"),
+        "stream": stream,
+        "bounds": bounds,
+        "summary": {
+            "words": words,
+            "terms": len(order),
+            "names": sum(kind in NAMES for kind in kinds_by_row),
+            "phrases": kinds_by_row.count("PHRASE"),
+        },
+    }
+
+
+def _are_phrases(
+    terms: Ints, phrases: Ints, opens: Mask, size: int, least: int, threshold: float
+) -> Mask:
+    """Where a noun group's two terms stand together more than chance explains."""
+    from gensim.models.phrases import Phrases
+
+    places = np.flatnonzero(opens)
+    groups, example, together = np.unique(phrases[places], return_index=True, return_counts=True)
+    often = together >= least
+    starts = places[example[often]]
+    names = [f"{a}_{b}" for a, b in zip(terms[starts].tolist(), terms[starts + 1].tolist())]
+    # The counts are made here, from arrays; gensim's own pass would keep every bigram as a string.
+    model = Phrases(min_count=least, threshold=threshold, scoring="npmi")
+    model.corpus_word_count = len(terms) + 1
+    model.vocab = {str(term): n for term, n in enumerate(np.bincount(terms).tolist()) if n}
+    model.vocab.update(zip(names, together[often].tolist()))
+    found = model.export_phrases()
+    accepted = np.zeros(size, bool)
+    accepted[groups[often]] = [name in found for name in names]
+    return accepted[phrases]
+
+
+def _merges(
+    corpus: Corpus,
+    keys: Sequence[str],
+    kinds: Sequence[str],
+    terms: Ints,
+    form_keys: Sequence[str],
+    forms: Ints,
+) -> Ints:
+    """For each term, the one that it counts as: itself, or one that it is merely a spelling of."""
+    base = corpus.space().base
+    counts = np.bincount(terms, minlength=len(keys))
+    places = {key: place for place, key in enumerate(keys) if counts[place]}
+    usual = dict(zip(form_keys, commonest(forms, terms, len(form_keys)).tolist()))
+    same = np.arange(len(keys), dtype=np.int32)
+    for key, place in places.items():
+        other = usual.get(key, -1)
+        if kinds[place] in (*NAMES, "PROPN") and other >= 0 and keys[other].endswith(f" {key}"):
+            same[place] = other  # A bare surname that mostly stands for one person.
+        elif kinds[place] in ("PROPN", "X") and base.term(key) is None:
+            row = base.form(key)  # "Stocks", in a headline.
+            same[place] = place if row is None else places.get(fold(base.terms[row]), place)
+    return same
+
+
+def _count_words(corpus: Corpus) -> int:
+    forms, codes, _ = corpus.column("tokens", "form")
+    wordlike = np.array([any(map(str.isalnum, form)) for form in forms], bool)
+    return int(wordlike[codes].sum())

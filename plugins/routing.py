@@ -1,0 +1,89 @@
+"""Routing each document to its language, by its alphabet and by the words that it uses."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from textmine.api import Language, router
+from textmine.spelling import fold
+
+_SAMPLE = 600
+_ADDRESS = re.compile(r"(https?://|www\.)\S+|(?<!\S)\S+@\S+|<[^<>]*>")
+_WORD = re.compile(r"[^\W\d_]+")
+# Russian text often has Latin names in it, while English text seldom has Cyrillic ones.
+_NON_LATIN_WEIGHT = 3
+# With this share of its words among a language's common ones, a text needs no second opinion.
+_FAMILIAR = 0.75
+# The languages that a text of each alphabet is told apart from.
+_LATIN = "ca cs da de en es fi fr hu id it lt nb nl pl pt ro sh sl sv tr vi"
+_CYRILLIC = "bg mk ru uk"
+
+
+@router(provides="lang")
+def routing(text: str, languages: Sequence[Language]) -> str | None:
+    """Route a text by its alphabet, unless its words are those of another language."""
+    words = _sample(text)
+    written = {
+        language.code: list(filter(re.compile(f"[{language.letters}]").search, words))
+        for language in languages
+    }
+    weights = {
+        language.code: len(written[language.code])
+        * (1 if language.writes("a") else _NON_LATIN_WEIGHT)
+        for language in languages
+    }
+    heaviest = max(weights.values(), default=0)
+    if not heaviest or heaviest < len(words) / 3:
+        return None
+    code, *rivals = (code for code, weight in weights.items() if weight == heaviest)
+    if rivals:
+        code = max([code, *rivals], key=lambda rival: _familiarity(words, rival))
+    return None if _is_foreign(written[code], code) else code
+
+
+def _sample(text: str) -> list[str]:
+    """Words from the start, the middle and the end."""
+    if len(text) > 3 * _SAMPLE:
+        middle = len(text) // 2
+        pieces = text[:_SAMPLE], text[middle : middle + _SAMPLE], text[-_SAMPLE:]
+        if words := _sample(" ".join(piece[1:] for piece in pieces)):
+            return words
+        first = _WORD.search(text)
+        text = text[first.start() : first.start() + _SAMPLE] if first else ""
+    return _WORD.findall(fold(_ADDRESS.sub(" ", text))) or _WORD.findall(fold(text))
+
+
+@cache
+def _common(code: str) -> dict[str, int]:
+    """A language's words down to one in a million, each with minus 100 log10 of its frequency."""
+    from wordfreq import available_languages, read_cBpack
+
+    path = available_languages("small").get(code)
+    bands = read_cBpack(path) if path else []
+    return {
+        word.replace("ё", "е"): rarity
+        for rarity in range(len(bands) - 1, -1, -1)
+        for word in bands[rarity]
+    }
+
+
+def _familiarity(words: Sequence[str], code: str) -> float:
+    """The mean of how far above one in ten million each word's frequency is, in powers of ten."""
+    common = _common(code)
+    return sum(7 - common.get(word, 700) / 100 for word in words) / len(words)
+
+
+def _is_foreign(words: Sequence[str], code: str) -> bool:
+    common = _common(code)
+    if (
+        len(words) < 4
+        or not common
+        or sum(word in common for word in words) >= _FAMILIAR * len(words)
+    ):
+        return False
+    margin = 0.35 + 3 / len(words)
+    own = _familiarity(words, code)
+    others = _CYRILLIC if re.search("[а-я]", "".join(words)) else _LATIN
+    return any(
+        _familiarity(words, other) > own + margin for other in others.split() if other != code
+    )

@@ -1,0 +1,65 @@
+"""Russian: natasha's tokenizer, taggers and vectors, with pymorphy3's dictionary."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from textmine.api import Document, Language, Layer, annotator, word_list
+from textmine.models import CachedVectors
+from textmine.text.batches import over_tokens, respaced, tag_sentences, tagged_runs
+
+from .base import derive
+from .groups import noun_groups
+from .model import entity_network, tag_network, tokenizer
+from .morphology import analyse, guesses
+from .names import tidy_names
+from .normal_forms import normal_words
+
+RUSSIAN = Language(
+    code="ru",
+    name="Russian",
+    letters="а-яё",
+    base=CachedVectors("ru-vectors-1", "Russian base vectors, made from natasha's navec", derive),
+    lemmas=guesses,
+    stop_words=word_list(Path(__file__).with_name("stop_words.txt")),
+)
+
+
+@annotator(provides=("tokens", "sentences"), languages="ru")
+def ru_tokens(documents: Sequence[Document]) -> Iterator[dict[str, Layer]]:
+    """Split Russian text into tokens and sentences."""
+    return (tokenizer()(document.text) for document in documents)
+
+
+@annotator(provides="morphology", requires=("tokens", "sentences"), languages="ru")
+def ru_morphology(documents: Sequence[Document]) -> Iterator[Layer]:
+    """Give each Russian token its part of speech and lemma."""
+    for document, tags in zip(documents, tag_sentences(documents, tag_network())):
+        tokens = document["tokens"]
+        words = list(map(analyse, tokens["form"], tags))
+        lemmas, parts = [word.lemma for word in words], [word.pos for word in words]
+        yield Layer(tokens.start, tokens.end, lemma=lemmas, pos=parts, tag=tags)
+
+
+@annotator(provides="names", requires=("tokens", "sentences"), languages="ru")
+def ru_names(documents: Sequence[Document]) -> Iterator[Layer]:
+    """Find people, organisations and places with natasha's recogniser."""
+    for document, tags in zip(documents, tag_sentences(documents, entity_network())):
+        yield over_tokens(document["tokens"], tidy_names(document, tagged_runs(tags)), "type")
+
+
+@annotator(provides="entities", requires=("tokens", "morphology", "names"), languages="ru")
+def ru_entities(documents: Sequence[Document]) -> Iterator[Layer]:
+    """Put each Russian name in the nominative."""
+    for document in documents:
+        tokens, names, tags = document["tokens"], document["names"], document["morphology"]["tag"]
+        normals = [
+            respaced(tokens, a, normal_words(kind, tuple(tokens["form"][a:b]), tuple(tags[a:b])))
+            for (a, b), kind in zip(names.covering(tokens), names["type"])
+        ]
+        yield Layer(names.start, names.end, type=names["type"], normal=normals)
+
+
+@annotator(provides="groups", requires=("tokens", "sentences", "morphology"), languages="ru")
+def ru_groups(documents: Sequence[Document]) -> Iterator[Layer]:
+    """Find Russian noun groups, with their dictionary forms."""
+    return map(noun_groups, documents)

@@ -1,0 +1,84 @@
+"""The Russian base vectors: navec's, which natasha installs, merged by lemma."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from textmine.analysis.lemma_vectors import WordForms, lemma_vectors
+from textmine.api import Artifact, progress, word_list
+from textmine.spelling import fold
+
+from .model import embedding
+from .morphology import lemma_of, parses
+
+_WORD = re.compile(r"[а-яё]+(-[а-яё]+)*|[a-z]+(-[a-z]+)*")
+_PROPER = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
+_CONTENT = {"NOUN", "ADJF", "ADJS", "VERB", "INFN", "PRTF", "PRTS", "GRND", "ADVB", "COMP", "NUMR"}
+# Shares of running text from which a word is offered as an answer.
+_COMMON_HEADWORD, _COMMON_NAME, _COMMON_OTHER = 2e-7, 1e-6, 2e-6
+
+
+def derive() -> Artifact:
+    navec = embedding()
+    rows = [row for row, word in enumerate(navec.vocab.words) if _WORD.fullmatch(word)]
+    forms = [navec.vocab.words[row] for row in rows]
+    counts = np.array(navec.vocab.counts)[rows]
+    stop_words = word_list(Path(__file__).with_name("stop_words.txt"))
+    listed: set[str] = set()
+    content: set[str] = set()
+
+    def offered(lemma: str, share: float) -> bool:
+        if lemma not in listed:
+            return share > _COMMON_OTHER and len(lemma) > 2 and not lemma.isascii()
+        common = share > (_COMMON_HEADWORD if lemma.islower() else _COMMON_NAME)
+        return common and len(lemma) > 1 and lemma in content and fold(lemma) not in stop_words
+
+    with progress("preparing the Russian base vectors, once", 1.3 * len(forms)) as advance:
+        readings = []
+        for form in forms:
+            readings.append(_readings(form, listed, content))
+            advance(1)
+        vectors = navec.pq.codes[navec.pq.qdims, navec.pq.indexes[rows]].reshape(len(rows), -1)
+        return lemma_vectors(
+            WordForms(forms, vectors, counts / counts.sum(), _attested(forms, readings, listed)),
+            in_dictionary=listed.__contains__,
+            offered=offered,
+            obscene=word_list(Path(__file__).with_name("obscene.txt")),
+        )
+
+
+def _readings(form: str, listed: set[str], content: set[str]) -> dict[str, float]:
+    """The form's lemmas with their likelihoods, noting those of the dictionary's content words."""
+    likelihoods: defaultdict[str, float] = defaultdict(float)
+    spellings: dict[str, str] = {}
+    for parse in parses(form):
+        lemma, marks = lemma_of(parse), parse.tag.grammemes
+        if "Surn" in marks and "femn" in marks and (own := parse.inflect({"nomn", "sing"})):
+            lemma = own.word
+        spelt = spellings.setdefault(fold(lemma), _cased(lemma, marks) if parse.is_known else lemma)
+        if parse.is_known:
+            listed.add(spelt)
+            if parse.tag.POS in _CONTENT and not marks & {"Apro", "Patr", "Ques", "Dmns"}:
+                content.add(spelt)
+        likelihoods[spelt] += parse.score
+    return dict(likelihoods) or {form: 1.0}
+
+
+def _cased(lemma: str, marks: frozenset[str]) -> str:
+    if "Abbr" in marks or ({"Orgn", "Fixd"} <= marks and len(lemma) < 5):
+        return lemma.upper()
+    return lemma.title().replace("-На-", "-на-") if marks & _PROPER else lemma
+
+
+def _attested(
+    forms: list[str], readings: list[dict[str, float]], listed: set[str]
+) -> list[dict[str, float]]:
+    """Drop the guessed lemmas that nobody has written."""
+    written = set(forms)
+    return [
+        {lemma: p for lemma, p in found.items() if lemma in listed or lemma in written}
+        or {form: 1.0}
+        for form, found in zip(forms, readings)
+    ]

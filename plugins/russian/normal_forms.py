@@ -1,0 +1,91 @@
+"""Russian names and noun groups in the nominative."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from .morphology import agreement, analyse, grammemes, parses, recased
+from .people import person
+
+_MODIFIERS = ("ADJF", "PRTF")
+
+
+@lru_cache(100_000)
+def normal_words(kind: str, forms: tuple[str, ...], tags: tuple[str, ...]) -> Sequence[str]:
+    """The tokens of a name in its normal form."""
+    if kind == "PERSON":
+        return [reading.nominative for reading in person(forms, tags)]
+    return nominative(forms, tags, "Geox" if kind == "PLACE" else "Orgn")
+
+
+def nominative(forms: Sequence[str], tags: Sequence[str], mark: str) -> list[str]:
+    """Inflect the first noun and the adjectives before it. What depends on the noun stays."""
+    head = 0
+    while head + 1 < len(forms) and _modifies(forms[head], forms[head + 1]):
+        head += 1
+    noun = _reading(forms[head], tags[head], mark, [form.lower() for form in forms[:head]])
+    if noun is None or (noun.tag.case == "nomn" and "Fixd" not in noun.tag):
+        return list(forms)
+    words = [_spelt(agreeing(form.lower(), noun), form) for form in forms[:head]]
+    return [*words, _spelt(_head(noun, forms[head]), forms[head]), *forms[head + 1 :]]
+
+
+def agreeing(word: str, noun: Any) -> str:
+    """An adjective in the nominative, in the number and gender of a noun."""
+    wanted = {"plur"} if noun.tag.number == "plur" else {"sing", noun.tag.gender or "masc"}
+    for parse in parses(word):
+        if parse.tag.POS in _MODIFIERS and (form := parse.inflect({"nomn", *wanted})):
+            return form.word
+    return word
+
+
+def agree(adjective: Any, noun: Any) -> bool:
+    a, n = adjective.tag, noun.tag
+    same_gender = a.number == "plur" or a.gender == n.gender or n.gender is None
+    same_case = str(a.case) == str(n.case).replace("loc2", "loct").replace("gen2", "gent")
+    return a.POS in _MODIFIERS and a.number == n.number and same_case and same_gender
+
+
+def _modifies(form: str, following: str) -> bool:
+    return any(
+        agree(adjective, other)
+        for adjective in parses(form.lower())
+        for other in parses(following.lower())
+        if other.tag.POS in ("NOUN", *_MODIFIERS)
+    )
+
+
+def _reading(form: str, tag: str, mark: str, adjectives: Sequence[str]) -> Any:
+    if analyse(form, tag).parse is None:
+        return None
+
+    def merit(parse: Any) -> float:
+        agreed = sum(any(agree(a, parse) for a in parses(word)) for word in adjectives)
+        singular = 0.5 * (parse.tag.number == "sing")
+        return (
+            5 * agreed
+            + 2 * (mark in parse.tag)
+            + agreement(parse.tag, tag)
+            + singular
+            + parse.score
+        )
+
+    readings = [parse for parse in parses(form.lower()) if parse.tag.case]
+    chosen = max(readings, key=merit, default=None)
+    # A guess at an unknown word is not worth more than the tagger's word that nothing is to do.
+    unsure = chosen and not chosen.is_known and "nomn" in grammemes(tag)
+    return None if unsure else chosen
+
+
+def _head(noun: Any, form: str) -> str:
+    first, *rest = form.lower().split("-")
+    if len(rest) > 1 and rest[0] == "на":  # Комсомольске-на-Амуре
+        return "-".join([*nominative([first], ["PROPN"], "Geox"), *rest])
+    if len(rest) == 1 and not noun.is_known and _modifies(rest[0], first):  # Каменске-Уральском
+        return "-".join(reversed(nominative([rest[0], first], ["ADJ", "PROPN"], "Geox")))
+    inflected = noun.inflect({"nomn"})
+    return inflected.word if inflected else form.lower()
+
+
+def _spelt(word: str, form: str) -> str:
+    return recased(word if "ё" in form.lower() else word.replace("ё", "е"), form)

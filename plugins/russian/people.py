@@ -1,0 +1,94 @@
+"""A Russian person's name in the nominative: the one case and gender that all its words share."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from textmine.api import language_data
+
+from .morphology import grammemes, parses, recased
+
+_CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
+_GENDERS = ("masc", "femn")
+_ROLES = {"Name": "first", "Patr": "middle", "Surn": "last"}
+
+
+class Reading(NamedTuple):
+    """One word of a name in one case and gender. `role` is "first", "middle" or "last"."""
+
+    merit: float
+    nominative: str
+    role: str
+
+
+def person(forms: Sequence[str], tags: Sequence[str]) -> list[Reading]:
+    """The best reading of each word."""
+    words = [readings(form.lower()) for form in forms]
+    tagged = [grammemes(tag) for form, tag in zip(forms, tags) if len(form) > 2]
+
+    def merit(way: tuple[str, str]) -> float:
+        case, gender = way
+        heard = sum(1.5 * (case in tag) + 0.7 * (gender in tag) for tag in tagged)
+        return sum(word[way].merit for word in words) + heard / max(len(tagged), 1) ** 0.5
+
+    way = max(((case, gender) for case in _CASES for gender in _GENDERS), key=merit)
+    return [
+        word[way]._replace(nominative=recased(word[way].nominative, form))
+        for word, form in zip(words, forms)
+    ]
+
+
+@lru_cache(50_000)
+def readings(word: str) -> dict[tuple[str, str], Reading]:
+    """The word's best reading in each case and gender. At worst it does not decline."""
+    if "-" in word.strip("-") and not any(parse.is_known for parse in parses(word)):
+        parts = [readings(part) for part in word.split("-")]
+        return {
+            way: Reading(
+                sum(part[way].merit for part in parts),
+                "-".join(part[way].nominative for part in parts),
+                last.role,
+            )
+            for way, last in parts[-1].items()
+        }
+    declines = len(word) > 2 and bool(parses(word))
+    found = {
+        (case, gender): Reading(-6.0 * declines, word, "last")
+        for case in _CASES
+        for gender in _GENDERS
+    }
+
+    def offer(cases: Sequence[str], genders: Sequence[str], reading: Reading) -> None:
+        for way in found:
+            if way[0] in cases and way[1] in genders and reading.merit > found[way].merit:
+                found[way] = reading
+
+    for rule in language_data(Path(__file__).with_suffix(".toml"))["endings"] if declines else ():
+        pattern, ending, cases, genders, merit = rule
+        if match := re.fullmatch(f"(.+{pattern})", word):
+            stem = word[: match.start(2)] if match.lastindex and match.re.groups > 1 else word
+            role = "middle" if (stem + ending).endswith(("вич", "вна", "ична")) else "last"
+            cases = cases.split() if cases else _CASES
+            offer(cases, genders.split(), Reading(merit, stem + ending, role))
+    for parse in parses(word) if declines else ():
+        role = next((role for name, role in _ROLES.items() if name in parse.tag), "")
+        if (
+            role
+            and parse.is_known
+            and "plur" not in parse.tag
+            and (form := parse.inflect({"nomn"}))
+        ):
+            genders = _GENDERS if {"ms-f", "Ms-f"} & parse.tag.grammemes else [parse.tag.gender]
+            merit = 1.0 + 0.15 * math.log(parse.score + 1e-3) + 0.5 * (role == "first")
+            offer([parse.tag.case], genders, Reading(merit, _spelt_as(form.word, word), role))
+    return found
+
+
+def _spelt_as(nominative: str, word: str) -> str:
+    """The dictionary writes ё wherever it is spoken. A name keeps the text's spelling."""
+    if "ё" in word or nominative.replace("ё", "е")[:3] != word[:3]:
+        return nominative
+    return nominative.replace("ё", "е")

@@ -1,0 +1,36 @@
+"""Text mining for English and Russian documents.
+
+>>> workspace = textmine.build("articles/")
+>>> workspace.similar("river").terms
+"""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from textmine.api import Input
+from textmine.chat import Bot
+from textmine.errors import TextmineError
+from textmine.workspace import Workspace
+
+__all__ = ["Bot", "TextmineError", "Workspace", "build", "open"]
+
+
+def open(
+    path: str | PathLike[str] | None = None, *, plugins: Sequence[str | Path] = ()
+) -> Workspace:
+    """Open a workspace. With no path: `./textmine-workspace`, or else the base vectors."""
+    return Workspace(path, plugins)
+
+
+def build(
+    *inputs: Input | Sequence[Input],
+    workspace: str | PathLike[str] | None = None,
+    plugins: Sequence[str | Path] = (),
+    **options: Any,
+) -> Workspace:
+    """Add files, folders or `{"text": ...}` records to a workspace, and return it."""
+    opened = Workspace(workspace, plugins)
+    opened.run("build", *inputs, **options)
+    return opened

@@ -1,0 +1,3 @@
+from textmine.terminal.cli import main
+
+main()

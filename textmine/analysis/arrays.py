@@ -1,0 +1,64 @@
+"""Small operations on vectors and ragged rows that the other modules share."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Vector = NDArray[np.floating[Any]]
+Matrix = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+# What a builder makes: names to arrays or JSON values.
+Artifact = Mapping[str, Any]
+
+Value = TypeVar("Value", bound=Hashable)
+
+
+def unit(vectors: Matrix) -> Matrix:
+    """Each vector at length 1. A zero vector stays zero."""
+    length = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
+    return (vectors / np.maximum(length, 1e-12)).astype(np.float32, copy=False)
+
+
+def best(scores: Vector, top: int) -> Ints:
+    """Positions of the highest scores, best first."""
+    if top >= len(scores):
+        return np.argsort(-scores, kind="stable")
+    chosen = np.sort(np.argpartition(-scores, top)[:top])
+    return chosen[np.argsort(-scores[chosen], kind="stable")]
+
+
+def softmax(scores: Matrix) -> Matrix:
+    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return raised / raised.sum(axis=-1, keepdims=True)
+
+
+def bounds_of(lengths: ArrayLike) -> Ints:
+    """Where each of consecutive rows starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def owners(bounds: Ints) -> Ints:
+    """For each item of ragged rows, the row that holds it."""
+    return np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))
+
+
+def encode(values: Iterable[Value]) -> tuple[list[Value], Ints]:
+    """The distinct values in order of appearance, and each value's place among them."""
+    items = values if isinstance(values, Sequence) else list(values)
+    places = {value: place for place, value in enumerate(dict.fromkeys(items))}
+    return list(places), np.fromiter(map(places.__getitem__, items), np.int32, len(items))
+
+
+def commonest(groups: Ints, values: Ints, size: int) -> Ints:
+    """For each group from 0 to size, the value that goes with it most often, or -1."""
+    width = int(values.max(initial=0)) + 1
+    pairs, counts = np.unique(groups.astype(np.int64) * width + values, return_counts=True)
+    pairs = pairs[np.argsort(-counts, kind="stable")]
+    present, first = np.unique(pairs // width, return_index=True)
+    winners = np.full(size, -1, np.int32)
+    winners[present] = pairs[first] % width
+    return winners

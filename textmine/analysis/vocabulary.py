@@ -1,0 +1,78 @@
+"""Terms in their dictionary form, with every spelling that leads to each."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from textmine.analysis.arrays import Artifact, Vector
+from textmine.analysis.strings import Index, Strings
+from textmine.spelling import fold
+
+
+class Vocabulary:
+    """Terms by row. `frequency` is each term's share of the running words."""
+
+    def __init__(self, artifact: Artifact) -> None:
+        self.terms = Strings(artifact, "terms")
+        self.frequency: Vector = artifact["frequency"]
+        self._keys = Index(artifact, "keys")
+        self._forms = Index(artifact, "forms")
+
+    @staticmethod
+    def pack(terms: Sequence[str], frequency: Vector, forms: Mapping[str, int]) -> Artifact:
+        """`forms` maps folded spellings to the row of the term that they most often stand for."""
+        keys = {fold(term): row for row, term in enumerate(terms)}
+        return {
+            **Strings.pack("terms", terms),
+            **Index.pack("keys", keys),
+            **Index.pack("forms", {key: row for key, row in forms.items() if keys.get(key) != row}),
+            "frequency": np.asarray(frequency, np.float32),
+        }
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def term(self, key: str) -> int | None:
+        """The row of the term with exactly this folded spelling."""
+        return self._keys.get(key)
+
+    def form(self, key: str) -> int | None:
+        """The row of another term that this spelling is a form of."""
+        return self._forms.get(key)
+
+    def find(self, key: str) -> int | None:
+        row = self.term(key)
+        return self.form(key) if row is None else row
+
+    def starting(self, prefix: str) -> Iterator[tuple[str, int]]:
+        """The folded terms that start so, with their rows."""
+        return ((self._keys.keys[i], int(self._keys.rows[i])) for i in self._keys.starting(prefix))
+
+    def completions(self, prefix: str, top: int) -> list[str]:
+        """The commonest terms that start so."""
+        places = self._keys.starting(prefix)
+        rows = self._keys.rows[places.start : places.stop]
+        return [self.terms[row] for row in rows[np.argsort(-self.frequency[rows])[:top]].tolist()]
+
+    def resembling(self, key: str) -> list[tuple[int, float, str]]:
+        """Terms a slip or two from this spelling: (edits, minus frequency, term)."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        spellings, rows = self._spellings
+        hits = process.extract(
+            key, spellings, scorer=OSA.distance, score_cutoff=1 if len(key) < 5 else 2, limit=200
+        )
+        return [
+            (int(edits), -float(self.frequency[rows[place]]), self.terms[rows[place]])
+            for _, edits, place in hits
+        ]
+
+    @cached_property
+    def _spellings(self) -> tuple[list[str], list[int]]:
+        indexes = (self._keys, self._forms)
+        return (
+            [key for index in indexes for key in index.keys],
+            [row for index in indexes for row in index.rows.tolist()],
+        )

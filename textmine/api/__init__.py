@@ -1,0 +1,108 @@
+"""All that a plugin declares: hooks, languages, readers, stages, commands and results."""
+
+from textmine.analysis.arrays import Artifact
+from textmine.analysis.space import Space, Term
+from textmine.api.commands import (
+    Command,
+    DocumentId,
+    KnownTerms,
+    Lang,
+    Limits,
+    Seed,
+    Top,
+    Workers,
+    command,
+)
+from textmine.api.hooks import hookimpl
+from textmine.api.languages import Language, Model, language_data, word_list
+from textmine.api.readers import (
+    LONGEST_DOCUMENT,
+    File,
+    Input,
+    Reader,
+    Record,
+    Source,
+    Unreadable,
+    column_key,
+    reader,
+    to_record,
+)
+from textmine.api.results import Changes, Ranking, Result, Scored, Skipped
+from textmine.api.stages import (
+    BASE,
+    LABELS,
+    Annotator,
+    Builder,
+    Column,
+    Corpus,
+    Router,
+    Stage,
+    annotator,
+    builder,
+    router,
+)
+from textmine.document import Document, Layer, Span
+from textmine.errors import InputError, TextmineError, UsageError
+from textmine.output.progress import notice, progress
+from textmine.output.views import VIEW_ONLY, Bar, Marked, Say, Table, Tree, View
+
+__all__ = [
+    "BASE",
+    "LABELS",
+    "LONGEST_DOCUMENT",
+    "VIEW_ONLY",
+    "Annotator",
+    "Artifact",
+    "Bar",
+    "Builder",
+    "Changes",
+    "Column",
+    "Command",
+    "Corpus",
+    "Document",
+    "DocumentId",
+    "File",
+    "Input",
+    "InputError",
+    "KnownTerms",
+    "Lang",
+    "Language",
+    "Layer",
+    "Limits",
+    "Marked",
+    "Model",
+    "Ranking",
+    "Reader",
+    "Record",
+    "Result",
+    "Router",
+    "Say",
+    "Scored",
+    "Seed",
+    "Skipped",
+    "Source",
+    "Space",
+    "Span",
+    "Stage",
+    "Table",
+    "Term",
+    "TextmineError",
+    "Top",
+    "Tree",
+    "Unreadable",
+    "UsageError",
+    "View",
+    "Workers",
+    "annotator",
+    "builder",
+    "column_key",
+    "command",
+    "hookimpl",
+    "language_data",
+    "notice",
+    "progress",
+    "reader",
+    "router",
+    "to_record",
+    "word_list",
+]

@@ -1,0 +1,39 @@
+"""The pluggy hooks. They only declare; none runs per document."""
+
+from collections.abc import Iterable
+from concurrent.futures import Executor
+
+import pluggy
+
+from textmine.api.commands import Command
+from textmine.api.languages import Language
+from textmine.api.readers import Reader
+from textmine.api.stages import Stage
+
+hookspec = pluggy.HookspecMarker("textmine")
+hookimpl = pluggy.HookimplMarker("textmine")
+
+
+@hookspec
+def textmine_languages() -> Iterable[Language] | None:
+    """The languages that the plugin adds."""
+
+
+@hookspec
+def textmine_readers() -> Iterable[Reader] | None:
+    """The kinds of file that the plugin reads."""
+
+
+@hookspec
+def textmine_stages() -> Iterable[Stage] | None:
+    """The plugin's routers, annotators and builders."""
+
+
+@hookspec
+def textmine_commands() -> Iterable[Command] | None:
+    """The plugin's commands."""
+
+
+@hookspec(firstresult=True)
+def textmine_executor(workers: int) -> Executor | None:
+    """An executor to annotate shards on, or None to leave the choice to another plugin."""

@@ -1,0 +1,135 @@
+"""What a plugin declares to read a kind of file, and what a command takes as its input."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import partial
+from os import PathLike
+from typing import IO, Annotated, Any
+
+from textmine.errors import InputError
+
+LONGEST_DOCUMENT = 50_000_000
+_ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "cp1251",
+    "koi8-r",
+    "cp1252",
+)
+_SAMPLE_BYTES = 1 << 20
+
+Input = str | PathLike[str] | Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where documents come from, and how to read them. Each field is an option of the command."""
+
+    inputs: Annotated[Sequence[Input], "Files, folders, or - for standard input."] = ()
+    _: KW_ONLY
+    text: Annotated[str | None, "A document given in place of a file."] = None
+    lines: Annotated[bool, "Read each line of a text file as a document."] = False
+    text_column: Annotated[str, "The column or field that holds the text."] = "text"
+    id_column: Annotated[str, "The column or field that holds the id."] = "id"
+    label_column: Annotated[str, "The column or field that holds the label."] = "label"
+    label_folders: Annotated[bool, "Label each document with the name of its folder."] = False
+    format: Annotated[str | None, "Read as this kind of file: txt, jsonl, csv."] = None
+    encoding: Annotated[str | None, "The files' encoding, where it is misjudged."] = None
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A document as read. `line` places it in a file that holds several."""
+
+    text: str
+    id: str | None = None
+    label: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    """A record that is not a document, in a file whose other records are."""
+
+    line: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class File:
+    """An open input, already unpacked if it was gzipped."""
+
+    name: str
+    stream: IO[bytes]
+    source: Source
+
+    def text(self) -> IO[str]:
+        """The file as text, with its line ends as they are."""
+        import chardet
+
+        encoding = self.source.encoding or chardet.detect(
+            self.stream.read(_SAMPLE_BYTES).replace(b"\x1b", b" "),  # ESC is no sign of binary.
+            max_bytes=_SAMPLE_BYTES,
+            include_encodings=_ENCODINGS,
+            compat_names=False,
+        ).get("encoding")
+        if encoding is None:
+            raise InputError(f"{self.name} is not text", "if it is, name its --encoding")
+        self.stream.seek(0)
+        return io.TextIOWrapper(self.stream, encoding, newline="")
+
+    def lines(self) -> Iterator[str]:
+        """The file's lines, with their ends."""
+        for line in iter(partial(self.text().readline, LONGEST_DOCUMENT + 1), ""):
+            if len(line) > LONGEST_DOCUMENT:
+                raise InputError(
+                    f"{self.name} has a line of over {LONGEST_DOCUMENT:,} characters", "split it"
+                )
+            yield line
+
+
+Read = Callable[[File], Iterable[Record | Unreadable]]
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Turns the files with these suffixes into records."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    read: Read
+
+
+def reader(*suffixes: str) -> Callable[[Read], Reader]:
+    """Declare a reader for suffixes such as ".csv"."""
+    return lambda read: Reader(read.__name__.replace("_", "-"), suffixes, read)
+
+
+def column_key(name: object) -> str:
+    """Headers that differ in case or in spaces around them name the same column."""
+    return str(name).strip("\ufeff").strip().casefold()
+
+
+def to_record(fields: Mapping[str, Any], source: Source, line: int) -> Record | Unreadable:
+    """The record in a row of named fields."""
+    named = {column_key(name): value for name, value in fields.items()}
+    wanted = column_key(source.text_column)
+    if wanted not in named:
+        return Unreadable(line, f'no "{source.text_column}" field among {", ".join(named)}')
+    text, id, label = (
+        named[wanted],
+        *(named.get(column_key(name)) for name in (source.id_column, source.label_column)),
+    )
+    if any(isinstance(value, list | dict) for value in (text, id, label)):
+        return Unreadable(line, "its text, id or label is a list or an object")
+    id, label = ("" if value is None else str(value) for value in (id, label))
+    return Record(
+        "" if text is None else str(text),
+        id if id.strip() else None,
+        " ".join(label.split()) or None,
+        line,
+    )

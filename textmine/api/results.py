@@ -1,0 +1,69 @@
+"""The results that the host and several plugins share."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from textmine.analysis.space import Term
+from textmine.output.render import to_html
+from textmine.output.views import VIEW_ONLY, Bar, Say, Table, View, plain_fields
+
+
+class Result:
+    """A base for result dataclasses. Give one a `view()` to choose how it is shown."""
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return plain_fields(self)
+
+    def _repr_html_(self) -> str:
+        return to_html(self)
+
+
+@dataclass(frozen=True)
+class Scored:
+    term: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Ranking(Result):
+    """Terms, best first. `unknown` has the words of the question that were left out."""
+
+    words: list[Scored]
+    unknown: list[str] = field(default_factory=list)
+    title: str = field(default="", metadata=VIEW_ONLY, repr=False)
+
+    @classmethod
+    def of(
+        cls, found: Iterable[tuple[Term, float]], title: str = "", unknown: Iterable[str] = ()
+    ) -> "Ranking":
+        return cls([Scored(term.text, score) for term, score in found], list(unknown), title)
+
+    @property
+    def terms(self) -> list[str]:
+        return [word.term for word in self.words]
+
+    def view(self) -> Iterator[View]:
+        if self.title:
+            yield Say(self.title, "title")
+        yield Table([(word.term, Bar(word.score)) for word in self.words])
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """Input that did not become a document."""
+
+    id: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What the last `build` or `remove` did, in documents."""
+
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    annotated: int = 0

@@ -1,0 +1,117 @@
+"""The stages of the chain: a router for each text, annotators per shard, builders per corpus."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from textmine.analysis.arrays import Artifact, Ints
+from textmine.analysis.space import Space
+from textmine.api.languages import Language
+from textmine.document import Document
+
+# What a builder requires when it reads the documents' labels, and the base vectors.
+LABELS = "labels"
+BASE = "base"
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A step of the chain. Its function's keyword-only parameters are its options."""
+
+    name: str
+    run: Callable[..., Any]
+    provides: tuple[str, ...]
+    requires: tuple[str, ...] = ()
+    languages: tuple[str, ...] | None = None
+    version: int | str = 1
+    prepare: Callable[[], object] | None = None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Each option with its default."""
+        parameters = inspect.signature(self.run).parameters.values()
+        return {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY}
+
+    @property
+    def summary(self) -> str:
+        return (inspect.getdoc(self.run) or "").partition("\n")[0]
+
+
+class Router(Stage):
+    """`run(text, languages)` gives a language's code, or None. It provides "lang"."""
+
+
+class Annotator(Stage):
+    """`run(documents)` gives each document's new layers: a Layer, or a mapping of names to them."""
+
+
+class Builder(Stage):
+    """`run(corpus)` gives one artifact for a language's documents, or None where it has none."""
+
+
+class Column(NamedTuple):
+    """One column of a layer over a whole corpus. Document i has `codes[bounds[i]:bounds[i+1]]`."""
+
+    values: list[Any]
+    codes: Ints
+    bounds: Ints
+
+
+class Corpus(Protocol):
+    """What a builder reads: the documents of one language, and earlier builders' artifacts."""
+
+    language: Language
+    labels: Sequence[str | None]
+    workers: int
+    # Reports that this much more of the builder's work, from 0 to 1, is done.
+    advance: Callable[[float], None]
+
+    def __len__(self) -> int: ...
+
+    def documents(self) -> Iterator[Document]: ...
+
+    def column(self, layer: str, name: str) -> Column: ...
+
+    def artifact(self, name: str) -> Artifact: ...
+
+    def space(self) -> Space:
+        """The base vectors, joined with the corpus's own once "space" is built."""
+
+
+Kind = TypeVar("Kind", bound=Stage)
+
+
+class _Declarer(Generic[Kind]):
+    def __init__(self, kind: type[Kind]) -> None:
+        self._kind = kind
+
+    def __call__(
+        self,
+        *,
+        provides: str | Sequence[str],
+        requires: str | Sequence[str] = (),
+        languages: str | Sequence[str] | None = None,
+        name: str | None = None,
+        version: int | str = 1,
+        prepare: Callable[[], object] | None = None,
+    ) -> Callable[[Callable[..., Any]], Kind]:
+        """Declare a stage. `prepare` runs once before any worker starts, to fetch a model."""
+        return lambda run: self._kind(
+            name or run.__name__.replace("_", "-"),
+            run,
+            _names(provides),
+            _names(requires),
+            None if languages is None else _names(languages),
+            version,
+            prepare,
+        )
+
+
+def _names(names: str | Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
+
+
+router = _Declarer(Router)
+annotator = _Declarer(Annotator)
+builder = _Declarer(Builder)

@@ -1,0 +1,43 @@
+"""What the bot says to one line."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from textmine.api import Result
+from textmine.errors import TextmineError, UnknownWordError
+from textmine.output.render import failure
+from textmine.output.views import Say, View, plain, views_of
+
+
+@dataclass(frozen=True)
+class Reply(Result):
+    """`command` is None where the line was not understood. `terms` are in dictionary form."""
+
+    command: str | None
+    terms: Sequence[str] = ()
+    result: Any = None
+    error: TextmineError | None = None
+    notes: Sequence[str] = ()
+    # The failure in the user's language, where the bot has words for it.
+    apology: str | None = None
+
+    def as_dict(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"command": self.command, "terms": list(self.terms)}
+        if self.error is None:
+            data["result"] = plain(self.result)
+        else:
+            data.update(error=self.error.message, hint=self.error.hint)
+        if isinstance(self.error, UnknownWordError):
+            data["suggestions"] = self.error.suggestions
+        return {**data, "notes": list(self.notes)} if self.notes else data
+
+    def view(self) -> Iterator[View]:
+        yield from (Say(note, "warning") for note in self.notes)
+        if self.apology:
+            yield Say(self.apology, "warning")
+        elif self.error:
+            yield from failure(self.error)
+        else:
+            for result in self.result if isinstance(self.result, list) else [self.result]:
+                yield from views_of(result)

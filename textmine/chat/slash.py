@@ -1,0 +1,66 @@
+"""Reading a `/command` line. It is the shell's syntax, more forgiving about quotes."""
+
+import os
+import re
+from typing import Any
+
+from textmine.api import Command, DocumentId, Term
+from textmine.chat import options
+from textmine.chat.phrases import Listed, longest_terms
+from textmine.chat.templates import Token
+from textmine.errors import UsageError
+from textmine.host import Host
+
+_MOST_WORDS_TO_GROUP = 200
+
+
+def command_of(host: Host, line: str) -> tuple[Command, str]:
+    """The command, and the rest of the line."""
+    words = line[1:200].lower().split()
+    name, rest = options.named(host.commands, words)
+    if not name or rest in (["-h"], ["--help"]):
+        return host.command("help"), name
+    return host.command(name), re.sub(r"^/(\s*\S+){%d}\s*" % len(name.split()), "", line)  # noqa: UP031
+
+
+def arguments_of(command: Command, rest: str, listed: Listed) -> tuple[list[str], dict[str, Any]]:
+    words = options.split(rest)
+    takes_text = any("{text}" in source for source in command.phrasings("says"))
+    if takes_text and words and not _is_path_or_option(words):
+        return [], {"text": options.unquoted(rest) if len(words) == 1 else rest}
+    typed, given = options.parse(command, words)
+    given = {name: _unquoted(value) for name, value in given.items()}
+    if "-" in typed:
+        raise UsageError("the bot cannot read standard input", "name a file, or give --text")
+    arguments = list(map(options.unquoted, typed))
+    kinds = {parameter.kind for parameter in command.arguments}
+    many = any(parameter.many for parameter in command.arguments)
+    if arguments and kinds <= {Term, DocumentId} and len(command.arguments) == 1 and not many:
+        return [" ".join(arguments)], given
+    if kinds == {Term} and (many or len(arguments) > len(command.arguments)):
+        return _terms(typed, listed), given
+    return [word.rstrip(",") for word in arguments] if kinds == {Term} else arguments, given
+
+
+def _terms(typed: list[str], listed: Listed) -> list[str]:
+    """Commas part the terms. Without them, the words of a known name stay together."""
+    items = re.findall(rf"(?:{options.QUOTED}|[^,])+", " ".join(typed))
+    if len(items) > 1:
+        return [options.unquoted(item.strip()) for item in items if item.strip()]
+    tokens = [Token(options.unquoted(word), 0, word != options.unquoted(word)) for word in typed]
+    if len(tokens) > _MOST_WORDS_TO_GROUP:
+        return [token.text for token in tokens]
+    return longest_terms(tokens, listed, filler=True)
+
+
+def _unquoted(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_unquoted(item) for item in value]
+    return options.unquoted(value) if isinstance(value, str) else value
+
+
+def _is_path_or_option(words: list[str]) -> bool:
+    """A lone word with a slash or a suffix is a path, even a mistyped one."""
+    first = options.unquoted(words[0])
+    pathlike = len(words) == 1 and re.fullmatch(r"\S*(/\S*|\.\w{2,5})", first)
+    return bool(first.startswith("--") or pathlike or os.path.exists(os.path.expanduser(first)))

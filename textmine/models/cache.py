@@ -1,0 +1,75 @@
+"""The user's cache, and the base vectors that are derived into it."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from textmine.analysis.arrays import Artifact
+from textmine.output.progress import announce
+from textmine.store.objects import DamagedError, Stored, discard, write_object
+
+
+def cache_folder() -> Path:
+    if named := os.environ.get("TEXTMINE_CACHE"):
+        return Path(named).expanduser()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("textmine")
+
+
+@contextmanager
+def installing(name: str) -> Iterator[None]:
+    """Be the only process that puts this name into the cache."""
+    from filelock import FileLock, Timeout
+
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    lock = FileLock(cache_folder() / f"{name}.lock")
+    try:
+        held = lock.acquire(timeout=1)
+    except Timeout:
+        announce(f"waiting for another process to prepare {name}")
+        held = lock.acquire()
+    with held:
+        yield
+
+
+def evict(path: Path) -> bool:
+    """Delete something from the cache, and say whether it was there."""
+    with installing(path.name):
+        if found := path.is_dir():
+            discard(path)
+    return found
+
+
+@dataclass(frozen=True)
+class CachedVectors:
+    """Base vectors that `derive` makes on first use. The name ends with the recipe's version."""
+
+    name: str
+    about: str
+    derive: Callable[[], Artifact]
+
+    def find(self) -> Path | None:
+        path = cache_folder() / self.name
+        return path if path.is_dir() else None
+
+    def fetch(self) -> Path:
+        path = cache_folder() / self.name
+        if not path.is_dir():
+            with installing(self.name):
+                if not path.is_dir():
+                    write_object(path, self.derive())
+        return path
+
+    def load(self) -> Artifact:
+        try:
+            return dict(Stored(self.fetch()))
+        except DamagedError:
+            announce(f"the cached {self.name} is damaged, and will be made again")
+            self.remove()
+            return Stored(self.fetch())
+
+    def remove(self) -> bool:
+        return evict(cache_folder() / self.name)

@@ -1,0 +1,1 @@
+"""What users see: views of results, their rendering, and progress."""

@@ -1,0 +1,133 @@
+"""The one renderer: results to rich output, HTML or JSON."""
+
+import io
+import json
+import re
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, TextIO
+
+from textmine.errors import TextmineError
+from textmine.output.views import Bar, Marked, Say, Table, Tree, View, plain, views_of
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+    from rich.text import Text
+
+_STYLES = {"plain": "", "title": "bold", "quiet": "dim", "warning": "yellow", "error": "red"}
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_BAR_WIDTH = 16
+
+
+def printable(text: str) -> str:
+    """Text with everything that a terminal would obey, or choke on, spelt out."""
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match.group()):04x}", text)
+
+
+def to_json(result: Any) -> str:
+    """A result as one line of JSON."""
+    return printable(json.dumps(plain(result), ensure_ascii=False, allow_nan=False))
+
+
+def to_html(result: Any) -> str:
+    """A result as HTML, for a notebook."""
+    screen = console(io.StringIO(), record=True, width=100)
+    for view in views_of(result):
+        screen.print(_drawn(view))
+    return screen.export_html(inline_styles=True, code_format="<pre>{code}</pre>")
+
+
+def console(file: TextIO | None = None, **options: Any) -> "Console":
+    from rich.console import Console
+
+    return Console(
+        file=file, markup=False, emoji=False, highlight=False, force_jupyter=False, **options
+    )
+
+
+def show(views: Iterable[View], file: TextIO | None = None) -> None:
+    """Draw views on a terminal, or as plain text on a pipe."""
+    screen = console(file or sys.stdout)
+    if not screen.is_terminal:
+        screen.width = 200
+    for view in views:
+        screen.print(_drawn(view), soft_wrap=isinstance(view, Say) and not screen.is_terminal)
+
+
+def failure(error: TextmineError) -> list[View]:
+    hint = [Say(f"hint: {error.hint}", "quiet")] if error.hint else []
+    return [Say(f"error: {error.message}", "error"), *hint]
+
+
+def _drawn(view: View) -> "RenderableType":
+    match view:
+        case Say():
+            return _text(view.text, _STYLES[view.tone])
+        case Table():
+            return _table(view)
+        case Tree():
+            return _tree(view, 0)
+        case Marked():
+            return _marked(view)
+
+
+def _text(text: str, style: str = "") -> "Text":
+    from rich.text import Text
+
+    return Text(printable(text.replace("\r\n", "\n")), style=style)
+
+
+def _table(view: Table) -> "RenderableType":
+    import rich.table
+
+    table = rich.table.Table(box=None, show_header=bool(view.headers), header_style="dim")
+    for index, cell in enumerate(view.rows[0] if view.rows else view.headers):
+        table.add_column(
+            _text(view.headers[index] if view.headers else ""),
+            justify="right" if isinstance(cell, int | float) else "left",
+            overflow="fold",
+        )
+    for row in view.rows:
+        table.add_row(*map(_cell, row))
+    return table
+
+
+def _cell(value: object) -> "Text":
+    match value:
+        case Bar(score):
+            bar = "━" * round(min(score, 1) * _BAR_WIDTH)
+            return _text(f"{score:.2f} ") + _text(bar, "cyan")
+        case bool():
+            return _text("yes" if value else "no")
+        case int():
+            return _text(f"{value:,}")
+        case float():
+            return _text(f"{value:.2f}")
+    return _text("" if value is None else str(value))
+
+
+def _tree(view: Tree, level: int) -> Any:
+    import rich.tree
+
+    label = _text("") + _text(view.label, "bold" if level < 2 else "")
+    if view.weight is not None:
+        label += _text(f" {view.weight:.2f}", "dim")
+    tree = rich.tree.Tree(label, guide_style="dim")
+    if level and view.branches and not any(branch.branches for branch in view.branches):
+        # The last level runs along its parent's line, so that a portrait fits on a screen.
+        leaves = [_tree(branch, 2).label for branch in view.branches]
+        tree.label = label + _text(" → ", "cyan") + _text(", ").join(leaves)
+    else:
+        tree.children = [_tree(branch, level + 1) for branch in view.branches]
+    return tree
+
+
+def _marked(view: Marked) -> "Text":
+    text, done = _text(""), 0
+    for start, end, tag in view.marks:
+        if start >= done:
+            text.append(_text(view.text[done:start]))
+            text.append(_text(view.text[start:end], "bold cyan"))
+            text.append(_text(f"‹{tag}›", "dim"))
+            done = end
+    return text.append(_text(view.text[done:]))

@@ -1,0 +1,1 @@
+"""Plans the stages, finds what is stale, and runs it."""

@@ -1,0 +1,81 @@
+"""One language's stored documents, as builders and commands read them."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from textmine.analysis.arrays import Artifact, bounds_of
+from textmine.analysis.space import Space
+from textmine.api import Column, Language
+from textmine.document import Document
+from textmine.errors import WorkspaceError
+from textmine.store.catalogue import Entry
+from textmine.store.folder import Folder
+from textmine.store.shards import Shard
+
+
+class StoredCorpus:
+    """Implements `api.Corpus`."""
+
+    def __init__(
+        self,
+        folder: Folder,
+        language: Language,
+        entries: Sequence[Entry],
+        artifacts: Mapping[str, str],
+        workers: int = 1,
+    ) -> None:
+        self.language = language
+        self.labels: Sequence[str | None] = [entry.label for entry in entries]
+        self.workers = workers
+        self.advance: Callable[[float], None] = lambda share: None
+        self._folder = folder
+        self._entries = entries
+        self._artifacts = artifacts
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def documents(self) -> Iterator[Document]:
+        for key, run in groupby(self._entries, lambda entry: entry.shard):
+            entries = list(run)
+            rows = [entry.row for entry in entries]
+            stored = Shard(self._folder.get(key)).documents(rows, self.language.code)
+            yield from (replace(document, id=e.id) for e, document in zip(entries, stored))
+
+    def column(self, layer: str, name: str) -> Column:
+        by_shard: dict[str, list[int]] = {}
+        for place, entry in enumerate(self._entries):
+            by_shard.setdefault(entry.shard, []).append(place)
+        values: list[Any] = []
+        known: dict[object, int] = {}
+        pieces = [np.zeros(0, np.int32)] * len(self)
+        for key, places in by_shard.items():
+            shard = Shard(self._folder.get(key))
+            distinct, codes = shard.column(layer, name)
+            shared = []
+            for value in distinct:
+                code = known.setdefault(
+                    value if isinstance(value, str) else (json.dumps(value),), len(values)
+                )
+                shared.append(code)
+                if code == len(values):
+                    values.append(value)
+            codes, bounds = np.array(shared, np.int32)[codes], shard.bounds(layer)
+            for place in places:
+                row = self._entries[place].row
+                pieces[place] = codes[bounds[row] : bounds[row + 1]]
+        return Column(values, np.concatenate(pieces), bounds_of([len(piece) for piece in pieces]))
+
+    def artifact(self, name: str) -> Artifact:
+        if name not in self._artifacts:
+            raise WorkspaceError(f'"{name}" has not been built', "list it in the stage's requires")
+        return self._folder.get(self._artifacts[name])
+
+    def space(self) -> Space:
+        own = self.artifact("space") if "space" in self._artifacts else None
+        return Space(self.language.base.load(), own, self.language.lemmas)

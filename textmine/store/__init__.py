@@ -1,0 +1,1 @@
+"""What is kept on disk: immutable objects, shards of documents, the catalogue and the manifest."""

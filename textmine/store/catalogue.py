@@ -1,0 +1,42 @@
+"""The catalogue: every document's id, label and origin, and where its text is stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+from textmine.analysis.arrays import Artifact, encode
+
+
+@dataclass(slots=True)
+class Entry:
+    """One document. `given` is the id that it came with, or "" for a record without one."""
+
+    id: str
+    lang: str
+    label: str | None
+    digest: str
+    source: str | None
+    given: str
+    shard: str = ""
+    row: int = 0
+
+    @property
+    def content(self) -> tuple[str, str]:
+        """What decides its annotation. Documents with the same content share a shard's row."""
+        return self.lang, self.digest
+
+
+_FIELDS = [field.name for field in fields(Entry)]
+
+
+def pack_catalogue(entries: Sequence[Entry]) -> Artifact:
+    artifact: dict[str, object] = {}
+    for name in _FIELDS:
+        artifact[name], artifact[f"{name}.codes"] = encode([getattr(e, name) for e in entries])
+    return artifact
+
+
+def unpack_catalogue(artifact: Artifact) -> list[Entry]:
+    columns = [
+        map(artifact[name].__getitem__, artifact[f"{name}.codes"].tolist()) for name in _FIELDS
+    ]
+    return [Entry(*values) for values in zip(*columns)]

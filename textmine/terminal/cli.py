@@ -1,0 +1,112 @@
+"""`textmine COMMAND ...`: parse, call, print, and exit with the right status."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any, NoReturn
+
+import click
+
+from textmine.chat import Conversation, options
+from textmine.errors import UsageError, explained
+from textmine.host import Host
+from textmine.output.render import failure, show, to_json
+from textmine.output.views import views_of
+from textmine.workspace import DEFAULT_PATH, Workspace
+
+_PLUGIN = click.Option(["--plugin"], metavar="FILE", multiple=True, help="Load a plugin file.")
+SHELL_OPTIONS = (
+    click.Option(["-w", "--workspace"], metavar="DIR", help=f"Default: ./{DEFAULT_PATH}."),
+    click.Option(["--json"], is_flag=True, help="Print JSON."),
+    _PLUGIN,
+    click.Option(["--debug"], is_flag=True, help="Show a failure's traceback."),
+    click.Option(["-h", "--help"], is_flag=True, help="Show this help."),
+)
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(words: Sequence[str]) -> int:
+    try:
+        _dispatch(list(words))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python must not try to flush again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        return 130
+    except Exception as error:
+        if "--debug" in words:
+            raise
+        cause = explained(error)
+        show(failure(cause), sys.stderr)
+        return cause.exit_code
+    return 0
+
+
+def _dispatch(words: list[str]) -> None:
+    if words == ["--version"]:
+        from importlib.metadata import version
+
+        print(f"textmine {version('textmine')}")
+        return
+    if not words or words[0] in ("-h", "--help"):
+        words = ["help", *words[1:]]
+    if words[0].startswith("-"):
+        raise UsageError("options follow the command", "as in: textmine similar river --json")
+    host = Host(_plugin_files(words))
+    name, rest = options.named(host.commands, words)
+    command = host.command(name)
+    arguments, given = options.parse(command, rest, SHELL_OPTIONS)
+    shell = {option.name: given.pop(option.name, None) for option in SHELL_OPTIONS if option.name}
+    if shell["help"]:
+        parser = options.parser(command, SHELL_OPTIONS)
+        print(parser.get_help(click.Context(parser, info_name=f"textmine {name}")))
+        return
+    result, _ = Workspace(shell["workspace"], host).call(command, arguments, given)
+    if isinstance(result, Conversation):
+        _converse(result, shell["json"], shell["debug"])
+    else:
+        for item in result if isinstance(result, Iterator) else [result]:
+            _print(item, shell["json"])
+
+
+def _plugin_files(words: list[str]) -> tuple[str, ...]:
+    """These are needed first: the command itself may come from one."""
+    early = click.Command(None, params=[_PLUGIN], add_help_option=False)
+    context = early.make_context(
+        None,
+        list(words),
+        ignore_unknown_options=True,
+        allow_extra_args=True,
+        resilient_parsing=True,
+    )
+    return context.params["plugin"] or ()
+
+
+def _print(result: Any, as_json: bool) -> None:
+    if as_json:
+        print(to_json(result))
+    else:
+        show(views_of(result))
+
+
+def _converse(conversation: Conversation, as_json: bool, debug: bool) -> None:
+    from textmine.terminal.repl import chat_in_terminal, chat_on_pipe
+
+    terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    if conversation.piped and (as_json or not terminal):
+        show(views_of(conversation), sys.stderr)
+    else:
+        _print(conversation, as_json)
+    if terminal and (conversation.piped or not as_json):
+        chat_in_terminal(conversation.bot, as_json, debug)
+    elif conversation.piped:
+        chat_on_pipe(conversation.bot, as_json, debug)

@@ -1,0 +1,1 @@
+"""What language plugins share: cleaning, tokens and sentences."""

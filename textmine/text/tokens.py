@@ -1,0 +1,61 @@
+"""Tokens and sentences, around a language's own way of splitting a run of non-spaces."""
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+
+from textmine.analysis.arrays import bounds_of
+from textmine.document import Layer
+from textmine.text.cleaning import working_copy
+from textmine.text.sentences import sentence_starts
+
+# The libraries' tokenizers are quadratic in a run's length, and glue emoji to words.
+_LONGEST_RUN = 200
+_EMOJI = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufffd\U0001f000-\U0001faff"
+_AROUND_EMOJI = re.compile(f"[{_EMOJI}]+|[^{_EMOJI}]+")
+_ROUGHLY = re.compile(r"\w{1,200}|\W{1,200}")
+_ADDRESS = re.compile(r"(?i)(https?://|www\.)\S{1,2000}[\w/]|[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+")
+
+
+class Tokenizer:
+    """`split` cuts a run of non-space characters into tokens that add up to it."""
+
+    def __init__(
+        self, split: Callable[[str], Iterable[str]], abbreviations: Collection[str] = ()
+    ) -> None:
+        self._split = split
+        self._abbreviations = abbreviations
+        self._tokens = lru_cache(200_000)(self._uncached)
+
+    def __call__(self, text: str) -> dict[str, Layer]:
+        """The "tokens", each with its cleaned `form`, and the "sentences"."""
+        copy = working_copy(text)
+        forms = list(chain.from_iterable(map(self._tokens, copy.text.split())))
+        # The tokens hold every non-space character in order, so their lengths place them.
+        points = np.frombuffer(copy.text.encode("utf-32-le"), "<U1")
+        solid = np.flatnonzero(~np.strings.isspace(points))
+        cuts = bounds_of(np.fromiter(map(len, forms), np.int64, len(forms)))
+        start, end = solid[cuts[:-1]], solid[cuts[1:] - 1] + 1
+        first = sentence_starts(copy.text, forms, start, end, self._abbreviations)
+        start, end = copy.original(start, end)
+        last = np.append(first[1:], len(forms))[: len(first)] - 1
+        return {
+            "tokens": Layer(start, end, form=forms),
+            "sentences": Layer(start[first], end[last]),
+        }
+
+    def _uncached(self, run: str) -> tuple[str, ...]:
+        tokens: list[str] = []
+        for piece in _AROUND_EMOJI.findall(run):
+            address = _ADDRESS.search(piece) if len(piece) < 2100 else None
+            if address:
+                before, after = piece[: address.start()], piece[address.end() :]
+                tokens += [*self._uncached(before), address.group(), *self._uncached(after)]
+            elif len(piece) > _LONGEST_RUN:
+                tokens += _ROUGHLY.findall(piece)
+            else:
+                tokens += self._split(piece)
+        return tuple(tokens)

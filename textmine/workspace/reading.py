@@ -1,0 +1,108 @@
+"""A workspace's last finished build, as commands read it."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from textmine.analysis.arrays import Artifact
+from textmine.analysis.space import Space
+from textmine.api import Corpus
+from textmine.errors import WorkspaceError
+from textmine.host import Host
+from textmine.pipeline.corpus import StoredCorpus
+from textmine.pipeline.update import no_document
+from textmine.spelling import fold
+from textmine.store.catalogue import Entry
+from textmine.store.folder import Folder, Manifest
+
+Loaded = TypeVar("Loaded")
+
+
+class Snapshot:
+    """What one manifest names. Each part is opened when first asked for, and kept."""
+
+    def __init__(self, folder: Folder, host: Host, manifest: Manifest) -> None:
+        self.manifest = manifest
+        self.languages = manifest.languages
+        self._folder = folder
+        self._host = host
+        self._kept: dict[object, Any] = {}
+
+    def keep(self, key: object, load: Callable[[], Loaded]) -> Loaded:
+        """Load something once for as long as this build is the current one."""
+        if key not in self._kept:
+            self._kept[key] = load()
+        return self._kept[key]
+
+    def artifact(self, lang: str, name: str) -> Artifact:
+        """A builder's artifact. It is empty where the builder had nothing to make, or never ran."""
+        key = self.languages[lang].artifacts.get(name) if lang in self.languages else None
+        return self.keep(key, lambda: self._folder.get(key)) if key else {}
+
+    def space(self, lang: str) -> Space:
+        language = self._host.language(lang)
+        return self.keep(
+            ("space", lang),
+            lambda: Space(language.base.load(), self.artifact(lang, "space"), language.lemmas),
+        )
+
+    def language_of(self, words: Sequence[str]) -> str:
+        """The language whose alphabet or whose corpus has the most of these words."""
+
+        def fit(code: str) -> tuple[int, int, bool]:
+            written = [self._host.languages[code].writes(word) for word in words]
+            used = [self._uses(code, word) for word in words]
+            return (
+                sum(map(max, written, used)),
+                sum(written) + 2 * sum(used),
+                code in self.languages,
+            )
+
+        return max(self._host.languages, key=fit)
+
+    def _uses(self, lang: str, word: str) -> bool:
+        own = self.space(lang).own if lang in self.languages else None
+        return own is not None and own.find(fold(word)) is not None
+
+    @cached_property
+    def report(self) -> Artifact:
+        """What the last build changed, skipped and renamed."""
+        return self._folder.get(self.manifest.report)
+
+    def entries(self, lang: str) -> list[Entry]:
+        """The documents of a language, in the order of its artifacts' rows."""
+        return self.keep(("entries", lang), lambda: [e for e in self._entries if e.lang == lang])
+
+    def corpus(self, lang: str, rows: Sequence[int] | None = None) -> Corpus:
+        """The documents of a language with their layers, or those in these rows."""
+        entries = self.entries(lang)
+        chosen = entries if rows is None else [entries[row] for row in rows]
+        language, artifacts = self._host.language(lang), self.languages[lang].artifacts
+        return StoredCorpus(self._folder, language, chosen, artifacts)
+
+    @cached_property
+    def ids(self) -> dict[str, tuple[str, int]]:
+        """Each document's language and row."""
+        return {
+            entry.id: (lang, row)
+            for lang in self.languages
+            for row, entry in enumerate(self.entries(lang))
+        }
+
+    def locate(self, id: str) -> tuple[str, int]:
+        self.require()
+        if id not in self.ids:
+            raise no_document(id, self.ids)
+        return self.ids[id]
+
+    def require(self) -> None:
+        """Fail unless a build has finished here."""
+        if not self.manifest.catalogue:
+            raise WorkspaceError(
+                f"there is no workspace at {self._folder.path}",
+                "make one with `textmine build INPUT`, or name one with --workspace",
+            )
+
+    @cached_property
+    def _entries(self) -> list[Entry]:
+        return self._folder.entries(self.manifest)

@@ -1,0 +1,113 @@
+"""A workspace: the commands, and what they use to read and change it."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from textmine.api import Command, Document, Source
+from textmine.host import Host
+from textmine.pipeline.annotation import Chain
+from textmine.pipeline.inputs import documents, read
+from textmine.pipeline.settings import read_settings
+from textmine.pipeline.streaming import annotated
+from textmine.pipeline.update import update
+from textmine.store.folder import SETTINGS, Folder, Manifest
+from textmine.store.objects import DamagedError
+from textmine.workspace.calls import bind, prepare
+from textmine.workspace.methods import Methods
+from textmine.workspace.reading import Snapshot
+
+DEFAULT_PATH = "textmine-workspace"
+
+
+class Workspace(Methods):
+    """A folder of built documents. Every command is a method: `workspace.similar("river")`.
+
+    Until something is built, word commands answer from the base vectors.
+    """
+
+    def __init__(
+        self, path: str | os.PathLike[str] | None = None, plugins: Sequence[str | Path] | Host = ()
+    ) -> None:
+        self.named = path is not None
+        self.path = Path(DEFAULT_PATH if path is None else path).expanduser()
+        self.host = plugins if isinstance(plugins, Host) else Host(plugins)
+        self._folder = Folder(self.path.absolute())
+        self._built: Snapshot | None = None
+
+    def __repr__(self) -> str:
+        return f"Workspace({str(self.path)!r})"
+
+    @property
+    def built(self) -> Snapshot:
+        """The last finished build, whichever process made it."""
+        manifest = self._folder.manifest() or Manifest()
+        if self._built is None or self._built.manifest != manifest:
+            self._built = Snapshot(self._folder, self.host, manifest)
+        return self._built
+
+    def run(self, name: str, /, *arguments: Any, **options: Any) -> Any:
+        """Call a command by name. One that answers for each document returns a list."""
+        result, _ = self.call(self.host.command(name), arguments, options)
+        return list(result) if isinstance(result, Iterator) else result
+
+    def call(
+        self,
+        command: Command,
+        arguments: Sequence[Any],
+        options: Mapping[str, Any],
+        bot_lang: str | None = None,
+    ) -> tuple[Any, list[str]]:
+        """A command's result, and its words in dictionary form."""
+        given = bind(command, arguments, options)
+        if "lang" in given:
+            self.host.language(given["lang"])
+        supplied = {"workspace": self, "bot_lang": bot_lang}
+        keywords = {name: supplied[name] for name in supplied if name in command.takes}
+        while True:
+            built = self.built
+            try:
+                call = prepare(command, given, built)
+                if self.named and (call.terms or "space" in command.takes):
+                    built.require()  # A mistyped path must not answer from the base vectors.
+                return command.run(**call.keywords, **keywords), call.terms
+            except DamagedError:
+                if self.built is built:  # Otherwise a new build has deleted what was being read.
+                    raise
+
+    def chain(self) -> Chain:
+        """The stages as this workspace's settings arrange them."""
+        return Chain(self.host, read_settings(self._folder.path / SETTINGS, self.host.stages))
+
+    def texts(self, source: Source) -> Iterator[str]:
+        """The texts of an input, as they are."""
+        return (item.text for item in documents(read(source, self.host.readers)))
+
+    def analyse(
+        self, source: Source, lang: str | None = None, workers: int | None = None
+    ) -> Iterator[Document]:
+        """Annotate an input without storing it. A blank or foreign document has no layers."""
+        return annotated(
+            documents(read(source, self.host.readers)), self.chain(), lang, cores(workers)
+        )
+
+    def change(
+        self,
+        add: Source | None = None,
+        remove: Sequence[str] = (),
+        *,
+        lang: str | None = None,
+        workers: int | None = None,
+        seed: int | None = None,
+    ) -> None:
+        """Add and remove documents, and rebuild what that makes stale."""
+        items = read(add, self.host.readers) if add else ()
+        update(self._folder, self.host, items, remove, lang=lang, workers=cores(workers), seed=seed)
+
+
+def cores(workers: int | None) -> int:
+    """The number asked for, or all that this process may use."""
+    from loky import cpu_count
+
+    return workers or cpu_count()
