@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from textmine.api import (
     Command,
@@ -49,7 +49,7 @@ def models(workspace: Workspace, *, lang: Lang = None) -> Models:
     """List the models, and where each is."""
     found = [(code, model, model.find()) for code, model in _chosen(workspace, (), lang)]
     return Models(
-        [ModelState(m.name, code, m.about, path and str(path)) for code, m, path in found]
+        [ModelState(m.name, code, m.about, str(path) if path else None) for code, m, path in found]
     )
 
 
@@ -127,7 +127,12 @@ class Plugins(Result):
 @command("plugins list", section="Setup")
 def plugins_list(workspace: Workspace) -> Plugins:
     """List the plugins, what each provides, and the planned chains."""
-    kinds = {Language: "language", Reader: "reader", Stage: "stage", Command: "command"}
+    kinds: dict[Any, str] = {
+        Language: "language",
+        Reader: "reader",
+        Stage: "stage",
+        Command: "command",
+    }
     states = [
         PluginState(
             plugin.name,

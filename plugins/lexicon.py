@@ -10,6 +10,8 @@ from textmine.analysis.vocabulary import Vocabulary
 from textmine.api import BASE, Artifact, Corpus, builder
 from textmine.spelling import fold
 
+_DWARFED = 10
+
 
 @builder(provides="lexicon", requires=("tokens", "terms", BASE))
 def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45) -> Artifact:
@@ -45,8 +47,9 @@ def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45
     form_keys, form_key_of = encode([fold(form) for form in form_names])
     forms = form_key_of[forms]
     kind_of = [kind_names[kind] for kind in commonest(terms, kinds, len(keys)).tolist()]
-    same = _merges(corpus, keys, kind_of, terms, form_keys, forms)
-    spelling_of = commonest(terms, spelt, len(keys))
+    base = corpus.space().base
+    same = _merges(base, keys, kind_of, terms, form_keys, forms)
+    spelling_of = commonest(terms, spelt, len(keys), np.array([*map(_credit, spellings)]))
     counts = np.bincount(same[terms], minlength=len(keys))
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     row_of = np.full(len(keys), -1, np.int32)
@@ -60,7 +63,10 @@ def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45
     kinds_by_row = [kind_of[key] for key in order.tolist()]
     return {
         **Vocabulary.pack(
-            [spellings[spelling] for spelling in spelling_of[order].tolist()],
+            [
+                _spelling(base, spellings[spelling_of[key]], kind_of[key], counts[key])
+                for key in order.tolist()
+            ],
             counts[order] / max(words, 1),
             {key: row for key, row in leads_to.items() if row >= 0},
         ),
@@ -99,8 +105,22 @@ def _are_phrases(
     return accepted[phrases]
 
 
+def _credit(spelling: str | None) -> float:
+    """Headlines and datelines give words capitals that they do not own."""
+    if not spelling or spelling.islower():
+        return 3.0
+    return 0.02 if spelling.isupper() and len(spelling) > 4 else 1.0
+
+
+def _spelling(base: Vocabulary, seen: str, kind: str, count: int) -> str:
+    """The corpus's spelling, unless it rests on a headline or two and the base has another."""
+    doubtful = (count < 5 and kind not in NAMES) or _credit(seen) < 1
+    row = base.term(fold(seen)) if doubtful and not seen.islower() else None
+    return seen if row is None else base.terms[row]
+
+
 def _merges(
-    corpus: Corpus,
+    base: Vocabulary,
     keys: Sequence[str],
     kinds: Sequence[str],
     terms: Ints,
@@ -108,19 +128,23 @@ def _merges(
     forms: Ints,
 ) -> Ints:
     """For each term, the one that it counts as: itself, or one that it is merely a spelling of."""
-    base = corpus.space().base
     counts = np.bincount(terms, minlength=len(keys))
     places = {key: place for place, key in enumerate(keys) if counts[place]}
     usual = dict(zip(form_keys, commonest(forms, terms, len(form_keys)).tolist()))
     same = np.arange(len(keys), dtype=np.int32)
     for key, place in places.items():
-        other = usual.get(key, -1)
-        if kinds[place] in (*NAMES, "PROPN") and other >= 0 and keys[other].endswith(f" {key}"):
-            same[place] = other  # A bare surname that mostly stands for one person.
-        elif kinds[place] in ("PROPN", "X") and base.term(key) is None:
-            row = base.form(key)  # "Stocks", in a headline.
-            same[place] = place if row is None else places.get(fold(base.terms[row]), place)
-    return same
+        other, named = usual.get(key, place), kinds[place] in (*NAMES, "PROPN")
+        if named and other != place:
+            # A bare surname that mostly stands for one person, or a common word taken for a name.
+            if keys[other].endswith(f" {key}") or counts[other] > _DWARFED * counts[place]:
+                same[place] = other
+        elif kinds[place] not in NAMES and base.term(key) is None:
+            # A misspelling, or "Stocks" in a headline.
+            row = base.form(key)
+            other = place if row is None else places.get(fold(base.terms[row]), place)
+            if named or counts[other] > _DWARFED * counts[place]:
+                same[place] = other
+    return np.where(same[same] == same, same, np.arange(len(keys)))
 
 
 def _count_words(corpus: Corpus) -> int:

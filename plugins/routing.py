@@ -17,6 +17,7 @@ _FAMILIAR = 0.75
 # The languages that a text of each alphabet is told apart from.
 _LATIN = "ca cs da de en es fi fr hu id it lt nb nl pl pt ro sh sl sv tr vi"
 _CYRILLIC = "bg mk ru uk"
+_OTHER_CYRILLIC = re.compile("[ђ-џҐ-ӿ]")
 
 
 @router(provides="lang")
@@ -74,16 +75,14 @@ def _familiarity(words: Sequence[str], code: str) -> float:
 
 
 def _is_foreign(words: Sequence[str], code: str) -> bool:
-    common = _common(code)
-    if (
-        len(words) < 4
-        or not common
-        or sum(word in common for word in words) >= _FAMILIAR * len(words)
-    ):
+    """Slang and names are unfamiliar too, so another language has to fit clearly better."""
+    common, distinct = _common(code), [word for word in set(words) if len(word) > 1]
+    familiar = sum(word in common for word in distinct)
+    if len(distinct) < 4 or not common or familiar >= _FAMILIAR * len(distinct):
         return False
-    margin = 0.35 + 3 / len(words)
-    own = _familiarity(words, code)
-    others = _CYRILLIC if re.search("[а-я]", "".join(words)) else _LATIN
-    return any(
-        _familiarity(words, other) > own + margin for other in others.split() if other != code
-    )
+    cyrillic = re.search("[а-я]", "".join(distinct))
+    if cyrillic and sum(map(bool, map(_OTHER_CYRILLIC.search, distinct))) > 1 + len(distinct) / 25:
+        return True
+    needed = _familiarity(distinct, code) + 0.5 + 4 / len(distinct)
+    others = _CYRILLIC if cyrillic else _LATIN
+    return any(_familiarity(distinct, other) > needed for other in others.split() if other != code)

@@ -66,7 +66,7 @@ def _names(document: Document) -> dict[int, tuple[int, str, str]]:
             bearers.setdefault(fold(normal.rpartition(" ")[2]), set()).add(normal)
     names = {}
     for first, stop, normal, kind in found:
-        if len(people := bearers.get(fold(normal), ())) == 1:
-            (normal,), kind = people, "PERSON"
+        if len(people := bearers.get(fold(normal), set())) == 1:
+            normal, kind = min(people), "PERSON"
         names[first] = (stop, normal, kind)
     return names

@@ -38,7 +38,8 @@ class Layer:
         """The layer of these spans, in text order. A field that a span lacks is None."""
         rows = [vars(span) for span in sorted(spans, key=lambda span: (span.start, -span.end))]
         names = dict.fromkeys(name for row in rows for name in row)
-        return cls(**{name: [row.get(name) for row in rows] for name in names})
+        columns: dict[str, Any] = {name: [row.get(name) for row in rows] for name in names}
+        return cls(**columns)
 
     def __len__(self) -> int:
         return len(self.start)

@@ -71,7 +71,7 @@ class Host:
         if name not in self.commands:
             raise UsageError(
                 f'there is no command "{name[:60]}"',
-                f"the nearest are {choices(name, self.commands, 3)}; help lists them all",
+                f"the nearest are {choices(name, self.commands, 3)} and help lists them all",
             )
         return self.commands[name]
 

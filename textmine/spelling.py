@@ -4,8 +4,9 @@ import re
 import unicodedata
 
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0e\ufe0f"
-_FOLDED = str.maketrans("ё’ʼ_‐‑", "е'' --", INVISIBLE)
-_STRESS = re.compile("(?<=[а-яА-ЯёЁ])[\u0300\u0301]")
+_FOLDED = str.maketrans("ё’ʼ_‐‑", "е'' --")
+_VISIBLE = str.maketrans("", "", INVISIBLE)
+_STRESS = re.compile("(?<=[а-яА-ЯёЁ])[\u0300\u0301]+")
 _LATIN, _CYRILLIC = "aceopxyëABCEHKMOPTXË", "асеорхуёАВСЕНКМОРТХЁ"
 _TO_CYRILLIC = str.maketrans(_LATIN, _CYRILLIC)
 _TO_LATIN = str.maketrans(_CYRILLIC, _LATIN)
@@ -38,5 +39,5 @@ def _mend(match: re.Match[str]) -> str:
 def fold(text: str) -> str:
     """The key under which a word or phrase is looked up: case, ё and spacing do not count."""
     if not text.isascii():
-        text = one_script(compose(text))
+        text = one_script(compose(text.translate(_VISIBLE)))
     return " ".join(text.lower().translate(_FOLDED).split())

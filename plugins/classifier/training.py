@@ -58,7 +58,7 @@ def classifier(corpus: Corpus, *, penalty: float = 1.0, seed: int = 0) -> Artifa
         "bias": bias,
         "sharpness": sharpness,
         "centres": unit(sums),
-        "reach": max(0.15, 0.55 * float(np.quantile(nearness, 0.05))),
+        "reach": max(0.15, 0.4 * float(np.quantile(nearness, 0.05))),
         "summary": {"classes": len(labels), "accuracy": accuracy},
     }
 

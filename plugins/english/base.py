@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Container
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +14,13 @@ from textmine.api import Artifact, progress, word_list
 from .model import VECTORS, dictionary
 from .morphology import Dictionary, guesses
 
-_WORD = re.compile(r"[^\W\d_]+([-&.][^\W\d_]+)*\.?|[a-z]+\d{1,2}|\d{1,4}[a-z]{0,2}", re.IGNORECASE)
+_WORD = re.compile(
+    r"[^\W\d_]+([-&.][^\W\d_]+)*|(\w\.){2,}|o.clock|[a-z]+\d{1,2}|\d{1,4}[a-z]{0,2}", re.IGNORECASE
+)
 # Shares of running text from which a word is offered as an answer.
 _COMMON_HEADWORD, _COMMON_OTHER = 1.5e-7, 1e-6
+# A dictionary word has a capital only if that spelling ranks this many times higher.
+_CAPITAL_LEAD = 3
 
 
 def derive() -> Artifact:
@@ -33,16 +37,16 @@ def derive() -> Artifact:
         spellings, vectors, frequency = _stock(folder / "vocab")
         rows = {spelling.lower(): row for row, spelling in enumerate(spellings)}
         readings, roots = [], {}
-        for row, spelling in enumerate(spellings):
+        for spelling in spellings:
             word = spelling.lower()
-            source, merged = _source(
-                word, words, rows, lambda other, row=row: float(vectors[row] @ vectors[rows[other]])
-            )
+            source, merged = _source(word, words, rows, vectors)
             if spelling != word and not (source and spellings[rows[source]] != source):
                 source = None  # "Williams" is not the plural of anything.
             readings.append({spellings[rows[source]] if source and merged else spelling: 1.0})
             if source and not merged:
                 roots[word] = source
+        # "runnings" goes where "running" does.
+        readings = [readings[rows[next(iter(reading)).lower()]] for reading in readings]
         derived = lemma_vectors(
             WordForms(spellings, vectors, frequency, readings),
             in_dictionary=lambda lemma: lemma.lower() in words,
@@ -57,7 +61,7 @@ def derive() -> Artifact:
 def _stock(folder: Path) -> tuple[list[str], Matrix, Matrix]:
     """The words that people write, each in its commonest case, with vectors and frequencies."""
     import srsly
-    from spacy.strings import hash_string
+    from spacy.strings import hash_string  # type: ignore[attr-defined]
     from wordfreq import get_frequency_dict, word_frequency
 
     strings = {
@@ -66,9 +70,14 @@ def _stock(folder: Path) -> tuple[list[str], Matrix, Matrix]:
     written = get_frequency_dict("en")
     found: dict[str, tuple[str, int, float]] = {}
     # The model lists its keys from the commonest down.
-    for key, row in srsly.read_msgpack(folder / "key2row").items():
-        spelling = strings.get(key, "")
+    keys = [
+        (strings.get(key, ""), row) for key, row in srsly.read_msgpack(folder / "key2row").items()
+    ]
+    ranks = {spelling: rank for rank, (spelling, _) in enumerate(keys)}
+    for rank, (spelling, row) in enumerate(keys):
         word = spelling.lower()
+        if ranks.get(word, len(keys)) < _CAPITAL_LEAD * rank and word in dictionary():
+            spelling = word
         if word not in found and _WORD.fullmatch(word):
             # The frequency list splits at hyphens, and so overrates compounds.
             share = written.get(word.rstrip(".")) or min(word_frequency(word, "en") / 1000, 1e-7)
@@ -80,7 +89,7 @@ def _stock(folder: Path) -> tuple[list[str], Matrix, Matrix]:
 
 
 def _source(
-    word: str, words: Dictionary, known: Container[str], cosine: Callable[[str], float]
+    word: str, words: Dictionary, known: Mapping[str, int], vectors: Matrix
 ) -> tuple[str | None, bool]:
     """The word that this one is an inflection of, and whether it has no sense of its own."""
     listed = [source for part in words.words for source in words.sources(word, part)]
@@ -88,8 +97,9 @@ def _source(
     sources = [source for source in listed or guessed if source in known and source != word]
     if not sources:
         return None, False
-    source = max(sources, key=cosine)
-    closeness = cosine(source)
+    closeness, source = max(
+        (vectors[known[word]] @ vectors[known[other]], other) for other in sources
+    )
     if word not in words:
         return (source, True) if closeness > (0.1 if listed else 0.5) else (None, False)
     noun = word in words.words["noun"] and not word.endswith(("s", "men"))

@@ -25,8 +25,9 @@ def tokenizer() -> Tokenizer:
     nlp = pipeline()
 
     def split(run: str) -> list[str]:
-        if run.isalpha() and run not in nlp.tokenizer.rules:
-            return [run]
+        word = run[:-1] if run[-1] in ".,;:!?" and len(run) > 2 else run
+        if word.isalpha() and word not in nlp.tokenizer.rules and run not in nlp.tokenizer.rules:
+            return [word] if word == run else [word, run[-1]]
         with nlp.memory_zone():
             return [token.text for token in nlp.tokenizer(run)]
 

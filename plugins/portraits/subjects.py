@@ -79,7 +79,7 @@ def _typical(workspace: Workspace, lang: str, members: Sequence[bool] | None, to
     held = slice(None) if members is None else np.array(members)[owners(portraits["bounds"])]
     terms, size = portraits["terms"][held], len(space.own)
     counts = np.bincount(terms, portraits["counts"][held], size)
-    mass = np.bincount(terms, portraits["weights"][held], size)
+    mass = np.bincount(terms, portraits["weights"][held], size).astype(np.float64)
     words = built.languages[lang].summary["words"] * counts.sum() / portraits["counts"].sum()
     scores = typicality(
         np.bincount(terms, minlength=size), mass, counts, space.own.artifact["general"], words

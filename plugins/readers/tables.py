@@ -74,7 +74,7 @@ def _header(file: File, head: Sequence[str]) -> tuple[int, str, list[str]]:
             return number, delimiter, cells
     named = ([cell.strip() for cell in cells if cell.strip()] for *_, cells in candidates)
     columns = next((cells for cells in named if len(cells) > 1), [head[0].strip()])
-    likely = next((c for c in columns if column_key(c) not in ("id", "label")), columns[0])
+    likely = next((c for c in columns if column_key(c) not in ("id", "label")), "NAME")
     raise InputError(
         f'{file.name} has no column named "{file.source.text_column}"',
         f"its columns are {', '.join(columns)[:300]}; pass --text-column {likely[:40]}",

@@ -13,13 +13,14 @@ from .model import entity_network, tag_network, tokenizer
 from .morphology import analyse, guesses
 from .names import tidy_names
 from .normal_forms import normal_words
+from .people import nominatives
 
 RUSSIAN = Language(
     code="ru",
     name="Russian",
     letters="а-яё",
     base=CachedVectors("ru-vectors-1", "Russian base vectors, made from natasha's navec", derive),
-    lemmas=guesses,
+    lemmas=lambda word: [*guesses(word), *nominatives(word)],
     stop_words=word_list(Path(__file__).with_name("stop_words.txt")),
 )
 

@@ -87,6 +87,14 @@ def readings(word: str) -> dict[tuple[str, str], Reading]:
     return found
 
 
+def nominatives(word: str) -> list[str]:
+    """What a word would be in the nominative, were it a name that the dictionary lacks."""
+    if any(parse.is_known for parse in parses(word)):
+        return []
+    likely = sorted((r for r in readings(word).values() if r.merit > 0), reverse=True)
+    return [reading.nominative for reading in likely]
+
+
 def _spelt_as(nominative: str, word: str) -> str:
     """The dictionary writes ё wherever it is spoken. A name keeps the text's spelling."""
     if "ё" in word or nominative.replace("ё", "е")[:3] != word[:3]:

@@ -1,4 +1,4 @@
-"""Questions about words: neighbours, closeness, analogies, the odd one out, and what links clues."""
+"""Questions about words: neighbours, closeness, analogies, the odd one out, and clues."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -53,11 +53,15 @@ def encode(values: Iterable[Value]) -> tuple[list[Value], Ints]:
     return list(places), np.fromiter(map(places.__getitem__, items), np.int32, len(items))
 
 
-def commonest(groups: Ints, values: Ints, size: int) -> Ints:
-    """For each group from 0 to size, the value that goes with it most often, or -1."""
+def commonest(groups: Ints, values: Ints, size: int, votes: Vector | None = None) -> Ints:
+    """For each group from 0 to size, the value that goes with it most often, or -1.
+
+    `votes` says how much each value counts.
+    """
     width = int(values.max(initial=0)) + 1
     pairs, counts = np.unique(groups.astype(np.int64) * width + values, return_counts=True)
-    pairs = pairs[np.argsort(-counts, kind="stable")]
+    tally = counts if votes is None else counts * votes[pairs % width]
+    pairs = pairs[np.argsort(-tally, kind="stable")]
     present, first = np.unique(pairs // width, return_index=True)
     winners = np.full(size, -1, np.int32)
     winners[present] = pairs[first] % width

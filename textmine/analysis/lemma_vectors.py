@@ -106,7 +106,7 @@ def _merged(stock: WordForms) -> tuple[list[str], Ints, Matrix, Vector]:
     names = [""] * len(used)
     for form in np.argsort(stock.frequency, kind="stable").tolist():
         names[owner[form]] = spelt[winners[form]]
-    frequency = np.bincount(owner, stock.frequency)
+    frequency = np.bincount(owner, stock.frequency).astype(np.float64)
     merged = unit(sums(won)[used])
     # What all words share says nothing about any of them.
     merged -= np.average(merged, axis=0, weights=np.sqrt(frequency)).astype(np.float32)

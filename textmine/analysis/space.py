@@ -78,7 +78,11 @@ class Space:
         pieces = key.replace("-", " ").split()
         if found or len(pieces) < 2:
             return found
-        if found := self.exact(" ".join(pieces)) or self.exact("-".join(pieces)):
+        hyphened = "-".join(pieces)
+        usual = self.commonness(hyphened) > 1e-6 or (
+            self.own and self.own.term(hyphened) is not None
+        )
+        if found := self.exact(hyphened if usual else " ".join(pieces)):
             return found
         parts = [part for piece in pieces if (part := self.listed(piece))]
         if len(parts) < len(pieces):
@@ -143,7 +147,8 @@ class Space:
         """Terms that the word may be a misspelling of, the likeliest first."""
         key = fold(word)[:LONGEST_TERM]
         hits = sorted(hit for part in self._parts for hit in part.resembling(key))
-        offered = (text for _, _, text in hits if not self.is_obscene(text))
+        close = (self.exact(fold(text)) for doubt, text in hits if doubt < hits[0][0] + 3.5)
+        offered = (term.text for term in close if term and not self.is_obscene(term.text))
         return _distinct(offered, top)
 
     def completions(self, prefix: str, top: int = 20) -> list[str]:
@@ -182,7 +187,7 @@ class Space:
         return list(islice(self.ranked(scores, exclude), min(top, len(scores))))
 
     def ranked(self, scores: Vector, exclude: Sequence[Term] = ()) -> Iterator[tuple[Term, float]]:
-        """Candidates from the highest score down: each word once, and no form of an excluded one."""
+        """Candidates from the highest score down: each word once, and no form of those excluded."""
         seen = {self.family(term.text) for term in exclude}
         owned = len(self.own.weight) if self.own else 0
         done = 0

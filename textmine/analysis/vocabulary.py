@@ -1,5 +1,6 @@
 """Terms in their dictionary form, with every spelling that leads to each."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -55,8 +56,8 @@ class Vocabulary:
         rows = self._keys.rows[places.start : places.stop]
         return [self.terms[row] for row in rows[np.argsort(-self.frequency[rows])[:top]].tolist()]
 
-    def resembling(self, key: str) -> list[tuple[int, float, str]]:
-        """Terms a slip or two from this spelling: (edits, minus frequency, term)."""
+    def resembling(self, key: str) -> list[tuple[float, str]]:
+        """Terms a slip or two from this spelling, each after how unlikely it is, as a logarithm."""
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
@@ -65,7 +66,7 @@ class Vocabulary:
             key, spellings, scorer=OSA.distance, score_cutoff=1 if len(key) < 5 else 2, limit=200
         )
         return [
-            (int(edits), -float(self.frequency[rows[place]]), self.terms[rows[place]])
+            (2.5 * edits - math.log10(self.frequency[rows[place]]), self.terms[rows[place]])
             for _, edits, place in hits
         ]
 

@@ -93,7 +93,7 @@ class Command:
         return self.doc.partition("\n")[0]
 
     @cached_property
-    def groups(self) -> dict[str, type]:
+    def groups(self) -> dict[str, Any]:
         """The parameters that are dataclasses: callers give their fields."""
         return {
             name: hint

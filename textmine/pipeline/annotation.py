@@ -45,7 +45,8 @@ def annotate_batch(steps: Plan, batch: Batch) -> Annotated:
     try:
         return Annotated(pack_shard(_run(steps, documents)), {})
     except PluginError:
-        done, failures = [], {}
+        done: list[Document] = []
+        failures = {}
         for place, document in enumerate(documents):
             try:
                 done += _run(steps, [document])

@@ -179,7 +179,7 @@ def _opened(path: Path | None, stack: ExitStack) -> IO[bytes]:
     """A stream that can be rewound, unpacked if it is gzipped."""
     stream: IO[bytes] = stack.enter_context(path.open("rb")) if path else sys.stdin.buffer
     if not (path and path.is_file()):
-        spool = stack.enter_context(tempfile.TemporaryFile())
+        spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         shutil.copyfileobj(stream, spool)
         stream = spool
         stream.seek(0)

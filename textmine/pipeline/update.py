@@ -57,7 +57,7 @@ def update(
             raise InputError(
                 f"no documents found; {len(skipped)} skipped, first {skipped[0].id}: "
                 f"{skipped[0].reason}",
-                "build reads text, JSON Lines and CSV files; --lang overrides the detected language",
+                "build reads text, JSON Lines and CSV files; --lang overrides the language",
             )
         if not entries and not before.catalogue:
             raise InputError("no documents found", "name text, JSON Lines or CSV files")
@@ -109,8 +109,8 @@ def _arrivals(
     skipped: list[Skipped],
 ) -> Iterator[Entry]:
     routed = {entry.digest: entry.lang for entry in old}
-    # Labels that differ only in case are one class, spelt as it first was.
-    labels = {entry.label.casefold(): entry.label for entry in old if entry.label}
+    # Labels that differ only in case are one class of a language, spelt as it first was.
+    labels = {(entry.lang, entry.label.casefold()): entry.label for entry in old if entry.label}
     with progress("reading") as advance:
         for item in items:
             advance(1)
@@ -125,7 +125,7 @@ def _arrivals(
             if code is None:
                 skipped.append(Skipped(item.id, chain.foreign))
                 continue
-            label = item.label and labels.setdefault(item.label.casefold(), item.label)
+            label = item.label and labels.setdefault((code, item.label.casefold()), item.label)
             entry = Entry(item.id, code, label, key, item.source, item.id if item.named else "")
             shelver.want(entry.content, item.text)
             yield entry

@@ -8,7 +8,11 @@ import numpy as np
 from textmine.analysis.arrays import Ints
 from textmine.spelling import INVISIBLE, compose, one_script
 
-_BLANKED = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
+# Control characters, terminal colours, and the inline HTML that scraped text keeps.
+_BLANKED = re.compile(
+    r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]|&nbsp;"
+    r"|</?(?:[abipu]|br|div|em|font|img|li|span|strong|ul)(?: [\w-]+=[^<>]{0,300})? ?/?>"
+)
 _EDITED = re.compile(
     # A soft hyphen at a line's end joins the two halves of a word.
     f"\u00ad\r?\n|[{INVISIBLE}]+|\\w[\u0300-\u036f]{{1,30}}|[\ufb00-\ufb04]"
@@ -37,7 +41,7 @@ class WorkingCopy:
 
 def working_copy(text: str) -> WorkingCopy:
     """Drop stress marks and invisible characters; mend ligatures and look-alike letters."""
-    text = _BLANKED.sub(" ", text)
+    text = _BLANKED.sub(lambda match: " " * len(match.group()), text)
     if text.isascii():
         return WorkingCopy(text)
     text = _SURROGATE.sub("\ufffd", text)

@@ -10,7 +10,7 @@ from textmine.analysis.arrays import Ints
 
 LONGEST_SENTENCE = 250
 _WIDEST_WRAP = 140
-_FINAL = re.compile(r"[.!?…]+[\"'»”)\]]*(?=\s)")
+_FINAL = re.compile(r"(?<![.!?…])[.!?…]++[\"'»”)\]]*+(?=\s)")
 _OPENING = re.compile(r"\s*[\"'«„“(\[—–-]*\s*(\w)")
 _BULLET = re.compile(r"[-*•·#>|]|\d{1,3}[.)]\s")
 _LINE = re.compile("[^\n\r\f\v\x85\u2028\u2029]*(?:\r\n|.|$)", re.DOTALL)

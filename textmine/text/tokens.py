@@ -40,12 +40,9 @@ class Tokenizer:
         cuts = bounds_of(np.fromiter(map(len, forms), np.int64, len(forms)))
         start, end = solid[cuts[:-1]], solid[cuts[1:] - 1] + 1
         first = sentence_starts(copy.text, forms, start, end, self._abbreviations)
-        start, end = copy.original(start, end)
+        tokens = Layer(*copy.original(start, end), form=forms)
         last = np.append(first[1:], len(forms))[: len(first)] - 1
-        return {
-            "tokens": Layer(start, end, form=forms),
-            "sentences": Layer(start[first], end[last]),
-        }
+        return {"tokens": tokens, "sentences": Layer(tokens.start[first], tokens.end[last])}
 
     def _uncached(self, run: str) -> tuple[str, ...]:
         tokens: list[str] = []

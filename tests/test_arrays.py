@@ -1,0 +1,62 @@
+from collections import Counter
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from textmine.analysis.arrays import best, bounds_of, commonest
+from textmine.analysis.joining import cooccurrence
+from textmine.analysis.strings import Index
+from textmine.document import Document, Layer, Span
+from textmine.spelling import fold
+from textmine.store.shards import Shard, pack_shard
+
+small = st.integers(0, 5)
+
+
+@given(st.lists(st.floats(-9, 9)), st.integers(1, 12))
+def test_best_is_the_head_of_a_sort(scores, top):
+    assert [scores[i] for i in best(np.array(scores), top)] == sorted(scores, reverse=True)[:top]
+
+
+@given(st.lists(st.tuples(small, small), min_size=1))
+def test_commonest_picks_a_most_frequent_value(pairs):
+    for group, winner in enumerate(commonest(*np.array(pairs).T, 6).tolist()):
+        counts = Counter(value for held, value in pairs if held == group)
+        assert counts[winner] == max(counts.values()) if counts else winner == -1
+
+
+@given(st.lists(st.lists(small, max_size=7), min_size=1, max_size=5))
+def test_terms_co_occur_only_within_a_document(documents):
+    stream = np.array([term for document in documents for term in document], np.int32)
+    counts = cooccurrence(stream, bounds_of([len(d) for d in documents]), 6).toarray()
+    expected = {(a, b) for document in documents for a in document for b in document if a != b}
+    assert set(zip(*counts.nonzero())) == expected
+
+
+@given(st.dictionaries(st.text(max_size=4), small), st.text(max_size=4))
+def test_an_index_is_a_dictionary(rows, key):
+    index = Index(Index.pack("x", rows), "x")
+    assert [index.get(known) for known in [key, *rows]] == [rows.get(key), *rows.values()]
+
+
+@given(st.text("aAеЕёЁй\u0301\u00ad_ ’'o"))
+def test_folding_twice_changes_nothing(text):
+    assert fold(fold(text)) == fold(text)
+
+
+values = (
+    st.none() | st.booleans() | small | st.text(max_size=3) | st.dictionaries(st.just("k"), small)
+)
+spans = st.builds(
+    lambda start, size, value: Span(start, start + size, value=value), small, small, values
+)
+
+
+@given(st.lists(st.tuples(st.text(), st.lists(spans, max_size=4)), min_size=1, max_size=4))
+def test_a_shard_gives_back_its_documents(items):
+    documents = [Document("", text, "en", {"x": Layer.of(found)}) for text, found in items]
+    stored = Shard(pack_shard(documents)).documents(range(len(items)), "en")
+    assert [(d.text, repr(list(d["x"]))) for d in stored] == [
+        (d.text, repr(list(d["x"]))) for d in documents
+    ]
