@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: setup demo test lint reference bench
+.PHONY: setup demo test test-neural lint reference bench
 
 setup: $(READY)
 
@@ -17,6 +17,10 @@ demo: $(READY)
 test: $(READY)
 	$(BIN)/textmine models fetch > /dev/null
 	$(BIN)/pytest
+
+test-neural: $(READY)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[neural]'
+	$(BIN)/pytest -m neural
 
 lint: $(READY)
 	$(BIN)/ruff check .

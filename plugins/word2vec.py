@@ -28,6 +28,7 @@ from textmine.api import (
     command,
     progress,
 )
+from textmine.output.files import check_output, replacing
 from textmine.workspace import Workspace, cores
 
 # gensim leaves the tokens after a sentence's 10,000th untrained.
@@ -144,8 +145,7 @@ def train(
     seed: Seed = None,
 ) -> Trained:
     """Train word2vec alone, on a file of tokens."""
-    if out.is_dir() or not out.parent.is_dir():
-        raise UsageError(f"cannot write {out}", "--out takes a file in a folder that exists")
+    check_output(out)
     if out.exists() and os.path.exists(file) and out.samefile(file):
         raise UsageError("--out is the input file", "name another")
     counts: Counter[str] = Counter()
@@ -169,8 +169,6 @@ def train(
             vectors = skip_gram(sentences, counts, training, cores(workers), seed or 0, advance)
     # On little text all vectors share one large component, and every cosine is near 1.
     vectors.vectors -= vectors.vectors.mean(axis=0)
-    with tempfile.TemporaryDirectory(dir=out.parent) as folder:
-        partial = Path(folder) / out.name
+    with replacing(out) as partial:
         vectors.save_word2vec_format(str(partial), binary=".bin" in out.suffixes[-2:])
-        partial.replace(out)
     return Trained(str(out), len(vectors), training.dim, counts.total())
