@@ -85,7 +85,7 @@ def _chosen(
         (code, model)
         for code, language in workspace.host.languages.items()
         for model in (*language.models, language.base)
-        if lang in (None, code)
+        if model and lang in (None, code)
     ]
     spellings = [{code, model.name, model.name.rpartition("-")[0]} for code, model in every]
     for name in names:

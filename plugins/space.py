@@ -27,10 +27,15 @@ def space(corpus: Corpus) -> Artifact:
     sure, general = np.zeros((2, len(terms)), np.float32)
     for row, (term, kind) in enumerate(zip(terms, lexicon["kinds"].tolist())):
         prior[row], sure[row], general[row] = _prior(base, term, kind)
+    trained = corpus.artifact("word2vec")["vectors"]
+    if not base.base:
+        prior = np.zeros((len(terms), trained.shape[1]), np.float32)
+        prior[: len(trained)] = unit(trained - trained.sum(axis=0) / max(len(trained), 1))
+        sure[: len(trained)] = 1
     corpus.advance(0.4)
     company = associations(cooccurrence(lexicon["stream"], lexicon["bounds"], len(terms)))
     corpus.advance(0.3)
-    joined = join(prior, sure, counts, company, corpus.artifact("word2vec")["vectors"])
+    joined = join(prior, sure, counts, company, trained)
 
     # A term met once is an answer only as the base's word.
     offered = int(np.count_nonzero(counts > 1))

@@ -120,3 +120,33 @@ def test_stages_run_in_the_order_of_their_needs():
 def test_a_chain_that_cannot_run_is_refused(stages, cause):
     with pytest.raises(PluginError, match=cause):
         planned(*stages)
+
+
+def test_a_stage_may_apply_to_one_class_and_follows_the_user_s_labels():
+    plugin = write("long.py", LONG_WORDS.replace("requires=", 'labels="Sport", requires='))
+    records = [{"id": id, "text": "Нападающий забил гол.", "label": id} for id in ("sport", "art")]
+    workspace = textmine.build(records, plugins=[plugin])
+
+    def marked():
+        return {d.id: (d.label, len(d["long"])) for d in workspace.built.corpus("ru").documents()}
+
+    assert marked() == {"sport": ("sport", 1), "art": ("art", 0)}
+    assert [len(a.document["long"]) for a in workspace.annotate(records)] == [1, 0]
+    workspace.change(labels={"art": "SPORT", "sport": None})
+    workspace.build(records)
+    assert marked() == {"sport": (None, 0), "art": ("sport", 1)}
+
+
+PIRATE = """
+from textmine.api import Language, hookimpl
+
+@hookimpl
+def textmine_languages(languages):
+    return [Language(code, table["name"], "a-z") for code, table in languages.items()]
+"""
+
+
+def test_plugins_see_the_languages_in_the_settings():
+    write("textmine-workspace/textmine.toml", '[languages.xx]\nname = "Pirate"')
+    host = textmine.open(plugins=[write("pirate.py", PIRATE)]).host
+    assert host.language("xx").name == "Pirate"

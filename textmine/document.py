@@ -71,6 +71,7 @@ class Document:
     text: str = field(repr=False)
     lang: str = UNDETERMINED
     layers: Mapping[str, Layer] = field(default_factory=dict)
+    label: str | None = None
 
     def __getitem__(self, name: str) -> Layer:
         return self.layers[name]

@@ -6,7 +6,7 @@ import importlib.metadata
 import inspect
 import pkgutil
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -40,9 +40,17 @@ class Plugin:
 
 
 class Host:
-    """The built-in plugins, the installed ones, and those in `files`."""
+    """The built-in plugins, the installed ones, and those in `files`.
 
-    def __init__(self, files: Sequence[str | Path] = ()) -> None:
+    `configured` has a workspace's `[languages.CODE]` tables, which plugins may make languages of.
+    """
+
+    def __init__(
+        self,
+        files: Sequence[str | Path] = (),
+        configured: Mapping[str, Mapping[str, Any]] | None = None,
+    ) -> None:
+        self.configured = configured or {}
         self.files = tuple(Path(file).resolve() for file in files)
         self.plugins: list[Plugin] = []
         self.languages: dict[str, Language] = {}
@@ -120,7 +128,9 @@ class Host:
                     f"the hooks are {choices(caller.name, valid)}",
                 )
             if caller.name in _KINDS:
-                for items in self._manager.subset_hook_caller(caller.name, others)():
+                for items in self._manager.subset_hook_caller(caller.name, others)(
+                    languages=self.configured
+                ):
                     for item in items:
                         if not isinstance(item, _KINDS[caller.name]):
                             raise PluginError(f"{caller.name} returned a {type(item).__name__}")

@@ -67,7 +67,7 @@ def demo(
     into a workspace of their own in the cache, unless --workspace names one.
     """
     if not workspace.named:
-        workspace = Workspace(cache_folder() / f"demo-{lang}", workspace.host)
+        workspace = Workspace(cache_folder() / f"demo-{lang}", workspace.host.files)
     if lang == "en":
         source = Source([_folder("gensim") / "test/test_data/lee_background.cor"], lines=True)
     else:

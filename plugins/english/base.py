@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from textmine.analysis.arrays import Matrix, unit
-from textmine.analysis.lemma_vectors import WordForms, lemma_vectors
+from textmine.analysis.lemma_vectors import ADJECTIVE, ADVERB, NOUN, VERB, WordForms, lemma_vectors
 from textmine.api import Artifact, progress, word_list
 
 from .model import VECTORS, dictionary
@@ -17,6 +17,7 @@ from .morphology import Dictionary, guesses
 _WORD = re.compile(
     r"[^\W\d_]+([-&.][^\W\d_]+)*|(\w\.){2,}|o.clock|[a-z]+\d{1,2}|\d{1,4}[a-z]{0,2}", re.IGNORECASE
 )
+_PARTS = {"noun": NOUN, "verb": VERB, "adj": ADJECTIVE, "adv": ADVERB}
 # Shares of running text from which a word is offered as an answer.
 _COMMON_HEADWORD, _COMMON_OTHER = 1.5e-7, 1e-6
 # A dictionary word has a capital only if that spelling ranks this many times higher.
@@ -34,7 +35,8 @@ def derive() -> Artifact:
         return common and named and len(word) > 1 and word.isalpha() and word not in stop_words
 
     with progress("preparing the English base vectors, once"):
-        spellings, vectors, frequency = _stock(folder / "vocab")
+        spellings, stock, frequency = _stock(folder / "vocab")
+        vectors = unit(stock)
         rows = {spelling.lower(): row for row, spelling in enumerate(spellings)}
         readings, roots = [], {}
         for spelling in spellings:
@@ -48,8 +50,11 @@ def derive() -> Artifact:
         # "runnings" goes where "running" does.
         readings = [readings[rows[next(iter(reading)).lower()]] for reading in readings]
         derived = lemma_vectors(
-            WordForms(spellings, vectors, frequency, readings),
+            WordForms(spellings, stock, frequency, readings),
             in_dictionary=lambda lemma: lemma.lower() in words,
+            parts=lambda lemma: sum(
+                bit for part, bit in _PARTS.items() if lemma.lower() in words.words[part]
+            ),
             offered=offered,
             obscene=word_list(Path(__file__).with_name("obscene.txt")),
             roots=roots,
@@ -85,7 +90,7 @@ def _stock(folder: Path) -> tuple[list[str], Matrix, Matrix]:
                 found[word] = (spelling, row, share)
     spellings, rows, shares = zip(*found.values())
     vectors = np.load(folder / "vectors", mmap_mode="r")[list(rows)]
-    return list(spellings), unit(vectors), np.array(shares)
+    return list(spellings), vectors, np.array(shares)
 
 
 def _source(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from textmine.analysis.lemma_vectors import WordForms, lemma_vectors
+from textmine.analysis.lemma_vectors import ADJECTIVE, ADVERB, NOUN, VERB, WordForms, lemma_vectors
 from textmine.api import Artifact, progress, word_list
 from textmine.spelling import fold
 
@@ -16,6 +16,7 @@ from .morphology import lemma_of, parses
 _WORD = re.compile(r"[а-яё]+(-[а-яё]+)*|[a-z]+(-[a-z]+)*")
 _PROPER = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 _CONTENT = {"NOUN", "ADJF", "ADJS", "VERB", "INFN", "PRTF", "PRTS", "GRND", "ADVB", "COMP", "NUMR"}
+_PARTS = {"NOUN": NOUN, "INFN": VERB, "ADJF": ADJECTIVE, "ADVB": ADVERB}
 # Shares of running text from which a word is offered as an answer.
 _COMMON_HEADWORD, _COMMON_NAME, _COMMON_OTHER = 2e-7, 1e-6, 2e-6
 
@@ -44,6 +45,7 @@ def derive() -> Artifact:
         return lemma_vectors(
             WordForms(forms, vectors, counts / counts.sum(), _attested(forms, readings, listed)),
             in_dictionary=listed.__contains__,
+            parts=_parts,
             offered=offered,
             obscene=word_list(Path(__file__).with_name("obscene.txt")),
         )
@@ -64,6 +66,11 @@ def _readings(form: str, listed: set[str], content: set[str]) -> dict[str, float
                 content.add(spelt)
         likelihoods[spelt] += parse.score
     return dict(likelihoods) or {form: 1.0}
+
+
+def _parts(lemma: str) -> int:
+    own = (p for p in parses(lemma.lower()) if p.is_known and fold(lemma_of(p)) == fold(lemma))
+    return sum({_PARTS.get(str(parse.tag.POS), 0) for parse in own})
 
 
 def _cased(lemma: str, marks: frozenset[str]) -> str:

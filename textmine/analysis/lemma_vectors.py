@@ -7,12 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from textmine.analysis.arrays import Artifact, Ints, Matrix, Vector, unit
+from textmine.analysis.strings import Index
 from textmine.analysis.vocabulary import Vocabulary
 from textmine.spelling import fold
 
 # A slip is a word outside the dictionary, one edit from a far commoner word, and used like it.
 _SLIP_RARITY = 30
 _SLIP_COSINE = 0.2
+# How many word forms keep their stock vectors too, lengths and all.
+_RAW_FORMS = 150_000
+# The bits of "parts": what the dictionary says that a lemma can be.
+NOUN, VERB, ADJECTIVE, ADVERB = 1, 2, 4, 8
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,7 @@ def lemma_vectors(
     stock: WordForms,
     *,
     in_dictionary: Callable[[str], bool],
+    parts: Callable[[str], int],
     offered: Callable[[str, float], bool],
     obscene: Iterable[str],
     roots: Mapping[str, str] | None = None,
@@ -55,6 +61,7 @@ def lemma_vectors(
     forms = dict(zip(keys, row.tolist()))
     forms.update((fold(stock.forms[form]), int(row[owner[form]])) for form in rarest_first)
 
+    raw = rarest_first[::-1][:_RAW_FORMS]
     family = np.arange(len(kept), dtype=np.int32)
     rows = {keys[lemma]: place for place, lemma in enumerate(kept.tolist())}
     for word, root in (roots or {}).items():
@@ -66,6 +73,12 @@ def lemma_vectors(
         "weight": np.ones(int(fit[kept].sum()), np.float32),
         "family": family[family],
         "obscene": pattern.pattern,
+        "parts": np.array([parts(lemmas[lemma]) for lemma in kept], np.uint8),
+        **Index.pack(
+            "raw", {fold(stock.forms[f]): row for row, f in reversed(list(enumerate(raw)))}
+        ),
+        "raw.vectors": stock.vectors[raw].astype(np.float16),
+        "raw.frequency": stock.frequency[raw].astype(np.float32),
     }
 
 

@@ -52,10 +52,10 @@ class Space:
     """Finds the term for any spelling of a word, and the terms near a point."""
 
     def __init__(
-        self, base: Artifact, own: Artifact | None, lemmas: Callable[[str], Iterable[str]]
+        self, base: Artifact | None, own: Artifact | None, lemmas: Callable[[str], Iterable[str]]
     ) -> None:
-        self.base = Vectors(base)
         self.own = Vectors(own) if own else None
+        self.base = Vectors(base or _no_vectors(self.own.vectors.shape[1] if self.own else 0))
         self._parts = [part for part in (self.own, self.base) if part]
         self._lemmas = lemmas
 
@@ -215,6 +215,16 @@ class Space:
     @cached_property
     def _obscene(self) -> re.Pattern[str]:
         return re.compile(self.base.artifact["obscene"])
+
+
+def _no_vectors(width: int) -> Artifact:
+    nothing = np.zeros(0, np.float32)
+    return {
+        **Vocabulary.pack([], nothing, {}),
+        "vectors": np.zeros((0, width), np.float32),
+        "weight": nothing,
+        "obscene": "(?!)",
+    }
 
 
 def _distinct(texts: Iterable[str], top: int) -> list[str]:

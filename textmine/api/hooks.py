@@ -1,7 +1,8 @@
 """The pluggy hooks. They only declare; none runs per document."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
+from typing import Any
 
 import pluggy
 
@@ -15,8 +16,8 @@ hookimpl = pluggy.HookimplMarker("textmine")
 
 
 @hookspec
-def textmine_languages() -> Iterable[Language] | None:
-    """The languages that the plugin adds."""
+def textmine_languages(languages: Mapping[str, Mapping[str, Any]]) -> Iterable[Language] | None:
+    """The languages that the plugin adds. `languages` has the settings' `[languages.CODE]`."""
 
 
 @hookspec
@@ -25,7 +26,7 @@ def textmine_readers() -> Iterable[Reader] | None:
 
 
 @hookspec
-def textmine_stages() -> Iterable[Stage] | None:
+def textmine_stages(languages: Mapping[str, Mapping[str, Any]]) -> Iterable[Stage] | None:
     """The plugin's routers, annotators and builders."""
 
 

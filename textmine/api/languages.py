@@ -45,7 +45,7 @@ class Language:
     name: str
     # The inside of a regular expression's character class, in lower case.
     letters: str
-    base: BaseVectors
+    base: BaseVectors | None = None
     # Dictionary forms to try for a word that no vocabulary lists.
     lemmas: Callable[[str], Iterable[str]] = lambda word: ()
     # Folded lemmas that are never terms.

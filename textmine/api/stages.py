@@ -26,6 +26,7 @@ class Stage:
     languages: tuple[str, ...] | None = None
     version: int | str = 1
     prepare: Callable[[], object] | None = None
+    labels: tuple[str, ...] = ()
 
     @property
     def options(self) -> dict[str, Any]:
@@ -95,8 +96,13 @@ class _Declarer(Generic[Kind]):
         name: str | None = None,
         version: int | str = 1,
         prepare: Callable[[], object] | None = None,
+        labels: str | Sequence[str] = (),
     ) -> Callable[[Callable[..., Any]], Kind]:
-        """Declare a stage. `prepare` runs once before any worker starts, to fetch a model."""
+        """Declare a stage.
+
+        `prepare` runs once before any worker starts, to fetch a model. An annotator with `labels`
+        reads only documents of those classes; the others get empty layers.
+        """
         return lambda run: self._kind(
             name or run.__name__.replace("_", "-"),
             run,
@@ -105,6 +111,7 @@ class _Declarer(Generic[Kind]):
             None if languages is None else _names(languages),
             version,
             prepare,
+            tuple(label.casefold() for label in _names(labels)),
         )
 
 

@@ -27,7 +27,8 @@ def write_graphml(
         file.write('<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
         for owner, keys in (("node", node_keys), ("edge", edge_keys)):
             file.writelines(
-                f'<key id="{owner}-{name}" for="{owner}" attr.name="{name}" attr.type="{_TYPES[kind]}"/>\n'
+                f'<key id="{owner}-{name}" for="{owner}" attr.name="{name}" '
+                f'attr.type="{_TYPES[kind]}"/>\n'
                 for name, kind in keys.items()
             )
         file.write(f'<graph edgedefault="{"directed" if directed else "undirected"}">\n')

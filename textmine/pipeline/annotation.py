@@ -1,5 +1,6 @@
 """The one routine that annotates a batch, and running it inline or on an executor."""
 
+import json
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Future
@@ -29,6 +30,8 @@ class Batch:
 
     lang: str
     texts: Sequence[str]
+    # Their class, if some stage applies to it alone.
+    label: str | None = None
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Annotated:
 
 def annotate_batch(steps: Plan, batch: Batch) -> Annotated:
     """A text that crashes a stage is left out, and the others go on."""
-    documents = [Document("", text, batch.lang) for text in batch.texts]
+    documents = [Document("", text, batch.lang, label=batch.label) for text in batch.texts]
     try:
         return Annotated(pack_shard(_run(steps, documents)), {})
     except PluginError:
@@ -58,7 +61,11 @@ def annotate_batch(steps: Plan, batch: Batch) -> Annotated:
 def _run(steps: Plan, documents: Sequence[Document]) -> Sequence[Document]:
     for step in steps.annotators:
         try:
-            outputs = zip(documents, step(documents), strict=True)
+            if step.applies(documents[0].label):
+                made = step(documents)
+            else:
+                made = [dict.fromkeys(step.stage.provides, Layer())] * len(documents)
+            outputs = zip(documents, made, strict=True)
             documents = [doc.with_layers(_checked(step, doc, new)) for doc, new in outputs]
         except ModelError:
             raise
@@ -118,7 +125,13 @@ class Chain:
         running: deque[Future[Annotated]] = deque()
         try:
             for batch in chain(head, batches):
-                task = (self.host.files, self._settings, self._seed, batch)
+                task = (
+                    self.host.files,
+                    json.dumps(self.host.configured, default=str),
+                    self._settings,
+                    self._seed,
+                    batch,
+                )
                 running.append(executor.submit(_annotate_in_worker, *task))
                 if len(running) > 2 * workers:
                     yield running.popleft().result()
@@ -140,13 +153,13 @@ class Chain:
 
 
 @cache
-def _worker_host(files: tuple[Path, ...]) -> Host:
+def _worker_host(files: tuple[Path, ...], configured: str) -> Host:
     with collecting():  # The driver has already named the plugins that fail.
-        return Host(files)
+        return Host(files, json.loads(configured))
 
 
 def _annotate_in_worker(
-    files: tuple[Path, ...], settings: Settings, seed: int, batch: Batch
+    files: tuple[Path, ...], configured: str, settings: Settings, seed: int, batch: Batch
 ) -> Annotated:
-    stages = _worker_host(files).stages.values()
+    stages = _worker_host(files, configured).stages.values()
     return annotate_batch(plan(stages, settings, batch.lang, seed), batch)

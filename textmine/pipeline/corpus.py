@@ -27,6 +27,7 @@ class StoredCorpus:
         language: Language,
         entries: Sequence[Entry],
         artifacts: Mapping[str, str],
+        imported: str | None,
         workers: int = 1,
     ) -> None:
         self.language = language
@@ -36,6 +37,7 @@ class StoredCorpus:
         self._folder = folder
         self._entries = entries
         self._artifacts = artifacts
+        self._imported = imported
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -45,7 +47,9 @@ class StoredCorpus:
             entries = list(run)
             rows = [entry.row for entry in entries]
             stored = Shard(self._folder.get(key)).documents(rows, self.language.code)
-            yield from (replace(document, id=e.id) for e, document in zip(entries, stored))
+            yield from (
+                replace(document, id=e.id, label=e.label) for e, document in zip(entries, stored)
+            )
 
     def column(self, layer: str, name: str) -> Column:
         by_shard: dict[str, list[int]] = {}
@@ -78,4 +82,12 @@ class StoredCorpus:
 
     def space(self) -> Space:
         own = self.artifact("space") if "space" in self._artifacts else None
-        return Space(self.language.base.load(), own, self.language.lemmas)
+        return open_space(self._folder, self.language, self._imported, own)
+
+
+def open_space(
+    folder: Folder, language: Language, imported: str | None, own: Artifact | None
+) -> Space:
+    """A corpus's vectors over the imported ones, or the language's own, or none."""
+    base = folder.get(imported) if imported else language.base.load() if language.base else None
+    return Space(base, own, language.lemmas)

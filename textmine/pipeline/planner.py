@@ -20,7 +20,11 @@ class Step:
 
     @property
     def key(self) -> str:
-        return digest(self.stage.name, self.stage.version, repr(sorted(self.options.items())))
+        stage = self.stage
+        return digest(stage.name, stage.version, stage.labels, repr(sorted(self.options.items())))
+
+    def applies(self, label: str | None) -> bool:
+        return not self.stage.labels or label in self.stage.labels
 
     def __call__(self, *arguments: Any) -> Any:
         return self.stage.run(*arguments, **self.options)
@@ -38,6 +42,11 @@ class Plan:
     def chain(self) -> str:
         """Changes whenever the annotation of a text would."""
         return digest([step.key for step in self.annotators])
+
+    def variant(self, label: str | None) -> str | None:
+        """The label as stages know it, if it makes any difference to annotation."""
+        key = label and label.casefold()
+        return key if any(key in step.stage.labels for step in self.annotators) else None
 
     def prepare(self) -> None:
         for step in self.annotators:

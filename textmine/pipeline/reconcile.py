@@ -41,10 +41,15 @@ def reconcile(old: Sequence[Entry], arrivals: Sequence[Entry]) -> Merged:
             entry = replace(
                 arrival,
                 id=known.id,
-                label=arrival.label or known.label,
+                label=known.label if known.relabelled else arrival.label or known.label,
+                relabelled=known.relabelled,
                 source=arrival.source if moved and arrival.source else known.source,
             )
-            same = (entry.content, entry.label) == (known.content, known.label)
+            same = (entry.lang, entry.digest, entry.label) == (
+                known.lang,
+                known.digest,
+                known.label,
+            )
             merged.unchanged += same
             merged.updated += not same
         else:

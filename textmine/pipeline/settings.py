@@ -4,10 +4,18 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 from textmine.api import Stage
 from textmine.errors import WorkspaceError, choices
+
+# What TOML may give for a default of another type.
+_KINDS: dict[type, tuple[type, ...]] = {
+    float: (int, float),
+    tuple: (list,),
+    MappingProxyType: (dict,),
+}
 
 
 @dataclass(frozen=True)
@@ -16,14 +24,26 @@ class Settings:
     stages: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 
-def read_settings(path: Path, stages: Mapping[str, Stage]) -> Settings:
-    """The settings in a file, if there is one, checked against the stages that exist."""
-    if not path.is_file():
-        return Settings()
+def configured_languages(path: Path) -> dict[str, dict[str, Any]]:
+    """The `[languages.CODE]` tables, which are needed before any plugin is loaded."""
+    tables = _parsed(path).get("languages", {})
+    if not (isinstance(tables, dict) and all(isinstance(t, dict) for t in tables.values())):
+        raise WorkspaceError(
+            f"{path}: languages must be tables", "write [languages.CODE] above each"
+        )
+    return tables
+
+
+def _parsed(path: Path) -> dict[str, Any]:
     try:
-        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.is_file() else {}
     except ValueError as error:
         raise WorkspaceError(f"{path} is not valid TOML: {error}", "mend that line") from error
+
+
+def read_settings(path: Path, stages: Mapping[str, Stage]) -> Settings:
+    """The settings in a file, if there is one, checked against the stages that exist."""
+    data = _parsed(path)
 
     def check(what: str, names: Iterable[str], valid: Iterable[str]) -> None:
         for name in names:
@@ -34,11 +54,11 @@ def read_settings(path: Path, stages: Mapping[str, Stage]) -> Settings:
                 )
 
     def expect(name: str, value: object, like: object) -> None:
-        kinds = (int, float) if isinstance(like, float) else (type(like),)
+        kinds = _KINDS.get(type(like), (type(like),))
         if like is not None and type(value) not in kinds:
             raise WorkspaceError(f"{path}: {name} cannot be {value!r}", f"write it like {like!r}")
 
-    check("setting", data, ("disable", "stages"))
+    check("setting", data, ("disable", "languages", "stages"))
     disable, options = data.get("disable", []), data.get("stages", {})
     expect("disable", disable, ["classifier"])
     expect("stages", options, {})

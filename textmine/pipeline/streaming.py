@@ -21,18 +21,17 @@ def annotated(
     def batches() -> Iterator[Batch]:
         for window in _windows(_routed(items, chain, lang)):
             waiting.append(window)
-            for code in _languages(window):
-                yield Batch(code, [document.text for document in window if document.lang == code])
+            for (code, label), places in _groups(window).items():
+                yield Batch(code, [window[place].text for place in places], label)
 
     def finished() -> Iterator[Document]:
-        while waiting and not _languages(waiting[0]):
+        while waiting and not _groups(waiting[0]):
             yield from waiting.popleft()
 
     for result in chain.annotate(batches(), workers):
         yield from finished()
         window = waiting[0]
-        code = _languages(window)[0]
-        places = [place for place, document in enumerate(window) if document.lang == code]
+        (code, _), places = next(iter(_groups(window).items()))
         for row, cause in result.failures.items():
             raise PluginError(f"{window[places[row]].id}: {cause}", "tell the plugin's author")
         for place, document in zip(places, Shard(result.shard).documents(range(len(places)), code)):
@@ -41,9 +40,13 @@ def annotated(
     yield from finished()
 
 
-def _languages(window: list[Document]) -> list[str]:
-    """The languages in which the window still has documents to annotate."""
-    return sorted({d.lang for d in window if not d.layers and d.lang != UNDETERMINED})
+def _groups(window: list[Document]) -> dict[tuple[str, str | None], list[int]]:
+    """The places of the documents that are still to be annotated, by language and class."""
+    groups: dict[tuple[str, str | None], list[int]] = {}
+    for place, document in enumerate(window):
+        if not document.layers and document.lang != UNDETERMINED:
+            groups.setdefault((document.lang, document.label), []).append(place)
+    return groups
 
 
 def _routed(items: Iterable[Incoming], chain: Chain, lang: str | None) -> Iterator[Document]:
@@ -51,7 +54,8 @@ def _routed(items: Iterable[Incoming], chain: Chain, lang: str | None) -> Iterat
         code = lang or chain.route(item.text)
         if code is None and any(map(str.isalpha, item.text)):
             notice(f"{item.id} is {chain.foreign}; --lang names its language")
-        yield Document(item.id, item.text, code or UNDETERMINED)
+        variant = chain.plans[code].variant(item.label) if code else None
+        yield Document(item.id, item.text, code or UNDETERMINED, label=variant)
 
 
 def _windows(documents: Iterable[Document]) -> Iterator[list[Document]]:

@@ -1,93 +1,121 @@
 """Bringing a workspace up to date: add or remove documents, and rebuild what that makes stale."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
 
-from textmine.api import BASE, LABELS, Changes, Skipped
-from textmine.errors import InputError, PluginError, TextmineError, WorkspaceError, choices
+from textmine.api import Artifact, Changes, Skipped
+from textmine.errors import InputError, PluginError, WorkspaceError, choices
 from textmine.host import Host
 from textmine.output.progress import progress
 from textmine.pipeline.annotation import Chain
-from textmine.pipeline.corpus import StoredCorpus
+from textmine.pipeline.building import build_language
 from textmine.pipeline.inputs import Incoming
 from textmine.pipeline.reconcile import reconcile
 from textmine.pipeline.settings import read_settings
-from textmine.pipeline.shelving import Shelver, stored_texts, text_digest
+from textmine.pipeline.shelving import Shelver, text_digest
 from textmine.store.catalogue import Entry, pack_catalogue
-from textmine.store.folder import SETTINGS, Built, Folder, Manifest
-from textmine.store.objects import digest
+from textmine.store.folder import SETTINGS, Folder, Manifest
+from textmine.store.objects import content_digest, digest
 
 
-def update(
-    folder: Folder,
-    host: Host,
-    items: Iterable[Incoming | Skipped] = (),
-    remove: Sequence[str] = (),
-    *,
-    lang: str | None = None,
-    workers: int = 1,
-    seed: int | None = None,
-) -> None:
+@dataclass(frozen=True)
+class Edit:
+    """What is to change. `lang` is the language of the arriving items, if the user named it."""
+
+    items: Iterable[Incoming | Skipped]
+    remove: Sequence[str]
+    labels: Mapping[str, str | None]
+    bases: Mapping[str, Artifact | None]
+    lang: str | None
+
+
+def update(folder: Folder, host: Host, edit: Edit, workers: int, seed: int | None) -> None:
     """Until this succeeds, readers see the workspace as it was."""
     folder.manifest()  # A newer format is refused before anything in the folder is touched.
     with folder.writing():
         before = folder.manifest() or Manifest()
         seed = before.seed if seed is None else seed
         chain = Chain(host, read_settings(folder.path / SETTINGS, host.stages), seed)
-        old = _without(folder.entries(before), remove)
+        bases = _imported(folder, before.bases, edit.bases)
+        old = _edited(folder.entries(before), edit)
         stale = {
             code
             for code, built in before.languages.items()
             if built.chain != chain.plans[host.language(code).code].chain
         }
         shelver = Shelver(folder, chain, (entry for entry in old if entry.lang not in stale))
-        for content, text in stored_texts(folder, (entry for entry in old if entry.lang in stale)):
-            shelver.want(content, text)
+        shelver.want_again(entry for entry in old if entry.lang in stale)
         skipped: list[Skipped] = []
-        arrivals = list(_arrivals(items, old, chain, lang, shelver, skipped))
-        for code in sorted({entry.lang for entry in (*old, *arrivals)}):
-            if any(BASE in step.stage.requires for step in chain.plans[code].builders):
-                host.language(code).base.fetch()
+        arrivals = list(_arrivals(edit.items, old, chain, edit.lang, shelver, skipped))
+        if skipped and not arrivals:
+            first = skipped[0]
+            raise InputError(
+                f"no documents found; {len(skipped)} skipped, first {first.id}: {first.reason}",
+                "check the files; --lang overrides the detected language",
+            )
+        if not (arrivals or bases or before.catalogue):
+            raise InputError("no documents found", "name files that hold text")
+        for code in sorted({entry.lang for entry in (*old, *arrivals)} - set(bases)):
+            if base := host.language(code).base:
+                base.fetch()
         shelver.annotate(workers)
 
         merged = reconcile(old, _survivors(old, arrivals, shelver, skipped))
         entries = list(merged.entries.values())
-        if skipped and not arrivals:
-            raise InputError(
-                f"no documents found; {len(skipped)} skipped, first {skipped[0].id}: "
-                f"{skipped[0].reason}",
-                "build reads text, JSON Lines and CSV files; --lang overrides the language",
-            )
-        if not entries and not before.catalogue:
-            raise InputError("no documents found", "name text, JSON Lines or CSV files")
+        shelver.want_again(e for e in entries if e.variant != chain.plans[e.lang].variant(e.label))
+        shelver.annotate(workers)
+        _survivors(entries, (), shelver, skipped)
         shelver.place(entries)
         catalogue = f"catalogue-{digest(repr(entries))}"
         folder.put(catalogue, pack_catalogue(entries))
-        languages = {
-            code: _build(folder, chain, code, [e for e in entries if e.lang == code], workers)
-            for code in sorted({entry.lang for entry in entries})
-        }
-        changes = Changes(
-            merged.added, merged.updated, merged.unchanged, len(set(remove)), shelver.annotated
-        )
+        languages = {}
+        for code in sorted({entry.lang for entry in entries}):
+            held = [entry for entry in entries if entry.lang == code]
+            languages[code] = build_language(folder, chain, code, held, bases.get(code), workers)
+        updated, removed = merged.updated + len(edit.labels), len(set(edit.remove))
         last_build = {
-            "changes": asdict(changes),
+            "changes": asdict(
+                Changes(merged.added, updated, merged.unchanged, removed, shelver.annotated)
+            ),
             "skipped": [[item.id, item.reason] for item in skipped],
             "renamed": merged.renamed,
         }
         report = f"report-{digest(last_build)}"
         folder.put(report, last_build)
-        manifest = Manifest(catalogue=catalogue, report=report, seed=seed, languages=languages)
+        manifest = Manifest(
+            catalogue=catalogue, report=report, seed=seed, bases=bases, languages=languages
+        )
         folder.commit(manifest, {entry.shard for entry in entries})
 
 
-def _without(entries: list[Entry], ids: Sequence[str]) -> list[Entry]:
-    known, doomed = {entry.id for entry in entries}, set(ids)
-    for id in ids:
+def _imported(
+    folder: Folder, before: Mapping[str, str], changes: Mapping[str, Artifact | None]
+) -> dict[str, str]:
+    bases = {code: key for code, key in before.items() if code not in changes}
+    for code, artifact in changes.items():
+        if artifact:
+            bases[code] = f"vectors-{content_digest(artifact)}"
+            folder.put(bases[code], artifact)
+    return bases
+
+
+def _edited(entries: list[Entry], edit: Edit) -> list[Entry]:
+    """The stored documents, less those removed, with the user's labels."""
+    known = {entry.id: entry for entry in entries}
+    for id in (*edit.remove, *edit.labels):
         if id not in known:
             raise no_document(id, known)
+    spell = _label_speller(entries)
+    for id, label in edit.labels.items():
+        known[id].label, known[id].relabelled = spell(known[id].lang, label), True
+    doomed = set(edit.remove)
     return [entry for entry in entries if entry.id not in doomed]
+
+
+def _label_speller(entries: Sequence[Entry]) -> Callable[[str, str | None], str | None]:
+    """Labels that differ only in case are one class of a language, spelt as it first was."""
+    labels = {(entry.lang, entry.label.casefold()): entry.label for entry in entries if entry.label}
+    return lambda lang, label: labels.setdefault((lang, label.casefold()), label) if label else None
 
 
 def no_document(id: str, known: Iterable[str]) -> WorkspaceError:
@@ -109,8 +137,7 @@ def _arrivals(
     skipped: list[Skipped],
 ) -> Iterator[Entry]:
     routed = {entry.digest: entry.lang for entry in old}
-    # Labels that differ only in case are one class of a language, spelt as it first was.
-    labels = {(entry.lang, entry.label.casefold()): entry.label for entry in old if entry.label}
+    spell = _label_speller(old)
     with progress("reading") as advance:
         for item in items:
             advance(1)
@@ -125,8 +152,10 @@ def _arrivals(
             if code is None:
                 skipped.append(Skipped(item.id, chain.foreign))
                 continue
-            label = item.label and labels.setdefault((code, item.label.casefold()), item.label)
-            entry = Entry(item.id, code, label, key, item.source, item.id if item.named else "")
+            label, given = spell(code, item.label), item.id if item.named else ""
+            entry = Entry(
+                item.id, code, label, key, item.source, given, chain.plans[code].variant(label)
+            )
             shelver.want(entry.content, item.text)
             yield entry
 
@@ -145,31 +174,3 @@ def _survivors(
         )
     skipped += [Skipped(entry.id, shelver.failures[entry.content]) for entry in failed]
     return [entry for entry in arrivals if entry.content not in shelver.failures]
-
-
-def _build(folder: Folder, chain: Chain, code: str, entries: list[Entry], workers: int) -> Built:
-    """Run the builders whose inputs have changed."""
-    steps, language = chain.plans[code], chain.host.language(code)
-    artifacts: dict[str, str] = {}
-    corpus = StoredCorpus(folder, language, entries, artifacts, workers)
-    texts = digest(code, steps.chain, [entry.digest for entry in entries])
-    inputs = {LABELS: digest(corpus.labels), BASE: language.base.name}
-    summary = {}
-    for step in steps.builders:
-        stage, (name,) = step.stage, step.stage.provides
-        key = inputs[name] = f"{name}-{digest(step.key, texts, [*map(inputs.get, stage.requires)])}"
-        if not folder.has(key):
-            with progress(f"{language.name}: {stage.name}", 1) as corpus.advance:
-                try:
-                    folder.put(key, step(corpus) or {})
-                except (TextmineError, OSError):
-                    raise
-                except Exception as error:
-                    raise PluginError(
-                        f"stage {stage.name} failed: {type(error).__name__}: {error}",
-                        "check its options in textmine.toml; the workspace is as it was",
-                    ) from error
-        artifacts[name] = key
-        summary.update(folder.get(key).get("summary", {}))
-    labels = dict(Counter(filter(None, corpus.labels)).most_common())
-    return Built(len(entries), labels, steps.chain, artifacts, summary)

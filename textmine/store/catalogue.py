@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields
 
 from textmine.analysis.arrays import Artifact, encode
 
+Content = tuple[str, str | None, str]
+
 
 @dataclass(slots=True)
 class Entry:
@@ -16,13 +18,17 @@ class Entry:
     digest: str
     source: str | None
     given: str
+    # The label, where a stage applies to that class alone.
+    variant: str | None = None
+    # Whether the user gave the label, so that no file overrides it.
+    relabelled: bool = False
     shard: str = ""
     row: int = 0
 
     @property
-    def content(self) -> tuple[str, str]:
+    def content(self) -> Content:
         """What decides its annotation. Documents with the same content share a shard's row."""
-        return self.lang, self.digest
+        return self.lang, self.variant, self.digest
 
 
 _FIELDS = [field.name for field in fields(Entry)]

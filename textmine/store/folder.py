@@ -47,6 +47,8 @@ class Manifest:
     catalogue: str = ""
     report: str = ""
     seed: int = 0
+    # Imported vectors, which stand in for a language's base vectors.
+    bases: dict[str, str] = field(default_factory=dict)
     languages: dict[str, Built] = field(default_factory=dict)
 
 
@@ -94,7 +96,7 @@ class Folder:
     def commit(self, manifest: Manifest, shards: set[str]) -> None:
         """Publish a build, then delete every object that it does not use."""
         write_json(self._manifest, asdict(manifest), indent=1)
-        used = {manifest.catalogue, manifest.report, *shards}
+        used = {manifest.catalogue, manifest.report, *manifest.bases.values(), *shards}
         used.update(
             key for built in manifest.languages.values() for key in built.artifacts.values()
         )

@@ -32,6 +32,18 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:24]
 
 
+def content_digest(artifact: Artifact) -> str:
+    """A key for an artifact that has no inputs to be known by."""
+    return digest(
+        {
+            name: hashlib.sha256(value.tobytes()).hexdigest()
+            if isinstance(value, np.ndarray)
+            else value
+            for name, value in artifact.items()
+        }
+    )
+
+
 class Stored(Mapping[str, Any]):
     """An artifact on disk. Arrays are mapped into memory when first asked for."""
 

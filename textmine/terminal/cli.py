@@ -10,14 +10,14 @@ import click
 
 from textmine.chat import Conversation, options
 from textmine.errors import UsageError, explained
-from textmine.host import Host
 from textmine.output.render import failure, show, to_json
 from textmine.output.views import views_of
 from textmine.workspace import DEFAULT_PATH, Workspace
 
 _PLUGIN = click.Option(["--plugin"], metavar="FILE", multiple=True, help="Load a plugin file.")
+_WORKSPACE = click.Option(["-w", "--workspace"], metavar="DIR", help=f"Default: ./{DEFAULT_PATH}.")
 SHELL_OPTIONS = (
-    click.Option(["-w", "--workspace"], metavar="DIR", help=f"Default: ./{DEFAULT_PATH}."),
+    _WORKSPACE,
     click.Option(["--json"], is_flag=True, help="Print JSON."),
     _PLUGIN,
     click.Option(["--debug"], is_flag=True, help="Show a failure's traceback."),
@@ -61,16 +61,16 @@ def _dispatch(words: list[str]) -> None:
         words = ["help", *words[1:]]
     if words[0].startswith("-"):
         raise UsageError("options follow the command", "as in: textmine similar river --json")
-    host = Host(_plugin_files(words))
-    name, rest = options.named(host.commands, words)
-    command = host.command(name)
+    workspace = _opened(words)
+    name, rest = options.named(workspace.host.commands, words)
+    command = workspace.host.command(name)
     arguments, given = options.parse(command, rest, SHELL_OPTIONS)
     shell = {option.name: given.pop(option.name, None) for option in SHELL_OPTIONS if option.name}
     if shell["help"]:
         parser = options.parser(command, SHELL_OPTIONS)
         print(parser.get_help(click.Context(parser, info_name=f"textmine {name}")))
         return
-    result, _ = Workspace(shell["workspace"], host).call(command, arguments, given)
+    result, _ = workspace.call(command, arguments, given)
     if isinstance(result, Conversation):
         _converse(result, shell["json"], shell["debug"])
     else:
@@ -78,9 +78,9 @@ def _dispatch(words: list[str]) -> None:
             _print(item, shell["json"])
 
 
-def _plugin_files(words: list[str]) -> tuple[str, ...]:
-    """These are needed first: the command itself may come from one."""
-    early = click.Command(None, params=[_PLUGIN], add_help_option=False)
+def _opened(words: list[str]) -> Workspace:
+    """The workspace and the plugins are needed first: the command may come from either."""
+    early = click.Command(None, params=[_PLUGIN, _WORKSPACE], add_help_option=False)
     context = early.make_context(
         None,
         list(words),
@@ -88,7 +88,7 @@ def _plugin_files(words: list[str]) -> tuple[str, ...]:
         allow_extra_args=True,
         resilient_parsing=True,
     )
-    return context.params["plugin"] or ()
+    return Workspace(context.params["workspace"], context.params["plugin"] or ())
 
 
 def _print(result: Any, as_json: bool) -> None:

@@ -56,6 +56,7 @@ class ChatCompleter(Completer):
         workspace = self._bot.workspace
         lang = self._bot.defaults.get("lang") or workspace.built.language_of([prefix])
         # A key press must not start a download.
-        if not prefix or not workspace.host.language(lang).base.find():
+        base = workspace.host.language(lang).base
+        if not prefix or (base and lang not in workspace.built.manifest.bases and not base.find()):
             return []
         return workspace.built.space(lang).completions(prefix, _MOST)

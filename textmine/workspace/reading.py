@@ -9,9 +9,8 @@ from textmine.analysis.space import Space
 from textmine.api import Corpus
 from textmine.errors import WorkspaceError
 from textmine.host import Host
-from textmine.pipeline.corpus import StoredCorpus
+from textmine.pipeline.corpus import StoredCorpus, open_space
 from textmine.pipeline.update import no_document
-from textmine.spelling import fold
 from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder, Manifest
 
@@ -40,10 +39,10 @@ class Snapshot:
         return self.keep(key, lambda: self._folder.get(key)) if key else {}
 
     def space(self, lang: str) -> Space:
-        language = self._host.language(lang)
+        language, imported = self._host.language(lang), self.manifest.bases.get(lang)
         return self.keep(
             ("space", lang),
-            lambda: Space(language.base.load(), self.artifact(lang, "space"), language.lemmas),
+            lambda: open_space(self._folder, language, imported, self.artifact(lang, "space")),
         )
 
     def language_of(self, words: Sequence[str]) -> str:
@@ -58,11 +57,17 @@ class Snapshot:
                 code in self.languages,
             )
 
-        return max(self._host.languages, key=fit)
+        askable = [
+            code
+            for code, language in self._host.languages.items()
+            if language.base or code in self.languages or code in self.manifest.bases
+        ]
+        return max(askable, key=fit)
 
     def _uses(self, lang: str, word: str) -> bool:
-        own = self.space(lang).own if lang in self.languages else None
-        return own is not None and own.find(fold(word)) is not None
+        found = self.space(lang).find(word) if lang in self.languages else None
+        # A language with no base of its own is only ever there because the user wants it.
+        return found is not None and (found.row is not None or not self._host.languages[lang].base)
 
     @cached_property
     def report(self) -> Artifact:
@@ -78,7 +83,9 @@ class Snapshot:
         entries = self.entries(lang)
         chosen = entries if rows is None else [entries[row] for row in rows]
         language, artifacts = self._host.language(lang), self.languages[lang].artifacts
-        return StoredCorpus(self._folder, language, chosen, artifacts)
+        return StoredCorpus(
+            self._folder, language, chosen, artifacts, self.manifest.bases.get(lang)
+        )
 
     @cached_property
     def ids(self) -> dict[str, tuple[str, int]]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from textmine.api import Command, Document, Source
+from textmine.api import Artifact, Command, Document, Source
 from textmine.host import Host
 from textmine.pipeline.annotation import Chain
 from textmine.pipeline.inputs import documents, read
-from textmine.pipeline.settings import read_settings
+from textmine.pipeline.settings import configured_languages, read_settings
 from textmine.pipeline.streaming import annotated
-from textmine.pipeline.update import update
+from textmine.pipeline.update import Edit, update
 from textmine.store.folder import SETTINGS, Folder, Manifest
 from textmine.store.objects import DamagedError
 from textmine.workspace.calls import bind, prepare
@@ -28,11 +28,11 @@ class Workspace(Methods):
     """
 
     def __init__(
-        self, path: str | os.PathLike[str] | None = None, plugins: Sequence[str | Path] | Host = ()
+        self, path: str | os.PathLike[str] | None = None, plugins: Sequence[str | Path] = ()
     ) -> None:
         self.named = path is not None
         self.path = Path(DEFAULT_PATH if path is None else path).expanduser()
-        self.host = plugins if isinstance(plugins, Host) else Host(plugins)
+        self.host = Host(plugins, configured_languages(self.path / SETTINGS))
         self._folder = Folder(self.path.absolute())
         self._built: Snapshot | None = None
 
@@ -97,13 +97,20 @@ class Workspace(Methods):
         add: Source | None = None,
         remove: Sequence[str] = (),
         *,
+        labels: Mapping[str, str | None] | None = None,
+        bases: Mapping[str, Artifact | None] | None = None,
         lang: str | None = None,
         workers: int | None = None,
         seed: int | None = None,
     ) -> None:
-        """Add and remove documents, and rebuild what that makes stale."""
+        """Add, remove and label documents, and rebuild what that makes stale.
+
+        `labels` maps ids to the user's own labels, which no later build overrides. `bases` maps
+        languages to vectors that take the place of their base vectors, or to None to undo that.
+        """
         items = read(add, self.host.readers) if add else ()
-        update(self._folder, self.host, items, remove, lang=lang, workers=cores(workers), seed=seed)
+        edit = Edit(items, remove, labels or {}, bases or {}, lang)
+        update(self._folder, self.host, edit, cores(workers), seed)
 
 
 def cores(workers: int | None) -> int:
