@@ -32,7 +32,8 @@ def derive() -> Artifact:
         word = lemma.lower()
         common = share > (_COMMON_HEADWORD if word in words else _COMMON_OTHER)
         named = word in words or lemma != word or share > 3 * _COMMON_OTHER
-        return common and named and len(word) > 1 and word.isalpha() and word not in stop_words
+        empty = word in stop_words and word not in words.words["verb"]
+        return common and named and len(word) > 1 and word.isalpha() and not empty
 
     with progress("preparing the English base vectors, once"):
         spellings, stock, frequency = _stock(folder / "vocab")
@@ -43,7 +44,7 @@ def derive() -> Artifact:
             word = spelling.lower()
             source, merged = _source(word, words, rows, vectors)
             if spelling != word and not (source and spellings[rows[source]] != source):
-                source = None  # "Williams" is not the plural of anything.
+                merged = False  # "Windows" is akin to "window", but a word of its own.
             readings.append({spellings[rows[source]] if source and merged else spelling: 1.0})
             if source and not merged:
                 roots[word] = source

@@ -18,14 +18,18 @@ _PROPER = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 _CONTENT = {"NOUN", "ADJF", "ADJS", "VERB", "INFN", "PRTF", "PRTS", "GRND", "ADVB", "COMP", "NUMR"}
 _PARTS = {"NOUN": NOUN, "INFN": VERB, "ADJF": ADJECTIVE, "ADVB": ADVERB}
 # Shares of running text from which a word is offered as an answer.
-_COMMON_HEADWORD, _COMMON_NAME, _COMMON_OTHER = 2e-7, 1e-6, 2e-6
+_COMMON_HEADWORD, _COMMON_NAME, _COMMON_OTHER = 1.5e-7, 7e-7, 1.5e-6
 
 
 def derive() -> Artifact:
+    from wordfreq import get_frequency_dict
+
     navec = embedding()
     rows = [row for row, word in enumerate(navec.vocab.words) if _WORD.fullmatch(word)]
     forms = [navec.vocab.words[row] for row in rows]
-    counts = np.array(navec.vocab.counts)[rows]
+    counts, written = np.array(navec.vocab.counts)[rows], get_frequency_dict("ru")
+    # navec's counts are of news alone.
+    frequency = (counts / counts.sum() + [written.get(form, 0) for form in forms]) / 2
     stop_words = word_list(Path(__file__).with_name("stop_words.txt"))
     listed: set[str] = set()
     content: set[str] = set()
@@ -43,7 +47,7 @@ def derive() -> Artifact:
             advance(1)
         vectors = navec.pq.codes[navec.pq.qdims, navec.pq.indexes[rows]].reshape(len(rows), -1)
         return lemma_vectors(
-            WordForms(forms, vectors, counts / counts.sum(), _attested(forms, readings, listed)),
+            WordForms(forms, vectors, frequency, _attested(forms, readings, listed)),
             in_dictionary=listed.__contains__,
             parts=_parts,
             offered=offered,

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from textmine.analysis.arrays import Artifact, Ints, Matrix, Vector, unit
+from textmine.analysis.spread import hubness, whitened
 from textmine.analysis.strings import Index
 from textmine.analysis.vocabulary import Vocabulary
 from textmine.spelling import fold
 
 # A slip is a word outside the dictionary, one edit from a far commoner word, and used like it.
 _SLIP_RARITY = 30
-_SLIP_COSINE = 0.2
+_SLIP_COSINE = 0.15
 # How many word forms keep their stock vectors too, lengths and all.
 _RAW_FORMS = 150_000
 # The bits of "parts": what the dictionary says that a lemma can be.
@@ -38,20 +39,24 @@ def lemma_vectors(
     offered: Callable[[str, float], bool],
     obscene: Iterable[str],
     roots: Mapping[str, str] | None = None,
+    whitening: float = 0.35,
 ) -> Artifact:
     """Merge forms by lemma, and put first the terms that are fit to be answers.
 
     `obscene` holds regular expressions for whole folded words. `roots` names the lemmas that are
-    also inflections of another, as "building" is of "build".
+    also inflections of another, as "building" is of "build". With no `whitening`, the vectors keep
+    their directions.
     """
     lemmas, owner, vectors, frequency = _merged(stock)
     keys = [fold(lemma) for lemma in lemmas]
     known = np.array([in_dictionary(lemma) for lemma in lemmas])
-    meant = _slips(lemmas, keys, known, vectors, frequency)
     pattern = re.compile("|".join(sorted(obscene)))
     rude = np.array([bool(pattern.fullmatch(key)) for key in keys])
     fit = ~rude & [offered(lemma, share) for lemma, share in zip(lemmas, frequency.tolist())]
 
+    if whitening:
+        vectors = whitened(vectors, fit, whitening)
+    meant = _slips(lemmas, keys, known, vectors, frequency)
     kept = np.flatnonzero(meant == np.arange(len(lemmas)))
     kept = kept[np.lexsort((-frequency[kept], ~fit[kept]))]
     row = np.zeros(len(lemmas), np.int32)
@@ -62,6 +67,7 @@ def lemma_vectors(
     forms.update((fold(stock.forms[form]), int(row[owner[form]])) for form in rarest_first)
 
     raw = rarest_first[::-1][:_RAW_FORMS]
+    answers = vectors[kept[fit[kept]]]
     family = np.arange(len(kept), dtype=np.int32)
     rows = {keys[lemma]: place for place, lemma in enumerate(kept.tolist())}
     for word, root in (roots or {}).items():
@@ -70,7 +76,8 @@ def lemma_vectors(
     return {
         **Vocabulary.pack([lemmas[lemma] for lemma in kept], frequency[kept], forms),
         "vectors": vectors[kept],
-        "weight": np.ones(int(fit[kept].sum()), np.float32),
+        "weight": np.ones(len(answers), np.float32),
+        "hubness": hubness(answers, answers),
         "family": family[family],
         "obscene": pattern.pattern,
         "parts": np.array([parts(lemmas[lemma]) for lemma in kept], np.uint8),
@@ -121,9 +128,7 @@ def _merged(stock: WordForms) -> tuple[list[str], Ints, Matrix, Vector]:
         names[owner[form]] = spelt[winners[form]]
     frequency = np.bincount(owner, stock.frequency).astype(np.float64)
     merged = unit(sums(won)[used])
-    # What all words share says nothing about any of them.
-    merged -= np.average(merged, axis=0, weights=np.sqrt(frequency)).astype(np.float32)
-    return names, owner, unit(merged), frequency
+    return names, owner, merged, frequency
 
 
 def _slips(

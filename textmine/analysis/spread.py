@@ -1,0 +1,37 @@
+"""How vectors fill their space: evening out its directions, and finding its crowded places."""
+
+import numpy as np
+
+from textmine.analysis.arrays import Mask, Matrix, Vector, unit
+
+_PROBES, _NEAREST = 3000, 5
+
+
+def whitened(vectors: Matrix, typical: Mask, power: float) -> Matrix:
+    """Unit vectors without their mean, and with the strongest directions turned down.
+
+    Those directions tell of frequency and style more than of meaning. A power of 0.5 makes all
+    directions equal among the typical vectors.
+    """
+    sample = vectors[typical] if typical.any() else vectors
+    mean = sample.mean(axis=0)
+    sample = sample - mean
+    variances, directions = np.linalg.eigh((sample.T @ sample).astype(np.float64))
+    scales = np.maximum(variances, 1e-3 * variances.mean() + 1e-12) ** -power
+    # Rotating back makes the result the same whichever signs the eigenvectors came with.
+    transform = ((directions * scales) @ directions.T).astype(np.float32)
+    changed = vectors @ transform
+    changed -= mean @ transform
+    return unit(changed)
+
+
+def hubness(vectors: Matrix, common: Matrix) -> Vector:
+    """Each vector's mean cosine with its nearest common words. A hub is near everything."""
+    probes = common[:_PROBES]
+    found = np.zeros(len(vectors), np.float32)
+    for start in range(0, len(vectors) if len(probes) > _NEAREST else 0, 1024):
+        cosines = vectors[start : start + 1024] @ probes.T
+        # The nearest of all may be the word itself.
+        nearest = np.sort(np.partition(cosines, -_NEAREST - 1)[:, -_NEAREST - 1 :])
+        found[start : start + 1024] = nearest[:, :-1].mean(axis=1)
+    return found
