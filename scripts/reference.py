@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from textmine.api import Command, Term
-from textmine.api.commands import REQUIRED, Parameter
+from textmine.api.parameters import REQUIRED, Parameter
 from textmine.host import BUILT_IN, Host
 
 ROOT = Path(__file__).parent.parent

@@ -71,7 +71,7 @@ def test_a_question_may_say_how_many(bot, line):
 
 
 def test_an_unknown_word_gets_suggestions_in_the_user_s_language(bot):
-    assert "Может быть, президент" in bot.reply("что похоже на прзидент").apology
+    assert "Может быть, президент" in bot.reply("что похоже на прзидннт").apology
 
 
 words = st.sampled_from(

@@ -1,6 +1,7 @@
 """The commands that open a chat, and those that keep it going."""
 
 from .chatting import chat, demo
-from .guidance import greeting, help
+from .guidance import help, textmine_commands
+from .reasons import why
 
-__all__ = ["chat", "demo", "greeting", "help"]
+__all__ = ["chat", "demo", "help", "textmine_commands", "why"]

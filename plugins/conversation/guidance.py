@@ -1,15 +1,25 @@
-"""`help`, and the answer to a greeting."""
+"""`help`, and the answers to greetings, thanks and the like."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
-from textmine.api import VIEW_ONLY, Command, Result, Say, Table, View, command, language_data
+from textmine.api import (
+    VIEW_ONLY,
+    Command,
+    Result,
+    Say,
+    Table,
+    View,
+    command,
+    hookimpl,
+    language_data,
+)
 from textmine.workspace import Workspace
 
 _SAYS = Path(__file__).parent
-_SECTIONS = ["Corpus", "Bot", "Words", "Documents", "Text"]
+_SECTIONS = ["Corpus", "Bot", "Words", "Associations", "Documents", "Text"]
 
 
 @dataclass(frozen=True)
@@ -78,10 +88,17 @@ def help(workspace: Workspace, bot_lang: str | None, name: Sequence[str] = ()) -
     return Help([_described(item) for item in listed], {}, examples, frame)
 
 
-@command(section=None, says=_SAYS)
-def greeting(bot_lang: str | None) -> Message:
-    """Answer a greeting or thanks."""
-    return Message(_wording(bot_lang or "en")["greeting"])
+def _courtesy(name: str) -> Command:
+    def answer(bot_lang: str | None) -> Message:
+        """Answer a remark that asks for nothing."""
+        return Message(_wording(bot_lang or "en")[name])
+
+    return command(name, section=None, says=_SAYS)(answer)
+
+
+@hookimpl
+def textmine_commands() -> list[Command]:
+    return [_courtesy(name) for name in ("greeting", "thanks", "agreement", "refusal", "annoyance")]
 
 
 def _described(item: Command) -> Described:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints, Mask, Matrix, Vector, owners, unit
+from textmine.analysis.arrays import Ints, Mask, Matrix, Vector, bounds_of, owners, unit
 
 _WINDOW = 6
 _CHUNK = 400_000
@@ -54,6 +54,15 @@ def associations(counts: Any) -> Any:
     weighted.data = np.sqrt(counts.data) * np.log(counts.data / expected).clip(0)
     weighted.eliminate_zeros()
     return weighted
+
+
+def strongest(company: Any, most: int) -> tuple[Ints, Ints, Vector]:
+    """Each term's most telling companions, as bounds, terms and strengths."""
+    rows = owners(company.indptr)
+    order = np.lexsort((-company.data, rows))
+    kept = order[np.arange(len(order)) - company.indptr[rows] < most]
+    bounds = bounds_of(np.minimum(np.diff(company.indptr), most))
+    return bounds, company.indices[kept].astype(np.int32), np.log1p(company.data[kept])
 
 
 def join(prior: Matrix, sure: Vector, counts: Ints, company: Any, trained: Matrix) -> Joined:

@@ -146,7 +146,7 @@ def _slips(
                 common.setdefault(variant, lemma)
     meant = np.arange(len(keys))
     for lemma in np.flatnonzero(~known).tolist():
-        if len(keys[lemma]) < 6 or not lemmas[lemma].islower():
+        if len(keys[lemma]) < 5 or not lemmas[lemma].islower():
             continue
         near = [common[variant] for variant in shortened(keys[lemma]) if variant in common]
         likely = [

@@ -5,17 +5,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
-from textmine.analysis.arrays import Artifact, Matrix, Vector, best, unit
+from textmine.analysis.arrays import Artifact, Ints, Matrix, Vector, best, unit
 from textmine.analysis.vocabulary import Vocabulary
-from textmine.errors import UnknownWordError
+from textmine.errors import TextmineError, UnknownWordError
 from textmine.spelling import fold
 
 LONGEST_TERM = 200
 # Beside a corpus, a word that it never uses has to be this much closer to be named.
 _OUTSIDER_WEIGHT = 0.85
+_OWN_COLUMNS = {"frequency": "general"}
 
 
 @dataclass(frozen=True)
@@ -49,20 +51,33 @@ class Vectors(Vocabulary):
 
 
 class Space:
-    """Finds the term for any spelling of a word, and the terms near a point."""
+    """Finds the term for any spelling of a word, and the terms near a point.
+
+    With `corpus_only`, the base helps to read words but gives no vectors and no answers.
+    """
 
     def __init__(
-        self, base: Artifact | None, own: Artifact | None, lemmas: Callable[[str], Iterable[str]]
+        self,
+        base: Artifact | None,
+        own: Artifact | None,
+        lemmas: Callable[[str], Iterable[str]],
+        corpus_only: bool = False,
     ) -> None:
         self.own = Vectors(own) if own else None
         self.base = Vectors(base or _no_vectors(self.own.vectors.shape[1] if self.own else 0))
-        self._parts = [part for part in (self.own, self.base) if part]
+        self._corpus_only = corpus_only
+        self._parts = [part for part in (self.own, None if corpus_only else self.base) if part]
+        self._owned = len(self.own.weight) if self.own else 0
         self._lemmas = lemmas
 
     def term(self, word: str) -> Term:
         """The term for a word or phrase in any case or inflection."""
         found = self.find(word)
         if found is None:
+            if self._corpus_only and self.base.find(fold(word)) is not None:
+                raise TextmineError(
+                    f'the corpus uses "{word}" too seldom to train it', "ask without --space corpus"
+                )
             pieces = word.split()
             if 1 < len(pieces) < LONGEST_TERM:
                 word = next((piece for piece in pieces if not self.find(piece)), word)
@@ -98,12 +113,10 @@ class Space:
                 filter(None, (self.exact(fold(lemma)) for lemma in self._lemmas(key))), None
             )
         words = key.split()
-        for other, row in (
-            self.own.starting(words[0][: max(2, len(words[0]) - 3)]) if self.own else ()
-        ):
+        for other in self.own.starting(words[0][: max(2, len(words[0]) - 3)]) if self.own else ():
             others = other.split()
             if len(others) == len(words) and all(map(self._same_word, words[::-1], others[::-1])):
-                return self.own_term(row)
+                return self.exact(other)
         return None
 
     def _same_word(self, a: str, b: str) -> bool:
@@ -124,9 +137,11 @@ class Space:
                     mine = mine if self.family(other) == self.family(key) else None
             if mine is None and row is not None:
                 mine = own.term(fold(base.terms[row]))
-            if mine is not None:
+            if mine is not None and mine < len(own.vectors):
                 return self.own_term(mine)
-        return None if row is None else Term(base.terms[row], base.vectors[row])
+        return (
+            None if row is None or self._corpus_only else Term(base.terms[row], base.vectors[row])
+        )
 
     def own_term(self, row: int) -> Term:
         assert self.own
@@ -151,6 +166,28 @@ class Space:
         offered = (term.text for term in close if term and not self.is_obscene(term.text))
         return _distinct(offered, top)
 
+    def surely_meant(self, word: str) -> str | None:
+        """The term that is one slip from an unknown word, if it is far likelier than any other."""
+        key = fold(word)
+        if not 4 < len(key) < LONGEST_TERM:
+            return None
+        hits = sorted(hit for part in self._parts for hit in part.resembling(key, edits=1))
+        meant = {
+            term.text
+            for doubt, text in hits
+            if doubt < hits[0][0] + 0.7 and (term := self.exact(fold(text)))
+        }
+        return (
+            meant.pop()
+            if len(meant) == 1 and hits[0][0] < 9 and not self.is_obscene(hits[0][1])
+            else None
+        )
+
+    def dictionary_form(self, word: str) -> str:
+        """The word's term, or what its lemma seems to be if it has none."""
+        term = self.find(word)
+        return term.text if term else next(iter(self._lemmas(fold(word)[:LONGEST_TERM])), word)
+
     def completions(self, prefix: str, top: int = 20) -> list[str]:
         found = (text for part in self._parts for text in part.completions(fold(prefix), top))
         return _distinct((text for text in found if not self.is_obscene(text)), top)
@@ -162,17 +199,68 @@ class Space:
     @cached_property
     def weight(self) -> Vector:
         """How far each candidate's cosine is to be trusted."""
-        if not self.own:
-            return self.base.weight
-        return np.concatenate([self.own.weight, self.base.weight * np.float32(_OUTSIDER_WEIGHT)])
+        if not self.own or self._corpus_only:
+            return self._parts[0].weight
+        outsiders = self.base.weight * np.float32(_OUTSIDER_WEIGHT)
+        if self.own.artifact["base"] == [len(self.base), len(outsiders)]:
+            # The rows of the base that the corpus's own vectors stand in for.
+            outsiders[self.own.artifact["replaces"]] = 0
+        return np.concatenate([self.own.weight, outsiders])
 
-    @cached_property
-    def frequency(self) -> Vector:
-        """Each candidate's share of the running words in general language."""
-        general = self.base.frequency[: len(self.base.weight)]
-        if not self.own:
-            return general
-        return np.concatenate([self.own.artifact["general"][: len(self.own.weight)], general])
+    def column(self, name: str) -> Any:
+        """Each candidate's "frequency" in general language, "hubness" or "parts" of speech."""
+        return np.concatenate(
+            [
+                part.artifact[_OWN_COLUMNS.get(name, name) if part is self.own else name][
+                    : len(part.weight)
+                ]
+                for part in self._parts
+            ]
+        )
+
+    def candidate(self, place: int) -> str:
+        owned = self._owned
+        return (
+            self.own.terms[place] if self.own and place < owned else self.base.terms[place - owned]
+        )
+
+    def places(self, term: Term, exactly: bool = False) -> list[int]:
+        """Where a term stands among the candidates, and the word that it is an inflection of."""
+        found = [term.row] if term.row is not None and term.row < self._owned else []
+        row = self.base.find(fold(term.text))
+        if row is not None and not self._corpus_only:
+            rows = {row} if exactly else {row, int(self.base.artifact["family"][row])}
+            found += [self._owned + row for row in sorted(rows) if row < len(self.base.weight)]
+        return found
+
+    def company(self, term: Term) -> tuple[Ints, Vector]:
+        """The candidates that stand near a term in the corpus, and how tellingly."""
+        if not self.own or term.row is None:
+            return np.zeros(0, np.int32), np.zeros(0, np.float32)
+        held = slice(*self.own.artifact["company.bounds"][term.row : term.row + 2])
+        places, strengths = (
+            self.own.artifact[f"company.{name}"][held] for name in ("terms", "strengths")
+        )
+        return places[places < self._owned], strengths[places < self._owned]
+
+    def to_gensim(self) -> Any:
+        """gensim's `KeyedVectors` of every term, the corpus's first."""
+        from gensim.models import KeyedVectors
+
+        terms, vectors = self.everything()
+        keyed = KeyedVectors(vectors.shape[1])
+        keyed.add_vectors(terms, vectors)
+        return keyed
+
+    def everything(self) -> tuple[list[str], Matrix]:
+        """Every term once, with its vector."""
+        terms: dict[str, str] = {}
+        blocks = []
+        for part in self._parts:
+            texts = enumerate(islice(part.terms, len(part.vectors)))
+            rows = [row for row, text in texts if terms.setdefault(fold(text), text) is text]
+            blocks.append(part.vectors[rows])
+        return list(terms.values()), np.concatenate(blocks)
 
     def nearest(
         self, vector: Vector, top: int, exclude: Sequence[Term] = ()
@@ -189,8 +277,7 @@ class Space:
     def ranked(self, scores: Vector, exclude: Sequence[Term] = ()) -> Iterator[tuple[Term, float]]:
         """Candidates from the highest score down: each word once, and no form of those excluded."""
         seen = {self.family(term.text) for term in exclude}
-        owned = len(self.own.weight) if self.own else 0
-        done = 0
+        owned, done = self._owned, 0
         while done < len(scores):
             places = best(scores, 8 * done + 64).tolist()
             for place in places[done:]:
@@ -205,8 +292,7 @@ class Space:
     def _outsider(self, row: int) -> Term | None:
         term = self.exact(fold(self.base.terms[row]))
         assert term
-        spoken_for = self.own and term.row is not None and term.row < len(self.own.weight)
-        return None if spoken_for else term
+        return None if term.row is not None and term.row < self._owned else term
 
     def is_obscene(self, text: str) -> bool:
         """Whether a term is one that is never offered unasked."""

@@ -46,9 +46,9 @@ class Vocabulary:
         row = self.term(key)
         return self.form(key) if row is None else row
 
-    def starting(self, prefix: str) -> Iterator[tuple[str, int]]:
-        """The folded terms that start so, with their rows."""
-        return ((self._keys.keys[i], int(self._keys.rows[i])) for i in self._keys.starting(prefix))
+    def starting(self, prefix: str) -> Iterator[str]:
+        """The folded terms that start so."""
+        return map(self._keys.keys.__getitem__, self._keys.starting(prefix))
 
     def completions(self, prefix: str, top: int) -> list[str]:
         """The commonest terms that start so."""
@@ -56,18 +56,22 @@ class Vocabulary:
         rows = self._keys.rows[places.start : places.stop]
         return [self.terms[row] for row in rows[np.argsort(-self.frequency[rows])[:top]].tolist()]
 
-    def resembling(self, key: str) -> list[tuple[float, str]]:
+    def resembling(self, key: str, edits: int = 2) -> list[tuple[float, str]]:
         """Terms a slip or two from this spelling, each after how unlikely it is, as a logarithm."""
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
         spellings, rows = self._spellings
         hits = process.extract(
-            key, spellings, scorer=OSA.distance, score_cutoff=1 if len(key) < 5 else 2, limit=200
+            key,
+            spellings,
+            scorer=OSA.distance,
+            score_cutoff=1 if len(key) < 5 else edits,
+            limit=200,
         )
         return [
-            (2.5 * edits - math.log10(self.frequency[rows[place]]), self.terms[rows[place]])
-            for _, edits, place in hits
+            (2.5 * distance - math.log10(self.frequency[rows[place]]), self.terms[rows[place]])
+            for _, distance, place in hits
         ]
 
     @cached_property

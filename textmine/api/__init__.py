@@ -2,8 +2,10 @@
 
 from textmine.analysis.arrays import Artifact
 from textmine.analysis.space import Space, Term
-from textmine.api.commands import (
-    Command,
+from textmine.api.commands import Command, command
+from textmine.api.hooks import hookimpl
+from textmine.api.languages import Language, Model, language_data, word_list
+from textmine.api.parameters import (
     DocumentId,
     KnownTerms,
     Lang,
@@ -11,10 +13,9 @@ from textmine.api.commands import (
     Seed,
     Top,
     Workers,
-    command,
+    checked_options,
+    known_terms,
 )
-from textmine.api.hooks import hookimpl
-from textmine.api.languages import Language, Model, language_data, word_list
 from textmine.api.readers import (
     LONGEST_DOCUMENT,
     File,
@@ -95,9 +96,11 @@ __all__ = [
     "Workers",
     "annotator",
     "builder",
+    "checked_options",
     "column_key",
     "command",
     "hookimpl",
+    "known_terms",
     "language_data",
     "notice",
     "progress",

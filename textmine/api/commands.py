@@ -1,72 +1,19 @@
 """One definition of a command for the shell, the bot, Python and JSON."""
 
 import inspect
-import types
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, is_dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any, get_type_hints
 
 from textmine.analysis.space import Term
 from textmine.api.languages import language_data
+from textmine.api.parameters import REQUIRED, Parameter, parameters_of
 
-# Parameters with these names are filled in by the host. `bot_lang` is the language that the user
-# is chatting in, and None outside the bot.
-SUPPLIED = ("workspace", "space", "bot_lang")
-REQUIRED = inspect.Parameter.empty
-
-
-class KnownTerms(list[Term]):
-    """Terms of which only one need be known. The others are in `unknown`."""
-
-    unknown: Sequence[str] = ()
-
-
-class DocumentId(str):
-    """Annotates an argument that names a stored document."""
-
-
-@dataclass(frozen=True)
-class Limits:
-    """Annotates a number with its range, or a list with the range of its length."""
-
-    least: float
-    most: float = float("inf")
-
-    def __contains__(self, value: float) -> bool:
-        return self.least <= value <= self.most
-
-    def __str__(self) -> str:
-        if self.most == float("inf"):
-            return f"at least {self.least:,}"
-        return f"from {self.least:,} to {self.most:,}"
-
-
-# The options that every command accepts. One that uses any declares it under this name.
-Top = Annotated[int, "How many to show.", Limits(1)]
-Lang = Annotated[str | None, "The language's code. Without it, the language is detected."]
-Workers = Annotated[int | None, "How many cores to use. Without it, all.", Limits(1, 256)]
-Seed = Annotated[int | None, "The seed of everything random.", Limits(0, 2**32 - 1)]
-
-
-@dataclass(frozen=True)
-class Parameter:
-    """An argument or option as callers see it. `kind` is the type of one value."""
-
-    name: str
-    kind: Any
-    many: bool
-    positional: bool
-    default: Any
-    help: str = ""
-    limits: Limits | None = None
-    choices: tuple[str, ...] = ()
-    lenient: bool = False
-
-    @property
-    def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
+# Parameters with these names are filled in by the host. `which_space` is the value of --space.
+# `bot_lang` is the language that the user is chatting in, and None outside the bot.
+SUPPLIED = ("workspace", "space", "which_space", "bot_lang")
 
 
 @dataclass(frozen=True)
@@ -108,13 +55,12 @@ class Command:
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        found = {}
-        for owner in (self.run, *self.groups.values()):
-            hints = get_type_hints(owner, include_extras=True)
-            for name, declared in inspect.signature(owner).parameters.items():
-                if name not in (*SUPPLIED, *self.groups):
-                    found[name] = _parameter(declared, hints.get(name, str))
-        return found
+        return {
+            name: parameter
+            for owner in (self.run, *self.groups.values())
+            for name, parameter in parameters_of(owner).items()
+            if name not in (*SUPPLIED, *self.groups)
+        }
 
     @cached_property
     def arguments(self) -> list[Parameter]:
@@ -126,8 +72,13 @@ class Command:
         names = [(p, p.name.upper() + "..." * p.many) for p in self.arguments]
         return " ".join(name if p.default is REQUIRED else f"[{name}]" for p, name in names)
 
+    @cached_property
+    def asks_space(self) -> bool:
+        words = any(parameter.kind is Term for parameter in self.parameters.values())
+        return words or bool({"space", "which_space"} & set(self.takes))
+
     def phrasings(self, kind: str, lang: str = "*") -> list[str]:
-        """Its "says", "cues" or "examples", in one language or in all."""
+        """Its "says", "cues", "hints" or "examples", in one language or in all."""
         if not isinstance(self.says, Path):
             return list(self.says) if kind == "says" else []
         tables = (language_data(path) for path in sorted(self.says.glob(f"says.{lang}.toml")))
@@ -139,35 +90,3 @@ def command(
 ) -> Callable[[Callable[..., Any]], Command]:
     """Declare a command. `says` lists its phrasings, or is a folder of `says.LANG.toml` files."""
     return lambda run: Command(name or run.__name__.replace("_", "-"), run, section, says)
-
-
-def _parameter(declared: inspect.Parameter, hint: Any) -> Parameter:
-    notes: list[Any] = []
-    if get_origin(hint) is Annotated:
-        hint, *notes = get_args(hint)
-    if get_origin(hint) in (Union, types.UnionType):
-        hint = get_args(hint)[0]
-    lenient = hint is KnownTerms
-    many = lenient or get_origin(hint) in (list, Sequence)
-    if many:
-        hint = Term if lenient else get_args(hint)[0]
-    return Parameter(
-        declared.name,
-        hint if isinstance(hint, type) else str,
-        many,
-        positional=declared.kind is not declared.KEYWORD_ONLY,
-        default=declared.default,
-        help=next((note for note in notes if isinstance(note, str)), ""),
-        limits=next((note for note in notes if isinstance(note, Limits)), None),
-        choices=get_args(hint) if get_origin(hint) is Literal else (),
-        lenient=lenient,
-    )
-
-
-def _common(
-    *, lang: Lang = None, top: Top = 10, workers: Workers = None, seed: Seed = None
-) -> None:
-    """Carries the options that every command accepts."""
-
-
-COMMON = Command("", _common).parameters

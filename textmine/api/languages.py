@@ -51,6 +51,10 @@ class Language:
     # Folded lemmas that are never terms.
     stop_words: frozenset[str] = frozenset()
     models: tuple[Model, ...] = ()
+    # Rewrites a text in the script that the language's terms use, where it has two.
+    script: Callable[[str], str] = str
+    # Regular expressions for whole folded words that are never offered as answers.
+    obscene: frozenset[str] = frozenset()
 
     def writes(self, word: str) -> bool:
         """Whether the word has a letter of this language's alphabet."""

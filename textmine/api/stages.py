@@ -3,7 +3,8 @@
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, get_args, get_type_hints
 
 from textmine.analysis.arrays import Artifact, Ints
 from textmine.analysis.space import Space
@@ -33,6 +34,14 @@ class Stage:
         """Each option with its default."""
         parameters = inspect.signature(self.run).parameters.values()
         return {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY}
+
+    @property
+    def file_options(self) -> list[str]:
+        """The options that can be a Path. A change in such a file makes the stage stale."""
+        hints = get_type_hints(self.run)
+        return [
+            name for name in self.options if Path in (hints.get(name), *get_args(hints.get(name)))
+        ]
 
     @property
     def summary(self) -> str:
@@ -71,6 +80,8 @@ class Corpus(Protocol):
     def __len__(self) -> int: ...
 
     def documents(self) -> Iterator[Document]: ...
+
+    def texts(self) -> Iterator[str]: ...
 
     def column(self, layer: str, name: str) -> Column: ...
 

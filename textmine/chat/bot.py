@@ -1,20 +1,45 @@
 """The bot: one line in, one reply out."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from textmine.api import VIEW_ONLY, Command, DocumentId, Result
+from textmine.api import VIEW_ONLY, Command, DocumentId, Result, Term
 from textmine.chat import slash, wording
+from textmine.chat.follow_ups import Last, follow_up, with_word_replaced
+from textmine.chat.lexicon import Lexicon
 from textmine.chat.reply import Reply
-from textmine.chat.understanding import Understanding
+from textmine.chat.understanding import Intent, Understanding
 from textmine.errors import TextmineError, UnknownWordError, UsageError, explained
-from textmine.output.progress import collecting
+from textmine.output.progress import collecting, notice
 from textmine.spelling import fold
 from textmine.workspace import Workspace
+from textmine.workspace.calls import bind
 
 LONGEST_LINE = 100_000
+MOST_CONVERSATIONS = 1000
+
+
+@dataclass(frozen=True)
+class Turn(Result):
+    """A result that expects an answer, as a game's position does.
+
+    `move` gets each next line first. It returns the next turn, or None for a line that is not its.
+    """
+
+    move: "Callable[[str], Turn | None] | None" = field(metadata=VIEW_ONLY, repr=False)
+
+
+@dataclass
+class _Memory:
+    """All that the bot remembers of one conversation."""
+
+    lang: str
+    last: Last | None = None
+    # The command whose turn awaits an answer.
+    awaiting: tuple[str, Callable[[str], Turn | None]] | None = None
 
 
 class Bot:
@@ -23,96 +48,157 @@ class Bot:
     def __init__(self, workspace: Workspace | None = None, **defaults: Any) -> None:
         self.workspace = workspace or Workspace()
         self.defaults = {name: value for name, value in defaults.items() if value is not None}
-        self.lang: str = self.defaults.get("lang") or next(
-            iter(self.workspace.built.languages), "en"
-        )
+        self._lexicon = Lexicon(self.workspace, self.defaults.get("lang"))
+        self._memories: OrderedDict[Hashable, _Memory] = OrderedDict()
 
-    def reply(self, line: str) -> Reply:
-        """Never raises: a failure is a reply with an `error`."""
-        command: Command | None = None
+    def reply(self, line: str, conversation: Hashable = None) -> Reply:
+        """Never raises: a failure is a reply with an `error`.
+
+        Each `conversation`, such as a messenger's chat id, has its own follow-ups and games.
+        """
+        memory, reply = self._memory(conversation), Reply(None)
         with collecting() as notes:
             try:
-                line = line.strip().lstrip("\ufeff")
-                if len(line) > LONGEST_LINE:
-                    raise UsageError(
-                        f"the line is longer than {LONGEST_LINE:,} characters",
-                        "put the text in a file",
-                    )
-                self._follow_language(line)
-                arguments: Sequence[str] = ()
-                if line.startswith("/"):
-                    command, rest = slash.command_of(self.workspace.host, line)
-                    arguments, given = slash.arguments_of(command, rest, self._listed)
-                elif intent := self._understand(line):
-                    command, given = intent.command, intent.options
-                else:
-                    return self._not_understood()
-                result, terms = self._answer(command, arguments, given)
-                return Reply(command.name, terms, result, notes=notes)
+                for reply in self._steps(line.strip().lstrip("\ufeff"), memory):  # noqa: B007
+                    pass
             except Exception as error:
                 cause = explained(error)
                 if cause is not error:
                     cause.__cause__ = error
-                name = command.name if command else None
-                return Reply(name, error=cause, notes=notes, apology=self._apology(cause))
+                reply = replace(reply, error=cause, apology=_apology(cause, memory.lang))
+        return replace(reply, notes=notes)
+
+    def expect(self, command: str, turn: Turn, conversation: Hashable = None) -> None:
+        """Give the next lines to this turn."""
+        self._memory(conversation).awaiting = turn.move and (command, turn.move)
 
     @staticmethod
     def is_farewell(line: str) -> bool:
         return fold(line[:40]).strip("/!. ") in wording.words("farewells")
 
+    def _memory(self, conversation: Hashable) -> _Memory:
+        if conversation not in self._memories:
+            lang = self.defaults.get("lang") or next(iter(self.workspace.built.languages), "en")
+            self._memories[conversation] = _Memory(lang)
+            if len(self._memories) > MOST_CONVERSATIONS:
+                self._memories.popitem(last=False)
+        self._memories.move_to_end(conversation)
+        return self._memories[conversation]
+
     @cached_property
     def _understand(self) -> Understanding:
-        return Understanding(self.workspace.host.commands.values(), self._listed)
+        return Understanding(self.workspace.host.commands.values(), self._lexicon)
 
-    def _listed(self, phrase: str) -> bool:
-        """Whether a word is a term, or several words are one name."""
-        built = self.workspace.built
-        space = built.space(self.defaults.get("lang") or built.language_of([phrase]))
-        term = space.find(phrase)
-        return term is not None and space.exact(fold(term.text)) is not None
+    def _steps(self, line: str, memory: _Memory) -> Iterator[Reply]:
+        """The reply as it grows, so that a failure still says how the line was understood."""
+        if len(line) > LONGEST_LINE:
+            raise UsageError(
+                f"the line is longer than {LONGEST_LINE:,} characters", "put it in a file"
+            )
+        host, seen, plain = self.workspace.host, 0, not line.startswith("/")
+        if plain and memory.awaiting and (turn := memory.awaiting[1](line)):
+            name = memory.awaiting[0]
+            memory.awaiting = turn.move and (name, turn.move)
+            yield Reply(name, result=turn)
+            return
+        self._follow_language(line, memory)
+        if not plain:
+            command, rest = slash.command_of(host, line)
+            yield Reply(command.name)
+            intent = Intent(
+                command, bind(command, *slash.arguments_of(command, rest, self._lexicon))
+            )
+        elif memory.last and (found := follow_up(line, memory.last, host.commands, self._lexicon)):
+            intent, seen = found
+        elif understood := self._understand(line):
+            intent = understood
+        else:
+            yield self._not_understood(memory.lang)
+            return
+        intent, doubt = self._settled(intent), None
+        if plain:
+            intent, doubt = self._respelt(intent, memory.lang)
+        if intent.ignored:
+            notice(wording.message(memory.lang, "ignored", words=", ".join(intent.ignored)))
+        command, terms = intent.command, self._terms(intent)
+        reply = Reply(command.name, terms, understood=slash.line_of(intent) if plain else None)
+        yield reply
+        yield replace(reply, result=self._answer(Last(intent, terms, doubt=doubt), seen, memory))
 
-    def _follow_language(self, line: str) -> None:
-        """Speak the language of the first word that has letters, a `/command` aside."""
-        words = [word for word in line[:200].split() if not word.startswith(("/", "-"))]
-        for word in words:
-            for code, language in self.workspace.host.languages.items():
-                if language.writes(word):
-                    self.lang = code
-                    return
-
-    def _answer(
-        self, command: Command, arguments: Sequence[str], options: Mapping[str, Any]
-    ) -> tuple[Any, list[str]]:
-        given = {**self.defaults, **{k: v for k, v in options.items() if v is not None}}
-        if "term" in command.parameters and [p.kind for p in command.arguments] == [DocumentId]:
-            # In a chat, what is not a document's id is a word.
-            name = command.arguments[0].name
-            subject = given.pop(name, None) or (arguments[0] if arguments else None)
-            arguments = ()
-            if subject:
-                given[name if subject in self.workspace.built.ids else "term"] = subject
-        result, terms = self.workspace.call(command, arguments, given, self.lang)
+    def _answer(self, asked: Last, seen: int, memory: _Memory) -> Any:
+        command, options = asked.intent.command, {**self.defaults, **asked.intent.options}
+        try:
+            result = self.workspace.call(command, (), options, memory.lang)
+        except UnknownWordError as error:
+            memory.last = replace(asked, doubt=(error.word, error.suggestions))
+            raise
         if isinstance(result, Iterator):
             results = list(result)
-            return results[0] if len(results) == 1 else results, terms
-        return result, terms
+            result = results[0] if len(results) == 1 else results
+        if isinstance(result, Turn):
+            memory.awaiting = result.move and (command.name, result.move)
+        if command.section and command.name not in ("why", "help"):
+            shown = options.get("top") or getattr(command.parameters.get("top"), "default", 0) or 0
+            memory.last = replace(asked, result=result, shown=shown)
+        elif memory.last:
+            memory.last = replace(memory.last, doubt=None)
+        if seen and isinstance(getattr(result, "words", None), list):
+            return replace(result, words=result.words[seen:])
+        return result
 
-    def _not_understood(self) -> Reply:
-        commands = self.workspace.host.commands.values()
-        examples = [e for command in commands for e in command.phrasings("examples", self.lang)]
-        apology = wording.message(
-            self.lang, "not_understood", example=next(iter(examples), "/help")
-        )
+    def _follow_language(self, line: str, memory: _Memory) -> None:
+        """Speak the language of the first word that has letters, a `/command` aside."""
+        languages = self.workspace.host.languages
+        for word in line[:200].split():
+            if not word.startswith(("/", "-")) and any(map(str.isalpha, word)):
+                writers = [code for code in wording.languages() if languages[code].writes(word)]
+                memory.lang = writers[0] if writers else memory.lang
+                return
+
+    def _settled(self, intent: Intent) -> Intent:
+        """In a chat, what is not a document's id is a word."""
+        command = intent.command
+        options = {name: value for name, value in intent.options.items() if value is not None}
+        if "term" in command.parameters and [p.kind for p in command.arguments] == [DocumentId]:
+            name = command.arguments[0].name
+            if name in options and options[name] not in self.workspace.built.ids:
+                options["term"] = options.pop(name)
+        return replace(intent, options=options)
+
+    def _respelt(self, intent: Intent, lang: str) -> tuple[Intent, tuple[str, list[str]] | None]:
+        """An unknown word is read as the one word that is a slip away, and the bot says so."""
+        words, doubt = _words(intent.command, intent.options), None
+        for word in words:
+            space = self._lexicon.space(*words)
+            if not space.find(word) and (meant := space.surely_meant(word)):
+                notice(wording.message(lang, "respelt", word=word, meant=meant))
+                intent, doubt = with_word_replaced(intent, word, meant), (meant, [meant])
+        return intent, doubt
+
+    def _terms(self, intent: Intent) -> list[str]:
+        words = _words(intent.command, intent.options)
+        lexicon = Lexicon(self.workspace, intent.options.get("lang") or self.defaults.get("lang"))
+        return list(map(lexicon.space(*words).dictionary_form, words)) if words else []
+
+    def _not_understood(self, lang: str) -> Reply:
+        commands = self.workspace.host.commands
+        shown = [commands[name] for name in ("similar", "solve") if name in commands]
+        examples = [example for command in shown for example in command.phrasings("examples", lang)]
+        apology = wording.message(lang, "not_understood", examples="\n  › ".join(["", *examples]))
         error = UsageError("the line was not understood", "/help shows what can be asked")
         return Reply(None, error=error, apology=apology)
 
-    def _apology(self, error: TextmineError) -> str | None:
-        if not isinstance(error, UnknownWordError):
-            return None
-        name = "suggest" if error.suggestions else "unknown"
-        return wording.message(
-            self.lang, name, word=error.word, suggestions=", ".join(error.suggestions)
-        )
+
+def _words(command: Command, options: dict[str, Any]) -> list[str]:
+    values = (options.get(name, []) for name, p in command.parameters.items() if p.kind is Term)
+    return [word for value in values for word in ([value] if isinstance(value, str) else value)]
+
+
+def _apology(error: TextmineError, lang: str) -> str | None:
+    if not isinstance(error, UnknownWordError):
+        return None
+    name = "suggest" if error.suggestions else "unknown"
+    return wording.message(lang, name, word=error.word, suggestions=", ".join(error.suggestions))
 
 
 @dataclass(frozen=True)

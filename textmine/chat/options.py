@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from textmine.api import Command
-from textmine.api.commands import COMMON, REQUIRED, Parameter
+from textmine.api.parameters import COMMON, REQUIRED, Parameter
 from textmine.errors import UsageError
 
 # A quote opens only at the start of a word and closes only at its end, so o'clock is a word.
@@ -28,7 +28,10 @@ def unquoted(word: str) -> str:
 def parser(command: Command, extra: Sequence[click.Parameter] = ()) -> click.Command:
     """Positional arguments stay one list: `calls.bind` names them, as it does for Python."""
     options = [
-        _option(parameter, hidden=name not in command.parameters and name != "lang")
+        _option(
+            parameter,
+            hidden=name not in (*command.parameters, "lang", *["space"] * command.asks_space),
+        )
         for name, parameter in {**COMMON, **command.parameters}.items()
         if not parameter.positional
     ]

@@ -1,12 +1,12 @@
 """Finding the terms in a stretch of a question."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from textmine.chat import wording
+from textmine.chat.lexicon import Lexicon
 from textmine.chat.templates import Token
 
-Listed = Callable[[str], bool]
 _LONGEST_NAME = 6
 
 
@@ -15,42 +15,71 @@ def text_of(tokens: Sequence[Token]) -> str:
 
 
 def is_filler(token: Token) -> bool:
-    # "US" and "WHO" are names, wherever they stand.
-    shouted = len(token.text) > 1 and token.text.isupper()
-    return not token.is_word or (token.key in wording.words("filler") and not shouted)
+    return not token.is_word or (token.key in wording.words("filler") and not token.shouted)
 
 
-def one_term(tokens: Sequence[Token], listed: Listed) -> str | None:
+def is_talk(token: Token, lexicon: Lexicon) -> bool:
+    """Whether a word is more often part of the asking than what is asked about."""
+    if is_filler(token):
+        return True
+    talk = wording.words("talk")
+    return not token.quoted and (token.key in talk or lexicon.lemma(token.text) in talk)
+
+
+def parts_items(token: Token) -> bool:
+    return not token.is_word or token.key in wording.words("conjunctions")
+
+
+def one_term(tokens: Sequence[Token], lexicon: Lexicon) -> str | None:
     """The single word, name or short phrase that the tokens hold."""
     words = [token for token in tokens if token.is_word]
     while len(words) > 1 and words[0].key in wording.words("articles"):
         words = words[1:]
-    if len(words) == 1 or (words and listed(text_of(words))):
+    if len(words) == 1:
+        return None if words[0].key in wording.words("pronouns") else words[0].text
+    if words and not is_filler(words[-1]) and lexicon.listed(text_of(words)):
         return text_of(words)
     content = [place for place, token in enumerate(tokens) if not is_filler(token)]
     if not content or len(content) > 3 or content[-1] - content[0] >= len(content):
         return None
-    return text_of([tokens[place] for place in content])
+    run = [tokens[place] for place in content]
+    if len(run) > 1 and not lexicon.listed(text_of(run)):
+        if any(is_talk(token, lexicon) or token.quoted for token in run):
+            return None
+        if not lexicon.is_phrase([token.text for token in run]):
+            return None
+    return text_of(run)
 
 
-def several_terms(tokens: Sequence[Token], listed: Listed) -> list[str]:
-    """The terms of a list. Where commas part the items, an item may be any short phrase."""
+def several_terms(tokens: Sequence[Token], lexicon: Lexicon) -> list[str]:
+    """The terms of a list, or none if the tokens are more than a list.
 
-    def parts(token: Token) -> bool:
-        return not token.is_word or token.key in wording.words("conjunctions")
-
-    items = [list(item) for parting, item in groupby(tokens, parts) if not parting]
+    Where commas part the items, an item may be any short phrase.
+    """
+    items = [list(item) for parting, item in groupby(tokens, parts_items) if not parting]
     commas = len(items) > 2 or any(token.text in ",;/" for token in tokens[1:-1])
+    if any(token.text in ":?" for token in tokens[1:-1]):
+        return []
     found = []
     for item in items:
-        if all(map(is_filler, item)) and (len(item) > 1 or not commas):
+        if all(map(is_filler, item)):
             continue
-        term = one_term(item, listed) if commas or len(item) == 1 else None
-        found += [term] if term else longest_terms(item, listed)
+        if commas or len(item) == 1:
+            term = one_term(item, lexicon)
+            if term is None:
+                return []
+            found.append(term)
+        else:
+            runs = name_runs(item, lexicon)
+            if any(len(run) == 1 and is_talk(run[0], lexicon) for run in runs):
+                return []
+            found += map(text_of, runs)
     return found
 
 
-def longest_terms(tokens: Sequence[Token], listed: Listed, filler: bool = False) -> list[str]:
+def name_runs(
+    tokens: Sequence[Token], lexicon: Lexicon, filler: bool = False
+) -> list[Sequence[Token]]:
     """Each word, joined with the next ones where they make a name. `filler` keeps that too."""
     found, start = [], 0
     while start < len(tokens):
@@ -58,9 +87,10 @@ def longest_terms(tokens: Sequence[Token], listed: Listed, filler: bool = False)
         if filler or not is_filler(tokens[start]):
             for end in range(min(len(tokens), start + _LONGEST_NAME), stop, -1):
                 run = tokens[start:end]
-                if all(t.is_word and not t.quoted for t in run) and listed(text_of(run)):
+                plain = all(token.is_word and not token.quoted for token in run)
+                if plain and not is_filler(run[-1]) and lexicon.listed(text_of(run)):
                     stop = end
                     break
-            found.append(text_of(tokens[start:stop]))
+            found.append(tokens[start:stop])
         start = stop
     return found

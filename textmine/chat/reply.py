@@ -19,6 +19,8 @@ class Reply(Result):
     result: Any = None
     error: TextmineError | None = None
     notes: Sequence[str] = ()
+    # The `/command` that a plain question was taken for.
+    understood: str | None = None
     # The failure in the user's language, where the bot has words for it.
     apology: str | None = None
 
@@ -33,6 +35,8 @@ class Reply(Result):
         return {**data, "notes": list(self.notes)} if self.notes else data
 
     def view(self) -> Iterator[View]:
+        if self.understood:
+            yield Say(self.understood, "quiet")
         yield from (Say(note, "warning") for note in self.notes)
         if self.apology:
             yield Say(self.apology, "warning")

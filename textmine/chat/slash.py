@@ -6,8 +6,10 @@ from typing import Any
 
 from textmine.api import Command, DocumentId, Term
 from textmine.chat import options
-from textmine.chat.phrases import Listed, longest_terms
+from textmine.chat.lexicon import Lexicon
+from textmine.chat.phrases import name_runs, text_of
 from textmine.chat.templates import Token
+from textmine.chat.understanding import Intent
 from textmine.errors import UsageError
 from textmine.host import Host
 
@@ -23,7 +25,7 @@ def command_of(host: Host, line: str) -> tuple[Command, str]:
     return host.command(name), re.sub(r"^/(\s*\S+){%d}\s*" % len(name.split()), "", line)  # noqa: UP031
 
 
-def arguments_of(command: Command, rest: str, listed: Listed) -> tuple[list[str], dict[str, Any]]:
+def arguments_of(command: Command, rest: str, lexicon: Lexicon) -> tuple[list[str], dict[str, Any]]:
     words = options.split(rest)
     takes_text = any("{text}" in source for source in command.phrasings("says"))
     if takes_text and words and not _is_path_or_option(words):
@@ -38,11 +40,29 @@ def arguments_of(command: Command, rest: str, listed: Listed) -> tuple[list[str]
     if arguments and kinds <= {Term, DocumentId} and len(command.arguments) == 1 and not many:
         return [" ".join(arguments)], given
     if kinds == {Term} and (many or len(arguments) > len(command.arguments)):
-        return _terms(typed, listed), given
+        return _terms(typed, lexicon), given
     return [word.rstrip(",") for word in arguments] if kinds == {Term} else arguments, given
 
 
-def _terms(typed: list[str], listed: Listed) -> list[str]:
+def line_of(intent: Intent) -> str | None:
+    """The `/command` line that says the same as a plain question. Small talk has none."""
+    if not intent.command.section:
+        return None
+    words = [f"/{intent.command.name}"]
+    for name, parameter in intent.command.parameters.items():
+        if name in intent.options:
+            values = intent.options[name] if parameter.many else [intent.options[name]]
+            words += [] if parameter.positional else [parameter.flag]
+            words += [_shown(str(value)) for value in values if value is not True]
+    return " ".join(words)
+
+
+def _shown(value: str) -> str:
+    value = value if len(value) <= 60 else f"{value[:57]}..."
+    return f'"{value}"' if " " in value else value
+
+
+def _terms(typed: list[str], lexicon: Lexicon) -> list[str]:
     """Commas part the terms. Without them, the words of a known name stay together."""
     items = re.findall(rf"(?:{options.QUOTED}|[^,])+", " ".join(typed))
     if len(items) > 1:
@@ -50,7 +70,7 @@ def _terms(typed: list[str], listed: Listed) -> list[str]:
     tokens = [Token(options.unquoted(word), 0, word != options.unquoted(word)) for word in typed]
     if len(tokens) > _MOST_WORDS_TO_GROUP:
         return [token.text for token in tokens]
-    return longest_terms(tokens, listed, filler=True)
+    return [text_of(run) or run[0].text for run in name_runs(tokens, lexicon, filler=True)]
 
 
 def _unquoted(value: Any) -> Any:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from textmine.api import Command
+from textmine.chat import wording
 from textmine.chat.options import QUOTED
 from textmine.errors import PluginError
 from textmine.spelling import fold
@@ -15,7 +16,9 @@ from textmine.spelling import fold
 _PARTS = re.compile(r"\{\w+\}|[()\[\]|]|[^\s()\[\]|{}]+")
 _GROUPING = {"(": "(?:", ")": ")", "[": "(?:", "]": ")?", "|": "|"}
 _PAUSE = "(?:[,:;.?!—–…-]+ )*"
-_TOKEN = re.compile(rf"{QUOTED}|\w+(?:[-'’.:/&@~]\w+)*[+#]{{0,2}}(?!\w)|\w+|\.{{2,}}|\S")
+_TOKEN = re.compile(
+    rf"{QUOTED}|\w+(?:[-'’.&@~]\w+|(?<=\w\w)[:/]\w*[\d.][\w.]*\w|:\d+)*[+#]{{0,2}}(?!\w)|\w+|\.{{2,}}|\S"
+)
 _LONGEST_SLOT = 8
 
 
@@ -31,6 +34,11 @@ class Token:
         return "“”" if self.quoted else fold(self.text).replace(" ", "_") or "_"
 
     @property
+    def shouted(self) -> bool:
+        """Whether it is a name such as "US" or "WHO", which is not the word that it spells."""
+        return self.text in wording.words("acronyms", folded=False)
+
+    @cached_property
     def is_word(self) -> bool:
         return self.quoted or any(map(str.isalnum, self.text))
 

@@ -18,9 +18,20 @@ def _tables() -> dict[str, dict[str, Any]]:
 
 
 @cache
-def words(kind: str) -> frozenset[str]:
+def words(kind: str, folded: bool = True) -> frozenset[str]:
     """The words of one kind, in all languages."""
-    return frozenset(word for table in _tables().values() for word in fold(table[kind]).split())
+    text = " ".join(table.get(kind, "") for table in _tables().values())
+    return frozenset((fold(text) if folded else text).split())
+
+
+def pattern(kind: str) -> str:
+    """A regular expression for lines of one kind, in any language."""
+    return "|".join(table["patterns"][kind] for table in _tables().values())
+
+
+def languages() -> list[str]:
+    """The languages that the bot speaks."""
+    return list(_tables())
 
 
 @cache

@@ -51,6 +51,11 @@ class StoredCorpus:
                 replace(document, id=e.id, label=e.label) for e, document in zip(entries, stored)
             )
 
+    def texts(self) -> Iterator[str]:
+        for key, run in groupby(self._entries, lambda entry: entry.shard):
+            texts = Shard(self._folder.get(key)).texts
+            yield from (texts[entry.row] for entry in run)
+
     def column(self, layer: str, name: str) -> Column:
         by_shard: dict[str, list[int]] = {}
         for place, entry in enumerate(self._entries):
@@ -82,12 +87,10 @@ class StoredCorpus:
 
     def space(self) -> Space:
         own = self.artifact("space") if "space" in self._artifacts else None
-        return open_space(self._folder, self.language, self._imported, own)
+        base = open_base(self._folder, self.language, self._imported)
+        return Space(base, own, self.language.lemmas)
 
 
-def open_space(
-    folder: Folder, language: Language, imported: str | None, own: Artifact | None
-) -> Space:
-    """A corpus's vectors over the imported ones, or the language's own, or none."""
-    base = folder.get(imported) if imported else language.base.load() if language.base else None
-    return Space(base, own, language.lemmas)
+def open_base(folder: Folder, language: Language, imported: str | None) -> Artifact | None:
+    """The vectors that were imported for a language, or else its own, if it has any."""
+    return folder.get(imported) if imported else language.base.load() if language.base else None

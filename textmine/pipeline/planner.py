@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
 from typing import Any
 
 from textmine.api import BASE, LABELS, Annotator, Builder, Router, Stage
@@ -18,10 +20,12 @@ class Step:
     stage: Stage
     options: Mapping[str, Any]
 
-    @property
+    @cached_property
     def key(self) -> str:
-        stage = self.stage
-        return digest(stage.name, stage.version, stage.labels, repr(sorted(self.options.items())))
+        options = sorted(
+            (k, v.read_bytes() if isinstance(v, Path) else v) for k, v in self.options.items()
+        )
+        return digest(self.stage.name, self.stage.version, self.stage.labels, repr(options))
 
     def applies(self, label: str | None) -> bool:
         return not self.stage.labels or label in self.stage.labels

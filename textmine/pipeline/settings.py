@@ -41,6 +41,16 @@ def _parsed(path: Path) -> dict[str, Any]:
         raise WorkspaceError(f"{path} is not valid TOML: {error}", "mend that line") from error
 
 
+def _named_file(settings: Path, name: str) -> Path:
+    """A file beside the settings, or else under the current folder."""
+    for folder in (settings.parent, Path.cwd()):
+        if (path := folder / Path(name).expanduser()).is_file():
+            return path
+    raise WorkspaceError(
+        f'{settings} names a file that is not there: "{name}"', "put it beside the settings"
+    )
+
+
 def read_settings(path: Path, stages: Mapping[str, Stage]) -> Settings:
     """The settings in a file, if there is one, checked against the stages that exist."""
     data = _parsed(path)
@@ -69,4 +79,6 @@ def read_settings(path: Path, stages: Mapping[str, Stage]) -> Settings:
         check(f"{name} option", given, defaults)
         for option, value in given.items():
             expect(f"stages.{name}.{option}", value, defaults[option])
+            if isinstance(value, str) and option in stages[name].file_options:
+                given[option] = _named_file(path, value)
     return Settings(tuple(disable), options)

@@ -8,10 +8,11 @@ from typing import Any, NoReturn
 
 import click
 
-from textmine.chat import Conversation, options
+from textmine.chat import Bot, Conversation, Turn, options
 from textmine.errors import UsageError, explained
 from textmine.output.render import failure, show, to_json
 from textmine.output.views import views_of
+from textmine.terminal.repl import chat_in_terminal, chat_on_pipe
 from textmine.workspace import DEFAULT_PATH, Workspace
 
 _PLUGIN = click.Option(["--plugin"], metavar="FILE", multiple=True, help="Load a plugin file.")
@@ -70,9 +71,15 @@ def _dispatch(words: list[str]) -> None:
         parser = options.parser(command, SHELL_OPTIONS)
         print(parser.get_help(click.Context(parser, info_name=f"textmine {name}")))
         return
-    result, _ = workspace.call(command, arguments, given)
+    result = workspace.call(command, arguments, given)
     if isinstance(result, Conversation):
         _converse(result, shell["json"], shell["debug"])
+    elif isinstance(result, Turn):
+        _print(result, shell["json"])
+        bot = Bot(workspace, lang=given.get("lang"))
+        bot.expect(name, result)
+        chat = chat_in_terminal if _on_terminal() else chat_on_pipe
+        chat(bot, shell["json"], shell["debug"])
     else:
         for item in result if isinstance(result, Iterator) else [result]:
             _print(item, shell["json"])
@@ -98,10 +105,12 @@ def _print(result: Any, as_json: bool) -> None:
         show(views_of(result))
 
 
-def _converse(conversation: Conversation, as_json: bool, debug: bool) -> None:
-    from textmine.terminal.repl import chat_in_terminal, chat_on_pipe
+def _on_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
 
-    terminal = sys.stdin.isatty() and sys.stdout.isatty()
+
+def _converse(conversation: Conversation, as_json: bool, debug: bool) -> None:
+    terminal = _on_terminal()
     if conversation.piped and (as_json or not terminal):
         show(views_of(conversation), sys.stderr)
     else:

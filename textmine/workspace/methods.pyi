@@ -8,18 +8,46 @@ from textmine.api import Input, Term
 from textmine.api.results import Ranking
 from textmine.host import Host
 from textmine.plugins.annotate import Annotation
+from textmine.plugins.associations.evaluation import Correlation, Ranks
+from textmine.plugins.associations.game import Position
+from textmine.plugins.associations.setting import Puzzle
+from textmine.plugins.associations.solving import Guesses, Solution
 from textmine.plugins.classifier import Prediction
 from textmine.plugins.conversation.chatting import Opening
 from textmine.plugins.conversation.guidance import Help
+from textmine.plugins.conversation.reasons import Reasons
 from textmine.plugins.corpus.summary import Status
 from textmine.plugins.installation import Models, Plugins
 from textmine.plugins.portraits.commands import Portrait
+from textmine.plugins.vectors.commands import Moved
 from textmine.plugins.word2vec import Trained
-from textmine.plugins.words import Odd, Similarity
+from textmine.plugins.words.meanings import Senses, Usage
+from textmine.plugins.words.neighbours import Odd, Similarity
 
 class Methods:
     host: Host
     def __getattr__(self, name: str) -> Callable[..., Any]: ...
+    def guess(
+        self, *board: str | Iterable[str], lang: str | None = ..., top: int = ...
+    ) -> Guesses: ...
+    def play(
+        self, *, alone: bool = ..., lang: str | None = ..., seed: int | None = ...
+    ) -> Position: ...
+    def puzzle(
+        self,
+        word: str | Term | None = ...,
+        *,
+        board: bool = ...,
+        lang: str | None = ...,
+        seed: int | None = ...,
+    ) -> Puzzle: ...
+    def solve(
+        self,
+        *clues: str | Term | Iterable[str | Term],
+        method: Literal["agreement", "mean"] = ...,
+        lang: str | None = ...,
+        top: int = ...,
+    ) -> Solution: ...
     def chat(
         self,
         *inputs: Input | Iterable[Input],
@@ -72,6 +100,18 @@ class Methods:
         top: int = ...,
         lang: str | None = ...,
     ) -> Portrait: ...
+    def evaluate_analogies(self, file: str | PathLike[str], *, lang: str | None = ...) -> Ranks: ...
+    def evaluate_pairs(
+        self, file: str | PathLike[str], *, lang: str | None = ...
+    ) -> Correlation: ...
+    def evaluate_puzzles(
+        self,
+        file: str | PathLike[str],
+        *,
+        method: Literal["agreement", "mean"] = ...,
+        out: str | PathLike[str] | None = ...,
+        lang: str | None = ...,
+    ) -> Ranks: ...
     def models(self, *, lang: str | None = ...) -> Models: ...
     def models_fetch(self, *names: str | Iterable[str], lang: str | None = ...) -> Models: ...
     def models_remove(self, *names: str | Iterable[str], lang: str | None = ...) -> Models: ...
@@ -109,23 +149,62 @@ class Methods:
         file: str,
         *,
         out: str | PathLike[str],
+        vocabulary: str | PathLike[str] | None = ...,
         encoding: str | None = ...,
+        lang: str | None = ...,
         workers: int | None = ...,
         seed: int | None = ...,
-        dim: int = ...,
-        window: int = ...,
+        trainer: Literal["fast", "skipgram", "cbow", "fasttext"] = ...,
+        dim: int | None = ...,
+        window: int | None = ...,
         negative: int = ...,
         epochs: int | None = ...,
         min_count: int = ...,
         sample: float = ...,
-        lang: str | None = ...,
+        preset: Literal["none", "paper"] = ...,
     ) -> Trained: ...
+    def vectors_distil(
+        self,
+        *,
+        model: str = ...,
+        most: int = ...,
+        lang: str | None = ...,
+        workers: int | None = ...,
+    ) -> Moved: ...
+    def vectors_export(
+        self,
+        file: str | PathLike[str] | None = ...,
+        *,
+        out: str | PathLike[str] | None = ...,
+        format: Literal["word2vec", "binary", "glove", "fasttext", "navec", "rusvectores"]
+        | None = ...,
+        lang: str | None = ...,
+    ) -> Moved: ...
+    def vectors_import(
+        self,
+        file: str | PathLike[str] | None = ...,
+        *,
+        merge: bool = ...,
+        most: int = ...,
+        reset: bool = ...,
+        lang: str | None = ...,
+        workers: int | None = ...,
+    ) -> Moved: ...
     def analogy(
-        self, a: str | Term, b: str | Term, c: str | Term, *, top: int = ..., lang: str | None = ...
+        self,
+        a: str | Term,
+        b: str | Term,
+        c: str | Term,
+        *,
+        keep: bool = ...,
+        top: int = ...,
+        lang: str | None = ...,
     ) -> Ranking: ...
     def odd(self, *words: str | Term | Iterable[str | Term], lang: str | None = ...) -> Odd: ...
+    def senses(self, word: str | Term, *, top: int = ..., lang: str | None = ...) -> Senses: ...
     def similar(self, word: str | Term, *, top: int = ..., lang: str | None = ...) -> Ranking: ...
     def similarity(self, a: str | Term, b: str | Term, *, lang: str | None = ...) -> Similarity: ...
-    def solve(
-        self, *clues: str | Term | Iterable[str | Term], top: int = ..., lang: str | None = ...
-    ) -> Ranking: ...
+    def usage(self, word: str | Term, *, lang: str | None = ..., top: int = ...) -> Usage: ...
+    def why(
+        self, *words: str | Term | Iterable[str | Term], lang: str | None = ..., top: int = ...
+    ) -> Reasons: ...

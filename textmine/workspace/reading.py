@@ -9,7 +9,7 @@ from textmine.analysis.space import Space
 from textmine.api import Corpus
 from textmine.errors import WorkspaceError
 from textmine.host import Host
-from textmine.pipeline.corpus import StoredCorpus, open_space
+from textmine.pipeline.corpus import StoredCorpus, open_base
 from textmine.pipeline.update import no_document
 from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder, Manifest
@@ -38,12 +38,32 @@ class Snapshot:
         key = self.languages[lang].artifacts.get(name) if lang in self.languages else None
         return self.keep(key, lambda: self._folder.get(key)) if key else {}
 
-    def space(self, lang: str) -> Space:
-        language, imported = self._host.language(lang), self.manifest.bases.get(lang)
-        return self.keep(
-            ("space", lang),
-            lambda: open_space(self._folder, language, imported, self.artifact(lang, "space")),
-        )
+    def space(self, lang: str, which: str = "joined") -> Space:
+        """A language's "joined" space, its "base" vectors, or its "corpus" alone."""
+        return self.keep(("space", lang, which), lambda: self._space(lang, which))
+
+    def _space(self, lang: str, which: str) -> Space:
+        language = self._host.language(lang)
+        base = open_base(self._folder, language, self.manifest.bases.get(lang))
+        own = None if which == "base" else self.artifact(lang, "space")
+        if which == "corpus":
+            trained = self.artifact(lang, "word2vec")
+            if not (own and trained and len(trained["vectors"])):
+                raise WorkspaceError(
+                    f"no {language.name} documents have been trained on",
+                    "build more of them, or ask without --space corpus",
+                )
+            own = {
+                **own,
+                "vectors": trained["vectors"],
+                "weight": own["weight"][: len(trained["vectors"])],
+            }
+        if not (base or own):
+            raise WorkspaceError(
+                f"{language.name} has no vectors here",
+                "build documents in it, or see `textmine vectors import --help`",
+            )
+        return Space(base, own, language.lemmas, corpus_only=which == "corpus")
 
     def language_of(self, words: Sequence[str]) -> str:
         """The language whose alphabet or whose corpus has the most of these words."""
@@ -60,12 +80,15 @@ class Snapshot:
         askable = [
             code
             for code, language in self._host.languages.items()
-            if language.base or code in self.languages or code in self.manifest.bases
+            if language.base or self._has_vectors(code)
         ]
         return max(askable, key=fit)
 
+    def _has_vectors(self, lang: str) -> bool:
+        return lang in self.manifest.bases or bool(self.artifact(lang, "space"))
+
     def _uses(self, lang: str, word: str) -> bool:
-        found = self.space(lang).find(word) if lang in self.languages else None
+        found = self.space(lang).find(word) if self._has_vectors(lang) else None
         # A language with no base of its own is only ever there because the user wants it.
         return found is not None and (found.row is not None or not self._host.languages[lang].base)
 

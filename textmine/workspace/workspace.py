@@ -49,7 +49,7 @@ class Workspace(Methods):
 
     def run(self, name: str, /, *arguments: Any, **options: Any) -> Any:
         """Call a command by name. One that answers for each document returns a list."""
-        result, _ = self.call(self.host.command(name), arguments, options)
+        result = self.call(self.host.command(name), arguments, options)
         return list(result) if isinstance(result, Iterator) else result
 
     def call(
@@ -58,31 +58,42 @@ class Workspace(Methods):
         arguments: Sequence[Any],
         options: Mapping[str, Any],
         bot_lang: str | None = None,
-    ) -> tuple[Any, list[str]]:
-        """A command's result, and its words in dictionary form."""
+    ) -> Any:
+        """A command's result as it gives it, which may be an iterator."""
         given = bind(command, arguments, options)
         if "lang" in given:
             self.host.language(given["lang"])
-        supplied = {"workspace": self, "bot_lang": bot_lang}
+        supplied = {
+            "workspace": self,
+            "bot_lang": bot_lang,
+            "which_space": given.get("space", "joined"),
+        }
         keywords = {name: supplied[name] for name in supplied if name in command.takes}
         while True:
             built = self.built
             try:
-                call = prepare(command, given, built)
-                if self.named and (call.terms or "space" in command.takes):
-                    built.require()  # A mistyped path must not answer from the base vectors.
-                return command.run(**call.keywords, **keywords), call.terms
+                return command.run(
+                    **prepare(command, given, built, self.named, bot_lang), **keywords
+                )
             except DamagedError:
                 if self.built is built:  # Otherwise a new build has deleted what was being read.
                     raise
+
+    def keyed_vectors(self, lang: str | None = None, space: str = "joined") -> Any:
+        """A language's vectors as gensim's `KeyedVectors`."""
+        return self.built.space(lang or self.built.language_of([]), space).to_gensim()
 
     def chain(self) -> Chain:
         """The stages as this workspace's settings arrange them."""
         return Chain(self.host, read_settings(self._folder.path / SETTINGS, self.host.stages))
 
+    def documents(self, source: Source) -> Iterator[Document]:
+        """An input's documents with no language and no layers. This loads no model."""
+        items = documents(read(source, self.host.readers))
+        return (Document(item.id, item.text, label=item.label) for item in items)
+
     def texts(self, source: Source) -> Iterator[str]:
-        """The texts of an input, as they are."""
-        return (item.text for item in documents(read(source, self.host.readers)))
+        return (document.text for document in self.documents(source))
 
     def analyse(
         self, source: Source, lang: str | None = None, workers: int | None = None

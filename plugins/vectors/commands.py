@@ -1,0 +1,124 @@
+"""`vectors import`, `vectors export` and `vectors distil`."""
+
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+from textmine.analysis.strings import Strings
+from textmine.api import (
+    Artifact,
+    Lang,
+    Limits,
+    Result,
+    Say,
+    Space,
+    UsageError,
+    View,
+    Workers,
+    command,
+    progress,
+)
+from textmine.output.files import check_output
+from textmine.workspace import Workspace
+
+from .adapting import as_base
+from .distilling import MODEL, common_lemmas, encode
+from .reading import read_vectors
+from .writing import Format, write_vectors
+
+Most = Annotated[int, "How many words to take, from the commonest.", Limits(1)]
+
+
+@dataclass(frozen=True)
+class Moved(Result):
+    """Vectors that went into a workspace or a file."""
+
+    lang: str
+    terms: int
+    dim: int
+    to: str
+
+    def view(self) -> list[View]:
+        return [Say(f"{self.to}: {self.terms:,} vectors of {self.dim} for {self.lang}")]
+
+
+@command("vectors import", section="Vectors")
+def vectors_import(
+    workspace: Workspace,
+    file: Annotated[Path | None, "word2vec, GloVe, fastText, navec or RusVectōrēs."] = None,
+    *,
+    merge: Annotated[bool, "Merge word forms by lemma."] = True,
+    most: Most = 500_000,
+    reset: Annotated[bool, "Go back to the language's own base vectors."] = False,
+    lang: Lang = None,
+    workers: Workers = None,
+) -> Moved:
+    """Make a file's vectors the base vectors of a language in this workspace."""
+    if reset and lang and not file:
+        workspace.built.require()
+        return _install(workspace, lang, None, workers)
+    if reset or not file:
+        raise UsageError("vectors import needs FILE", "or give --reset and --lang, without one")
+    keys, vectors = read_vectors(file, most)
+    if lang is None:
+        sample = " ".join(key.partition("_")[0] for key in keys[:3000:10] + keys[:100])
+        lang = workspace.chain().route(sample)
+        if lang is None:
+            raise UsageError(f"cannot tell the language of {file}", "name it with --lang")
+    with progress("merging word forms"):
+        base = as_base(keys, vectors, workspace.host.language(lang), merge)
+    return _install(workspace, lang, base, workers)
+
+
+@command("vectors distil", section="Vectors")
+def vectors_distil(
+    workspace: Workspace,
+    *,
+    model: Annotated[str, "A sentence encoder on Hugging Face, or its folder."] = MODEL,
+    most: Most = 60_000,
+    lang: Lang = None,
+    workers: Workers = None,
+) -> Moved:
+    """Make base vectors for a language that has none. This needs the neural extra."""
+    built, languages = workspace.built, workspace.host.languages
+    lacking = [code for code in built.languages if not languages[code].base]
+    if lang is None and len(lacking) != 1:
+        raise UsageError("vectors distil needs --lang", "name the language to make vectors for")
+    language = languages[lang or lacking[0]]
+    lexicon = built.artifact(language.code, "lexicon")
+    repeated = int((lexicon["counts"] > 2).sum()) if lexicon else 0
+    terms = islice(Strings(lexicon, "terms"), repeated) if lexicon else ()
+    words = common_lemmas(language, terms, most)
+    if len(words) < 2:
+        raise UsageError(f"no words of {language.name} are known", "build some documents first")
+    base = as_base(words, encode(words, model), language, merge=False, whitening=0.5)
+    return _install(workspace, language.code, base, workers)
+
+
+def _install(workspace: Workspace, lang: str, base: Artifact | None, workers: int | None) -> Moved:
+    workspace.change(bases={lang: base}, workers=workers)
+    own = workspace.host.language(lang).base
+    base = base or (own.load() if own else None)
+    terms, dim = base["vectors"].shape if base else (0, 0)
+    return Moved(lang, terms, dim, str(workspace.path))
+
+
+@command("vectors export", section="Vectors")
+def vectors_export(
+    space: Space,
+    file: Annotated[Path | None, "Where to write; the same as --out."] = None,
+    *,
+    out: Annotated[Path | None, "Where to write."] = None,
+    format: Annotated[
+        Format | None, "Without it: binary for .bin, navec for .tar, else word2vec."
+    ] = None,
+    lang: Lang = None,
+) -> Moved:
+    """Write a language's vectors to a file. `fasttext` is its .vec text format."""
+    path = file or out
+    if path is None or (file and out):
+        raise UsageError("vectors export needs one file to write", "name it with --out")
+    check_output(path)
+    with progress(f"writing {path.name}"):
+        return Moved(str(lang), *write_vectors(path, space, format), str(path))

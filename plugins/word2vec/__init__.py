@@ -1,0 +1,120 @@
+"""word2vec: over a corpus's terms, and over any file of tokens."""
+
+import os
+import tempfile
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from textmine.analysis.arrays import unit
+from textmine.analysis.strings import Strings
+from textmine.api import (
+    Artifact,
+    Corpus,
+    InputError,
+    Lang,
+    Result,
+    Say,
+    Seed,
+    Source,
+    UsageError,
+    View,
+    Workers,
+    builder,
+    checked_options,
+    command,
+    progress,
+)
+from textmine.output.files import check_output
+from textmine.output.vector_files import write_word2vec
+from textmine.spelling import fold
+from textmine.workspace import Workspace, cores
+
+from .token_files import as_the_paper, encoded
+from .trainers import END, Text, Training, train_vectors
+
+
+@builder(provides="word2vec", requires="lexicon", version=2)
+def word2vec(
+    corpus: Corpus,
+    *,
+    trainer: str = "fast",
+    dim: int | None = None,
+    window: int | None = None,
+    negative: int = 5,
+    epochs: int | None = None,
+    min_count: int = 3,
+    sample: float = 1e-3,
+    preset: str = "none",
+    seed: int = 0,
+) -> Artifact:
+    """Train vectors for the terms that are frequent enough."""
+    given: dict[str, Any] = {"trainer": trainer, "dim": dim, "window": window, "negative": negative}
+    given.update(epochs=epochs, min_count=min_count, sample=sample, preset=preset)
+    training = checked_options(Training, given, "stages.word2vec")
+    lexicon = corpus.artifact("lexicon")
+    size = int(np.count_nonzero(lexicon["counts"] >= min_count))
+    vectors = np.zeros((0, dim or 100), np.float32)
+    if size > 1:
+        tokens = np.insert(lexicon["stream"], lexicon["bounds"][1:], END)
+        text = Text(tokens, list(islice(Strings(lexicon, "terms"), size)), lexicon["counts"][:size])
+        vectors = unit(train_vectors(text, training, corpus.workers, seed, corpus.advance))
+    return {"vectors": vectors}
+
+
+@dataclass(frozen=True)
+class Trained(Result):
+    out: str
+    words: int
+    dim: int
+    tokens: int
+
+    def view(self) -> list[View]:
+        return [
+            Say(f"{self.out}: {self.words:,} vectors of {self.dim}, from {self.tokens:,} tokens")
+        ]
+
+
+@command(section="Vectors")
+def train(
+    workspace: Workspace,
+    file: Annotated[str, "Whitespace-separated tokens, one sentence a line."],
+    *,
+    out: Annotated[Path, "Where to write word2vec format: binary for .bin, else text."],
+    training: Training,
+    vocabulary: Annotated[Path | None, "A word list. Other tokens are left out."] = None,
+    encoding: Annotated[str | None, "The file's encoding, where it is misjudged."] = None,
+    lang: Lang = None,
+    workers: Workers = None,
+    seed: Seed = None,
+) -> Trained:
+    """Train word2vec alone, on a file of tokens."""
+    check_output(out)
+    if out.exists() and os.path.exists(file) and out.samefile(file):
+        raise UsageError("--out is the input file", "name another")
+    script = workspace.host.language(lang).script if lang else str
+
+    def lines(path: str | Path) -> Any:
+        source = Source([path], lines=True, format="txt", encoding=encoding)
+        return (document.text for document in workspace.documents(source))
+
+    allowed = None
+    if vocabulary:
+        allowed = {script(fold(word)) for line in lines(vocabulary) for word in line.split()}
+    paper = training.preset == "paper"
+    sentences = (as_the_paper(line, script) if paper else line.split() for line in lines(file))
+    with tempfile.TemporaryDirectory(dir=out.parent, prefix=".textmine-") as scratch:
+        with progress("reading"):
+            text = encoded(sentences, Path(scratch, "tokens"), training.min_count, allowed)
+        if len(text.words) < 2:
+            raise InputError(
+                f"{file} has {len(text.words)} tokens seen {training.min_count} times or more",
+                "give more text, or lower --min-count",
+            )
+        with progress("training", 1) as advance:
+            vectors = train_vectors(text, training, cores(workers), seed or 0, advance)
+    write_word2vec(out, text.words, vectors, binary=".bin" in out.suffixes[-2:])
+    return Trained(str(out), len(vectors), vectors.shape[1], int(text.counts.sum()))

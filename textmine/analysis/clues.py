@@ -1,0 +1,107 @@
+"""Guessing the word that links some clues."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from textmine.analysis.arrays import Matrix, Vector, best, softmax, unit
+from textmine.analysis.lemma_vectors import NOUN
+from textmine.analysis.space import Space, Term
+from textmine.spelling import fold
+
+# A clue at this cosine below zero rules an answer out no more than one at zero.
+_FLOOR = 0.1
+_CHECKED_FOR_ROOTS = 30
+
+
+@dataclass(frozen=True)
+class Leanings:
+    """What makes an answer likely, as terms of its log odds."""
+
+    # The mean over the clues of the logarithm of the cosine: every clue has to agree.
+    agreement: float = 14.0
+    hubness: float = -11.0
+    # Powers of ten of frequency above one in 100,000, and their square.
+    frequency: float = 2.0
+    frequency_squared: float = -0.5
+    noun: float = 1.0
+    # Sharing a root with a clue.
+    root: float = -0.5
+    # The logarithm of how far the vector is trusted.
+    trust: float = 8.0
+    # How much more often than by chance it stands near the clues in the corpus.
+    company: float = 1.0
+
+
+def share_a_root(a: str, b: str) -> bool:
+    """Whether two terms have a word that starts alike, or one inside the other."""
+    for first in fold(a).replace("-", " ").split():
+        for second in fold(b).replace("-", " ").split():
+            short, long = sorted((first, second), key=len)
+            alike = next((i for i, (x, y) in enumerate(zip(short, long)) if x != y), len(short))
+            if (len(short) > 2 and short in long) or alike >= max(3, 0.6 * len(short)):
+                return True
+    return False
+
+
+class Solver:
+    """Scores every candidate of a space against sets of clues."""
+
+    def __init__(self, space: Space, leanings: Leanings) -> None:
+        self.space = space
+        self._leanings = leanings
+
+    @cached_property
+    def _prior(self) -> Vector:
+        space, lean = self.space, self._leanings
+        common = np.log10(np.clip(space.column("frequency"), 1e-7, 3e-4)) + 5
+        parts = space.column("parts")
+        return (
+            lean.hubness * space.column("hubness")
+            + lean.frequency * common
+            + lean.frequency_squared * common**2
+            + lean.noun * ((parts == 0) | (parts & NOUN > 0))
+            + lean.trust * np.log(space.weight + 1e-9)
+        ).astype(np.float32)
+
+    @cached_property
+    def familiarity(self) -> Vector:
+        """What to add to each candidate's cosine to favour words that every player knows."""
+        common = np.log10(np.clip(self.space.column("frequency"), 3e-7, 2e-5)) + 5
+        return 0.08 * common + 0.06 * (self.space.column("parts") & NOUN > 0)
+
+    def chances(self, puzzles: Sequence[Sequence[Term]]) -> Matrix:
+        """For each set of clues, the probability of each candidate."""
+        cosines = self.space.cosines(np.array([clue.vector for clues in puzzles for clue in clues]))
+        np.maximum(cosines, 0, out=cosines)
+        cosines += _FLOOR
+        np.log(cosines, out=cosines)
+        odds, done = np.empty((len(puzzles), cosines.shape[1]), np.float32), 0
+        for row, clues in zip(odds, puzzles):
+            np.sum(cosines[done : done + len(clues)], axis=0, out=row)
+            done += len(clues)
+            row *= self._leanings.agreement / len(clues)
+            row += self._prior
+            self._adjust(row, clues)
+        return softmax(odds)
+
+    def _adjust(self, odds: Vector, clues: Sequence[Term]) -> None:
+        space = self.space
+        for clue in clues:
+            places, strengths = space.company(clue)
+            odds[places] += self._leanings.company / len(clues) * strengths
+            odds[space.places(clue)] = -np.inf
+        for place in best(odds, _CHECKED_FOR_ROOTS).tolist():
+            answer = space.candidate(place)
+            if any(fold(answer) in fold(clue.text).split() for clue in clues):
+                odds[place] -= 5  # "York" is no answer to "New York".
+            elif any(share_a_root(answer, clue.text) for clue in clues):
+                odds[place] += self._leanings.root
+
+
+def mean_cosines(space: Space, puzzles: Sequence[Sequence[Term]]) -> Matrix:
+    """The paper's method: each candidate's cosine with the mean of the clues."""
+    targets = unit(np.array([np.sum([clue.vector for clue in clues], axis=0) for clues in puzzles]))
+    return space.cosines(targets)

@@ -1,0 +1,99 @@
+"""Lines that mean something only after the last question: "more", "why?", "and for dog?", "yes"."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from textmine.api import Command, Term
+from textmine.chat import wording
+from textmine.chat.lexicon import Lexicon
+from textmine.chat.phrases import one_term, several_terms
+from textmine.chat.templates import tokenize
+from textmine.chat.understanding import Intent, without_count
+from textmine.spelling import fold
+
+
+@dataclass(frozen=True)
+class Last:
+    """The last question, and what came of it."""
+
+    intent: Intent
+    terms: list[str]
+    result: Any = None
+    # How many answers the user has seen so far.
+    shown: int = 0
+    # A word that was not known, and what it may have been.
+    doubt: tuple[str, list[str]] | None = None
+
+
+def follow_up(
+    line: str, last: Last, commands: Mapping[str, Command], lexicon: Lexicon
+) -> tuple[Intent, int] | None:
+    """The question that the line amounts to, and how many of its answers to pass over."""
+    tokens, count = without_count(tokenize(line[:200]))
+    words = [t for t in tokens if t.is_word and t.key not in ("please", "pls", "пожалуйста", "пж")]
+    said, intent = " ".join(token.key for token in words), last.intent
+
+    def rest(kind: str) -> list[Any] | None:
+        """The tokens that a pattern's group takes."""
+        match = re.fullmatch(wording.pattern(kind), said)
+        if match is None or match.lastindex is None:
+            return match and []
+        first, stop = (said.count(" ", 0, edge) for edge in match.span(match.lastindex))
+        return tokens[tokens.index(words[first]) : tokens.index(words[stop]) + 1]
+
+    if last.doubt:
+        word, suggestions = last.doubt
+        meant = (
+            suggestions[:1]
+            if rest("yes") is not None
+            else [s for s in suggestions if fold(s) == said]
+        )
+        if meant:
+            return with_word_replaced(intent, word, meant[0]), 0
+    if rest("more") is not None and last.shown and "top" in intent.command.parameters:
+        top = last.shown + (count or min(last.shown, 10))
+        return Intent(intent.command, {**intent.options, "top": top}), last.shown
+    if (about := rest("why")) is not None and "why" in commands:
+        answer = one_term(about, lexicon) if about else next(iter(_answers(last.result)), None)
+        terms = [answer, *last.terms] if answer else last.terms
+        return (
+            (Intent(commands["why"], {"words": list(dict.fromkeys(terms))}), 0) if terms else None
+        )
+    if (about := rest("instead")) and (terms := several_terms(about, lexicon)):
+        options = _with_terms(intent, terms, adding=rest("adding") is not None)
+        return (Intent(intent.command, options), 0) if options else None
+    return None
+
+
+def with_word_replaced(intent: Intent, old: str, new: str) -> Intent:
+    def mended(value: Any) -> Any:
+        if isinstance(value, list):
+            return [mended(item) for item in value]
+        whole = rf"(?<!\S){re.escape(old)}(?!\S)"
+        return re.sub(whole, lambda _: new, value) if isinstance(value, str) else value
+
+    return replace(intent, options={name: mended(value) for name, value in intent.options.items()})
+
+
+def _answers(result: Any) -> list[str]:
+    named = [getattr(word, "term", word) for word in getattr(result, "words", ())]
+    return [word for word in (*named, *getattr(result, "because", ())) if isinstance(word, str)]
+
+
+def _with_terms(intent: Intent, terms: list[str], adding: bool) -> dict[str, Any] | None:
+    """The same question about other words. Fewer of them take the last places."""
+    slots = [
+        p for p in intent.command.parameters.values() if p.kind is Term and p.name in intent.options
+    ]
+    options = {**intent.options, "top": None}
+    if len(slots) == 1 and slots[0].many:
+        name = slots[0].name
+        return {
+            **options,
+            name: [*intent.options[name], *terms] if adding or len(terms) == 1 else terms,
+        }
+    if not slots or len(terms) > len(slots):
+        return None
+    return {**options, **{slot.name: term for slot, term in zip(slots[-len(terms) :], terms)}}

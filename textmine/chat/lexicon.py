@@ -1,0 +1,54 @@
+"""What the parser asks the vocabulary about the words of a question."""
+
+import math
+from contextlib import suppress
+
+from textmine.analysis.lemma_vectors import ADJECTIVE, NOUN
+from textmine.analysis.space import Space
+from textmine.errors import WorkspaceError
+from textmine.spelling import fold
+from textmine.workspace import Workspace
+
+
+class Lexicon:
+    """Each word is looked up in its own language, unless the user has named one."""
+
+    def __init__(self, workspace: Workspace, lang: str | None) -> None:
+        self._workspace = workspace
+        self._lang = lang
+
+    def space(self, *words: str) -> Space:
+        built = self._workspace.built
+        with suppress(WorkspaceError):
+            return built.space(self._lang or built.language_of(words))
+        return Space(None, None, lambda word: ())
+
+    def listed(self, phrase: str) -> bool:
+        """Whether a word is a term, or several words are one name or set phrase."""
+        space, words = self.space(phrase), fold(phrase).split()
+        if space.listed(" ".join(words)):
+            return True
+        joined = (space.commonness(mark.join(words)) for mark in ("-", ""))
+        return len(words) == 2 and len(words[0]) > 2 and any(joined)
+
+    def lemma(self, word: str) -> str:
+        term = self.space(word).listed(fold(word))
+        return fold(term.text if term and " " not in term.text else word)
+
+    def parts(self, word: str) -> int:
+        """The parts of speech that a word can be. A name or an unknown word is a noun."""
+        base = self.space(word).base
+        row = base.find(self.lemma(word))
+        return NOUN if row is None else int(base.artifact["parts"][row]) or NOUN
+
+    def is_phrase(self, words: list[str]) -> bool:
+        """Whether the words could be a name or a noun group."""
+        if all(word[0].isupper() for word in words):
+            return True
+        *modifiers, head = map(self.parts, words)
+        return bool(head & NOUN) and all(parts & (NOUN | ADJECTIVE) for parts in modifiers)
+
+    def rarity(self, word: str) -> float:
+        """From 0 for the commonest words to 1 for rare ones."""
+        share = self.space(word).commonness(self.lemma(word))
+        return min(max((-math.log10(share + 1e-9) - 3.2) / 1.6, 0), 1)
