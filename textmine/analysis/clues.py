@@ -1,8 +1,9 @@
 """Guessing the word that links some clues."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from textmine.spelling import fold
 
 # A clue at this cosine below zero rules an answer out no more than one at zero.
 _FLOOR = 0.1
-_CHECKED_FOR_ROOTS = 30
+_CHECKED_FOR_ROOTS = 12
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,18 @@ class Leanings:
     company: float = 1.0
 
 
+@lru_cache(50_000)
+def _words(term: str) -> tuple[str, ...]:
+    return tuple(fold(term).replace("-", " ").split())
+
+
 def share_a_root(a: str, b: str) -> bool:
     """Whether two terms have a word that starts alike, or one inside the other."""
-    for first in fold(a).replace("-", " ").split():
-        for second in fold(b).replace("-", " ").split():
-            short, long = sorted((first, second), key=len)
-            alike = next((i for i, (x, y) in enumerate(zip(short, long)) if x != y), len(short))
-            if (len(short) > 2 and short in long) or alike >= max(3, 0.6 * len(short)):
+    for first in _words(a):
+        for second in _words(b):
+            short, long = (first, second) if len(first) < len(second) else (second, first)
+            stem = short[: max(3, math.ceil(0.6 * len(short)))]
+            if len(short) > 2 and (long.startswith(stem) or short in long):
                 return True
     return False
 
@@ -70,7 +76,8 @@ class Solver:
     def familiarity(self) -> Vector:
         """What to add to each candidate's cosine to favour words that every player knows."""
         common = np.log10(np.clip(self.space.column("frequency"), 3e-7, 2e-5)) + 5
-        return 0.08 * common + 0.06 * (self.space.column("parts") & NOUN > 0)
+        parts = self.space.column("parts")
+        return 0.1 * common + 0.06 * (parts & NOUN > 0) - 0.1 * (parts == 0)
 
     def chances(self, puzzles: Sequence[Sequence[Term]]) -> Matrix:
         """For each set of clues, the probability of each candidate."""
@@ -95,7 +102,7 @@ class Solver:
             odds[space.places(clue)] = -np.inf
         for place in best(odds, _CHECKED_FOR_ROOTS).tolist():
             answer = space.candidate(place)
-            if any(fold(answer) in fold(clue.text).split() for clue in clues):
+            if any(_words(answer) == (word,) for clue in clues for word in _words(clue.text)):
                 odds[place] -= 5  # "York" is no answer to "New York".
             elif any(share_a_root(answer, clue.text) for clue in clues):
                 odds[place] += self._leanings.root

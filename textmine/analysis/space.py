@@ -89,7 +89,7 @@ class Space:
         key = fold(word)
         if len(key) > LONGEST_TERM:
             return None
-        found = self.listed(key)
+        found = (word.islower() and self._common_word(key)) or self.listed(key)
         pieces = key.replace("-", " ").split()
         if found or len(pieces) < 2:
             return found
@@ -118,6 +118,19 @@ class Space:
             if len(others) == len(words) and all(map(self._same_word, words[::-1], others[::-1])):
                 return self.exact(other)
         return None
+
+    def _common_word(self, key: str) -> Term | None:
+        """The base's "winter", where the corpus has that only as short for "John Winter"."""
+        if not self.own or self._corpus_only or self.own.term(key) is not None:
+            return None
+        row, mine = self.base.term(key), self.own.form(key)
+        if row is None or mine is None or self.own.terms[mine].islower():
+            return None
+        return (
+            Term(self.base.terms[row], self.base.vectors[row])
+            if self.base.terms[row].islower()
+            else None
+        )
 
     def _same_word(self, a: str, b: str) -> bool:
         if a[:2] != b[:2]:
@@ -290,7 +303,7 @@ class Space:
             done = len(places)
 
     def _outsider(self, row: int) -> Term | None:
-        term = self.exact(fold(self.base.terms[row]))
+        term = self.find(self.base.terms[row])
         assert term
         return None if term.row is not None and term.row < self._owned else term
 

@@ -98,12 +98,11 @@ class Understanding:
             # With no other words around it, only a whole and known term is a question.
             bare = term == text_of(slot) and not all(map(is_filler, slot))
             return term if bare and self._lexicon.listed(term) else None
-        if len(slot) == 1:
-            return slot[0].text
         typed = line[slot[0].start : slot[-1].start + len(slot[-1].text) + 2 * slot[-1].quoted]
+        typed = slot[0].text if len(slot) == 1 else typed
         if parameter.kind is DocumentId and " " in typed:
             return one_term(slot, self._lexicon)
-        return typed
+        return [typed] if parameter.many else typed
 
     def _by_cues(self, tokens: list[Token]) -> Intent | None:
         readings = [
