@@ -21,9 +21,10 @@ def test_train_writes_word2vec_format(shell, out):
     assert {word for word, _ in vectors.most_similar("cat", topn=3)} == {"dog", "ёж", "fox"}
 
 
-def test_the_end_of_a_very_long_line_is_trained(base):
+@pytest.mark.parametrize("trainer", ["fast", "skipgram", "cbow", "fasttext"])
+def test_every_trainer_reaches_the_end_of_a_very_long_line(base, trainer):
     write("t.txt", "a b " * 6000 + " ".join(topics(200)))
-    base.train("t.txt", out="v.txt", dim=16, sample=0, window=2, epochs=5)
+    base.train("t.txt", out="v.txt", dim=16, sample=0, window=2, epochs=5, trainer=trainer)
     vectors = KeyedVectors.load_word2vec_format("v.txt")
     assert vectors.similarity("oil", "gas") > vectors.similarity("oil", "cat") + 0.5
 
@@ -39,3 +40,19 @@ def test_a_seed_repeats(base, tmp_path):
 def test_too_little_text_names_the_real_cause(shell):
     run = shell("train", write("t.txt", "one two three"), "--out", "v.txt")
     assert (run.code, "--min-count" in run.err) == (1, True)
+
+
+@pytest.mark.parametrize(("dim", "negative"), [(1, 1), (17, 3), (33, 13)])
+def test_any_shape_trains(base, dim, negative):
+    write("t.txt", "\n".join(topics(200)))
+    base.train("t.txt", out="v.txt", dim=dim, negative=negative, sample=0)
+    vectors = KeyedVectors.load_word2vec_format("v.txt")
+    assert vectors.vector_size == dim
+    assert vectors.similarity("oil", "gas") > vectors.similarity("oil", "cat") + 0.5
+
+
+def test_the_paper_s_preset(base):
+    write("t.txt", "A Cat, 7 dogs; и ЁЖ! rare\n" * 9), write("words.txt", "cat\ndogs\nёж\nи")
+    base.train("t.txt", out="v.txt", preset="paper", vocabulary="words.txt")
+    vectors = KeyedVectors.load_word2vec_format("v.txt")
+    assert (set(vectors.index_to_key), vectors.vector_size) == ({"cat", "dogs", "еж"}, 120)

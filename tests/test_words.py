@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
 
-from textmine.errors import UnknownWordError
+import textmine
+from textmine.errors import TextmineError, UnknownWordError
+
+from .conftest import sample_texts
 
 
 @pytest.mark.parametrize(
@@ -42,6 +45,43 @@ def test_analogy_odd_and_solve(base):
     assert base.odd("яблоко", "груша", "молоток", "слива").odd == "молоток"
     assert "Moon" in [term.title() for term in base.solve("crater", "lunar", "orbit", top=3).terms]
     assert base.similarity("good", "great").score > base.similarity("good", "granite").score + 0.3
+
+
+def test_an_analogy_may_keep_its_inputs(base):
+    assert "king" in base.analogy("man", "king", "woman", keep=True, top=2).terms
+
+
+def test_senses_part_the_neighbours(base):
+    senses = [{word.term for word in sense.words} for sense in base.senses("mouse").senses]
+    (animal,), (device,) = ([s for s in senses if word in s] for word in ("rat", "keyboard"))
+    assert animal != device
+
+
+def test_the_corpus_and_the_base_can_be_asked_alone(news, base):
+    assert news.similar("fire", space="base").terms == base.similar("fire").terms
+    own = set(news.built.space("en").own.terms)
+    assert set(news.similar("fire", space="corpus", top=50).terms) <= own
+    with pytest.raises(TextmineError, match="too seldom"):
+        news.similar("giraffe", space="corpus")
+    assert news.status().details["en"]["training"].startswith("weak")
+
+
+def test_usage_tells_this_corpus_from_general_language(news):
+    usage = news.usage("test")
+    assert {"cricket", "South Africa", "match", "series"} & set(usage.here)
+    assert "exam" in usage.general
+
+
+def test_a_common_word_is_not_taken_for_a_surname():
+    text = "John Winter spoke on Monday. Mr Winter said that Winter would stay."
+    workspace = textmine.build(text=text)
+    assert workspace.similarity("winter", "Winter").as_dict()["a"] == "winter"
+
+
+def test_an_invented_word_lands_among_its_kind():
+    texts = [text.replace("матч", "зюрк") for text in sample_texts("ru")]
+    workspace = textmine.build([{"text": text} for text in texts])
+    assert {"матч", "команда", "игра", "турнир", "финал"} & set(workspace.similar("зюрк").terms)
 
 
 def test_an_unknown_word_gets_suggestions(base):

@@ -20,6 +20,8 @@ _WORD = re.compile(
 _PARTS = {"noun": NOUN, "verb": VERB, "adj": ADJECTIVE, "adv": ADVERB}
 # Shares of running text from which a word is offered as an answer.
 _COMMON_HEADWORD, _COMMON_OTHER = 1.5e-7, 1e-6
+# Rarer than this, a word outside the dictionary is more often a slip than a word.
+_RAREST_OTHER = 4e-8
 # A dictionary word has a capital only if that spelling ranks this many times higher.
 _CAPITAL_LEAD = 3
 
@@ -44,7 +46,8 @@ def derive() -> Artifact:
             word = spelling.lower()
             source, merged = _source(word, words, rows, vectors)
             if spelling != word and not (source and spellings[rows[source]] != source):
-                merged = False  # "Windows" is akin to "window", but a word of its own.
+                # "Windows" is a word of its own, but "Dolphins" are dolphins.
+                merged = bool(source and vectors[rows[word]] @ vectors[rows[source]] > 0.6)
             readings.append({spellings[rows[source]] if source and merged else spelling: 1.0})
             if source and not merged:
                 roots[word] = source
@@ -87,7 +90,8 @@ def _stock(folder: Path) -> tuple[list[str], Matrix, Matrix]:
         if word not in found and _WORD.fullmatch(word):
             # The frequency list splits at hyphens, and so overrates compounds.
             share = written.get(word.rstrip(".")) or min(word_frequency(word, "en") / 1000, 1e-7)
-            if word.rstrip(".") in written or share > 1e-9:
+            least = 1e-9 if "-" in word or word in dictionary() else _RAREST_OTHER
+            if share > least:
                 found[word] = (spelling, row, share)
     spellings, rows, shares = zip(*found.values())
     vectors = np.load(folder / "vectors", mmap_mode="r")[list(rows)]

@@ -19,7 +19,7 @@ RUSSIAN = Language(
     code="ru",
     name="Russian",
     letters="а-яё",
-    base=CachedVectors("ru-vectors-2", "Russian base vectors, made from natasha's navec", derive),
+    base=CachedVectors("ru-vectors-3", "Russian base vectors, made from natasha's navec", derive),
     lemmas=lambda word: [*guesses(word), *nominatives(word)],
     stop_words=word_list(Path(__file__).with_name("stop_words.txt")),
 )

@@ -17,6 +17,7 @@ _WORD = re.compile(r"[а-яё]+(-[а-яё]+)*|[a-z]+(-[a-z]+)*")
 _PROPER = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 _CONTENT = {"NOUN", "ADJF", "ADJS", "VERB", "INFN", "PRTF", "PRTS", "GRND", "ADVB", "COMP", "NUMR"}
 _PARTS = {"NOUN": NOUN, "INFN": VERB, "ADJF": ADJECTIVE, "ADVB": ADVERB}
+_OWN_WORD = 0.15
 # Shares of running text from which a word is offered as an answer.
 _COMMON_HEADWORD, _COMMON_NAME, _COMMON_OTHER = 1.5e-7, 7e-7, 1.5e-6
 
@@ -69,6 +70,8 @@ def _readings(form: str, listed: set[str], content: set[str]) -> dict[str, float
             if parse.tag.POS in _CONTENT and not marks & {"Apro", "Patr", "Ques", "Dmns"}:
                 content.add(spelt)
         likelihoods[spelt] += parse.score
+    if likelihoods.get(form, 0) >= _OWN_WORD and form in listed and _parts(form) & NOUN:
+        return {form: 1.0}  # "слива" is a plum, though in the news mostly of "слив".
     return dict(likelihoods) or {form: 1.0}
 
 

@@ -25,7 +25,7 @@ from textmine.spelling import fold
 from textmine.workspace import Workspace
 
 _SAYS = Path(__file__).parent
-_NEIGHBOURS, _MOST_SENSES, _SMALLEST_SENSE = 120, 6, 4
+_NEIGHBOURS, _MOST_SENSES, _SMALLEST_SENSE = 200, 6, 5
 
 
 @dataclass(frozen=True)

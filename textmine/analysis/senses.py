@@ -5,7 +5,7 @@ import numpy as np
 from textmine.analysis.arrays import Ints, Matrix, Vector, unit
 
 # Groups whose members are on average at least this alike, the word aside, are one sense.
-_ALIKE = 0.07
+_ALIKE = 0.02
 
 
 def split_by_meaning(word: Vector, neighbours: Matrix) -> list[Ints]:

@@ -1,209 +1,29 @@
 """A language's terms as points: the base vectors, overlaid with what a corpus teaches."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from textmine.analysis.arrays import Artifact, Ints, Matrix, Vector, best, unit
-from textmine.analysis.vocabulary import Vocabulary
-from textmine.errors import TextmineError, UnknownWordError
+from textmine.analysis.arrays import Ints, Matrix, Vector, best, unit
+from textmine.analysis.finder import LONGEST_TERM, Finder, Term, Vectors
 from textmine.spelling import fold
 
-LONGEST_TERM = 200
+__all__ = ["LONGEST_TERM", "Space", "Term", "Vectors"]
+
 # Beside a corpus, a word that it never uses has to be this much closer to be named.
 _OUTSIDER_WEIGHT = 0.85
 _OWN_COLUMNS = {"frequency": "general"}
 
 
-@dataclass(frozen=True)
-class Term:
-    """A word, name or phrase in its dictionary form, with its unit vector."""
+class Space(Finder):
+    """Ranks the candidate answers: the corpus's offered terms, and then the base's."""
 
-    text: str
-    vector: Vector = field(repr=False, compare=False)
-    # Its row among the corpus's terms, if the corpus uses it.
-    row: int | None = None
-
-    def __str__(self) -> str:
-        return self.text
-
-
-class Vectors(Vocabulary):
-    """A vocabulary with unit vectors.
-
-    `weight` covers the first rows, which alone are offered as answers. It scales their cosines,
-    and is lower for a vector that rests on less evidence.
-    """
-
-    def __init__(self, artifact: Artifact) -> None:
-        super().__init__(artifact)
-        self.artifact = artifact
-        self.vectors: Matrix = artifact["vectors"]
-        self.weight: Vector = artifact["weight"]
-
-    def scores(self, queries: Matrix) -> Matrix:
-        return queries @ self.vectors[: len(self.weight)].T
-
-
-class Space:
-    """Finds the term for any spelling of a word, and the terms near a point.
-
-    With `corpus_only`, the base helps to read words but gives no vectors and no answers.
-    """
-
-    def __init__(
-        self,
-        base: Artifact | None,
-        own: Artifact | None,
-        lemmas: Callable[[str], Iterable[str]],
-        corpus_only: bool = False,
-    ) -> None:
-        self.own = Vectors(own) if own else None
-        self.base = Vectors(base or _no_vectors(self.own.vectors.shape[1] if self.own else 0))
-        self._corpus_only = corpus_only
-        self._parts = [part for part in (self.own, None if corpus_only else self.base) if part]
-        self._owned = len(self.own.weight) if self.own else 0
-        self._lemmas = lemmas
-
-    def term(self, word: str) -> Term:
-        """The term for a word or phrase in any case or inflection."""
-        found = self.find(word)
-        if found is None:
-            if self._corpus_only and self.base.find(fold(word)) is not None:
-                raise TextmineError(
-                    f'the corpus uses "{word}" too seldom to train it', "ask without --space corpus"
-                )
-            pieces = word.split()
-            if 1 < len(pieces) < LONGEST_TERM:
-                word = next((piece for piece in pieces if not self.find(piece)), word)
-            raise UnknownWordError(word[:LONGEST_TERM], self.suggestions(word))
-        return found
-
-    def find(self, word: str) -> Term | None:
-        """As `term`, or None. A phrase with no term of its own is the mean of its words."""
-        key = fold(word)
-        if len(key) > LONGEST_TERM:
-            return None
-        found = (word.islower() and self._common_word(key)) or self.listed(key)
-        pieces = key.replace("-", " ").split()
-        if found or len(pieces) < 2:
-            return found
-        hyphened = "-".join(pieces)
-        usual = self.commonness(hyphened) > 1e-6 or (
-            self.own and self.own.term(hyphened) is not None
-        )
-        if found := self.exact(hyphened if usual else " ".join(pieces)):
-            return found
-        parts = [part for piece in pieces if (part := self.listed(piece))]
-        if len(parts) < len(pieces):
-            return None
-        return Term(" ".join(word.split()), unit(np.sum([part.vector for part in parts], axis=0)))
-
-    def listed(self, key: str) -> Term | None:
-        """The single term that a folded word or phrase is a form of, seen or not."""
-        if found := self.exact(key):
-            return found
-        if " " not in key:
-            return next(
-                filter(None, (self.exact(fold(lemma)) for lemma in self._lemmas(key))), None
-            )
-        words = key.split()
-        for other in self.own.starting(words[0][: max(2, len(words[0]) - 3)]) if self.own else ():
-            others = other.split()
-            if len(others) == len(words) and all(map(self._same_word, words[::-1], others[::-1])):
-                return self.exact(other)
-        return None
-
-    def _common_word(self, key: str) -> Term | None:
-        """The base's "winter", where the corpus has that only as short for "John Winter"."""
-        if not self.own or self._corpus_only or self.own.term(key) is not None:
-            return None
-        row, mine = self.base.term(key), self.own.form(key)
-        if row is None or mine is None or self.own.terms[mine].islower():
-            return None
-        return (
-            Term(self.base.terms[row], self.base.vectors[row])
-            if self.base.terms[row].islower()
-            else None
-        )
-
-    def _same_word(self, a: str, b: str) -> bool:
-        if a[:2] != b[:2]:
-            return self.family(a) == self.family(b)
-        return a == b or bool({a, *self._lemmas(a)} & {b, *self._lemmas(b)})
-
-    def exact(self, key: str) -> Term | None:
-        """The term that a vocabulary gives for this folded spelling, the corpus's first."""
-        own, base = self.own, self.base
-        row = base.find(key)
-        if own:
-            mine = own.term(key)
-            if mine is None and (mine := own.form(key)) is not None:
-                # "банка" is a jar, even where the corpus has it only as a form of "банк".
-                other = own.terms[mine]
-                if other.islower() and base.term(key) is not None:
-                    mine = mine if self.family(other) == self.family(key) else None
-            if mine is None and row is not None:
-                mine = own.term(fold(base.terms[row]))
-            if mine is not None and mine < len(own.vectors):
-                return self.own_term(mine)
-        return (
-            None if row is None or self._corpus_only else Term(base.terms[row], base.vectors[row])
-        )
-
-    def own_term(self, row: int) -> Term:
-        assert self.own
-        return Term(self.own.terms[row], self.own.vectors[row], row)
-
-    def family(self, text: str) -> int | str:
-        """What a term shares with its inflections, as "run" does with "running"."""
-        key = fold(text)
-        row = self.base.find(key)
-        return key if row is None else int(self.base.artifact["family"][row])
-
-    def commonness(self, text: str) -> float:
-        """A term's share of the running words in general language, or 0 if the base lacks it."""
-        row = self.base.find(fold(text))
-        return 0.0 if row is None else float(self.base.frequency[row])
-
-    def suggestions(self, word: str, top: int = 3) -> list[str]:
-        """Terms that the word may be a misspelling of, the likeliest first."""
-        key = fold(word)[:LONGEST_TERM]
-        hits = sorted(hit for part in self._parts for hit in part.resembling(key))
-        close = (self.exact(fold(text)) for doubt, text in hits if doubt < hits[0][0] + 3.5)
-        offered = (term.text for term in close if term and not self.is_obscene(term.text))
-        return _distinct(offered, top)
-
-    def surely_meant(self, word: str) -> str | None:
-        """The term that is one slip from an unknown word, if it is far likelier than any other."""
-        key = fold(word)
-        if not 4 < len(key) < LONGEST_TERM:
-            return None
-        hits = sorted(hit for part in self._parts for hit in part.resembling(key, edits=1))
-        meant = {
-            term.text
-            for doubt, text in hits
-            if doubt < hits[0][0] + 0.7 and (term := self.exact(fold(text)))
-        }
-        return (
-            meant.pop()
-            if len(meant) == 1 and hits[0][0] < 9 and not self.is_obscene(hits[0][1])
-            else None
-        )
-
-    def dictionary_form(self, word: str) -> str:
-        """The word's term, or what its lemma seems to be if it has none."""
-        term = self.find(word)
-        return term.text if term else next(iter(self._lemmas(fold(word)[:LONGEST_TERM])), word)
-
-    def completions(self, prefix: str, top: int = 20) -> list[str]:
-        found = (text for part in self._parts for text in part.completions(fold(prefix), top))
-        return _distinct((text for text in found if not self.is_obscene(text)), top)
+    @cached_property
+    def _owned(self) -> int:
+        return len(self.own.weight) if self.own else 0
 
     def cosines(self, queries: Matrix) -> Matrix:
         """Each query against every candidate answer: the corpus's terms, then the base's."""
@@ -306,30 +126,3 @@ class Space:
         term = self.find(self.base.terms[row])
         assert term
         return None if term.row is not None and term.row < self._owned else term
-
-    def is_obscene(self, text: str) -> bool:
-        """Whether a term is one that is never offered unasked."""
-        return any(map(self._obscene.fullmatch, fold(text).split()))
-
-    @cached_property
-    def _obscene(self) -> re.Pattern[str]:
-        return re.compile(self.base.artifact["obscene"])
-
-
-def _no_vectors(width: int) -> Artifact:
-    nothing = np.zeros(0, np.float32)
-    return {
-        **Vocabulary.pack([], nothing, {}),
-        "vectors": np.zeros((0, width), np.float32),
-        "weight": nothing,
-        "obscene": "(?!)",
-    }
-
-
-def _distinct(texts: Iterable[str], top: int) -> list[str]:
-    found: dict[str, str] = {}
-    for text in texts:
-        if len(found) == top:
-            break
-        found.setdefault(fold(text), text)
-    return list(found.values())

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, is_dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -78,11 +78,25 @@ class Command:
         return words or bool({"space", "which_space"} & set(self.takes))
 
     def phrasings(self, kind: str, lang: str = "*") -> list[str]:
-        """Its "says", "cues", "hints" or "examples", in one language or in all."""
+        """Its "says", "cues", "asked" or "examples", in one language or in all."""
         if not isinstance(self.says, Path):
             return list(self.says) if kind == "says" else []
+        if kind == "asked":
+            return asked_in(self.says, lang).get(self.name, [])
         tables = (language_data(path) for path in sorted(self.says.glob(f"says.{lang}.toml")))
         return [item for table in tables for item in table.get(self.name, {}).get(kind, ())]
+
+
+@cache
+def asked_in(folder: Path, lang: str) -> dict[str, list[str]]:
+    """The questions in a folder's `asked.LANG.tsv`, by command. Their arguments are in braces."""
+    found: dict[str, list[str]] = {}
+    for path in folder.glob(f"asked.{lang}.tsv"):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            name, tab, question = line.partition("\t")
+            if tab and not name.startswith("#"):
+                found.setdefault(name, []).append(question)
+    return found
 
 
 def command(

@@ -78,7 +78,8 @@ class Bot:
 
     def _memory(self, conversation: Hashable) -> _Memory:
         if conversation not in self._memories:
-            lang = self.defaults.get("lang") or next(iter(self.workspace.built.languages), "en")
+            wanted = (self.defaults.get("lang"), *self.workspace.built.languages, "en")
+            lang = next(code for code in wanted if code in wording.languages())
             self._memories[conversation] = _Memory(lang)
             if len(self._memories) > MOST_CONVERSATIONS:
                 self._memories.popitem(last=False)
@@ -87,7 +88,7 @@ class Bot:
 
     @cached_property
     def _understand(self) -> Understanding:
-        return Understanding(self.workspace.host.commands.values(), self._lexicon)
+        return Understanding(self.workspace.host, self._lexicon)
 
     def _steps(self, line: str, memory: _Memory) -> Iterator[Reply]:
         """The reply as it grows, so that a failure still says how the line was understood."""
@@ -110,7 +111,7 @@ class Bot:
             )
         elif memory.last and (found := follow_up(line, memory.last, host.commands, self._lexicon)):
             intent, seen = found
-        elif understood := self._understand(line):
+        elif understood := self._understand(line, memory.lang):
             intent = understood
         else:
             yield self._not_understood(memory.lang)

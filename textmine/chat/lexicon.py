@@ -1,6 +1,5 @@
 """What the parser asks the vocabulary about the words of a question."""
 
-import math
 from contextlib import suppress
 
 from textmine.analysis.lemma_vectors import ADJECTIVE, NOUN
@@ -47,8 +46,3 @@ class Lexicon:
             return True
         *modifiers, head = map(self.parts, words)
         return bool(head & NOUN) and all(parts & (NOUN | ADJECTIVE) for parts in modifiers)
-
-    def rarity(self, word: str) -> float:
-        """From 0 for the commonest words to 1 for rare ones."""
-        share = self.space(word).commonness(self.lemma(word))
-        return min(max((-math.log10(share + 1e-9) - 3.2) / 1.6, 0), 1)

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from textmine.api import Command, DocumentId, Term
+from textmine.api.parameters import COMMON
 from textmine.chat import options
 from textmine.chat.lexicon import Lexicon
 from textmine.chat.phrases import name_runs, text_of
@@ -29,7 +30,14 @@ def arguments_of(command: Command, rest: str, lexicon: Lexicon) -> tuple[list[st
     words = options.split(rest)
     takes_text = any("{text}" in source for source in command.phrasings("says"))
     if takes_text and words and not _is_path_or_option(words):
-        return [], {"text": options.unquoted(rest) if len(words) == 1 else rest}
+        flags = {parameter.flag for parameter in (*COMMON.values(), *command.parameters.values())}
+        cut = next(
+            (i for i, word in enumerate(words) if word.partition("=")[0] in flags), len(words)
+        )
+        text = rest[: rest.rindex(words[cut])].rstrip() if cut < len(words) else rest
+        _, given = options.parse(command, words[cut:])
+        given = {name: _unquoted(value) for name, value in given.items()}
+        return [], {**given, "text": options.unquoted(text) if cut == 1 else text}
     typed, given = options.parse(command, words)
     given = {name: _unquoted(value) for name, value in given.items()}
     if "-" in typed:

@@ -34,6 +34,10 @@ class Token:
         return "“”" if self.quoted else fold(self.text).replace(" ", "_") or "_"
 
     @property
+    def end(self) -> int:
+        return self.start + len(self.text) + 2 * self.quoted
+
+    @property
     def shouted(self) -> bool:
         """Whether it is a name such as "US" or "WHO", which is not the word that it spells."""
         return self.text in wording.words("acronyms", folded=False)
@@ -50,6 +54,11 @@ def tokenize(line: str) -> list[Token]:
         quoted = len(text) > 2 and text[0] in "\"«“'"
         tokens.append(Token(text[1:-1] if quoted else text, match.start(), quoted))
     return tokens
+
+
+def fits(key: str, word: str) -> bool:
+    """Whether a token is this word of a phrasing, or starts with this `stem*`."""
+    return key.startswith(word[:-1]) if word.endswith("*") and len(word) > 1 else key == word
 
 
 class Template:

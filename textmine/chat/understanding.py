@@ -1,17 +1,17 @@
-"""From a question in plain words to a command: by its templates, or else by its cues."""
+"""From a question in plain words to a command: by its templates, or else as learnt."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from textmine.api import Command, DocumentId, Term
 from textmine.api.parameters import Limits
 from textmine.chat import wording
-from textmine.chat.cues import Cues, fits
 from textmine.chat.lexicon import Lexicon
 from textmine.chat.phrases import is_filler, is_talk, one_term, several_terms, text_of
+from textmine.chat.reader import Reader
 from textmine.chat.templates import Template, Token, tokenize
+from textmine.host import Host
 
 # A longer line can only be a text after an instruction, as in "classify: ...".
 _LONGEST_QUESTION = 60
@@ -28,28 +28,32 @@ class Intent:
 
 
 class Understanding:
-    def __init__(self, commands: Iterable[Command], lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
-        self._templates: list[Template] = []
-        self._cues: list[Cues] = []
-        for command in commands:
-            self._templates += [Template(command, source) for source in command.phrasings("says")]
-            self._cues.append(Cues(command))
+    def __init__(self, host: Host, lexicon: Lexicon) -> None:
+        self._host, self._lexicon = host, lexicon
+        self._commands = list(host.commands.values())
+        self._templates = [
+            Template(command, source)
+            for command in self._commands
+            for source in command.phrasings("says")
+        ]
+        self._readers: dict[str, Reader] = {}
 
-    def __call__(self, line: str) -> Intent | None:
+    def __call__(self, line: str, lang: str) -> Intent | None:
         tokens = tokenize(line[:2000])[: _LONGEST_QUESTION + 1]
         if instruction := self._instruction(line, tokens):
             return instruction
-        if len(tokens) > _LONGEST_QUESTION:
+        if len(tokens) > _LONGEST_QUESTION or not any(token.is_word for token in tokens):
             return None
         rest, count = without_count(tokens)
-        intent = self._by_template(_without_courtesies(rest), line) or self._by_template(
-            tokens, line
+        parts = self._inside_talk(rest)
+        intent = (
+            self._by_template(_without_courtesies(rest), line)
+            or self._by_template(tokens, line)
+            or next(
+                filter(None, (self._by_template(part, line, inner=True) for part in parts)), None
+            )
+            or self._by_reader(tokens, lang)
         )
-        if intent is None:
-            rest = [self._respelt(token) for token in rest]
-            within = (self._by_template(part, line, inner=True) for part in self._inside_talk(rest))
-            intent = next(filter(None, within), None) or self._by_cues(rest)
         return intent and replace(intent, options={"top": count, **intent.options})
 
     def _instruction(self, line: str, tokens: list[Token]) -> Intent | None:
@@ -98,56 +102,22 @@ class Understanding:
             # With no other words around it, only a whole and known term is a question.
             bare = term == text_of(slot) and not all(map(is_filler, slot))
             return term if bare and self._lexicon.listed(term) else None
-        typed = line[slot[0].start : slot[-1].start + len(slot[-1].text) + 2 * slot[-1].quoted]
+        typed = line[slot[0].start : slot[-1].end]
         typed = slot[0].text if len(slot) == 1 else typed
         if parameter.kind is DocumentId and " " in typed:
             return one_term(slot, self._lexicon)
         return [typed] if parameter.many else typed
 
-    def _by_cues(self, tokens: list[Token]) -> Intent | None:
-        readings = [
-            (r, cues.command) for cues in self._cues if (r := cues.read(tokens, self._lexicon))
-        ]
-        if not readings:
+    def _by_reader(self, tokens: list[Token], lang: str) -> Intent | None:
+        if lang not in self._readers:
+            self._readers[lang] = Reader(self._commands, self._host.language(lang))
+        reading = self._readers[lang](tokens)
+        if reading is None:
             return None
-        reading, command = max(readings, key=lambda found: found[0].score)
-        names = [argument.name for argument in command.arguments]
-        values = [reading.terms] if names and command.arguments[0].many else reading.terms
-        return Intent(command, dict(zip(names, values)), reading.ignored)
-
-    @cached_property
-    def _keywords(self) -> list[str]:
-        words = {word for template in self._templates for word in template.words}
-        words.update(word for cues in self._cues for phrase, _ in cues.phrases for word in phrase)
-        return sorted(words | wording.words("filler"))
-
-    def _respelt(self, token: Token) -> Token:
-        """A misspelt word of the phrasings, put right."""
-        from rapidfuzz.distance import OSA
-
-        key = token.key
-        if token.quoted or len(key) < 4 or any(fits(key, word) for word in self._keywords):
-            return token
-        space = self._lexicon.space(key)
-        if space.commonness(key) > 3e-7:
-            return replace(token, text=lemma) if (lemma := self._slip(token)) else token
-        for word in self._keywords:
-            stem = word.rstrip("*")
-            heads = [key] if stem == word else [key[: len(stem) + more] for more in (-1, 0, 1)]
-            if len(stem) >= 4 + (stem != word) and any(
-                OSA.distance(stem, head) == 1 for head in heads
-            ):
-                return replace(token, text=stem)
-        return token
-
-    def _slip(self, token: Token) -> str | None:
-        """The keyword that the vocabulary knows this as a misspelling of."""
-        lemma = self._lexicon.lemma(token.text)
-        misspelt = not token.key.startswith(lemma[:-1])
-        return (
-            lemma
-            if misspelt and len(lemma) > 5 and any(fits(lemma, w) for w in self._keywords)
-            else None
+        arguments = reading.command.arguments
+        values = [reading.terms] if arguments and arguments[0].many else reading.terms
+        return Intent(
+            reading.command, dict(zip((a.name for a in arguments), values)), reading.ignored
         )
 
 

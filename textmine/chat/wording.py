@@ -39,5 +39,20 @@ def numbers() -> dict[str, int]:
     return {word: value for table in _tables().values() for word, value in table["numbers"].items()}
 
 
+def stand_ins(lang: str) -> list[str]:
+    """Ordinary nouns, to take the place of arguments in made-up questions."""
+    return _tables()[lang]["stand_ins"].split()
+
+
+def conjunction(lang: str) -> str:
+    return _tables()[lang]["conjunctions"].split()[0]
+
+
+def opening(lang: str, number: int) -> str:
+    """One of the ways in which a request starts."""
+    openings = _tables()[lang]["openings"]
+    return openings[number % len(openings)]
+
+
 def message(lang: str, name: str, **values: object) -> str:
     return _tables().get(lang, _tables()["en"])["messages"][name].format(**values)

@@ -1,14 +1,16 @@
-"""The user's cache, and the base vectors that are derived into it."""
+"""The user's cache, and what is derived into it."""
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from textmine.analysis.arrays import Artifact
 from textmine.output.progress import announce
 from textmine.store.objects import DamagedError, Stored, discard, write_object
+
+_RECIPES_KEPT = 4
 
 
 def cache_folder() -> Path:
@@ -44,8 +46,8 @@ def evict(path: Path) -> bool:
 
 
 @dataclass(frozen=True)
-class CachedVectors:
-    """Base vectors that `derive` makes on first use. The name ends with the recipe's version."""
+class Derived:
+    """What `derive` makes on first use. The name ends with the recipe's version."""
 
     name: str
     about: str
@@ -61,7 +63,17 @@ class CachedVectors:
             with installing(self.name):
                 if not path.is_dir():
                     write_object(path, self.derive())
+                    self._prune()
         return path
+
+    def _prune(self) -> None:
+        """Delete what other recipes made, but for the latest few: another install may use them."""
+        kind = self.name.rpartition("-")[0]
+        others = [p for p in cache_folder().glob(f"{kind}-*") if p.is_dir() and not p.suffix]
+        for path in sorted(others, key=lambda other: other.stat().st_mtime)[:-_RECIPES_KEPT]:
+            with suppress(OSError):
+                discard(path)
+                path.with_suffix(".lock").unlink()
 
     def load(self) -> Artifact:
         try:
@@ -73,3 +85,6 @@ class CachedVectors:
 
     def remove(self) -> bool:
         return evict(cache_folder() / self.name)
+
+
+CachedVectors = Derived

@@ -1,0 +1,133 @@
+"""Reading a question that fits no template: which command it calls for, and about what."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from textmine.analysis.arrays import Matrix
+from textmine.analysis.logistic import Logistic
+from textmine.analysis.space import Space
+from textmine.api import Command, Language
+from textmine.api.parameters import REQUIRED, Limits
+from textmine.chat.features import Describer
+from textmine.chat.lessons import NONE, cues_of, examples, learn
+from textmine.chat.phrases import text_of
+from textmine.chat.templates import Token
+from textmine.models import Derived
+from textmine.store.objects import digest
+
+_COMMANDS_TRIED = 4
+# How much the arguments' fit counts beside the command's own likelihood.
+_FIT = 0.6
+# Below this log likelihood, it is better to admit not having understood.
+_SURE_ENOUGH = -2.5
+
+
+@dataclass(frozen=True)
+class Reading:
+    command: Command
+    terms: list[str]
+    # Words that look like arguments, and that the command has no place for.
+    ignored: list[str]
+
+
+@dataclass(frozen=True)
+class _Subject:
+    first: int
+    stop: int
+    # The log odds that it is an argument.
+    odds: float
+
+
+class Reader:
+    """One language's reader. It is trained on first use, and kept in the cache."""
+
+    def __init__(self, commands: Sequence[Command], language: Language) -> None:
+        assert language.base
+        space = Space(language.base.load(), None, language.lemmas)
+        marked = examples(commands, language)
+        cues = {command.name: cues_of(command, language) for command in commands}
+        sources = sorted(Path(__file__).parent.glob("*.*[lyv]"))
+        key = digest(
+            marked, cues, language.base.name, [path.read_text("utf-8") for path in sources]
+        )
+        model = Derived(
+            f"{language.code}-questions-{key}", "", lambda: learn(marked, cues, space)
+        ).load()
+        self._commands = {command.name: command for command in commands}
+        self._names: list[str] = model["commands"]
+        self._describer = Describer(space, cues, set(model["frame"]))
+        self._tag = Logistic(model["tagger.features"], model["tagger.weights"])
+        self._choose = Logistic(model["chooser.features"], model["chooser.weights"])
+
+    def __call__(self, tokens: Sequence[Token]) -> Reading | None:
+        chances = self._tag(*self._describer.of_tokens(tokens, ""))
+        likely = self._likely(tokens, chances.argmax(axis=1).tolist())
+        best, reading = max(_SURE_ENOUGH, float(likely[self._names.index(NONE)])), None
+        for place in np.argsort(-likely)[:_COMMANDS_TRIED].tolist():
+            if self._names[place] == NONE:
+                continue
+            command = self._commands[self._names[place]]
+            subjects = _subjects(
+                tokens, self._tag(*self._describer.of_tokens(tokens, command.name)), command
+            )
+            chosen = _chosen(subjects, command)
+            if chosen is None:
+                continue
+            tags = [0] * len(tokens)
+            for subject in chosen:
+                tags[subject.first : subject.stop] = [1] + [2] * (subject.stop - subject.first - 1)
+            left = [subject for subject in subjects if subject not in chosen]
+            fit = sum(min(s.odds, 0) for s in chosen) - sum(max(s.odds, 0) for s in left)
+            score = (likely[place] + self._likely(tokens, tags)[place]) / 2 + _FIT * fit
+            if score > best:
+                terms, ignored = (
+                    [text_of(tokens[s.first : s.stop]) for s in group]
+                    for group in (chosen, [s for s in left if s.odds > -1 and command.arguments])
+                )
+                best, reading = score, Reading(command, terms, ignored)
+        return reading
+
+    def _likely(self, tokens: Sequence[Token], tags: Sequence[int]) -> Matrix:
+        signs, vector = self._describer.of_line(tokens, tags)
+        return np.log(self._choose([signs], vector[None])[0] + 1e-9)
+
+
+def _arity(command: Command) -> Limits:
+    arguments = command.arguments
+    if arguments and arguments[0].many:
+        return arguments[0].limits or Limits(arguments[0].default is REQUIRED)
+    return Limits(sum(argument.default is REQUIRED for argument in arguments), len(arguments))
+
+
+def _subjects(tokens: Sequence[Token], chances: Matrix, command: Command) -> list[_Subject]:
+    """Each word, joined to the one before where that is likelier than its standing alone."""
+    odds = np.log((1 - chances[:, 0] + 1e-4) / (chances[:, 0] + 1e-4)).tolist()
+    joins = [
+        place
+        for place in range(1, len(tokens))
+        if chances[place].argmax() == 2 and odds[place - 1] > -2.5
+        and all(token.is_word and not token.quoted for token in tokens[place - 1 : place + 1])
+    ]  # fmt: skip
+    joins.sort(key=lambda place: chances[place, 2])
+    while joins and sum(value > 0 for value in odds) - len(joins) < _arity(command).least:
+        joins.pop(0)
+    subjects: list[_Subject] = []
+    for place, token in enumerate(tokens):
+        if place in joins:
+            last = subjects.pop()
+            subjects.append(_Subject(last.first, place + 1, max(last.odds, odds[place])))
+        elif token.is_word:
+            subjects.append(_Subject(place, place + 1, odds[place]))
+    return subjects
+
+
+def _chosen(subjects: Sequence[_Subject], command: Command) -> list[_Subject] | None:
+    arity = _arity(command)
+    if len(subjects) < arity.least:
+        return None
+    count = int(min(max(sum(subject.odds > 0 for subject in subjects), arity.least), arity.most))
+    ranked = sorted(subjects, key=lambda subject: -subject.odds)
+    return sorted(ranked[:count], key=lambda subject: subject.first)
