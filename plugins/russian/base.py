@@ -70,7 +70,7 @@ def _readings(form: str, listed: set[str], content: set[str]) -> dict[str, float
             if parse.tag.POS in _CONTENT and not marks & {"Apro", "Patr", "Ques", "Dmns"}:
                 content.add(spelt)
         likelihoods[spelt] += parse.score
-    if likelihoods.get(form, 0) >= _OWN_WORD and form in listed and _parts(form) & NOUN:
+    if likelihoods.get(form, 0) >= _OWN_WORD and form in listed and _parts(form) & (NOUN | ADVERB):
         return {form: 1.0}  # "слива" is a plum, though in the news mostly of "слив".
     return dict(likelihoods) or {form: 1.0}
 

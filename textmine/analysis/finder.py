@@ -103,9 +103,9 @@ class Finder:
         if found := self.exact(key):
             return found
         if " " not in key:
-            return next(
-                filter(None, (self.exact(fold(lemma)) for lemma in self._lemmas(key))), None
-            )
+            # A lemma that is much shorter is a wild guess at a misspelling.
+            lemmas = (lemma for lemma in self._lemmas(key) if len(lemma) >= 0.6 * len(key))
+            return next(filter(None, (self.exact(fold(lemma)) for lemma in lemmas)), None)
         words = key.split()
         for other in self.own.starting(words[0][: max(2, len(words[0]) - 3)]) if self.own else ():
             others = other.split()
@@ -169,7 +169,7 @@ class Finder:
         """Terms that the word may be a misspelling of, the likeliest first."""
         key = fold(word)[:LONGEST_TERM]
         hits = sorted(hit for part in self._parts for hit in part.resembling(key))
-        close = (self.exact(fold(text)) for doubt, text in hits if doubt < hits[0][0] + 3.5)
+        close = (self.exact(fold(text)) for doubt, _, text in hits if doubt < hits[0][0] + 3.5)
         offered = (term.text for term in close if term and not self.is_obscene(term.text))
         return _distinct(offered, top)
 
@@ -178,17 +178,12 @@ class Finder:
         key = fold(word)
         if not 4 < len(key) < LONGEST_TERM:
             return None
-        hits = sorted(hit for part in self._parts for hit in part.resembling(key, edits=1))
-        meant = {
-            term.text
-            for doubt, text in hits
-            if doubt < hits[0][0] + 0.7 and (term := self.exact(fold(text)))
-        }
-        return (
-            meant.pop()
-            if len(meant) == 1 and hits[0][0] < 9 and not self.is_obscene(hits[0][1])
-            else None
-        )
+        hits = sorted(hit for part in self._parts for hit in part.resembling(key))
+        if not hits or hits[0][0] > 9 or hits[0][1] > 1 or self.is_obscene(hits[0][2]):
+            return None
+        rivals = (self.exact(fold(text)) for doubt, _, text in hits if doubt < hits[0][0] + 0.6)
+        meant = {term.text for term in rivals if term}
+        return meant.pop() if len(meant) == 1 else None
 
     def dictionary_form(self, word: str) -> str:
         """The word's term, or what its lemma seems to be if it has none."""

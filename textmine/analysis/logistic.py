@@ -6,32 +6,41 @@ import numpy as np
 
 from textmine.analysis.arrays import Artifact, Ints, Matrix, bounds_of, encode, owners, softmax
 
-_STEPS, _RATE = 120, 0.15
+_BATCH, _RATE, _CALM, _DROPOUT = 128, 0.3, 0.1, 0.25
 
 
 def fit_logistic(
-    named: Sequence[Sequence[str]], dense: Matrix, classes: Ints, count: int, penalty: float
+    named: Sequence[Sequence[str]], dense: Matrix, classes: Ints, count: int, epochs: int
 ) -> Artifact:
     """Each example has a list of the features that hold for it, never empty, and a dense row."""
     features, codes = encode([feature for row in named for feature in row])
-    bounds = bounds_of([len(row) for row in named])
-    by_feature = np.argsort(codes, kind="stable")
-    examples, starts = owners(bounds)[by_feature], bounds_of(np.bincount(codes))[:-1]
-    size = len(features)
-    weights = np.zeros((size + dense.shape[1], count), np.float32)
-    mean, square = np.zeros_like(weights), np.zeros_like(weights)
-    for step in range(1, _STEPS + 1):  # Adam, on all the examples at once.
-        scores = np.add.reduceat(weights.take(codes, axis=0), bounds[:-1]) + dense @ weights[size:]
-        errors = softmax(scores)
-        errors[np.arange(len(classes)), classes] -= 1
-        gradient = np.vstack(
-            [np.add.reduceat(errors.take(examples, axis=0), starts), dense.T @ errors]
-        )
-        gradient += penalty * weights
-        mean += 0.2 * (gradient - mean)
-        square += 0.02 * (gradient**2 - square)
-        rate = _RATE * (1 - step / (_STEPS + 1)) * (1 - 0.98**step) ** 0.5 / (1 - 0.8**step)
-        weights -= rate * mean / (np.sqrt(square) + 1e-6)
+    bounds, size = bounds_of([len(row) for row in named]), len(features)
+    # Every example's features, padded with a spare one that stays at zero.
+    table = np.full((len(named), np.diff(bounds).max()), size, np.int32)
+    table[owners(bounds), np.arange(len(codes)) - bounds[owners(bounds)]] = codes
+    sparse, wide = (
+        np.zeros((size + 1, count), np.float32),
+        np.zeros((dense.shape[1], count), np.float32),
+    )
+    sparse_squares, wide_squares = np.full_like(sparse, _CALM), np.full_like(wide, _CALM)
+    random = np.random.default_rng(0)
+    for _ in range(epochs):  # AdaGrad. Features go missing at random, so that none is relied on.
+        for batch in np.array_split(random.permutation(len(named)), len(named) // _BATCH + 1):
+            rows, vectors = table[batch], dense[batch]
+            rows[random.random(rows.shape) < _DROPOUT] = size
+            errors = softmax(sparse.take(rows, axis=0).sum(axis=1) + vectors @ wide)
+            errors[np.arange(len(batch)), classes[batch]] -= 1
+            touched, places = np.unique(rows, return_inverse=True)
+            holds = np.zeros((len(touched), len(batch)), np.float32)
+            holds[places.reshape(rows.shape), np.arange(len(batch))[:, None]] = 1
+            holds[touched == size] = 0
+            for weights, squares, at, gradient in (
+                (sparse, sparse_squares, touched, holds @ errors),
+                (wide, wide_squares, slice(None), vectors.T @ errors),
+            ):
+                squares[at] += gradient**2
+                weights[at] -= _RATE * gradient / np.sqrt(squares[at])
+    weights = np.vstack([sparse[:-1] * (1 - _DROPOUT), wide])
     return {"features": features, "weights": weights}
 
 

@@ -1,6 +1,7 @@
 """Terms in their dictionary form, with every spelling that leads to each."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -9,6 +10,12 @@ import numpy as np
 from textmine.analysis.arrays import Artifact, Vector
 from textmine.analysis.strings import Index, Strings
 from textmine.spelling import fold
+
+_ALIKE = str.maketrans("оеэяыбвгджзщkyz", "аиииипфктшсшcis", "ьъ")
+
+
+def _sound(key: str) -> str:
+    return re.sub(r"(.)\1", r"\1", key.replace("ph", "f").translate(_ALIKE))
 
 
 class Vocabulary:
@@ -56,23 +63,28 @@ class Vocabulary:
         rows = self._keys.rows[places.start : places.stop]
         return [self.terms[row] for row in rows[np.argsort(-self.frequency[rows])[:top]].tolist()]
 
-    def resembling(self, key: str, edits: int = 2) -> list[tuple[float, str]]:
-        """Terms a slip or two from this spelling, each after how unlikely it is, as a logarithm."""
+    def resembling(self, key: str) -> list[tuple[float, float, str]]:
+        """Terms a slip or two from this spelling: (how unlikely as a logarithm, slips, term).
+
+        Spelling a word as it sounds is half a slip.
+        """
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
         spellings, rows = self._spellings
-        hits = process.extract(
-            key,
-            spellings,
-            scorer=OSA.distance,
-            score_cutoff=1 if len(key) < 5 else edits,
-            limit=200,
-        )
-        return [
-            (2.5 * distance - math.log10(self.frequency[rows[place]]), self.terms[rows[place]])
-            for _, distance, place in hits
-        ]
+        most, sound = 1 if len(key) < 5 else 2, _sound(key)
+        hits = process.extract(key, spellings, scorer=OSA.distance, score_cutoff=most, limit=200)
+        found = []
+        for spelling, edits, place in hits:
+            slips = 0.5 if _sound(spelling) == sound else edits
+            found.append(
+                (
+                    2.5 * slips - math.log10(self.frequency[rows[place]]),
+                    slips,
+                    self.terms[rows[place]],
+                )
+            )
+        return found
 
     @cached_property
     def _spellings(self) -> tuple[list[str], list[int]]:

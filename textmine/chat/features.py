@@ -48,7 +48,7 @@ class Describer:
         if key.isdecimal() or key in wording.numbers():
             return Word("<n>", "number", 0, None)
         if not any(map(str.isalpha, key)):
-            return Word(key[:2], "mark", 0, None)
+            return Word(key[:2] or "_", "mark", 0, None)
         term = self._space.listed(key)
         row = base.term(fold(term.text)) if term else None
         if term is None or row is None:

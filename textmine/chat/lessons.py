@@ -37,7 +37,7 @@ def examples(commands: Sequence[Command], language: Language) -> list[tuple[str,
         asked = command.phrasings("asked", language.code)
         found += [(command.name, line) for line in asked]
         for place, cue in enumerate(cues_of(command, language)):
-            words = list(_arguments(command, language, place))
+            words = _arguments(command, language, place)
             between = f" {wording.conjunction(language.code)} " if len(words) == 2 else ", "
             listed, cue = between.join(words), cue.replace("*", "")
             made = [f"{cue} {listed}"]
@@ -52,12 +52,12 @@ def cues_of(command: Command, language: Language) -> list[str]:
     return [cue for cue in command.phrasings("cues", language.code) if language.writes(cue)]
 
 
-def _arguments(command: Command, language: Language, seed: int) -> Iterator[str]:
-    stand_ins = wording.stand_ins(language.code)
-    for place, argument in enumerate(command.arguments):
-        if argument.default is REQUIRED or not place:
-            for extra in range(3 if argument.many else 1):
-                yield f"{{{stand_ins[(7 * seed + 3 * place + extra + len(command.name)) % len(stand_ins)]}}}"
+def _arguments(command: Command, language: Language, seed: int) -> list[str]:
+    wanted = [a for place, a in enumerate(command.arguments) if a.default is REQUIRED or not place]
+    count, words = sum(3 if a.many else 1 for a in wanted), wording.stand_ins(language.code)
+    return [
+        "{" + words[(4 * seed + n + len(command.name)) % len(words)] + "}" for n in range(count)
+    ]
 
 
 def _lesson(command: str, line: str) -> Lesson:
@@ -96,7 +96,7 @@ def learn(marked: Sequence[tuple[str, str]], cues: dict[str, list[str]], space: 
             named += rows
             tags += lesson.tags
             dense.append(vectors)
-    tagger = fit_logistic(named, np.concatenate(dense), np.array(tags), 3, penalty=1.5)
+    tagger = fit_logistic(named, np.concatenate(dense), np.array(tags), 3, epochs=5)
 
     tag = Logistic(tagger["features"], tagger["weights"])
     random, names = np.random.default_rng(0), sorted({lesson.command for lesson in lessons})
@@ -109,7 +109,7 @@ def learn(marked: Sequence[tuple[str, str]], cues: dict[str, list[str]], space: 
             lines.append(describer.of_line(lesson.tokens, subjects.tolist()))
             classes.append(names.index(lesson.command))
     signs, centres = zip(*lines)
-    chooser = fit_logistic(signs, np.array(centres), np.array(classes), len(names), penalty=0.3)
+    chooser = fit_logistic(signs, np.array(centres), np.array(classes), len(names), epochs=15)
     return {
         "frame": sorted(frame),
         "commands": names,

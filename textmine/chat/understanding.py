@@ -66,7 +66,7 @@ class Understanding:
         """The line without more and more of the talk that opens and closes it."""
         talk = [is_talk(token, self._lexicon) for token in tokens]
         opening = min([*talk, False].index(False), _WIDEST_MARGIN)
-        closing = min([*talk[::-1], False].index(False), _WIDEST_MARGIN)
+        closing = min([*talk[::-1], False].index(False), 3)
         # A clause may be cut off, but not the end of one: that could be part of a term.
         ends = [len(tokens) - n for n in range(closing + 1) if not n or is_filler(tokens[-n])]
         for start in range(opening + 1):
