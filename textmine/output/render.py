@@ -69,6 +69,10 @@ def _drawn(view: View) -> "RenderableType":
             return _tree(view, 0)
         case Marked():
             return _marked(view)
+        case _:
+            from textmine.output.sketches import Sketch
+
+            return Sketch(view, _text)
 
 
 def _text(text: str, style: str = "") -> "Text":

@@ -1,6 +1,6 @@
 """The shapes in which a result is shown. All text in them is literal, never markup."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, Literal
 
@@ -47,7 +47,61 @@ class Marked:
     marks: Sequence[tuple[int, int, str]]
 
 
-View = Say | Table | Tree | Marked
+@dataclass(frozen=True)
+class Heat:
+    """A matrix of values from 0 to 1, with the names of its rows and columns."""
+
+    rows: Sequence[str]
+    columns: Sequence[str]
+    values: Sequence[Sequence[float]]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Point:
+    """A place on a plane. Those of one `group` have one colour."""
+
+    x: float
+    y: float
+    label: str = ""
+    group: str = ""
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """Points, and lines between pairs of them. Where labels crowd, the earlier ones are shown."""
+
+    points: Sequence[Point]
+    edges: Sequence[tuple[int, int]] = ()
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """Named series of counts over the same bins. `edges` has one item more than each series."""
+
+    edges: Sequence[float]
+    counts: Mapping[str, Sequence[int]]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Shaded:
+    """Pieces of text, each with the number to show and a level from 0 (red) to 1 (green)."""
+
+    pieces: Sequence[tuple[str, float, float]]
+    title: str = ""
+
+
+def traffic_light(level: float) -> str:
+    """A light colour from red at 0 through yellow to green at 1."""
+    level = min(max(level, 0), 1)
+    red, green = (round(110 + 135 * min(2 * share, 1)) for share in (1 - level, level))
+    return f"#{red:02x}{green:02x}6e"
+
+
+Picture = Heat | Scatter | Histogram | Shaded
+View = Say | Table | Tree | Marked | Picture
 
 # Metadata for a result's field that serves its view and stays out of its JSON.
 VIEW_ONLY = {"json": False}

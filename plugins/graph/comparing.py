@@ -1,0 +1,112 @@
+"""`graph compare`: the chromatic similarity of corpora, beside two usual measures."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, combinations_with_replacement
+from os.path import exists, expanduser
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from textmine.analysis.arrays import Matrix, unit
+from textmine.analysis.bigrams import BigramGraph
+from textmine.api import Result, Say, Table, UsageError, View, command
+from textmine.output.files import check_output
+from textmine.output.plots import PICTURES, save
+from textmine.output.views import Heat
+from textmine.workspace import Workspace
+
+from .scope import Scope, Selection
+from .structure import SAYS, SECTION
+from .words import stream_of
+
+_MOST_CORPORA = 100
+_TITLES = {"psi": "Chromatic similarity Ψ", "jaccard": "Jaccard index", "cosine": "TF-IDF cosine"}
+
+
+@dataclass(frozen=True)
+class GraphComparison(Result):
+    """Three matrices, and Pearson's correlation of each two over the pairs of corpora."""
+
+    corpora: list[str]
+    psi: list[list[float]]
+    jaccard: list[list[float]]
+    cosine: list[list[float]]
+    correlations: dict[str, float | None]
+
+    def maps(self) -> list[Heat]:
+        names = self.corpora
+        return [Heat(names, names, getattr(self, key), title) for key, title in _TITLES.items()]
+
+    def view(self) -> Iterator[View]:
+        yield from self.maps()
+        if known := [(k.replace("_", " ~ "), r) for k, r in self.correlations.items() if r is not None]:
+            yield Table(known, ["measures", "Pearson's r"])
+        else:
+            yield Say("A correlation needs three or more corpora that differ.", "quiet")
+
+
+@command("graph compare", section=SECTION, says=SAYS)
+def graph_compare(
+    workspace: Workspace,
+    scope: Scope,
+    *,
+    out: Annotated[Path | None, "Draw the heat maps to this .svg or .png file."] = None,
+) -> GraphComparison:
+    """Compare corpora by the share of their common words that have the same colour.
+
+    Each input is a corpus: a file, a folder, a workspace or a class. With none, all the classes.
+    """
+    if out:
+        check_output(out, PICTURES)
+    if scope.text is not None or scope.label is not None:
+        raise UsageError("graph compare takes no --text or --label", "name corpora as arguments")
+    whole = replace(scope, inputs=())
+    labels = Selection(workspace, whole).labels() if workspace.built.languages else []
+    names = [str(item) for item in scope.inputs] or labels
+    if not 2 <= len(names) <= _MOST_CORPORA:
+        raise UsageError(
+            f"graph compare needs from 2 to {_MOST_CORPORA} corpora, not {len(names)}",
+            "name files, folders, workspaces, or classes of this workspace",
+        )
+    scopes = [
+        replace(whole, label=name)
+        if name in labels and not (scope.inputs and exists(expanduser(name)))
+        else replace(whole, inputs=[item])
+        for name, item in zip(names, scope.inputs or names)
+    ]
+    measures = dict(zip(_TITLES, similarities([Selection(workspace, s).graph() for s in scopes])))
+    pairs = np.triu_indices(len(names), 1)
+    correlations = {
+        f"{a}_{b}": _pearson(measures[a][pairs], measures[b][pairs])
+        for a, b in combinations(measures, 2)
+    }
+    psi, jaccard, cosine = (matrix.tolist() for matrix in measures.values())
+    result = GraphComparison(names, psi, jaccard, cosine, correlations)
+    if out:
+        save(out, *result.maps())
+    return result
+
+
+def similarities(graphs: Sequence[BigramGraph]) -> Matrix:
+    """Ψ, the Jaccard index and the TF-IDF cosine of each two. For IDF, a corpus is a document."""
+    shared = stream_of(graph.words for graph in graphs)
+    codes = np.split(shared.codes, shared.bounds[1:-1])
+    rarity = np.log((1 + len(graphs)) / (1 + np.bincount(shared.codes))) + 1
+    weights = [unit(graph.counts * rarity[own]) for graph, own in zip(graphs, codes)]
+    found = np.zeros((3, len(graphs), len(graphs)))
+    for a, b in combinations_with_replacement(range(len(graphs)), 2):
+        _, in_a, in_b = np.intersect1d(codes[a], codes[b], assume_unique=True, return_indices=True)
+        if common := len(in_a):
+            found[:, a, b] = found[:, b, a] = (
+                np.mean(graphs[a].colours[in_a] == graphs[b].colours[in_b]),
+                common / (len(graphs[a]) + len(graphs[b]) - common),
+                1 if a == b else min(1.0, weights[a][in_a].astype(float) @ weights[b][in_b]),
+            )
+    return found
+
+
+def _pearson(a: Matrix, b: Matrix) -> float | None:
+    varied = len(a) > 2 and min(np.ptp(a), np.ptp(b)) > 1e-6
+    return float(np.corrcoef(a, b)[0, 1]) if varied else None

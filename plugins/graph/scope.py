@@ -1,0 +1,178 @@
+"""Which documents a graph is of, and what its nodes are."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import numpy as np
+
+from textmine.analysis.arrays import bounds_of
+from textmine.analysis.bigrams import BigramGraph, Stream, spread
+from textmine.analysis.terms import terms_of
+from textmine.analysis.vocabulary import Vocabulary
+from textmine.api import Document, InputError, Lang, Source, Span, UsageError, Workers, progress
+from textmine.errors import choices
+from textmine.spelling import fold
+from textmine.workspace import Workspace
+
+from .words import concatenated, stop_forms, stream_of, without, word_stream
+
+Made = TypeVar("Made")
+# Less text than this is read before a progress line could be.
+_LONG_TEXT = 2_000_000
+
+
+@dataclass(frozen=True)
+class Scope(Source):
+    """An input, or with none the workspace. Each field is an option of the commands."""
+
+    _: KW_ONLY
+    label: Annotated[str | None, "Use only this class of the workspace."] = None
+    terms: Annotated[bool, "Make the nodes terms (lemmas, names, phrases), not words."] = False
+    stop_words: Annotated[bool, "Keep or drop the stop words."] = True
+    lang: Lang = None
+    workers: Workers = None
+
+    @property
+    def stored(self) -> bool:
+        return not self.inputs and self.text is None
+
+
+class Selection:
+    """The documents that a scope names. A lone input may be another workspace."""
+
+    def __init__(self, workspace: Workspace, scope: Scope) -> None:
+        only = scope.inputs[0] if len(scope.inputs) == 1 else None
+        if isinstance(only, str | PathLike) and _is_workspace(Path(only).expanduser()):
+            workspace, scope = Workspace(only, workspace.host), replace(scope, inputs=())
+        if scope.label is not None and not scope.stored:
+            raise UsageError("--label names a class of a workspace", "build the files first")
+        self.workspace, self.scope, self.built = workspace, scope, workspace.built
+        if scope.stored and not self.built.languages and not workspace.named:
+            raise UsageError("there is no corpus", "name files, or `textmine build` a workspace")
+
+    def kept(self, name: str, make: Callable[[], Made]) -> Made:
+        """What is made of a workspace is made once. Files may change, and are read each time."""
+        scope = self.scope
+        key = (name, scope.label, scope.terms, scope.stop_words, scope.lang)
+        return self.built.keep(key, make) if scope.stored else make()
+
+    def graph(self) -> BigramGraph:
+        return self.kept("graph", lambda: self.graph_of(self._stream()))
+
+    @staticmethod
+    def graph_of(stream: Stream) -> BigramGraph:
+        if not len(stream.codes):
+            raise InputError("the corpus has no words", "check the input and the options")
+        return BigramGraph(stream)
+
+    def _stream(self) -> Stream:
+        if not self.scope.terms:
+            return self.words(_reported(self._texts()))
+        if self.scope.stored:
+            return concatenated([self._stored_terms(*pair) for pair in self._rows().items()])
+        return self.stream(self.documents())
+
+    def stream(self, documents: Iterable[Document]) -> Stream:
+        if not self.scope.terms:
+            return self.words(document.text for document in documents)
+        return concatenated([stream_of([t.term for t in self.terms(d)] for d in documents)])
+
+    def identified(self) -> tuple[list[str], Stream]:
+        """The documents' ids, and their stream."""
+        ids = []
+
+        def noted() -> Iterator[Document]:
+            plain = not self.scope.stored and not self.scope.terms
+            for document in self.workspace.documents(self.scope) if plain else self.documents():
+                ids.append(document.id)
+                yield document
+
+        return ids, self.stream(noted())
+
+    def words(self, texts: Iterable[str]) -> Stream:
+        known = self.workspace.host.languages
+        languages = [known[self.scope.lang]] if self.scope.lang else known.values()
+        return without(word_stream(texts), stop_forms(() if self.scope.stop_words else languages))
+
+    def phrase(self, text: str) -> list[str]:
+        """The nodes that a word or a few words of a question stand for."""
+        if self.scope.terms and fold(text):
+            for lang in self._languages():
+                lexicon = self.built.artifact(lang, "lexicon")
+                if lexicon and (row := Vocabulary(lexicon).find(fold(text))) is not None:
+                    return [fold(Vocabulary(lexicon).terms[row])]
+            return [fold(text)]
+        stream = self.words([text])
+        return [stream.words[code] for code in stream.codes]
+
+    def terms(self, document: Document) -> Iterable[Span]:
+        if not document.layers:
+            return ()
+        lexicon = self.built.artifact(document.lang, "lexicon")
+        stop_words = self.workspace.host.language(document.lang).stop_words
+        return terms_of(document, stop_words, Vocabulary(lexicon) if lexicon else None)
+
+    def documents(self) -> Iterator[Document]:
+        """With their layers, which for files takes the models."""
+        if self.scope.stored:
+            for lang, rows in self._rows().items():
+                yield from self.built.corpus(lang, rows).documents()
+            return
+        with progress("Annotating documents") as advance:
+            for document in self.workspace.analyse(self.scope, self.scope.lang, self.scope.workers):
+                yield document
+                advance(1)
+
+    def _texts(self) -> Iterator[str]:
+        if not self.scope.stored:
+            return self.workspace.texts(self.scope)
+        return (document.text for document in self.documents())
+
+    def _stored_terms(self, lang: str, rows: Sequence[int]) -> Stream:
+        lexicon = self.built.artifact(lang, "lexicon")
+        if not lexicon:
+            return stream_of([])
+        bounds, chosen = lexicon["bounds"], np.array(rows)
+        codes = lexicon["stream"][spread(bounds, chosen)]
+        return Stream(list(Vocabulary(lexicon).terms), codes, bounds_of(np.diff(bounds)[chosen]))
+
+    def _rows(self) -> dict[str, list[int]]:
+        self.built.require()
+        label, found = self.scope.label, {}
+        for lang in self._languages():
+            entries = enumerate(self.built.entries(lang))
+            if rows := [row for row, entry in entries if label in (None, entry.label)]:
+                found[lang] = rows
+        if not found and label is not None:
+            valid = choices(label, self.labels())
+            hint = f"the classes are {valid}" if valid else "the workspace has no labels"
+            raise UsageError(f'no class "{label}"', hint)
+        if not found:
+            raise InputError("the workspace has no such documents", "see `textmine status`")
+        return found
+
+    def labels(self) -> list[str]:
+        entries = (entry for lang in self._languages() for entry in self.built.entries(lang))
+        return sorted({entry.label for entry in entries if entry.label})
+
+    def _languages(self) -> list[str]:
+        return [lang for lang in self.built.languages if self.scope.lang in (None, lang)]
+
+
+def _is_workspace(path: Path) -> bool:
+    return all((path / name).is_file() for name in ("manifest.json", "textmine.toml"))
+
+
+def _reported(texts: Iterator[str]) -> Iterator[str]:
+    size = 0
+    for text in texts:
+        yield text
+        size += len(text)
+        if size > _LONG_TEXT:
+            with progress("Reading documents") as advance:
+                for later in texts:
+                    yield later
+                    advance(1)

@@ -1,0 +1,211 @@
+"""`graph stats`, `graph core` and `graph follows`: the size and the heart of a bigram graph."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from textmine.analysis.arrays import Ints, best
+from textmine.analysis.bigrams import BigramGraph
+from textmine.api import (
+    VIEW_ONLY,
+    Bar,
+    InputError,
+    Limits,
+    Result,
+    Say,
+    Table,
+    Top,
+    UsageError,
+    View,
+    command,
+)
+from textmine.output.files import check_output, replacing
+from textmine.output.graphml import write_graphml
+from textmine.output.plots import PICTURES, save
+from textmine.output.views import Point, Scatter
+from textmine.workspace import Workspace
+
+from .scope import Scope, Selection
+
+SAYS = Path(__file__).parent
+SECTION = "Bigram graph"
+UPPER_BOUND = "The number of colours is an upper bound on the chromatic number."
+_DRAWN_IN_TERMINAL, _DRAWN_IN_FILE = 30, 100
+
+
+@dataclass(frozen=True)
+class GraphStats(Result):
+    """`edges` counts distinct directed bigrams. `colours` bounds the chromatic number above."""
+
+    documents: int
+    words: int
+    nodes: int
+    edges: int
+    colours: int
+    max_core: int
+    core_nodes: int
+
+    def view(self) -> Iterator[View]:
+        yield Table([(name.replace("_", " "), value) for name, value in vars(self).items()])
+        yield Say(UPPER_BOUND, "quiet")
+
+
+@command("graph stats", section=SECTION, says=SAYS)
+def graph_stats(
+    workspace: Workspace,
+    scope: Scope,
+    *,
+    out: Annotated[Path | None, "Write the graph to this .graphml file."] = None,
+) -> GraphStats:
+    """Measure the bigram graph of the workspace or of files: size, colours, deepest core."""
+    if out:
+        check_output(out, [".graphml"])
+    graph = Selection(workspace, scope).graph()
+    if out:
+        export(out, graph, np.arange(len(graph)))
+    return GraphStats(
+        documents=len(graph.stream.bounds) - 1,
+        words=len(graph.stream.codes),
+        nodes=len(graph),
+        edges=len(graph.weights),
+        colours=graph.colour_count,
+        max_core=graph.max_core,
+        core_nodes=len(graph.core()),
+    )
+
+
+def export(path: Path, graph: BigramGraph, nodes: Ints) -> None:
+    keys = {"label": str, "count": int, "colour": int, "core": int}
+    numbers = (column[nodes].tolist() for column in (graph.counts, graph.colours, graph.cores))
+    rows = zip((graph.words[node] for node in nodes), *numbers)
+    edges = zip(*(np.ascontiguousarray(column).data for column in graph.among(nodes)))
+    write_graphml(
+        path,
+        (dict(zip(keys, row)) for row in rows),
+        ((tail, head, {"weight": weight}) for tail, head, weight in edges),
+        node_keys=keys,
+        edge_keys={"weight": int},
+    )
+
+
+@dataclass(frozen=True)
+class Bigram:
+    first: str
+    second: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Core(Result):
+    """All the core's `words`, commonest first. `coverage` is their share of the running words."""
+
+    k: int
+    max_core: int
+    nodes: int
+    edges: int
+    coverage: float
+    words: list[str]
+    bigrams: list[Bigram]
+    graph: BigramGraph = field(metadata=VIEW_ONLY, repr=False, compare=False)
+
+    def view(self) -> Iterator[View]:
+        yield Say(
+            f"{self.k}-core: {self.nodes:,} of {len(self.graph):,} words, {self.edges:,} bigrams, "
+            f"{self.coverage:.0%} of the text",
+            "title",
+        )
+        yield _picture(self.graph, self.k, _DRAWN_IN_TERMINAL)
+        yield Table([(f"{b.first} {b.second}", b.count) for b in self.bigrams], ["bigram", "count"])
+
+
+@command("graph core", section=SECTION, says=SAYS)
+def graph_core(
+    workspace: Workspace,
+    scope: Scope,
+    *,
+    k: Annotated[int | None, "The least degree. Without it, the largest.", Limits(0)] = None,
+    out: Annotated[Path | None, "Write the words (.txt), a picture or .graphml."] = None,
+    top: Top = 10,
+) -> Core:
+    """Summarise a corpus by its k-core: the words with at least k neighbours among each other."""
+    if out:
+        check_output(out, [".txt", *PICTURES, ".graphml"])
+    graph = Selection(workspace, scope).graph()
+    k = graph.max_core if k is None else k
+    if k > graph.max_core:
+        raise UsageError(f"the {k}-core is empty", f"the largest k is {graph.max_core}")
+    nodes = graph.core(k)
+    words = [graph.words[node] for node in nodes.tolist()]
+    tails, heads, weights = graph.among(nodes)
+    if out and out.suffix.lower() == ".txt":
+        with replacing(out) as partial:
+            partial.write_text("".join(f"{word}\n" for word in words), encoding="utf-8")
+    elif out and out.suffix.lower() == ".graphml":
+        export(out, graph, nodes)
+    elif out:
+        save(out, _picture(graph, k, _DRAWN_IN_FILE))
+    bigrams = [
+        Bigram(words[tails[edge]], words[heads[edge]], int(weights[edge]))
+        for edge in best(weights.astype(float), top)
+    ]
+    coverage = float(graph.counts[nodes].sum() / graph.counts.sum())
+    return Core(k, graph.max_core, len(nodes), len(weights), coverage, words, bigrams, graph)
+
+
+def _picture(graph: BigramGraph, k: int, most: int) -> Scatter:
+    """The core's commonest words. A core is nearly complete, so only the telling edges show."""
+    import igraph
+
+    core = graph.core(k)
+    nodes = core[:most]
+    tails, heads, weights = graph.among(nodes)
+    ties = np.zeros((len(nodes), len(nodes)))
+    ties[tails, heads] = weights / np.sqrt(graph.counts[nodes[tails]] * graph.counts[nodes[heads]])
+    ties += ties.T
+    np.fill_diagonal(ties, 0)
+    closest = ((a, int(b)) for a, row in enumerate(ties) for b in best(row, 2) if row[b])
+    edges = sorted({(min(pair), max(pair)) for pair in closest})
+    places = igraph.Graph(len(nodes), edges).layout_kamada_kawai()
+    points = [Point(x, y, graph.words[node]) for (x, y), node in zip(places, nodes)]
+    return Scatter(points, edges, f"The {len(nodes)} commonest of the {k}-core's {len(core):,} words")
+
+
+@dataclass(frozen=True)
+class Follower:
+    term: str
+    score: float
+    count: int
+
+
+@dataclass(frozen=True)
+class Followers(Result):
+    """The words that come next. A `score` is a share of all that do."""
+
+    word: str
+    words: list[Follower]
+
+    def view(self) -> Iterator[View]:
+        yield Say(f"{self.word} →" + " nothing follows it" * (not self.words), "title")
+        yield Table([(word.term, word.count, Bar(word.score)) for word in self.words])
+
+
+@command("graph follows", section=SECTION, says=SAYS)
+def graph_follows(workspace: Workspace, word: str, scope: Scope, *, top: Top = 10) -> Followers:
+    """List the words that usually follow a word or phrase."""
+    selection = Selection(workspace, scope)
+    graph = selection.graph()
+    asked = selection.phrase(word)
+    if not asked or any(piece not in graph.nodes for piece in asked):
+        raise InputError(
+            f'the graph has no "{word[:80]}"', "ask for a word in a form that the corpus uses"
+        )
+    following = graph.stream.after([graph.nodes[piece] for piece in asked])
+    nodes, counts = np.unique(following, return_counts=True)
+    found = [
+        Follower(graph.words[nodes[place]], int(counts[place]) / len(following), int(counts[place]))
+        for place in np.argsort(-counts, kind="stable")[:top]
+    ]
+    return Followers(" ".join(asked), found)

@@ -1,0 +1,79 @@
+"""Texts as streams of folded words, with no model."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from textmine.analysis.arrays import bounds_of, encode
+from textmine.analysis.bigrams import Stream, spread
+from textmine.api import Language, word_list
+from textmine.spelling import fold
+
+# Combining marks and the vowel signs of Indic scripts are not `\w`.
+_LETTERS = r"[\w\u0300-\u036f\u0900-\u0963\u0971-\u0dff]+"
+_WORD = rf"{_LETTERS}(?:(?:['-]|(?<=\d)[.,](?=\d)){_LETTERS})*"
+
+
+def word_splitter() -> Callable[[str], list[str]]:
+    """Finds a text's words. Apostrophes and hyphens inside one stay, as does the point in 3.5."""
+    find = re.compile(_WORD).findall
+    return lambda text: [text.lower()] if text.isascii() and text.isalnum() else find(fold(text))
+
+
+def stream_of(documents: Iterable[Sequence[str]]) -> Stream:
+    """The documents' items as they are."""
+    known: defaultdict[str, int] = defaultdict(count().__next__)
+    lengths: list[int] = []
+
+    def batches() -> Iterator[list[str]]:
+        batch: list[str] = []
+        for items in documents:
+            lengths.append(len(items))
+            batch += items
+            if len(batch) > 20_000:
+                yield batch
+                batch = []
+        yield batch
+
+    codes = [np.fromiter(map(known.__getitem__, b), np.int32, len(b)) for b in batches()]
+    return Stream(list(known), np.concatenate(codes), bounds_of(lengths))
+
+
+def word_stream(texts: Iterable[str]) -> Stream:
+    # Each distinct run of non-spaces is cleaned once, not at each use.
+    runs = stream_of(map(str.split, texts))
+    pieces = stream_of(map(word_splitter(), runs.words))
+    ends = bounds_of(np.diff(pieces.bounds).astype(np.int32)[runs.codes])[runs.bounds]
+    parts = np.array_split(runs.codes, len(runs.codes) // 200_000 + 1)
+    codes = np.concatenate([pieces.codes[spread(pieces.bounds, part)] for part in parts])
+    return Stream(pieces.words, codes, ends)
+
+
+def concatenated(streams: Sequence[Stream]) -> Stream:
+    """One stream after another, with their words folded."""
+    words, code = encode([fold(word) for stream in streams for word in stream.words])
+    firsts = bounds_of([len(stream.words) for stream in streams])
+    return Stream(
+        words,
+        np.concatenate([code[stream.codes + first] for stream, first in zip(streams, firsts)]),
+        bounds_of(np.concatenate([np.diff(stream.bounds) for stream in streams])),
+    )
+
+
+def stop_forms(languages: Iterable[Language]) -> set[str]:
+    """The languages' stop words with their inflections."""
+    found: set[str] = set()
+    for language in languages:
+        forms = Path(__file__).with_name(f"stop_forms.{language.code}.txt")
+        found.update(language.stop_words, word_list(forms) if forms.exists() else ())
+    return found
+
+
+def without(stream: Stream, unwanted: set[str]) -> Stream:
+    if not unwanted:
+        return stream
+    return stream.keeping(np.array([word not in unwanted for word in stream.words], bool))
