@@ -41,7 +41,9 @@ class GraphComparison(Result):
 
     def view(self) -> Iterator[View]:
         yield from self.maps()
-        if known := [(k.replace("_", " ~ "), r) for k, r in self.correlations.items() if r is not None]:
+        if known := [
+            (k.replace("_", " ~ "), r) for k, r in self.correlations.items() if r is not None
+        ]:
             yield Table(known, ["measures", "Pearson's r"])
         else:
             yield Say("A correlation needs three or more corpora that differ.", "quiet")

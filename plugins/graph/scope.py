@@ -163,7 +163,7 @@ class Selection:
 
 
 def _is_workspace(path: Path) -> bool:
-    return all((path / name).is_file() for name in ("manifest.json", "textmine.toml"))
+    return (path / "textmine.toml").is_file() and (path / "objects").is_dir()
 
 
 def _reported(texts: Iterator[str]) -> Iterator[str]:

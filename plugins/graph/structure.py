@@ -156,21 +156,28 @@ def graph_core(
 
 
 def _picture(graph: BigramGraph, k: int, most: int) -> Scatter:
-    """The core's commonest words. A core is nearly complete, so only the telling edges show."""
+    """The core around its commonest word. A core is dense, so only the telling edges show."""
     import igraph
 
     core = graph.core(k)
-    nodes = core[:most]
+    nodes = core[: 10 * most]
     tails, heads, weights = graph.among(nodes)
     ties = np.zeros((len(nodes), len(nodes)))
-    ties[tails, heads] = weights / np.sqrt(graph.counts[nodes[tails]] * graph.counts[nodes[heads]])
+    ties[tails, heads] = weights
     ties += ties.T
     np.fill_diagonal(ties, 0)
+    chosen = [0]
+    while len(chosen) < min(most, len(nodes)):
+        pull = ties[chosen].sum(axis=0)
+        pull[chosen] = -1
+        chosen.append(int(pull.argmax()))
+    nodes = nodes[chosen]
+    ties = ties[np.ix_(chosen, chosen)] / np.sqrt(graph.counts[nodes])
     closest = ((a, int(b)) for a, row in enumerate(ties) for b in best(row, 2) if row[b])
     edges = sorted({(min(pair), max(pair)) for pair in closest})
     places = igraph.Graph(len(nodes), edges).layout_kamada_kawai()
     points = [Point(x, y, graph.words[node]) for (x, y), node in zip(places, nodes)]
-    return Scatter(points, edges, f"The {len(nodes)} commonest of the {k}-core's {len(core):,} words")
+    return Scatter(points, edges, f"{len(nodes)} of the {k}-core's {len(core):,} words")
 
 
 @dataclass(frozen=True)

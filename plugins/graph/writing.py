@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -14,6 +15,8 @@ from textmine.workspace import Workspace
 from .scope import Scope, Selection
 from .structure import SAYS, SECTION
 
+# Each stop searches the graph once. This many edges take about a second.
+_LONG_WALK = 10_000_000
 Shape = Annotated[float, "A shape of the colours' beta distribution.", Limits(0.01, 1000)]
 
 
@@ -45,8 +48,12 @@ def graph_generate(
     protocol: Annotated[Protocol, "The path between two drawn words."] = "max-weight",
     length: Annotated[int, "How many colours to draw for a sentence.", Limits(2, 1000)] = 6,
     count: Annotated[int, "How many sentences.", Limits(1, 1000)] = 1,
-    alpha: Shape = 1.0,
-    beta: Shape = 3.0,
+    alpha: # Each stop searches the graph once. This many edges take about a second.
+_LONG_WALK = 10_000_000
+Shape = 1.0,
+    beta: # Each stop searches the graph once. This many edges take about a second.
+_LONG_WALK = 10_000_000
+Shape = 3.0,
     seed: Seed = None,
 ) -> Generated:
     """Make up a sentence by walking between words of random colours.
@@ -61,7 +68,8 @@ def graph_generate(
     random = np.random.default_rng(seed)
     walker = selection.kept(f"walker {protocol}", lambda: Walker(graph, protocol))
     sentences = []
-    with progress("Walking", count) as advance:
+    brief = count * length * len(graph.weights) < _LONG_WALK
+    with nullcontext(lambda done: None) if brief else progress("Walking", count) as advance:
         for shares in random.beta(alpha, beta, (count, length)):
             walked, stops = walker.walk((shares * graph.colour_count).astype(np.int32), random)
             text = " ".join(graph.words[node] for node in walked)

@@ -31,7 +31,10 @@ class Stream:
 
     def after(self, phrase: Sequence[int]) -> Ints:
         """The word that follows each use of a run of words."""
-        places, joined = np.flatnonzero(self.codes[:-1] == phrase[0]), np.append(self.joined(), False)
+        places, joined = (
+            np.flatnonzero(self.codes[:-1] == phrase[0]),
+            np.append(self.joined(), False),
+        )
         for word in phrase[1:]:
             places = places[joined[places]] + 1
             places = places[self.codes[places] == word]

@@ -1,0 +1,199 @@
+from collections import Counter
+from itertools import pairwise
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.base import clone
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+
+from tests.conftest import CORPORA, write
+from textmine.analysis.bigrams import BigramGraph
+from textmine.analysis.walker import Walker
+from textmine.plugins.graph.transformers import ChromaticVectorizer, CoreFilter
+from textmine.plugins.graph.words import word_stream
+
+PIZZA = [
+    "I love eating pizza",
+    "I usually enjoy having a pizza when it rains outside",
+    "The art of making a pizza",
+]
+PROTOCOLS = ["max-weight", "min-weight", "max-density", "min-density"]
+corpora = st.lists(
+    st.lists(st.sampled_from("abcdefghijkl"), max_size=20).map(" ".join), min_size=1, max_size=8
+)
+
+
+@pytest.fixture
+def pizza():
+    return write("pizza.txt", "\n".join(PIZZA)), "--lines"
+
+
+def both(texts):
+    """Our graph, and networkx's directed and undirected ones."""
+    directed = nx.DiGraph()
+    directed.add_nodes_from(" ".join(texts).split())
+    counts = Counter(pair for text in texts for pair in pairwise(text.split()))
+    directed.add_weighted_edges_from((a, b, n) for (a, b), n in counts.items())
+    plain = nx.Graph(directed)
+    plain.remove_edges_from(list(nx.selfloop_edges(plain)))
+    return BigramGraph(word_stream(texts)), directed, plain
+
+
+@given(corpora)
+def test_edges_and_cores_agree_with_networkx(texts):
+    graph, directed, plain = both(texts)
+    edges = zip(graph.tails, graph.heads, graph.weights)
+    assert {(graph.words[a], graph.words[b], n) for a, b, n in edges} == set(
+        directed.edges.data("weight")
+    )
+    assert dict(zip(graph.words, graph.cores)) == nx.core_number(plain)
+
+
+@given(corpora, st.randoms())
+def test_a_colouring_is_proper_whatever_the_order_of_documents(texts, random):
+    graph, _, plain = both(texts)
+    colours = dict(zip(graph.words, graph.colours))
+    assert all(colours[a] != colours[b] for a, b in plain.edges)
+    order = sorted(plain, key=lambda word: (-plain.degree[word], word))
+    assert colours == nx.greedy_color(plain, lambda *_: order)
+    shuffled = BigramGraph(word_stream(random.sample(texts, len(texts))))
+    assert dict(zip(shuffled.words, shuffled.colours)) == colours
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+@given(texts=corpora)
+def test_paths_agree_with_networkx(protocol, texts):
+    graph, directed, _ = both(["a b", *texts])
+
+    def value(a, b, edge):
+        return edge["weight"] if protocol.endswith("weight") else directed.degree[b]
+
+    def total(path):
+        return sum(value(a, b, directed[a][b]) for a, b in pairwise(path))
+
+    walker = Walker(graph, protocol)
+    steps = walker.steps(0)
+    reached = np.flatnonzero(steps > 0).tolist()
+    assert {graph.words[node] for node in reached} == nx.descendants(directed, "a")
+    for end in reached:
+        path, word = [graph.words[node] for node in walker.path(0, end, steps)], graph.words[end]
+        assert (path[0], path[-1]) == ("a", word)
+        if protocol.startswith("min"):
+            assert total(path) == nx.dijkstra_path_length(directed, "a", word, value)
+        else:
+            assert total(path) == max(map(total, nx.all_shortest_paths(directed, "a", word)))
+
+
+def test_words_are_lower_cased_and_have_no_punctuation():
+    stream = word_stream(["“Don’t,” said Well-Known Bob—twice... 3.5%", "", "!!!", "Ёж"])
+    words = [stream.words[code] for code in stream.codes]
+    assert words == ["don't", "said", "well-known", "bob", "twice", "3.5", "еж"]
+    assert stream.bounds.tolist() == [0, 6, 6, 6, 7]
+
+
+def test_the_pizza_corpus(shell, pizza):
+    found = shell("graph", "stats", *pizza, "--json", "--out", "g.graphml").json
+    expected = {"nodes": 16, "edges": 16, "colours": 2, "max_core": 2, "core_nodes": 8}
+    assert found == {"documents": 3, "words": 20, **expected}
+    graph = nx.read_graphml("g.graphml")
+    graph = nx.relabel_nodes(graph, dict(graph.nodes.data("label")))
+    assert graph["a"]["pizza"]["weight"] == 2
+    assert not graph.has_edge("pizza", "i")
+
+
+def test_the_core_is_written_as_a_vocabulary_and_drawn(shell, pizza):
+    shell("graph", "core", *pizza, "--out", "core.txt")
+    cycle = "i love eating pizza a having enjoy usually"
+    assert sorted(Path("core.txt").read_text().splitlines()) == sorted(cycle.split())
+    assert "•pizza" in shell("graph", "core", *pizza, "--k", 1, "--out", "core.svg").out
+    assert "rains" in Path("core.svg").read_text()
+    assert "the largest k is 2" in shell("graph", "core", *pizza, "--k", 3).err
+
+
+def test_a_class_of_a_workspace_is_the_same_as_its_file(samples):
+    for options in ({}, {"stop_words": False}, {"terms": True}):
+        stored = samples.run("graph stats", label="sport", **options)
+        assert stored == samples.run("graph stats", CORPORA / "en/sport.jsonl", **options)
+
+
+def test_stop_words_go_in_every_inflection(base):
+    found = base.run("graph core", text="Cats had been asleep, которые были дома", stop_words=False)
+    assert sorted(found.words) == ["asleep", "cats", "дома"]
+
+
+def test_colours_have_parts_of_speech_and_entities(samples):
+    found = samples.run("graph colours", lang="en", out="colours.svg")
+    assert sum(colour.words for colour in found.classes) == len(found.colouring)
+    assert next(iter(found.classes[0].pos)) == "NOUN"
+    assert found.classes[0].entities["PERSON"] > 0
+    assert 0.3 < found.pos_prediction.baseline < 0.6
+    assert "PERSON" in Path("colours.svg").read_text()
+
+
+def test_chromatic_similarity(shell):
+    texts = ["a b c", "a b c", "b a d", "x y"]
+    files = [write(f"{number}.txt", text) for number, text in enumerate(texts)]
+    found = shell("graph", "compare", *files, write("4.txt", "c b a z"), "--json").json
+    assert found["psi"][0] == [1, 1, 0, 0, 0]
+    assert found["psi"][2][4] == 1
+    assert found["jaccard"][0] == [1, 1, 0.5, 0, 0.75]
+    pairs = np.triu_indices(5, 1)
+    psi, cosine = (np.array(found[name])[pairs] for name in ("psi", "cosine"))
+    assert found["correlations"]["psi_cosine"] == pytest.approx(
+        np.corrcoef(psi, cosine)[0, 1], 1e-4
+    )
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_the_walker_is_seeded_and_keeps_to_bigrams_despite_dead_ends(base, protocol):
+    records = [{"text": text} for text in [*PIZZA, "alone", "cut off"]]
+    options = {"protocol": protocol, "seed": 1, "count": 20, "length": 50}
+    found = base.run("graph generate", records, **options)
+    assert found == base.run("graph generate", records[::-1], **options)
+    bigrams = {pair for record in records for pair in pairwise(record["text"].lower().split())}
+    for sentence in found.sentences:
+        assert set() < set(pairwise(sentence.text.split())) <= bigrams
+
+
+def test_the_embedding_takes_colours_from_another_corpus(shell, pizza, samples):
+    colours = shell("graph", "colours", *pizza, "--no-tags", "--json").json["colouring"]
+    asked = ("graph", "vectorize", "--text", "I love sushi!", "--json", "--corpus")
+    assert shell(*asked, *pizza).json["vector"] == [colours["i"], colours["love"], -1]
+    assert shell(*asked, samples.path).json["vector"][2] == -1
+    assert [len(row["vector"]) for row in shell(*asked[:2], *pizza, "--json").lines] == [4, 10, 6]
+
+
+def test_the_transformers_work_in_a_pipeline():
+    rows = clone(ChromaticVectorizer(length=4)).fit(PIZZA).transform(["pizza sushi", PIZZA[1]])
+    assert rows[0].tolist() == [0, -1, -2, -2]
+    assert rows[1].min() >= 0
+    assert CoreFilter().fit(PIZZA).transform(["The art of eating a PIZZA"]) == ["eating a pizza"]
+    model = make_pipeline(CoreFilter(1, "en"), CountVectorizer(), MultinomialNB())
+    assert clone(model).fit(PIZZA, [0, 1, 2]).predict(["it rains outside"]) == [1]
+
+
+def test_the_bot_says_what_follows(bot):
+    assert bot.reply("what usually follows million?").result.words[0].term == "pounds"
+    assert bot.reply("what comes after 'per'").result.words[0].term == "cent"
+    assert "zzz" in bot.reply("what usually follows zzz?").error.message
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["stats"], "there is no corpus"),
+        (["stats", "--text", "?!"], "no words"),
+        (["stats", "--text", "a b", "--out", "g.png"], ".graphml"),
+        (["generate", "--text", "ha ha"], "no word follows another"),
+        (["compare"], "from 2 to 100"),
+    ],
+)
+def test_bad_input_is_explained(shell, words, cause):
+    run = shell("graph", *words)
+    assert run.code and cause in run.err
