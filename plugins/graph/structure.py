@@ -33,7 +33,7 @@ from .scope import Scope, Selection
 SAYS = Path(__file__).parent
 SECTION = "Bigram graph"
 UPPER_BOUND = "The number of colours is an upper bound on the chromatic number."
-_DRAWN_IN_TERMINAL, _DRAWN_IN_FILE = 30, 100
+_DRAWN_IN_TERMINAL, _DRAWN_IN_FILE = 30, 60
 
 
 @dataclass(frozen=True)

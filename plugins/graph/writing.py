@@ -48,12 +48,8 @@ def graph_generate(
     protocol: Annotated[Protocol, "The path between two drawn words."] = "max-weight",
     length: Annotated[int, "How many colours to draw for a sentence.", Limits(2, 1000)] = 6,
     count: Annotated[int, "How many sentences.", Limits(1, 1000)] = 1,
-    alpha: # Each stop searches the graph once. This many edges take about a second.
-_LONG_WALK = 10_000_000
-Shape = 1.0,
-    beta: # Each stop searches the graph once. This many edges take about a second.
-_LONG_WALK = 10_000_000
-Shape = 3.0,
+    alpha: Shape = 1.0,
+    beta: Shape = 3.0,
     seed: Seed = None,
 ) -> Generated:
     """Make up a sentence by walking between words of random colours.
