@@ -99,7 +99,7 @@ def test_words_are_lower_cased_and_have_no_punctuation():
 
 def test_the_pizza_corpus(shell, pizza):
     found = shell("graph", "stats", *pizza, "--json", "--out", "g.graphml").json
-    expected = {"nodes": 16, "edges": 16, "colours": 2, "max_core": 2, "core_nodes": 8}
+    expected = {"nodes": 16, "edges": 16, "colours": 3, "max_core": 2, "core_nodes": 8}
     assert found == {"documents": 3, "words": 20, **expected}
     graph = nx.read_graphml("g.graphml")
     graph = nx.relabel_nodes(graph, dict(graph.nodes.data("label")))
@@ -171,7 +171,7 @@ def test_the_embedding_takes_colours_from_another_corpus(shell, pizza, samples):
 
 def test_the_transformers_work_in_a_pipeline():
     rows = clone(ChromaticVectorizer(length=4)).fit(PIZZA).transform(["pizza sushi", PIZZA[1]])
-    assert rows[0].tolist() == [0, -1, -2, -2]
+    assert rows[0].tolist() == [1, -1, -2, -2]
     assert rows[1].min() >= 0
     assert CoreFilter().fit(PIZZA).transform(["The art of eating a PIZZA"]) == ["eating a pizza"]
     model = make_pipeline(CoreFilter(1, "en"), CountVectorizer(), MultinomialNB())

@@ -46,7 +46,7 @@ class Selection:
     def __init__(self, workspace: Workspace, scope: Scope) -> None:
         only = scope.inputs[0] if len(scope.inputs) == 1 else None
         if isinstance(only, str | PathLike) and _is_workspace(Path(only).expanduser()):
-            workspace, scope = Workspace(only, workspace.host), replace(scope, inputs=())
+            workspace, scope = Workspace(only, workspace.host.files), replace(scope, inputs=())
         if scope.label is not None and not scope.stored:
             raise UsageError("--label names a class of a workspace", "build the files first")
         self.workspace, self.scope, self.built = workspace, scope, workspace.built

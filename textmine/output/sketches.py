@@ -81,7 +81,8 @@ class Sketch:
         for a, b in view.edges:
             steps = max(abs(xs[b] - xs[a]), abs(ys[b] - ys[a]), 1)
             for step in range(steps + 1):
-                dot(*(round(v[a] + (v[b] - v[a]) * step / steps) for v in (xs, ys)), "dim")
+                x, y = (round(v[a] + (v[b] - v[a]) * step / steps) for v in (xs, ys))
+                dot(x, y, "dim")
         for x, y, ink in zip(xs, ys, inks):
             dot(x, y, ink)
         written: set[tuple[int, int]] = set()
