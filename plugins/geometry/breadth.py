@@ -1,0 +1,61 @@
+"""How broad and how abstract a word is, as the seed lists teach it."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from textmine.analysis.arrays import Matrix, Vector, unit
+from textmine.analysis.fitting import ridge, sigmoid, smooth_fit
+
+from .seeds import Seeds
+
+# A class is about 1 broader than its members. Less than this is no step up.
+LEAST_STEP = 0.25
+_AXIS_SEEDS = 8
+
+
+class Breadth:
+    """One direction of the space leads from members to their classes."""
+
+    def __init__(self, seeds: Seeds) -> None:
+        self._seeds = seeds
+        pairs = [(kind, head) for head, kinds in seeds.classes.items() for kind in kinds]
+        narrow, broad = seeds.sides(pairs)
+        self._direction = ridge(broad - narrow, np.ones(len(pairs), np.float32), 10)
+
+    def of(self, vectors: Matrix) -> Vector:
+        return vectors @ self._direction
+
+    def fits(self, words: Sequence[str], vectors: Matrix) -> Matrix:
+        """How well each word does as a kind of each other, or 0 where that is no broader.
+
+        A word that is like the known members of a class is as good as one that is like its name.
+        """
+        closeness = vectors @ vectors.T
+        for place, word in enumerate(words):
+            if kinds := self._seeds.classes.get(word):
+                likeness = (vectors @ self._seeds.vectors(kinds).T).max(axis=1)
+                closeness[:, place] = (closeness[:, place] + likeness) / 2
+        breadth = self.of(vectors)
+        return closeness * (breadth - breadth[:, None] > LEAST_STEP)
+
+
+def abstractness_index(seeds: Seeds) -> Callable[[Matrix], Vector]:
+    graded = [(w, float(grade)) for grade, words in seeds.headed("abstractness.txt") for w in words]
+    words, grades = zip(*graded)
+    fitted = smooth_fit(seeds.vectors(words), np.array(grades, np.float32), 0.15)
+    return lambda vectors: sigmoid(6 * (fitted(vectors) - 0.5))
+
+
+def poles(seeds: Seeds) -> tuple[list[str], list[str]]:
+    """A few of the most concrete words, and of the most abstract."""
+    graded = seeds.headed("abstractness.txt")
+    abstract = [word for grade, words in graded if float(grade) >= 0.9 for word in words]
+    return graded[0][1][:_AXIS_SEEDS], abstract[:_AXIS_SEEDS]
+
+
+def abstractness_axis(seeds: Seeds) -> Callable[[Matrix], Vector]:
+    concrete, abstract = (seeds.vectors(words).mean(axis=0) for words in poles(seeds))
+    return lambda vectors: sigmoid(
+        6 * (vectors - (abstract + concrete) / 2) @ unit(abstract - concrete)
+    )
