@@ -33,13 +33,15 @@ from textmine.output.views import Point, Scatter
 from textmine.workspace import Workspace
 
 from .pictures import Out, drawn
+from .relations import Method
 from .seeds import HERE, MOST_WORDS, SECTION, Pair, lines_of, seeds_of
 
 _MOST_PAIRS = 5000
 # Two axes with a cosine above this say the same.
-_ALIKE = 0.3
-# What an axis loses by standing last in the inventory, among the less plain ones.
-_OBSCURITY = 0.3
+_ALIKE = 0.4
+_MERGED = 0.25
+# How fast an axis loses by standing later in the inventory, among the less plain ones.
+_OBSCURITY = 0.2
 # By chance alone, the best of a few hundred axes has a cosine of about this.
 _CHANCE = 0.17
 _SCALE_WIDTH = 31
@@ -110,10 +112,12 @@ class Difference(Result):
 def difference(
     workspace: Workspace,
     space: Space,
+    which_space: str,
     a: Term,
     b: Term,
     *,
     axes: Annotated[str | None, "More axes: a file of them, or sweet:savoury,tame:feral."] = None,
+    method: Method = "default",
     lang: Lang = None,
     top: Top = 10,
 ) -> Difference:
@@ -123,16 +127,20 @@ def difference(
     """
     if a.text == b.text:
         raise UsageError(f'both words are "{a}"', "name two different words")
-    seeds = seeds_of(workspace, lang)
+    seeds = seeds_of(workspace, lang, which_space)
     own = _own_axes(workspace, space, str(lang), axes)
     stock = seeds.antonyms if (HERE / seeds.lang).is_dir() or not own else []
     poles = [*((x.text, y.text) for x, y in own), *stock]
     moves = [x.vector - y.vector for x, y in own]
     directions = unit(np.array([*moves, *(np.subtract(*seeds.sides(stock)) if stock else ())]))
+    plainness = np.ones(len(poles))
+    if method == "default":
+        # Two words differ in much besides their opposition. Like axes cancel that out.
+        alike = directions[len(own) :] @ directions[len(own) :].T
+        directions[len(own) :] = unit((alike * (abs(alike) > _MERGED)) @ directions[len(own) :])
+        plainness[len(own) :] = (1 + np.arange(len(stock)) / 10) ** -_OBSCURITY
     cosines = directions @ unit(a.vector - b.vector)
-    scores = np.abs(cosines) * np.append(
-        np.ones(len(own)), np.linspace(1, 1 - _OBSCURITY, len(stock))
-    )
+    scores = np.abs(cosines) * plainness
     # A word does not explain itself, unless the user made it a pole.
     order = [
         place

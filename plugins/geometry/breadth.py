@@ -10,7 +10,7 @@ from textmine.analysis.fitting import ridge, sigmoid, smooth_fit
 from .seeds import Seeds
 
 # A class is about 1 broader than its members. Less than this is no step up.
-LEAST_STEP = 0.25
+_LEAST_STEP = 0.25
 _AXIS_SEEDS = 8
 
 
@@ -30,14 +30,27 @@ class Breadth:
         """How well each word does as a kind of each other, or 0 where that is no broader.
 
         A word that is like the known members of a class is as good as one that is like its name.
+        The seed classes have the last word on their own members, and on each other.
         """
-        closeness = vectors @ vectors.T
-        for place, word in enumerate(words):
-            if kinds := self._seeds.classes.get(word):
-                likeness = (vectors @ self._seeds.vectors(kinds).T).max(axis=1)
-                closeness[:, place] = (closeness[:, place] + likeness) / 2
-        breadth = self.of(vectors)
-        return closeness * (breadth - breadth[:, None] > LEAST_STEP)
+        classes, breadth = self._seeds.classes, self.of(vectors)
+        steps = breadth - breadth[:, None]
+        fits = vectors @ vectors.T * (steps > _LEAST_STEP)
+        heads = np.array([word in classes for word in words])
+        for place in np.flatnonzero(heads):
+            likeness = (vectors @ self._seeds.vectors(classes[words[place]]).T).max(axis=1)
+            fits[:, place] = (fits[:, place] + likeness) / 2 * (steps[:, place] > _LEAST_STEP)
+            fits[heads, place] = 0
+            kinds = self._kinds(words[place])
+            known = np.array([word in kinds for word in words]) & (steps[:, place] > 0)
+            fits[known, place] = 1
+        return fits
+
+    def _kinds(self, head: str) -> set[str]:
+        found: set[str] = set()
+        fresh = {head}
+        while fresh := {k for word in fresh for k in self._seeds.classes.get(word, ())} - found:
+            found |= fresh
+        return found
 
 
 def abstractness_index(seeds: Seeds) -> Callable[[Matrix], Vector]:

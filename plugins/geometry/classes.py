@@ -50,6 +50,7 @@ class Likeness:
 def expand(
     workspace: Workspace,
     space: Space,
+    which_space: str,
     words: Annotated[KnownTerms, Limits(1, 200)],
     *,
     method: Annotated[
@@ -61,7 +62,7 @@ def expand(
 ) -> Ranking:
     """List more members of the class that some words belong to."""
     members = np.array([word.vector for word in words])
-    if method == "default" and not (HERE / str(lang)).is_dir():
+    if method == "default" and (which_space == "corpus" or not (HERE / str(lang)).is_dir()):
         method = "mean"
     pool = {"default": _POOL, "notebook": _NOTEBOOK_POOL, "mean": 0}[method]
     found = space.nearest(members.mean(axis=0), max(top, pool), words)

@@ -165,7 +165,7 @@ def _wander(
     space: Space, start: Term, steps: int, random: np.random.Generator
 ) -> list[tuple[Term, float]]:
     path = [(start, 1.0)]
-    familiar = 0.04 * np.log10(np.clip(space.frequency, 1e-7, 1e-4) / 1e-4)
+    familiar = 0.04 * np.log10(np.clip(space.column("frequency"), 1e-7, 1e-4) / 1e-4)
     for _ in range(steps):
         terms = [term for term, _ in path]
         heading = terms[-1].vector - (_MOMENTUM * terms[-2].vector if len(terms) > 1 else 0)

@@ -38,7 +38,7 @@ _NEGATED_PAIRS = 700
 _NEGATED_COSINE = 0.25
 _UNRELATED_COSINE = 0.17
 # Below this probability, neither "synonyms" nor "antonyms" is said.
-_SURE = 0.65
+_SURE = 0.7
 _RANDOM_PAIRS = 2000
 
 
@@ -62,15 +62,17 @@ class Relations:
             for head, kinds in seeds.classes.items()
             for pair in [(head, kinds[0]), *pairwise(kinds)]
         ]
-        signs = np.repeat([1, -1], [len(antonyms) + len(synonyms), len(kindred)])
+        kindred += [(first, second) for first, second in seeds.groups("related.txt")]
+        signs = np.repeat([-1, 1], [len(antonyms) + len(synonyms), len(kindred)])
         a, b = seeds.sides([*antonyms, *synonyms, *kindred])
-        self._kinship = bilinear_fit(a, b, -signs, _PENALTY, steps=5)
+        self._kinship = bilinear_fit(a, b, signs, _PENALTY, steps=5)
 
     def _negated(self) -> list[Pair]:
         """Pairs such as fair:unfair, found in the vocabulary: the commonest ones."""
         base, found = self._seeds.space.base, []
         for prefix in self._rules["learnt"]:
-            for key, row in base.starting(prefix):
+            for key in base.starting(prefix):
+                row = base.term(key) or 0
                 fit = row < len(base.weight) and len(key) > len(prefix) + 3
                 plain = base.term(key[len(prefix) :]) if fit else None
                 if plain is not None and base.vectors[row] @ base.vectors[plain] > _NEGATED_COSINE:
@@ -93,7 +95,7 @@ class Relations:
         return float(sigmoid(_SLOPE * score))
 
     def are_kindred(self, a: Term, b: Term) -> bool:
-        """Whether the words are like two of a class, or a class and its member."""
+        """Whether the words are like two of a class, or two that go together."""
         x, y = self._seeds.general([a, b])
         return bool(x @ self._kinship @ y > 0.2)
 
@@ -170,24 +172,29 @@ class Distances(Result):
 
 
 def random_words(space: Space, count: int, random: np.random.Generator) -> Matrix:
-    """The vectors of words that may be answers: the corpus's, where it has that many."""
-    part = space.base
-    if space.own and len(space.own.weight) >= min(count, len(part.weight)):
-        part = space.own
-    return part.vectors[random.permutation(len(part.weight))[:count]]
+    """The vectors of some of the words that may be answers."""
+    places = random.permutation(np.flatnonzero(space.weight))[:count]
+    owned = len(space.own.weight) if space.own else 0
+    return np.array(
+        [
+            space.own_term(place).vector if place < owned else space.base.vectors[place - owned]
+            for place in places.tolist()
+        ]
+    )
 
 
 @command(section=SECTION, says=HERE)
 def distances(
     workspace: Workspace,
     space: Space,
+    which_space: str,
     *,
     out: Out = None,
     lang: Lang = None,
     seed: Seed = 0,
 ) -> Distances:
     """Draw how far apart synonyms, antonyms, random words and random vectors lie."""
-    seeds, random = seeds_of(workspace, lang), np.random.default_rng(seed)
+    seeds, random = seeds_of(workspace, lang, which_space), np.random.default_rng(seed)
     words = random_words(space, 2 * _RANDOM_PAIRS, random)
     noise = unit(random.normal(size=(2, _RANDOM_PAIRS, words.shape[1])))
     bins, groups = np.linspace(0, 1.6, 41), []

@@ -29,8 +29,8 @@ def lines_of(text: str) -> list[str]:
 class Seeds:
     """Words that the space lacks are left out of every list."""
 
-    def __init__(self, space: Space, lang: str) -> None:
-        self.space, self.lang = space, lang
+    def __init__(self, space: Space, lang: str, corpus_only: bool) -> None:
+        self.space, self.lang, self._corpus_only = space, lang, corpus_only
         self._vectors: dict[str, Vector | None] = {}
         base = space.base.artifact
         self._forms = Index(base, "raw") if "raw.vectors" in base else None
@@ -49,7 +49,7 @@ class Seeds:
         return self._vectors[word] is not None
 
     def _look_up(self, word: str) -> Vector | None:
-        row = self.space.base.find(fold(word))
+        row = None if self._corpus_only else self.space.base.find(fold(word))
         if row is not None:
             return self.space.base.vectors[row]
         term = self.space.exact(fold(word)) if self.space.own else None
@@ -75,7 +75,7 @@ class Seeds:
         if len(found) < _FEWEST_SEEDS:
             raise TextmineError(
                 "these vectors lack the common words that this command learns from",
-                "use the base vectors, or import larger ones",
+                "ask without --space corpus, or import larger vectors",
             )
         return found
 
@@ -103,10 +103,10 @@ class Seeds:
         return dict(self.enough([row for row in self.headed("classes.txt") if self.knows(row[0])]))
 
 
-def seeds_of(workspace: Workspace, lang: str | None) -> Seeds:
+def seeds_of(workspace: Workspace, lang: str | None, which: str = "joined") -> Seeds:
     assert lang, "the host names the language of a command that takes words"
     built = workspace.built
-    return built.keep(("seeds", lang), lambda: Seeds(built.space(lang), lang))
+    return built.keep(("seeds", lang, which), lambda: Seeds(built.space(lang, which), lang, which == "corpus"))
 
 
 def learnt(workspace: Workspace, lang: str | None, learn: Callable[[Seeds], Learnt]) -> Learnt:

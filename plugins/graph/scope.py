@@ -129,7 +129,8 @@ class Selection:
     def _texts(self) -> Iterator[str]:
         if not self.scope.stored:
             return self.workspace.texts(self.scope)
-        return (document.text for document in self.documents())
+        corpora = (self.built.corpus(lang, rows) for lang, rows in self._rows().items())
+        return (text for corpus in corpora for text in corpus.texts())
 
     def _stored_terms(self, lang: str, rows: Sequence[int]) -> Stream:
         lexicon = self.built.artifact(lang, "lexicon")
