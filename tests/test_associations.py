@@ -13,7 +13,7 @@ def test_solve_shows_how_each_clue_supports_the_answer(base):
     best = base.solve("stripes", "horse", "Africa").words[0]
     assert best.term == "zebra"
     assert best.support["horse"] == pytest.approx(base.similarity("zebra", "horse").score, abs=1e-5)
-    assert base.solve("пчела", "сладкий", "соты", "пасека").terms[0] == "мёд"
+    assert base.solve("пчела", "сладкий", "липовый", "варенье").terms[0] == "мёд"
     assert "York" not in base.solve("New York", "taxi", top=3).terms
 
 

@@ -130,7 +130,9 @@ def _solved(
     if method == "default":
         to_first, to_second = space.cosines(np.array([first, second]))
         scores += np.minimum(to_first, to_second) * (1, 0.3, 0.3)[unknown]
-        scores += (0, 0.03, 0.05)[unknown] * np.log10(np.clip(space.column("frequency"), 1e-7, 1e-4) / 1e-4)
+        scores += (0, 0.03, 0.05)[unknown] * np.log10(
+            np.clip(space.column("frequency"), 1e-7, 1e-4) / 1e-4
+        )
     found = space.best(scores * space.weight, max(top, _POOL) * 3, known)
     parts, wanted = space.base.artifact.get("parts"), ADJECTIVE if unknown == 1 else NOUN
 

@@ -106,7 +106,9 @@ class Seeds:
 def seeds_of(workspace: Workspace, lang: str | None, which: str = "joined") -> Seeds:
     assert lang, "the host names the language of a command that takes words"
     built = workspace.built
-    return built.keep(("seeds", lang, which), lambda: Seeds(built.space(lang, which), lang, which == "corpus"))
+    return built.keep(
+        ("seeds", lang, which), lambda: Seeds(built.space(lang, which), lang, which == "corpus")
+    )
 
 
 def learnt(workspace: Workspace, lang: str | None, learn: Callable[[Seeds], Learnt]) -> Learnt:

@@ -71,9 +71,9 @@ def read_word2vec(stream: IO[bytes], most: int) -> tuple[list[str], Matrix]:
     if not 0 < dim <= MOST_DIMENSIONS:
         raise _Fault("line 1", f"not a header or a word with 1 to {MOST_DIMENSIONS} numbers")
     start = stream.tell()
-    ahead = stream.read(min(4 * dim + _LONGEST_KEY, 4096))
+    ahead = stream.read(4096)
     stream.seek(start)
-    if header and not _is_text(ahead, dim):
+    if header and not _is_text(ahead):
         entries = _binary(stream, dim)
     else:
         lines = iter(lambda: stream.readline(_LONGEST_LINE), b"")
@@ -106,11 +106,11 @@ def _width(line: bytes) -> int:
     )
 
 
-def _is_text(ahead: bytes, dim: int) -> bool:
+def _is_text(ahead: bytes) -> bool:
     """Whether digits, and not the bytes of floats, follow the first key."""
-    line = ahead.lstrip().partition(b"\n")[0].rstrip()
-    printable = not re.search(rb"[\x00-\x08\x0e-\x1f]", ahead)
-    return printable and (dim > 30 or _width(line) > 0 or not line)
+    line, ended, _ = ahead.lstrip().partition(b"\n")
+    whole = line.rstrip() if ended or len(ahead) < 4096 else line.rpartition(b" ")[0]
+    return not re.search(rb"[\x00-\x08\x0e-\x1f]", ahead) and (_width(whole) > 0 or not line)
 
 
 def _text(lines: Iterator[bytes], dim: int) -> Iterator[tuple[str, str, Vector]]:

@@ -103,8 +103,7 @@ class Finder:
         if found := self.exact(key):
             return found
         if " " not in key:
-            # A lemma that is much shorter is a wild guess at a misspelling.
-            lemmas = (lemma for lemma in self._lemmas(key) if len(lemma) >= 0.6 * len(key))
+            lemmas = self._lemmas(key)
             return next(filter(None, (self.exact(fold(lemma)) for lemma in lemmas)), None)
         words = key.split()
         for other in self.own.starting(words[0][: max(2, len(words[0]) - 3)]) if self.own else ():

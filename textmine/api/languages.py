@@ -55,6 +55,8 @@ class Language:
     script: Callable[[str], str] = str
     # Regular expressions for whole folded words that are never offered as answers.
     obscene: frozenset[str] = frozenset()
+    # Whether a word is in the language's dictionary, and so not a slip, vector or none.
+    knows: Callable[[str], bool] = lambda word: False
 
     def writes(self, word: str) -> bool:
         """Whether the word has a letter of this language's alphabet."""

@@ -169,9 +169,12 @@ class Bot:
     def _respelt(self, intent: Intent, lang: str) -> tuple[Intent, tuple[str, list[str]] | None]:
         """An unknown word is read as the one word that is a slip away, and the bot says so."""
         words, doubt = _words(intent.command, intent.options), None
+        languages = self.workspace.host.languages.values()
         for word in words:
             space = self._lexicon.space(*words)
-            if not space.find(word) and (meant := space.surely_meant(word)):
+            if space.find(word) or any(known.knows(fold(word)) for known in languages):
+                continue
+            if meant := space.surely_meant(word):
                 notice(wording.message(lang, "respelt", word=word, meant=meant))
                 intent, doubt = with_word_replaced(intent, word, meant), (meant, [meant])
         return intent, doubt

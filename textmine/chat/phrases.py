@@ -1,7 +1,7 @@
 """Finding the terms in a stretch of a question."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from textmine.chat import wording
 from textmine.chat.lexicon import Lexicon
@@ -93,4 +93,19 @@ def name_runs(
                     break
             found.append(tokens[start:stop])
         start = stop
+    return found
+
+
+def names_in(tokens: Sequence[Token], lexicon: Lexicon) -> set[int]:
+    """The places of the words that carry on a name: "York", in "London, New York, Paris"."""
+    places = {token.start: place for place, token in enumerate(tokens)}
+    runs = (run for run in name_runs(tokens, lexicon) if not any(is_talk(t, lexicon) for t in run))
+    found = {places[token.start] for run in runs for token in run[1:]}
+    listing = sum(token.text in ",;/" for token in tokens) > 0
+    for place, (left, right) in enumerate(pairwise(tokens), 1):
+        capitals = all(
+            t.text.istitle() and not t.quoted and not is_filler(t) for t in (left, right)
+        )
+        if capitals and ((listing and place > 1) or lexicon.listed(f"{left.text} {right.text}")):
+            found.add(place)
     return found

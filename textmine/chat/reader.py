@@ -1,6 +1,6 @@
 """Reading a question that fits no template: which command it calls for, and about what."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,17 +62,16 @@ class Reader:
         self._tag = Logistic(model["tagger.features"], model["tagger.weights"])
         self._choose = Logistic(model["chooser.features"], model["chooser.weights"])
 
-    def __call__(self, tokens: Sequence[Token]) -> Reading | None:
-        chances = self._tag(*self._describer.of_tokens(tokens, ""))
+    def __call__(self, tokens: Sequence[Token], glued: Collection[int]) -> Reading | None:
+        """`glued` has the places of the tokens that make one name with the token before."""
+        chances = self._tags(tokens, "", glued)
         likely = self._likely(tokens, chances.argmax(axis=1).tolist())
         best, reading = max(_SURE_ENOUGH, float(likely[self._names.index(NONE)])), None
         for place in np.argsort(-likely)[:_COMMANDS_TRIED].tolist():
             if self._names[place] == NONE:
                 continue
             command = self._commands[self._names[place]]
-            subjects = _subjects(
-                tokens, self._tag(*self._describer.of_tokens(tokens, command.name)), command
-            )
+            subjects = _subjects(tokens, self._tags(tokens, command.name, glued), command)
             chosen = _chosen(subjects, command)
             if chosen is None:
                 continue
@@ -89,6 +88,16 @@ class Reader:
                 )
                 best, reading = score, Reading(command, terms, ignored)
         return reading
+
+    def _tags(self, tokens: Sequence[Token], command: str, glued: Collection[int]) -> Matrix:
+        chances = self._tag(*self._describer.of_tokens(tokens, command))
+        for place in sorted(glued):
+            outside = min(chances[place - 1, 0], chances[place, 0])
+            if outside < 0.5:
+                chances[place] = outside, 0, 1 - outside
+                if place - 1 not in glued:
+                    chances[place - 1] = outside, 1 - outside, 0
+        return chances
 
     def _likely(self, tokens: Sequence[Token], tags: Sequence[int]) -> Matrix:
         signs, vector = self._describer.of_line(tokens, tags)

@@ -10,7 +10,7 @@ from functools import cached_property
 from textmine.api import Command
 from textmine.chat import wording
 from textmine.chat.options import QUOTED
-from textmine.errors import PluginError
+from textmine.output.progress import notice
 from textmine.spelling import fold
 
 _PARTS = re.compile(r"\{\w+\}|[()\[\]|]|[^\s()\[\]|{}]+")
@@ -94,12 +94,15 @@ class Template:
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         try:
-            return re.compile(_PAUSE + "".join(map(self._expression, self._parts)) + _PAUSE)
+            return re.compile(
+                _PAUSE + "(?:" + "".join(map(self._expression, self._parts)) + ")" + _PAUSE
+            )
         except (re.error, KeyError) as error:
-            raise PluginError(
-                f'{self.command.name} has a faulty phrasing, "{self.source}": {error}',
-                "its brackets must pair up, and its slots must name parameters",
-            ) from error
+            notice(
+                f'{self.command.name} has a faulty phrasing, "{self.source}" ({error}): '
+                "its brackets must pair up, and its slots must name parameters"
+            )
+            return re.compile("(?!)")
 
     def _expression(self, part: str) -> str:
         if part in _GROUPING:
