@@ -1,0 +1,204 @@
+"""Names, lemmas, dates, money and links, beside natasha's and spaCy's own pipelines."""
+
+import json
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import textmine
+
+from . import stock_annotation as stock
+from .data import arguments, print_table, records
+
+Row = Sequence[object]
+_GOLD = {"PER": "PERSON", "ORG": "ORG", "LOC": "PLACE"}
+_CONTENT = ("NOUN", "VERB", "ADJ")
+ACCURATE = '[stages.en-names]\nmodel = "dslim/bert-base-NER"\n'
+
+
+def ours(texts: Iterable[str], lang: str, settings: str = "") -> list[dict[str, Any]]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "textmine.toml").write_text(settings)
+        (folder / "a.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in texts))
+        found = textmine.open(folder).annotate(folder / "a.jsonl", lang=lang, workers=1)
+        return [vars(annotation) for annotation in found]
+
+
+def spans(documents: Iterable[dict[str, Any]], types: Iterable[str]) -> set[Any]:
+    return {
+        (place, entity["start"], entity["end"], kind)
+        for place, document in enumerate(documents)
+        for entity in document["entities"]
+        if (kind := _GOLD.get(entity["type"], entity["type"])) in types
+    }
+
+
+def f1(found: set[Any], gold: set[Any]) -> float:
+    return 2 * len(found & gold) / (len(found) + len(gold))
+
+
+def names(data: Path) -> Iterator[Row]:
+    for lang in ("ru", "en"):
+        gold = records(data / lang / "entities.jsonl")
+        texts = [document["text"] for document in gold]
+        scores = (
+            f1(spans(found, _GOLD.values()), spans(gold, _GOLD.values()))
+            for found in (stock.annotate(texts, lang), ours(texts, lang))
+        )
+        yield f"Span F1, {lang}", *scores
+
+
+def accurate(data: Path) -> Iterator[Row]:
+    gold = records(data / "en/entities.jsonl")
+    texts = [document["text"] for document in gold]
+    scores = (
+        f1(spans(found, _GOLD.values()), spans(gold, _GOLD.values()))
+        for found in (stock.annotate(texts, "en"), ours(texts, "en", ACCURATE))
+    )
+    yield "Span F1, en, accurate tier", *scores
+
+
+def treebank(path: Path) -> tuple[list[str], list[tuple[int, int, int, str, str]]]:
+    """The sentences, and each noun, verb and adjective as (sentence, start, end, lemma, pos)."""
+    texts, words, end = [], [], 0
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.startswith("# text = "):
+            texts.append(line.removeprefix("# text = "))
+            end = 0
+        elif re.match(r"\d+\t", line):
+            _, form, lemma, pos, *_ = line.split("\t")
+            if (start := texts[-1].find(form, end)) >= 0:
+                end = start + len(form)
+                if pos in _CONTENT:
+                    words.append((len(texts) - 1, start, end, lemma, pos))
+    return texts, words
+
+
+def lemma_errors(found: Sequence[dict[str, Any]], words: Iterable[Any]) -> list[Any]:
+    """Case, ё and stress do not count. A word that is not one token is an error."""
+    lemmas = {
+        (place, token["start"], token["end"]): token["lemma"]
+        for place, document in enumerate(found)
+        for token in document["tokens"]
+    }
+    return [word for word in words if _plain(lemmas.get(word[:3], "")) != _plain(word[3])]
+
+
+def _plain(lemma: str) -> str:
+    return lemma.lower().replace("ё", "е").replace("\u0301", "")
+
+
+def lemmas(data: Path) -> Iterator[Row]:
+    for path in sorted(data.glob("*/lemmas*.conllu")):
+        lang, (texts, words) = path.parent.name, treebank(path)
+        errors = (
+            len(lemma_errors(found, words))
+            for found in (stock.annotate(texts, lang), ours(texts, lang))
+        )
+        yield f"Lemma errors in {len(words):,} words, {lang}/{path.stem}", *errors
+
+
+def passes(case: dict[str, Any], found: dict[str, Any]) -> bool:
+    """Whether an annotation has every lemma and entity that a hard case expects."""
+    lemmas = {token["lemma"] for token in found["tokens"]}
+    return lemmas >= set(case["expect"]["lemmas"]) and all(
+        any(entity.items() >= wanted.items() for entity in found["entities"])
+        for wanted in case["expect"]["entities"]
+    )
+
+
+def hard(data: Path) -> Iterator[Row]:
+    cases = records(data / "hard-cases.jsonl")
+    right = (
+        sum(passes(case, *annotate([case["text"]], case["lang"])) for case in cases)
+        for annotate in (lambda texts, lang: stock.annotate(texts, lang, values=True), ours)
+    )
+    yield f"Hard cases right, of {len(cases)}", *right
+
+
+def values(data: Path) -> Iterator[Row]:
+    gold = records(data / "ru/relations.jsonl")
+    texts = [document["text"] for document in gold]
+    both = stock.annotate(texts, "ru", values=True), ours(texts, "ru")
+    for kind in ("DATE", "MONEY"):
+        yield f"{kind} span F1, ru", *(f1(spans(d, [kind]), spans(gold, [kind])) for d in both)
+        # The gold spans take in a preposition, which neither tool does.
+        bare = [_without_prepositions(found, texts, kind) for found in (*both, gold)]
+        yield f"{kind} span F1, prepositions aside", f1(bare[0], bare[2]), f1(bare[1], bare[2])
+
+
+def _without_prepositions(found: Any, texts: Sequence[str], kind: str) -> set[Any]:
+    opening = re.compile(r"(?i)((в|во|с|со|к|на|до|по|за|от|из|после|около|более|свыше)\s+)*")
+    return {
+        (place, opening.match(texts[place], start).end(), end)
+        for place, start, end, _ in spans(found, [kind])
+    }
+
+
+def judged_links(gold: dict[str, Any], found: dict[str, Any]) -> tuple[list[Any], dict[Any, bool]]:
+    """Whether each distinct link that was found is right, and whether each gold one was found.
+
+    A person is any of their mentions. Positions and organisations match if they overlap, since
+    the gold spans nest: both "president" and "president of France".
+    """
+    by_id = {entity["id"]: entity for entity in gold["entities"]}
+    same = {id: entity.get("wikidata") or id for id, entity in by_id.items()}
+    for relation in gold["relations"]:
+        if relation["type"] in ("ALTERNATIVE_NAME", "ABBREVIATION"):
+            old, new = same[relation["tail"]], same[relation["head"]]
+            same = {id: new if group == old else group for id, group in same.items()}
+
+    def groups(span: dict[str, Any]) -> set[str]:
+        inside = (e for e in by_id.values() if e["start"] < span["end"] > span["start"] < e["end"])
+        return {same[entity["id"]] for entity in inside}
+
+    wanted = {
+        (relation["type"], same[relation["head"]], same[relation["tail"]]): False
+        for relation in gold["relations"]
+        if relation["type"] in ("WORKS_AS", "WORKPLACE")
+        and by_id[relation["head"]]["type"] == "PERSON"
+    }
+    verdicts = {}
+    for link in found["links"]:
+        kind = {"holds_position": "WORKS_AS", "works_at": "WORKPLACE"}.get(link["type"])
+        head, tail = found["entities"][link["head"]], found["entities"][link["tail"]]
+        if kind and head["type"] == "PERSON":
+            hits = wanted.keys() & {(kind, a, b) for a in groups(head) for b in groups(tail)}
+            wanted.update(dict.fromkeys(hits, True))
+            key = kind, head["name"], tail["normal"]
+            verdicts[key] = verdicts.get(key) or bool(hits)
+    return list(verdicts.items()), wanted
+
+
+def links(data: Path) -> Iterator[Row]:
+    gold = records(data / "ru/relations.jsonl")
+    judged = list(map(judged_links, gold, ours((document["text"] for document in gold), "ru")))
+    for title, kinds in [
+        ("Person-position-organisation", ("WORKS_AS", "WORKPLACE")),
+        ("Person-position", ("WORKS_AS",)),
+        ("Person-organisation", ("WORKPLACE",)),
+    ]:
+        right = [ok for verdicts, _ in judged for key, ok in verdicts if key[0] in kinds]
+        met = [ok for _, wanted in judged for key, ok in wanted.items() if key[0] in kinds]
+        yield f"{title} links, precision", "none", sum(right) / len(right)
+        yield f"{title} links, recall", "none", sum(met) / len(met)
+
+
+PARTS: dict[str, Callable[[Path], Iterator[Row]]] = {
+    part.__name__: part for part in (names, lemmas, hard, values, links, accurate)
+}
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    given = parser.parse_args()
+    rows = (row for name in given.only for row in PARTS[name](given.data))
+    print_table(["Measure", "Stock", "textmine"], rows)
+
+
+if __name__ == "__main__":
+    main()
