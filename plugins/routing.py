@@ -1,11 +1,11 @@
 """Routing each document to its language, by its alphabet and by the words that it uses."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 
 from textmine.api import Language, router
-from textmine.spelling import fold
+from textmine.spelling import fold, in_main_script
 
 _SAMPLE = 600
 _ADDRESS = re.compile(r"(https?://|www\.)\S+|(?<!\S)\S+@\S+|<[^<>]*>")
@@ -17,6 +17,9 @@ _FAMILIAR = 0.75
 # The languages that a text of each alphabet is told apart from.
 _LATIN = "ca cs da de en es fi fr hu id it lt nb nl pl pt ro sh sl sv tr vi"
 _CYRILLIC = "bg mk ru uk"
+_SERBIAN = re.compile("[ђјљњћџđ]")
+# A text of a few words is taken for one of these.
+_USUAL = ("en", "ru")
 _OTHER_CYRILLIC = re.compile("[ђ-џҐ-ӿ]")
 
 
@@ -24,22 +27,33 @@ _OTHER_CYRILLIC = re.compile("[ђ-џҐ-ӿ]")
 def routing(text: str, languages: Sequence[Language]) -> str | None:
     """Route a text by its alphabet, unless its words are those of another language."""
     words = _sample(text)
+    latin = [word for word in words if word[0] < "\u0370"]
+    others = [word for word in words if word[0] >= "\u0370"]
+    script = others if _NON_LATIN_WEIGHT * len(others) >= len(latin) else latin
     written = {
-        language.code: list(filter(re.compile(f"[{language.letters}]").search, words))
+        language.code: sum(map(bool, map(re.compile(f"[{language.letters}]").search, script)))
         for language in languages
     }
-    weights = {
-        language.code: len(written[language.code])
-        * (1 if language.writes("a") else _NON_LATIN_WEIGHT)
-        for language in languages
-    }
-    heaviest = max(weights.values(), default=0)
-    if not heaviest or heaviest < len(words) / 3:
+    codes = [code for code, count in written.items() if 2 * count > len(script)]
+    if not codes and script is others and len(latin) >= len(words) / 3:
+        script, codes = latin, [language.code for language in languages if language.writes("a")]
+    if not codes:
         return None
-    code, *rivals = (code for code, weight in weights.items() if weight == heaviest)
-    if rivals:
-        code = max([code, *rivals], key=lambda rival: _familiarity(words, rival))
-    return None if _is_foreign(written[code], code) else code
+    codes.sort(key=lambda code: code not in _USUAL)
+    code = _likeliest(script, codes)
+    return None if _is_foreign(script, code) else code
+
+
+def _likeliest(words: Sequence[str], codes: Sequence[str]) -> str:
+    """The first language, unless another fits clearly better."""
+    distinct, first = set(words), codes[0]
+    if "sr" in codes and len(distinct) < 25 * sum(map(bool, map(_SERBIAN.search, distinct))):
+        first = "sr"
+    common = _common(first)
+    if len(codes) == 1 or sum(word in common for word in distinct) >= 0.9 * len(distinct):
+        return first
+    lead = 0.3 + 3 / len(distinct) if first in (*_USUAL, "sr") else 0
+    return max(codes, key=lambda code: _familiarity(distinct, code) + lead * (code == first))
 
 
 def _sample(text: str) -> list[str]:
@@ -59,7 +73,7 @@ def _common(code: str) -> dict[str, int]:
     """A language's words down to one in a million, each with minus 100 log10 of its frequency."""
     from wordfreq import available_languages, read_cBpack
 
-    path = available_languages("small").get(code)
+    path = available_languages("small").get("sh" if code in ("bs", "hr", "sr") else code)
     bands = read_cBpack(path) if path else []
     return {
         word.replace("ё", "е"): rarity
@@ -68,20 +82,20 @@ def _common(code: str) -> dict[str, int]:
     }
 
 
-def _familiarity(words: Sequence[str], code: str) -> float:
+def _familiarity(words: Collection[str], code: str) -> float:
     """The mean of how far above one in ten million each word's frequency is, in powers of ten."""
     common = _common(code)
-    return sum(7 - common.get(word, 700) / 100 for word in words) / len(words)
+    return sum(7 - common.get(in_main_script(word, code), 700) / 100 for word in words) / len(words)
 
 
 def _is_foreign(words: Sequence[str], code: str) -> bool:
     """Slang and names are unfamiliar too, so another language has to fit clearly better."""
     common, distinct = _common(code), [word for word in set(words) if len(word) > 1]
-    familiar = sum(word in common for word in distinct)
+    familiar = sum(in_main_script(word, code) in common for word in distinct)
     if len(distinct) < 4 or not common or familiar >= _FAMILIAR * len(distinct):
         return False
     cyrillic = re.search("[а-я]", "".join(distinct))
-    if cyrillic and sum(map(bool, map(_OTHER_CYRILLIC.search, distinct))) > 1 + len(distinct) / 25:
+    if code == "ru" and sum(map(bool, map(_OTHER_CYRILLIC.search, distinct))) > 1 + len(distinct) / 25:
         return True
     needed = _familiarity(distinct, code) + 0.5 + 4 / len(distinct)
     others = _CYRILLIC if cyrillic else _LATIN

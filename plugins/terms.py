@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import Any
 
-from textmine.analysis.terms import NAMES
+from textmine.analysis.terms import NAMES, NOT_NAMES
 from textmine.api import Document, Layer, annotator
-from textmine.spelling import fold
+from textmine.spelling import fold, in_main_script
 from textmine.text.batches import over_tokens, respaced
 
 _CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV", "X"}
@@ -14,22 +15,24 @@ _WORDLIKE = re.compile(r"(?=.*[^\W\d_].*[^\W_]|.*[^\W_].*[^\W\d_])[^\W_][\w'&+.-
 _LONGEST_NAME = 8
 
 
-@annotator(provides="terms", requires=("tokens", "morphology", "entities", "groups"))
-def terms(documents: Sequence[Document]) -> Iterator[Layer]:
+@annotator(provides="terms", requires=("tokens", "morphology", "entities", "groups"), version=2)
+def terms(documents: Sequence[Document], *, stop_words: Sequence[str] = ()) -> Iterator[Layer]:
     """Make each name and each content word a term.
 
     `form` is how the text spells it. `phrase` is the dictionary form of the noun group that it
-    opens with the next term, if it does.
+    opens with the next term, if it does. `stop_words` are never terms, in any inflection.
     """
-    return map(_terms, documents)
+    for document in documents:
+        stopped = {fold(in_main_script(str(word), document.lang)) for word in stop_words}
+        yield _terms(document, stopped)
 
 
-def _terms(document: Document) -> Layer:
+def _terms(document: Document, stopped: set[str]) -> Layer:
     tokens, morphology, groups = document["tokens"], document["morphology"], document["groups"]
     forms, lemmas, parts = tokens["form"], morphology["lemma"], morphology["pos"]
     names = _names(document)
     phrases = dict(zip(groups.covering(tokens), groups["normal"]))
-    rows: list[list[object]] = []
+    rows: list[list[Any]] = []
     free = 0
     for place, pos in enumerate(parts):
         if place < free:
@@ -41,6 +44,15 @@ def _terms(document: Document) -> Layer:
             if rows and rows[-1][0] == place - 1 and rows[-1][3] not in NAMES:
                 rows[-1][5] = phrases.get((place - 1, place + 1))
             rows.append([place, place + 1, lemmas[place], pos, forms[place], None])
+    if document.lang == "sr":
+        for row in rows:
+            row[2], row[4] = in_main_script(row[2], "sr"), in_main_script(row[4], "sr")
+    if stopped:
+        gone = {row[0] for row in rows if fold(row[2]) in stopped or fold(row[4]) in stopped}
+        for row in rows:
+            if row[1] in gone or fold(row[5] or "") in stopped:
+                row[5] = None
+        rows = [row for row in rows if row[0] not in gone]
     return over_tokens(tokens, rows, "term", "kind", "form", "phrase")
 
 
@@ -52,21 +64,10 @@ def _is_wordlike(lemma: str) -> bool:
 def _names(document: Document) -> dict[int, tuple[int, str, str]]:
     """For each name's first token: its stop token, its term and its type."""
     entities = document["entities"]
-    found = [
-        (first, stop, normal, kind)
-        for (first, stop), normal, kind in zip(
-            entities.covering(document["tokens"]), entities["normal"], entities["type"]
+    return {
+        first: (stop, name, kind if kind in NAMES else "PROPN")
+        for (first, stop), name, kind in zip(
+            entities.covering(document["tokens"]), entities["name"], entities["type"]
         )
-        if kind in NAMES and 0 < stop - first <= _LONGEST_NAME and len(normal) > 1
-    ]
-    # A surname stands for the one person of the document who bears it.
-    bearers: dict[str, set[str]] = {}
-    for _, _, normal, kind in found:
-        if kind == "PERSON" and " " in normal:
-            bearers.setdefault(fold(normal.rpartition(" ")[2]), set()).add(normal)
-    names = {}
-    for first, stop, normal, kind in found:
-        if len(people := bearers.get(fold(normal), set())) == 1:
-            normal, kind = min(people), "PERSON"
-        names[first] = (stop, normal, kind)
-    return names
+        if kind not in NOT_NAMES and 0 < stop - first <= _LONGEST_NAME and len(name) > 1
+    }

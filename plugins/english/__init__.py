@@ -5,13 +5,18 @@ from pathlib import Path
 
 from textmine.api import Document, Language, Layer, annotator, word_list
 from textmine.models import CachedVectors
-from textmine.text.batches import over_tokens, respaced, tag_sentences, tagged_runs
+from textmine.text.batches import over_tokens, spaced, tag_sentences, tagged_runs
+from textmine.text.capitals import cased, restored
 
 from .base import derive
 from .groups import noun_groups
 from .model import PIPELINE, VECTORS, dictionary, entity_network, tag_network, tokenizer
 from .morphology import analysed, guesses
-from .names import tidy_names
+from .names import mentions, tidy_names
+from .neural import transformer
+from .words import usual
+
+_READ = ("tokens", "sentences", "capitals")
 
 ENGLISH = Language(
     code="en",
@@ -30,38 +35,41 @@ def en_tokens(documents: Sequence[Document]) -> Iterator[dict[str, Layer]]:
     return (tokenizer()(document.text) for document in documents)
 
 
-@annotator(provides="morphology", requires=("tokens", "sentences"), languages="en")
+@annotator(provides="capitals", requires=("tokens", "sentences"), languages="en")
+def en_capitals(documents: Sequence[Document]) -> Iterator[Layer]:
+    """Restore the usual capitals of English sentences that are written in one case."""
+    return (restored(document, usual) for document in documents)
+
+
+@annotator(provides="morphology", requires=_READ, languages="en", version=2)
 def en_morphology(documents: Sequence[Document]) -> Iterator[Layer]:
     """Give each English token its part of speech and lemma."""
-    for document, tags in zip(documents, tag_sentences(documents, tag_network(), _spaced)):
+    tagged = tag_sentences(documents, tag_network(), lambda doc: spaced(doc, cased(doc)))
+    for document, tags in zip(documents, tagged):
         tokens = document["tokens"]
-        lemmas, parts = analysed(dictionary(), tokens["form"], tags)
+        lemmas, parts = analysed(dictionary(), cased(document), tags)
         yield Layer(tokens.start, tokens.end, lemma=lemmas, pos=parts, tag=tags)
 
 
-@annotator(provides="names", requires=("tokens", "sentences"), languages="en")
-def en_names(documents: Sequence[Document]) -> Iterator[Layer]:
-    """Find people, organisations and places with spaCy's recogniser."""
-    for document, tags in zip(documents, tag_sentences(documents, entity_network())):
-        yield over_tokens(document["tokens"], tidy_names(document, tagged_runs(tags)), "type")
+@annotator(provides="names", requires=_READ, languages="en", version=2)
+def en_names(documents: Sequence[Document], *, model: str = "") -> Iterator[Layer]:
+    """Find people, organisations and places with spaCy's recogniser.
+
+    `model` names a slower and more accurate one, such as "dslim/bert-base-NER".
+    """
+    recogniser = transformer(model) if model else entity_network()
+    for document, tags in zip(documents, tag_sentences(documents, recogniser, cased)):
+        names = tidy_names(document, tagged_runs(tags), trusted=bool(model))
+        yield over_tokens(document["tokens"], names, "type")
 
 
-@annotator(provides="entities", requires=("tokens", "names"), languages="en")
-def en_entities(documents: Sequence[Document]) -> Iterator[Layer]:
-    """Give each English name its normal form."""
-    for document in documents:
-        tokens, names = document["tokens"], document["names"]
-        normals = [respaced(tokens, a, tokens["form"][a:b]) for a, b in names.covering(tokens)]
-        yield Layer(names.start, names.end, type=names["type"], normal=normals)
+@annotator(provides="mentions", requires=(*_READ, "names"), languages="en")
+def en_mentions(documents: Sequence[Document]) -> Iterator[Layer]:
+    """Give each English name its normal form, and a person's its parts."""
+    return map(mentions, documents)
 
 
 @annotator(provides="groups", requires=("tokens", "sentences", "morphology"), languages="en")
 def en_groups(documents: Sequence[Document]) -> Iterator[Layer]:
     """Find English noun groups, with their dictionary forms."""
     return map(noun_groups, documents)
-
-
-def _spaced(tokens: Layer) -> list[str]:
-    """The tagger also sees whether a space follows each token."""
-    gaps = [*(tokens.start[1:] > tokens.end[:-1]).tolist(), False]
-    return [form + " " if gap else form for form, gap in zip(tokens["form"], gaps)]

@@ -11,6 +11,8 @@ from .networks import EntityNetwork, TagNetwork
 
 PIPELINE = SpacyPackage("en_core_web_sm", "3.8.0", 13, "English tokens, lemmas and names")
 VECTORS = SpacyPackage("en_core_web_lg", "3.8.0", 310, "the source of the English base vectors")
+# "E-mail" and "non-human" are one word each.
+_PREFIXES = {"anti", "co", "counter", "e", "multi", "non", "pre", "re", "semi", "sub", "un", "vice"}
 
 
 @cache
@@ -29,7 +31,11 @@ def tokenizer() -> Tokenizer:
         if word.isalpha() and word not in nlp.tokenizer.rules and run not in nlp.tokenizer.rules:
             return [word] if word == run else [word, run[-1]]
         with nlp.memory_zone():
-            return [token.text for token in nlp.tokenizer(run)]
+            pieces = [token.text for token in nlp.tokenizer(run)]
+        for at in range(len(pieces) - 3, -1, -1):
+            if pieces[at + 1] == "-" and pieces[at].lower() in _PREFIXES and pieces[at + 2].islower():
+                pieces[at : at + 3] = ["".join(pieces[at : at + 3])]
+        return pieces
 
     return Tokenizer(split, {"sen", "rep", "gov", "lt", "col", "sgt", "capt", "gen", "no", "vs"})
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from textmine.api import language_data
+from textmine.text.rules import where
 
 _INFLECTED = {
     **dict.fromkeys(("NNS", "NNPS"), "noun"),
@@ -14,6 +15,7 @@ _INFLECTED = {
     **dict.fromkeys(("JJR", "JJS"), "adj"),
     **dict.fromkeys(("RBR", "RBS"), "adv"),
 }
+_CLOCK = {"am", "pm", "AM", "PM"}
 _ENDINGS = {"noun": ("s",), "verb": ("s", "ed", "ing"), "adj": ("er", "est"), "adv": ()}
 
 
@@ -59,6 +61,7 @@ class Dictionary:
             for reading, forms in table.items()
             for form in forms.split()
         }
+        self._fixed = {form: to for to, forms in data["fixed"].items() for form in forms.split()}
         self._peoples = re.compile(data["peoples"], re.VERBOSE)
         self.analyse = lru_cache(200_000)(self._analyse)
 
@@ -92,6 +95,8 @@ class Dictionary:
         closed = self._closed.get((tag[:2], word)) or self._closed.get((tag, word))
         if closed and (pos != "PROPN" or form == word):
             return closed[2] or word, closed[0]
+        if word in self._fixed:
+            return self._fixed[word], pos
         part = _INFLECTED.get(tag)
         if part is None:
             proper = pos == "PROPN" or (pos == "ADJ" and form.istitle() and self._of_a_name(word))
@@ -100,7 +105,8 @@ class Dictionary:
         if part == "noun" and len(found) > 1 and found[0].endswith("is") and word[:-1] in found:
             found = [word[:-1]]  # "bases" are more often of "base" than of "basis".
         if not found and word not in self.words[part] and (pos != "PROPN" or form[:-1].isupper()):
-            found = list(guesses(word, _ENDINGS[part]))
+            participle = word.startswith("un") and word.endswith("ed")
+            found = [] if participle else list(guesses(word, _ENDINGS[part]))
         lemma = found[0] if found else word
         if pos == "PROPN":
             lemma = form[: len(lemma)] if word.startswith(lemma) else lemma.capitalize()
@@ -112,4 +118,7 @@ def analysed(
 ) -> tuple[list[str], list[str]]:
     """Each token's lemma and universal part of speech."""
     readings = list(map(dictionary.analyse, forms, tags))
+    for at in where(_CLOCK.__contains__, forms):
+        if at and forms[at - 1][-1].isdigit():
+            readings[at] = f"{forms[at][0].lower()}.m.", "NOUN"
     return [lemma for lemma, _ in readings], [pos for _, pos in readings]

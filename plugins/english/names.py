@@ -1,28 +1,148 @@
-"""From the recogniser's spans to names of people, organisations and places."""
+"""From a recogniser's spans to names of people, organisations and places."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
-from textmine.api import Document
+from textmine.analysis.names import PARTICLES
+from textmine.api import Document, Layer
+from textmine.text.batches import over_tokens, respaced
+from textmine.text.capitals import cased
+from textmine.text.names import pieces, spread
+from textmine.text.people import name_parts
+from textmine.text.rules import Run, is_word, sentence_bounds, where, without_clashes
 
-_TYPES = {"PERSON": "PERSON", "ORG": "ORG", "GPE": "PLACE", "LOC": "PLACE", "FAC": "PLACE"}
+from .words import gender, is_common, is_distinct, listed
+
+_TYPES = {"PERSON": "PERSON", "PER": "PERSON", "ORG": "ORG"}
+_TYPES |= dict.fromkeys(("GPE", "LOC", "FAC"), "PLACE")
+_CUTS = {"(", ")", "[", "]", "<", ">", "/", ":", ";", "@", "|", "--", "—", "–", "*", "...", "=", "•"}
+_NO_NAME = re.compile(r"[@\\_=]|://|^www\.|\w\.[a-z]{2,4}$(?<!\.com)|\d[:,]\d|^[\d.,-]+$")
+_LONGEST_NAME = 4
+_SEXES = ("male", "female")
 
 
-def tidy_names(
-    document: Document, runs: Iterable[tuple[int, int, str]]
-) -> list[tuple[int, int, str]]:
-    """The spans of our types, without an article before them or a possessive after."""
-    forms, names = document["tokens"]["form"], []
-    for first, stop, kind in runs:
-        if kind not in _TYPES:
+def tidy_names(document: Document, runs: Iterable[Run], trusted: bool) -> list[Run]:
+    """A `trusted` recogniser keeps its types. The small model's are checked against word lists."""
+    forms, tokens = cased(document), document["tokens"]
+    opening = set(sentence_bounds(document))
+    found = []
+    for first, stop, label in runs:
+        if label not in _TYPES:
             continue
-        while first < stop and (forms[first].lower() == "the" or not _is_word(forms[first])):
-            first += 1
-        while first < stop and (forms[stop - 1].lower() == "'s" or not _is_word(forms[stop - 1])):
-            stop -= 1
-        if any(map(str.isalpha, "".join(forms[first:stop]))):
-            names.append((first, stop, _TYPES[kind]))
-    return names
+        cuts = _CUTS | {form for form in forms[first:stop] if _NO_NAME.search(form)}
+        if " - " in document.text[tokens.start[first] : tokens.end[stop - 1]]:
+            cuts.add("-")
+        for piece in pieces(forms, (first, stop, _TYPES[label]), cuts):
+            a, b = _trimmed(forms, piece)
+            kind = piece[2] if trusted or a >= b else _checked(forms, (a, b, piece[2]), opening)
+            if a < b and kind:
+                found.append((a, b, kind))
+    if not trusted:
+        found += _listed_names(forms, opening)
+    whole = (_hyphenated(document, forms, run) for run in found)
+    return spread(forms, without_clashes(whole), _key, is_distinct)
 
 
-def _is_word(form: str) -> bool:
-    return any(map(str.isalnum, form))
+def _key(form: str) -> str:
+    return form if len(form) < 5 and form.isupper() else form.lower()
+
+
+def _hyphenated(document: Document, forms: Sequence[str], run: Run) -> Run:
+    """ "Al-Qaeda" is three tokens, of which a recogniser may take one."""
+    first, stop, kind = run
+    start, end = document["tokens"].start, document["tokens"].end
+    if first > 1 and forms[first - 1] == "-" and end[first - 2] + 1 == start[first]:
+        first -= 2 * (forms[first - 2].lower() in PARTICLES)
+    if stop + 1 < len(forms) and forms[stop] == "-" and end[stop - 1] + 1 == start[stop + 1]:
+        opens = forms[stop - 1].lower() in PARTICLES or kind == "PERSON"
+        stop += 2 * (opens and is_distinct(forms[stop + 1]))
+    return first, stop, kind
+
+
+def _trimmed(forms: Sequence[str], run: Run) -> tuple[int, int]:
+    """Without an article or a title before it, or a possessive or a job after."""
+    first, stop, kind = run
+    before = listed("titles") if kind == "PERSON" else listed("articles")
+    while first < stop and (
+        forms[first].lower().rstrip(".") in before
+        or forms[first].lower() in listed("articles")
+        or not is_word(forms[first])
+    ):
+        first += 1
+    if kind == "PERSON":
+        jobs = (at for at in range(first + 1, stop) if forms[at].lower() in listed("jobs"))
+        stop = next(jobs, stop)
+    while first < stop and (forms[stop - 1].lower() == "'s" or not is_word(forms[stop - 1])):
+        stop -= 1
+    return first, stop
+
+
+def _checked(forms: Sequence[str], run: Run, opening: set[int]) -> str | None:
+    """The type that the words themselves point to, or None if they are no name."""
+    first, stop, kind = run
+    words = [form.lower().rstrip(".") for form in forms[first:stop] if is_word(form)]
+    before = forms[first - 1].lower().rstrip(".") if first not in opening else ""
+    phrase, several = " ".join(words), len(words) > 1
+    if phrase in listed("not_names") or all(form.islower() for form in forms[first:stop]):
+        return None
+    if several and not listed("org_words").isdisjoint(words):
+        return "ORG"
+    if before in listed("titles") and before not in listed("jobs") and len(words) < _LONGEST_NAME:
+        return "PERSON"
+    if forms[first] == "US" and not several:
+        return "PLACE"
+    if phrase in listed("organisations"):
+        return "ORG"
+    if phrase in listed("places") and not (kind == "PERSON" and gender(phrase)):
+        return "PLACE"
+    if several and words[-1] in listed("place_ends") and not (kind == "PERSON" and gender(words[0])):
+        return "PLACE"
+    if gender(words[0]) and len(words) < _LONGEST_NAME and "&" not in forms[first:stop]:
+        plain = not any(is_common(w) and w not in listed("surnames") for w in words[1:] if w[1:])
+        if kind == "PERSON" or (plain and (kind == "ORG" or before not in ("in", "near"))):
+            return "PERSON"
+    if not several and is_common(forms[first]):
+        surname = kind != "PLACE" and phrase in listed("surnames")
+        return "PERSON" if surname else kind if phrase in listed("bodies") else None
+    if several and all(map(is_common, words)):
+        person = kind == "PERSON" and words[-1] in listed("surnames")
+        return kind if person or kind == "PLACE" or (kind == "ORG" and before) else None
+    if not several and kind != "PLACE" and before in ("in", "near") and forms[first].istitle():
+        return "PLACE"
+    return kind
+
+
+@lru_cache(200_000)
+def _opens_name(form: str) -> bool:
+    word = form.lower()
+    known = gender(word) or word in listed("places") or word in listed("organisations")
+    return form[0].isupper() and bool(known) and not is_common(word)
+
+
+def _listed_names(forms: Sequence[str], opening: set[int]) -> Iterator[Run]:
+    """Well-known names, and people by their first names, for where the recogniser saw none."""
+    for first in where(_opens_name, forms):
+        stop = first + 1
+        if not gender(forms[first]):
+            yield first, stop, "PLACE" if forms[first].lower() in listed("places") else "ORG"
+            continue
+        while stop < min(len(forms), first + 3) and stop not in opening and is_distinct(forms[stop]):
+            stop += 1
+        yield first, stop, "PERSON"
+
+
+def mentions(document: Document) -> Layer:
+    tokens, names, forms = document["tokens"], document["names"], cased(document)
+    rows = []
+    for (first, stop), kind in zip(names.covering(tokens), names["type"]):
+        normal, value, sex = respaced(tokens, first, forms[first:stop]), None, None
+        if kind == "PERSON":
+            at = first - 1 - (first > 1 and forms[first - 1] == ".")
+            title = forms[at].rstrip(".").title() if first else ""
+            sex = next((s for s in _SEXES if title.lower() in listed(f"{s}_titles")), None)
+            value = name_parts(normal, is_first=bool(gender(normal)) and not sex)
+            value |= {"title": title} if sex else {}
+            sex = sex or gender(value.get("first", ""))
+        rows.append((first, stop, kind, normal, value, sex))
+    return over_tokens(tokens, rows, "type", "normal", "value", "gender")

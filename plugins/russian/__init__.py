@@ -5,15 +5,19 @@ from pathlib import Path
 
 from textmine.api import Document, Language, Layer, annotator, word_list
 from textmine.models import CachedVectors
-from textmine.text.batches import over_tokens, respaced, tag_sentences, tagged_runs
+from textmine.text.batches import over_tokens, tag_sentences, tagged_runs
+from textmine.text.capitals import cased, restored
 
 from .base import derive
 from .groups import noun_groups
+from .mentions import mentions
 from .model import entity_network, tag_network, tokenizer
 from .morphology import analyse, guesses
 from .names import tidy_names
-from .normal_forms import normal_words
 from .people import nominatives
+from .words import usual
+
+_READ = ("tokens", "sentences", "capitals")
 
 RUSSIAN = Language(
     code="ru",
@@ -31,33 +35,33 @@ def ru_tokens(documents: Sequence[Document]) -> Iterator[dict[str, Layer]]:
     return (tokenizer()(document.text) for document in documents)
 
 
-@annotator(provides="morphology", requires=("tokens", "sentences"), languages="ru")
+@annotator(provides="capitals", requires=("tokens", "sentences"), languages="ru")
+def ru_capitals(documents: Sequence[Document]) -> Iterator[Layer]:
+    """Restore the usual capitals of Russian sentences that are written in one case."""
+    return (restored(document, usual) for document in documents)
+
+
+@annotator(provides="morphology", requires=_READ, languages="ru", version=2)
 def ru_morphology(documents: Sequence[Document]) -> Iterator[Layer]:
     """Give each Russian token its part of speech and lemma."""
-    for document, tags in zip(documents, tag_sentences(documents, tag_network())):
+    for document, tags in zip(documents, tag_sentences(documents, tag_network(), cased)):
         tokens = document["tokens"]
-        words = list(map(analyse, tokens["form"], tags))
+        words = list(map(analyse, cased(document), tags))
         lemmas, parts = [word.lemma for word in words], [word.pos for word in words]
         yield Layer(tokens.start, tokens.end, lemma=lemmas, pos=parts, tag=tags)
 
 
-@annotator(provides="names", requires=("tokens", "sentences"), languages="ru")
+@annotator(provides="names", requires=_READ, languages="ru", version=2)
 def ru_names(documents: Sequence[Document]) -> Iterator[Layer]:
     """Find people, organisations and places with natasha's recogniser."""
-    for document, tags in zip(documents, tag_sentences(documents, entity_network())):
+    for document, tags in zip(documents, tag_sentences(documents, entity_network(), cased)):
         yield over_tokens(document["tokens"], tidy_names(document, tagged_runs(tags)), "type")
 
 
-@annotator(provides="entities", requires=("tokens", "morphology", "names"), languages="ru")
-def ru_entities(documents: Sequence[Document]) -> Iterator[Layer]:
-    """Put each Russian name in the nominative."""
-    for document in documents:
-        tokens, names, tags = document["tokens"], document["names"], document["morphology"]["tag"]
-        normals = [
-            respaced(tokens, a, normal_words(kind, tuple(tokens["form"][a:b]), tuple(tags[a:b])))
-            for (a, b), kind in zip(names.covering(tokens), names["type"])
-        ]
-        yield Layer(names.start, names.end, type=names["type"], normal=normals)
+@annotator(provides="mentions", requires=(*_READ, "morphology", "names"), languages="ru")
+def ru_mentions(documents: Sequence[Document]) -> Iterator[Layer]:
+    """Put each Russian name in the nominative, and give a person's its parts."""
+    return map(mentions, documents)
 
 
 @annotator(provides="groups", requires=("tokens", "sentences", "morphology"), languages="ru")

@@ -8,8 +8,13 @@ from typing import Any, NamedTuple
 
 from textmine.api import language_data
 
+from .model import embedding
+
 _RUSSIAN = re.compile(r"(?:[a-z\d]+-)?[а-яё]+(?:-[а-яё]+)*")
 _LONGEST_WORD = 50
+# A word that is this common in the news, and no name in the dictionary, is not made one by a capital.
+_EVERYDAY = 5000
+_PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
 
 
 class Word(NamedTuple):
@@ -65,7 +70,7 @@ def agreement(dictionary_tag: Any, tag: str) -> float:
     data, wanted = _data(), grammemes(tag)
     has = {data["same"].get(grammeme, grammeme) for grammeme in dictionary_tag.grammemes}
     fit = 3.0 * (dictionary_tag.POS in data["parts"].get(tag.partition("|")[0], ""))
-    proper = bool(has & {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
+    proper = bool(has & _PROPER)
     fit += 1.5 * proper if tag.startswith("PROPN") else -2.0 * proper
     return fit + len(wanted & has) - 2.0 * bool(has & {"Abbr", "Arch", "Erro", "Dist", "Init"})
 
@@ -82,13 +87,65 @@ def analyse(form: str, tag: str) -> Word:
         return Word(
             form if form[0].isupper() else word, pos if pos in ("NOUN", "PROPN", "ADJ") else "X"
         )
-    parse = max(readings, key=lambda p: agreement(p.tag, tag) + 0.5 * math.log(p.score + 1e-4))
+    parse = max(readings, key=lambda p: agreement(p.tag, tag) + _prior(p, form))
     if parse.tag.POS not in _data()["parts"].get(pos, "") and (parse.is_known or pos == "PUNCT"):
         pos = _data()["universal"][str(parse.tag.POS)]
-    lemma = lemma_of(parse)
+    lemma = _usual_lemma(parse, pos) if parse.is_known else _guessed_lemma(parse, form, pos)
+    if pos == "PROPN" and parse.is_known and _is_plain(word) and _count(lemma) > _EVERYDAY:
+        pos = _data()["universal"][str(parse.tag.POS)]
     if form.isupper() and len(form) < 6 and not (parse.is_known and "Abbr" not in parse.tag):
         return Word(form, pos)
+    if form.islower() and pos == "PROPN":
+        pos = "NOUN"
     return Word(recased(lemma, form) if pos == "PROPN" else lemma, pos, parse)
+
+
+@cache
+def _counts() -> dict[str, int]:
+    """How often each word occurs in the news that natasha's vectors were trained on."""
+    vocabulary = embedding().vocab
+    return dict(zip(vocabulary.words, vocabulary.counts))
+
+
+def _count(word: str) -> int:
+    return _counts().get(word, 0) + ("ё" in word and _counts().get(word.replace("ё", "е"), 0))
+
+
+def _is_plain(word: str) -> bool:
+    return not any(_PROPER & parse.tag.grammemes for parse in parses(word))
+
+
+def _prior(parse: Any, form: str) -> float:
+    """The dictionary rates "основный" with "основной", so the lemma's own frequency counts too."""
+    misplaced = form.islower() and bool(_PROPER & parse.tag.grammemes)
+    used = math.log(_count(lemma_of(parse)) + 30)
+    return 0.5 * math.log(parse.score + 1e-4) + 0.15 * used - 2 * misplaced
+
+
+def _usual_lemma(parse: Any, pos: str) -> str:
+    """ "Лучший" and "заслуженный" are words of their own, and "млн" is not."""
+    if parse.word in _data()["forms"]:
+        return _data()["forms"][parse.word]
+    if "Supr" in parse.tag and parse.tag.POS == "ADJF":
+        return parse.word[: parse.word.rfind("ш") + 1] + "ий"
+    own = parse.tag.POS == "PRTF" and pos in ("ADJ", "NOUN")
+    if own and (form := parse.inflect({"nomn", "masc", "sing"})):
+        return form.word
+    return lemma_of(parse)
+
+
+def _guessed_lemma(parse: Any, form: str, pos: str) -> str:
+    """For a word that the dictionary lacks, its guess, unless the news knows a likelier one."""
+    word, guess = parse.word, lemma_of(parse)
+    if word in _data()["forms"]:
+        return _data()["forms"][word]
+    if form[0].isupper() and pos != "ADJ":
+        return word[:-2] + "ая" if guess.endswith("скай") else guess
+    for endings, new in _data()["endings"].get("NOUN" if pos == "X" else pos, ()):
+        stem = re.sub(f"(?<=...)({endings})$", "", word)
+        if stem != word and (pos != "NOUN" or _count(stem + new) > _count(guess)):
+            return stem + new
+    return guess
 
 
 def recased(word: str, like: str) -> str:

@@ -1,30 +1,106 @@
 """From the recogniser's spans to names of people, organisations and places."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from textmine.api import Document
+from textmine.text.capitals import cased
+from textmine.text.names import pieces, spread
+from textmine.text.rules import Run, sentence_bounds, where, without_clashes
+
+from .words import is_common, is_distinct, listed, share, stem
 
 _TYPES = {"PER": "PERSON", "ORG": "ORG", "LOC": "PLACE"}
+_CUTS = frozenset("()•|;/")
+_QUOTES = {"«": "»", "„": "“", '"': '"', "“": "”"}
+_LATIN = re.compile(r"[A-Z][\w.&'-]*")
+_LONGEST_QUOTED = 6
 
 
-def tidy_names(
-    document: Document, runs: Iterable[tuple[int, int, str]]
-) -> list[tuple[int, int, str]]:
-    """The spans, without stray punctuation at their edges."""
-    forms, names = document["tokens"]["form"], []
-    for first, stop, kind in runs:
-        while first < stop and not any(map(str.isalnum, forms[first])):
-            first += 1
-        while first < stop and not _ends_name(forms[first:stop]):
-            stop -= 1
-        if kind in _TYPES and any(map(str.isalpha, "".join(forms[first:stop]))):
-            names.append((first, stop, _TYPES[kind]))
-    return names
+def tidy_names(document: Document, runs: Iterable[Run]) -> list[Run]:
+    forms, opening = cased(document), set(sentence_bounds(document))
+    found: list[Run] = []
+    for first, stop, label in runs:
+        kind = _TYPES[label]
+        for piece in pieces(forms, (first, stop, kind), _CUTS if kind == "ORG" else _CUTS | {","}):
+            for run in _apart(forms, piece):
+                if checked := _checked(forms, run, opening, found[-1] if found else None):
+                    found.append((run[0], run[1], checked))
+    found += [*_quoted(forms), *_known(forms, opening)]
+    return spread(forms, without_clashes(found), stem, is_distinct)
 
 
-def _ends_name(forms: Sequence[str]) -> bool:
-    """A name ends with a word, an initial's dot, or the mark that closes one opened in it."""
-    *before, last = forms
-    opening = {"»": "«", '"': '"', ")": "(", "”": "“", "“": "„"}.get(last)
-    initial = last == "." and bool(before) and len(before[-1]) == 1
-    return initial or opening in before or any(map(str.isalnum, last))
+def _apart(forms: Sequence[str], run: Run) -> Iterator[Run]:
+    """A name in quotes without the words before it, and a person without their organisation."""
+    first, stop, kind = run
+    for at in range(first + 1, stop):
+        if forms[at] in _QUOTES and kind == "ORG":
+            closed = forms[stop - 1] == _QUOTES[forms[at]] and at < stop - 1
+            if at - first > 1 or not listed("descriptors").fullmatch(forms[first].lower()):
+                yield first, at, kind
+            yield from pieces(forms, (at + 1, stop - closed, kind), ())
+            return
+        named = forms[at].istitle() and share(forms[at], "Name") > 0.5 and at + 1 < stop
+        before = forms[at - 1]
+        if named and kind == "ORG" and is_distinct(before) and is_distinct(forms[at + 1]):
+            yield from ((first, at, kind), (at, stop, "PERSON"))
+            return
+    yield run
+
+
+def _checked(forms: Sequence[str], run: Run, opening: set[int], last: Run | None) -> str | None:
+    """The type that the words themselves point to, or None if they are no name."""
+    first, stop, kind = run
+    phrase, alone = " ".join(forms[first:stop]).lower(), stop - first == 1
+    quoted = first > 1 and forms[first - 1] in _QUOTES
+    before = forms[first - 1 - quoted].lower() if first else ""
+    if listed("not_names").fullmatch(phrase) or (kind == "ORG" and quoted and listed("things").fullmatch(before)):
+        return None
+    if listed("unions").fullmatch(phrase):
+        return "ORG"
+    if listed("places").fullmatch(phrase):
+        return "PLACE"
+    if before == "(" and last and last[1] >= first - 2 and phrase.isascii():
+        return last[2]
+    if alone and first in opening and is_common(phrase) and not share(phrase) and not forms[first].isupper():
+        return None
+    if alone and share(phrase, "Geox") == 1 and not quoted and kind == "PERSON":
+        return "PLACE"
+    return kind
+
+
+def _quoted(forms: Sequence[str]) -> Iterator[Run]:
+    """Компания «Рассвет»."""
+    for at in where(_QUOTES.__contains__, forms):
+        inside = forms[at + 1 : at + 2 + _LONGEST_QUOTED]
+        closing = _QUOTES[forms[at]]
+        named = at and closing in inside and inside[0][0].isupper()
+        if named and listed("descriptors").fullmatch(forms[at - 1].lower()):
+            yield at + 1, at + 1 + inside.index(closing), "ORG"
+
+
+@lru_cache(200_000)
+def _listed_as(form: str) -> str | None:
+    if not form[0].isupper() or len(form) < 3:
+        return None
+    if _LATIN.fullmatch(form):
+        return "latin"
+    return "PLACE" if share(form, "Geox") > 0.7 else "PERSON" if share(form, "Name") > 0.7 else None
+
+
+def _known(forms: Sequence[str], opening: set[int]) -> Iterator[Run]:
+    """Names that the dictionary knows, for where the recogniser saw none."""
+    for first in where(_listed_as, forms):
+        kind, stop = _listed_as(forms[first]), first + 1
+        if kind == "PLACE":
+            yield first, stop, kind
+        elif kind == "PERSON":
+            while stop < min(len(forms), first + 3) and stop not in opening and forms[stop].istitle():
+                stop += 1
+            if stop > first + 1:
+                yield first, stop, kind
+        elif first and listed("descriptors").fullmatch(forms[first - 1].lower()):
+            while stop < min(len(forms), first + 4) and _LATIN.fullmatch(forms[stop]):
+                stop += 1
+            yield first, stop, "ORG"

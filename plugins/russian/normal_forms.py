@@ -5,16 +5,13 @@ from functools import lru_cache
 from typing import Any
 
 from .morphology import agreement, analyse, grammemes, parses, recased
-from .people import person
 
 _MODIFIERS = ("ADJF", "PRTF")
 
 
 @lru_cache(100_000)
 def normal_words(kind: str, forms: tuple[str, ...], tags: tuple[str, ...]) -> Sequence[str]:
-    """The tokens of a name in its normal form."""
-    if kind == "PERSON":
-        return [reading.nominative for reading in person(forms, tags)]
+    """The tokens of an organisation's or a place's name in its normal form."""
     return nominative(forms, tags, "Geox" if kind == "PLACE" else "Orgn")
 
 

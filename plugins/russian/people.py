@@ -24,8 +24,8 @@ class Reading(NamedTuple):
     role: str
 
 
-def person(forms: Sequence[str], tags: Sequence[str]) -> list[Reading]:
-    """The best reading of each word."""
+def person(forms: Sequence[str], tags: Sequence[str]) -> tuple[list[Reading], str]:
+    """The best reading of each word, and the gender."""
     words = [readings(form.lower()) for form in forms]
     tagged = [grammemes(tag) for form, tag in zip(forms, tags) if len(form) > 2]
 
@@ -38,7 +38,7 @@ def person(forms: Sequence[str], tags: Sequence[str]) -> list[Reading]:
     return [
         word[way]._replace(nominative=recased(word[way].nominative, form))
         for word, form in zip(words, forms)
-    ]
+    ], way[1]
 
 
 @lru_cache(50_000)
@@ -70,6 +70,8 @@ def readings(word: str) -> dict[tuple[str, str], Reading]:
         pattern, ending, cases, genders, merit = rule
         if match := re.fullmatch(f"(.+{pattern})", word):
             stem = word[: match.start(2)] if match.lastindex and match.re.groups > 1 else word
+            if ending == "ый" and any(p.normal_form == stem + "ой" for p in parses(word)):
+                ending = "ой"  # The stress is on the ending, as in the adjective "лесной".
             role = "middle" if (stem + ending).endswith(("вич", "вна", "ична")) else "last"
             cases = cases.split() if cases else _CASES
             offer(cases, genders.split(), Reading(merit, stem + ending, role))

@@ -7,6 +7,9 @@ from textmine.document import Document, Span
 from textmine.spelling import fold
 
 NAMES = ("PERSON", "ORG", "PLACE")
+VALUES = ("DATE", "MONEY", "MEASURE", "PHONE", "EMAIL", "URL", "ADDRESS", "LAW", "BANK", "PASSPORT")
+# Any other type of entity, such as a gazetteer's, is a name of something.
+NOT_NAMES = frozenset({*VALUES, "POSITION", "CONCEPT", "DEFINITION"})
 
 
 def is_stop_word(term: str, stop_words: Container[str]) -> bool:

@@ -17,7 +17,7 @@ class SpacyPackage:
 
     package: str
     version: str
-    megabytes: int
+    megabytes: int | None
     purpose: str
 
     @property
@@ -26,7 +26,7 @@ class SpacyPackage:
 
     @property
     def about(self) -> str:
-        return f"{self.purpose}; a {self.megabytes} MB download"
+        return f"{self.purpose}; a {self.megabytes} MB download" if self.megabytes else self.purpose
 
     def find(self) -> Path | None:
         """In the folder that TEXTMINE_MODELS names, an installed package, or the cache."""
@@ -59,7 +59,8 @@ class SpacyPackage:
         url = f"{__download_url__}/{self.name}/{self.name}-py3-none-any.whl"
         conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
         origin = "conda-forge" if conda else url
-        announce(f"fetching {self.name} ({self.megabytes} MB) from {origin}, once: {self.purpose}")
+        size = f" ({self.megabytes} MB)" if self.megabytes else ""
+        announce(f"fetching {self.name}{size} from {origin}, once: {self.purpose}")
         staging = cache_folder() / f"{self.name}.partial"
         shutil.rmtree(staging, ignore_errors=True)
         try:

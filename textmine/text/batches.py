@@ -8,6 +8,7 @@ import numpy as np
 
 from textmine.analysis.arrays import Ints, Matrix, bounds_of, owners
 from textmine.document import Document, Layer
+from textmine.text.rules import where
 
 _BATCH_TOKENS = 4_000
 
@@ -15,10 +16,10 @@ _BATCH_TOKENS = 4_000
 def tag_sentences(
     documents: Sequence[Document],
     tagger: Callable[[Sequence[str], Ints], Sequence[Any]],
-    words: Callable[[Layer], Iterable[str]] = lambda tokens: tokens["form"],
+    words: Callable[[Document], Iterable[str]] = lambda document: document["tokens"]["form"],
 ) -> list[list[Any]]:
     """Each document's tags. `tagger(words, bounds)` tags the sentences that the bounds mark."""
-    forms = list(chain.from_iterable(words(document["tokens"]) for document in documents))
+    forms = list(chain.from_iterable(map(words, documents)))
     offsets = bounds_of([len(document["tokens"]) for document in documents])
     bounds = np.concatenate(
         [
@@ -33,6 +34,13 @@ def tag_sentences(
         batch = bounds[first : last + 1]
         tags += tagger(forms[batch[0] : batch[-1]], batch - batch[0])
     return [tags[start:end] for start, end in pairwise(offsets.tolist())]
+
+
+def spaced(document: Document, forms: Sequence[str] | None = None) -> list[str]:
+    """The tokens, each with a space if one follows it."""
+    tokens = document["tokens"]
+    gaps = [*(tokens.start[1:] > tokens.end[:-1]).tolist(), False]
+    return [form + " " if gap else form for form, gap in zip(forms or tokens["form"], gaps)]
 
 
 def padded_rows(bounds: Ints, gap: int) -> Ints:
@@ -69,9 +77,8 @@ class WordTable:
 def tagged_runs(tags: Sequence[str]) -> list[tuple[int, int, str]]:
     """The (first, stop, type) token ranges that tags such as "B-ORG", "I-ORG" and "O" mark."""
     runs: list[tuple[int, int, str]] = []
-    for index, tag in enumerate(tags):
-        if tag == "O":
-            continue
+    for index in where("O".__ne__, tags):
+        tag = tags[index]
         if tag[0] == "I" and runs and runs[-1][1:] == (index, tag[2:]):
             runs[-1] = (runs[-1][0], index + 1, tag[2:])
         else:

@@ -32,6 +32,10 @@ class WorkingCopy:
     starts: Ints | None = None
     ends: Ints | None = None
 
+    def copied(self, offsets: Ints) -> Ints:
+        """Where characters of the original are in the copy."""
+        return offsets if self.starts is None else np.searchsorted(self.starts, offsets)
+
     def original(self, start: Ints, end: Ints) -> tuple[Ints, Ints]:
         """The offsets in the original text of non-empty spans of the copy."""
         if self.starts is None or self.ends is None:

@@ -1,0 +1,64 @@
+"""What is known of an English word's capital: whether it is a common word, or a name and whose."""
+
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+
+from textmine.api import language_data
+
+from .model import dictionary
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    """A list of `names.toml`, in lower case. An underscore in it is a space."""
+    words = language_data(Path(__file__).with_name("names.toml"))[name].lower().split()
+    return frozenset(word.replace("_", " ") for word in words)
+
+
+@cache
+def _spellings() -> Mapping[str, str]:
+    """Unlike spaCy's dictionary, simplemma's tells "Glasgow" from "glass"."""
+    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+    return DefaultDictionaryFactory().get_dictionary("en")
+
+
+@lru_cache(200_000)
+def is_common(form: str) -> bool:
+    word = form.lower()
+    if form in ("US", "WHO"):
+        return False
+    lemma = _spellings().get(word, "")
+    named = word in listed("places") or (gender(word) and word not in listed("also_common"))
+    return word in listed("chat") or (lemma.islower() and not named)
+
+
+def gender(form: str) -> str | None:
+    """That of a first name. Any other word has none."""
+    word = form.lower()
+    return "male" if word in listed("male") else "female" if word in listed("female") else None
+
+
+def is_distinct(form: str) -> bool:
+    return len(form) > 2 and form[0].isupper() and (form.isupper() or not is_common(form))
+
+
+@lru_cache(200_000)
+def usual(form: str, previous: str) -> str:
+    """How running text spells a word that is given in one case."""
+    word = form.lower()
+    if not word.isalpha() or len(word) < 2:
+        return "I" if word == "i" else word
+    if word in listed("acronyms"):
+        return word.upper()
+    after_name = previous.istitle() and gender(previous)
+    if is_common(word):
+        continues = previous.istitle() and word in listed("place_ends")
+        paired = f"{previous.lower()} {word}" in listed("places")
+        return word.title() if continues or paired or (after_name and word in listed("surnames")) else word
+    if after_name or gender(word) or word in listed("places") or word.title() in _spellings():
+        return word.title()
+    if form.isupper():
+        return form if len(word) < 5 else word.title()
+    return word.title() if len(word) > 4 and word in dictionary().words["noun"] else word

@@ -1,0 +1,122 @@
+"""Positions, such as "deputy finance minister", and definitions, such as "X is a ..."."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from textmine.api import Document, Span
+from textmine.text.batches import respaced
+from textmine.text.rules import is_word, sentence_bounds, where
+
+from .grammar import grammar, tables
+
+_LONGEST_POSITION, _LONGEST_CONCEPT, _LONGEST_DEFINITION = 9, 4, 30
+_NOMINAL = ("NOUN", "PROPN", "ADJ")
+
+
+def positions(document: Document, names: Sequence[Span]) -> Iterator[Span]:
+    rules, tokens = grammar(document.lang), document["tokens"]
+    forms, lemmas = tokens["form"], document["morphology"]["lemma"]
+    heads = where(rules.is_position, lemmas)
+    if not heads:
+        return
+    named = {at for first, stop in _ranges(document, names) for at in range(first, stop)}
+    bounds, free = sentence_bounds(document), 0
+    inflects = "ending" in tables(document.lang)
+    for head in heads:
+        if head < free or head in named or document["morphology"]["pos"][head] == "VERB":
+            continue
+        sentence = bisect_right(bounds, head)
+        least = max(free, bounds[sentence - 1], head - _LONGEST_POSITION)
+        most = min(bounds[sentence], head + _LONGEST_POSITION)
+        first, stop = head, head + 1
+        while first > least and first - 1 not in named:
+            joined = forms[first - 1] == "-" and first - 2 >= least
+            if not rules.has("before_position", lemmas[first - 1 - joined]):
+                break
+            first -= 1 + joined
+        for at in range(head + 1, most):
+            if at in named:
+                break
+            modified = not inflects and rules.has("before_position", lemmas[head])
+            if modified and rules.has("before_position", lemmas[at]) and not rules.is_position(lemmas[at]):
+                continue
+            if rules.is_position(lemmas[at]) and (at == stop or forms[at - 1] == "-" or modified):
+                if inflects and not rules.has("deputy", lemmas[head]):
+                    break
+                head, stop = head if inflects else at, at + 1
+            elif rules.has("after_position", forms[at]):
+                stop = at + 1
+            elif not rules.has("inside_position", forms[at]):
+                break
+        bare = stop - first == 1 and rules.has("needs_more", lemmas[head])
+        if bare and not (stop < most and (stop in named or rules.has("inside_position", forms[stop]))):
+            continue
+        words = [form.lower() if not form.isupper() else form for form in forms[first:stop]]
+        for at in range(first if inflects else head, head + 1):
+            words[at - first] = lemmas[at] if forms[at].isupper() else lemmas[at].lower()
+        free = stop
+        yield _span(document, first, stop, "POSITION", respaced(tokens, first, words))
+
+
+def definitions(document: Document, names: Sequence[Span]) -> Iterator[Span]:
+    """What a sentence says its subject is. A subject that is no name is a CONCEPT."""
+    data = tables(document.lang).get("definition")
+    if not data:
+        return
+    tokens, parts = document["tokens"], document["morphology"]["pos"]
+    forms, copulas = tokens["form"], [copula.split() for copula in data["copulas"]]
+    cues = {copula[0] for copula in copulas}
+    stops = dict(_ranges(document, names))
+    for first, end in pairwise(sentence_bounds(document)):
+        first += forms[first].lower() in data["articles"] and first not in stops
+        stop = stops.get(first, first)
+        while first not in stops and stop < min(end, first + _LONGEST_CONCEPT):
+            if parts[stop] not in _NOMINAL or stop in stops:
+                break
+            stop += 1
+        at = stop
+        if at < end and forms[at] == "(" and ")" in forms[at:end]:
+            at = forms.index(")", at) + 1
+        if stop == first or at >= end or forms[at] not in cues:
+            continue
+        said = next((c for c in copulas if list(forms[at : at + len(c)]) == c), None)
+        if not said or (first not in stops and not _is_concept(document, first, stop, said, data)):
+            continue
+        opening = last = at + len(said)
+        while last < min(end, opening + _LONGEST_DEFINITION) and forms[last] not in data["ends"]:
+            last += 1
+        while last > opening and not (is_word(forms[last - 1]) or forms[last - 1] in '»"'):
+            last -= 1
+        noun = next((p for p in parts[opening:last] if p not in ("ADJ", "ADV", "PUNCT")), None)
+        if noun in ("NOUN", "PROPN", "VERB") and "NOUN" in parts[opening:last][:6]:
+            if first not in stops:
+                words = [document["morphology"]["lemma"][first], *forms[first + 1 : stop]]
+                words[0] = words[0] if stop - first == 1 else forms[first].lower()
+                yield _span(document, first, stop, "CONCEPT", respaced(tokens, first, words))
+            normal = respaced(tokens, opening, forms[opening:last])
+            yield _span(document, opening, last, "DEFINITION", normal)
+
+
+def _is_concept(
+    document: Document, first: int, stop: int, said: list[str], data: dict[str, list[str]]
+) -> bool:
+    """ "The result was a draw" defines nothing, so a common noun needs one of the sure wordings."""
+    after_article = first > 0 and document["tokens"]["form"][first - 1] == "The"
+    noun = document["morphology"]["pos"][stop - 1] != "ADJ"
+    return noun and " ".join(said) in data["sure"] and not after_article
+
+
+def _ranges(document: Document, spans: Sequence[Span]) -> Iterator[tuple[int, int]]:
+    tokens = document["tokens"]
+    firsts = np.searchsorted(tokens.start, [span.start for span in spans])
+    stops = np.searchsorted(tokens.end, [span.end for span in spans], side="right")
+    return zip(firsts.tolist(), stops.tolist())
+
+
+def _span(document: Document, first: int, stop: int, kind: str, normal: str) -> Span:
+    tokens = document["tokens"]
+    start, end = int(tokens.start[first]), int(tokens.end[stop - 1])
+    return Span(start, end, type=kind, normal=normal, value=None)

@@ -1,0 +1,94 @@
+"""A document's entities: its names, values and positions together, each with the name it goes by."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from types import MappingProxyType
+
+from textmine.analysis.names import Name, merged
+from textmine.analysis.terms import NAMES
+from textmine.api import Document, Layer, Span, annotator
+from textmine.spelling import in_main_script
+
+from .descriptions import definitions, positions
+from .gazetteer import Gazetteer
+
+_NONE: Mapping[str, list[str]] = MappingProxyType({})
+_BEARERS = 20
+# These hold no names.
+_OPAQUE = ("DATE", "MONEY", "MEASURE", "PHONE", "EMAIL", "URL", "BANK", "PASSPORT")
+
+
+@annotator(
+    provides="entities", requires=("tokens", "sentences", "morphology", "mentions", "values")
+)
+def entities(
+    documents: Sequence[Document],
+    *,
+    aliases: Mapping[str, list[str]] = _NONE,
+    gazetteer: Mapping[str, list[str]] = _NONE,
+) -> Iterator[Layer]:
+    """Gather names, values, positions and definitions, and merge each entity's mentions."""
+    known = Gazetteer(gazetteer, aliases, documents[0].lang if documents else "")
+    for document in documents:
+        values = list(document["values"])
+        names = known.applied(document, list(_outside(document["mentions"], values)))
+        _name(names, document.lang, known)
+        others = [*values, *positions(document, names), *definitions(document, names)]
+        rows = sorted([*names, *others], key=lambda span: (span.start, -span.end))
+        yield Layer(
+            [span.start for span in rows],
+            [span.end for span in rows],
+            type=[span.type for span in rows],
+            normal=[span.normal for span in rows],
+            value=[span.value for span in rows],
+            name=[vars(s).get("name") or in_main_script(s.normal, document.lang) for s in rows],
+        )
+
+
+def _outside(mentions: Layer, values: Sequence[Span]) -> Iterator[Span]:
+    """The names that are no part of a value."""
+    at = 0
+    for name in mentions:
+        while at < len(values) and values[at].end <= name.start:
+            at += 1
+        value = values[at] if at < len(values) else None
+        if value and value.start < name.end:
+            inside = value.start <= name.start and name.end <= value.end
+            if value.type in _OPAQUE and (inside or value.type in ("EMAIL", "URL", "PHONE")):
+                continue
+            # "Lenin" in "5 Lenin Street" is nobody, though the town is a place.
+            if value.type == "ADDRESS" and inside and name.type != "PLACE":
+                continue
+        yield name
+
+
+def _name(names: Sequence[Span], lang: str, known: Gazetteer) -> None:
+    """Give each mention the `name` of its entity."""
+    written = [(span.type, in_main_script(_in_order(span), lang)) for span in names]
+    leads = merged(Counter(name for name in written if name[0] in NAMES), one_text=True)
+    genders: dict[Name, str] = {}
+    for span, name in zip(names, written):
+        if span.gender and " " in name[1]:
+            genders.setdefault(leads.get(name, name), span.gender)
+    met: dict[str, dict[Name, None]] = defaultdict(dict)
+    for span, name in zip(names, written):
+        lead = leads.get(name, name)
+        if name[0] == "PERSON" and " " in name[1]:
+            met[lead[1].rpartition(" ")[2]][lead] = None
+        elif name[0] == "PERSON":
+            # Of several bearers of a surname, only one may have been met, or be a "Mrs".
+            bearers = [lead] if lead != name else list(islice(met[name[1]], _BEARERS))
+            fitting = [b for b in bearers if not span.gender or genders.get(b, span.gender) == span.gender]
+            lead = fitting[0] if len(fitting) == 1 else name
+            if span.gender and genders.setdefault(lead, span.gender) != span.gender:
+                lead = name[0], f"{(span.value or {}).get('title', '')} {name[1]}".strip()
+        span.name = known.alias(name[1]) or known.alias(lead[1]) or lead[1]
+
+
+def _in_order(span: Span) -> str:
+    """A person's name with the surname last."""
+    last = span.type == "PERSON" and span.value and span.value.get("last")
+    if last and span.normal.startswith(f"{last} ") and "first" in span.value:
+        return f"{span.normal.removeprefix(last).strip()} {last}"
+    return span.normal

@@ -1,0 +1,67 @@
+"""A language's tables of positions and links, and its patterns over a sentence's symbols."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from textmine.api import language_data
+from textmine.spelling import fold, in_main_script
+from textmine.text.rules import expand, one_of
+
+# What stands for an entity, or for a word that no class lists, in a sentence's string of symbols.
+SYMBOLS = {"PERSON": "P", "ORG": "O", "PLACE": "L", "POSITION": "J", "DATE": "D"}
+_PARTS = {"ADJ": "a", "ADV": "r", "DET": "a", "NOUN": "n", "NUM": "a", "PROPN": "n", "VERB": "v"}
+_MARKS = {",": ",", "(": "<", ")": ">", ":": ":", "-": "-", "–": "-", "—": "-", "--": "-"}
+_QUOTES = "\"'«»„“”"
+
+
+@cache
+def tables(lang: str) -> dict[str, Any]:
+    """Empty for a language that has none."""
+    path = Path(__file__).with_name(f"{lang}.toml")
+    return language_data(path) if path.is_file() else {}
+
+
+class Grammar:
+    """Each class of words under `[words]` is one symbol, which patterns call `{name}`."""
+
+    def __init__(self, lang: str) -> None:
+        self._lang, data = lang, tables(lang)
+        codes = {name: chr(0xE000 + at) for at, name in enumerate(data.get("words", {}))}
+        self._classes = {
+            word: codes[name] for name in codes for word in fold(data["words"][name]).split()
+        }
+        parts = codes | data.get("parts", {})
+        self._patterns = [
+            (kind, re.compile(f"(?={expand(pattern, parts)})", re.VERBOSE))
+            for kind, patterns in data.get("links", {}).items()
+            for pattern in patterns
+        ]
+        self._lists = {name: one_of(words) for name, words in data.get("lists", {}).items()}
+        self.symbol = lru_cache(200_000)(self._symbol)
+        prefixes, positions = (self._lists.get(n, one_of("")) for n in ("prefixes", "positions"))
+        self._lists["positions"] = re.compile(f"(?:{prefixes.pattern})*(?:{positions.pattern})")
+        self.has = lru_cache(200_000)(self._has)
+        self.is_position = lru_cache(200_000)(lambda lemma: self._has("positions", lemma))
+
+    def _has(self, name: str, word: str) -> bool:
+        """Whether a list under `[lists]` has the word."""
+        listed = self._lists.get(name)
+        return bool(listed and listed.fullmatch(fold(in_main_script(word, self._lang))))
+
+    def matches(self, symbols: str) -> Iterator[tuple[str, re.Match[str]]]:
+        """Each kind of link with the matches of its patterns."""
+        for kind, pattern in self._patterns:
+            for match in pattern.finditer(symbols):
+                yield kind, match
+
+    def _symbol(self, lemma: str, pos: str) -> str:
+        if lemma in _QUOTES:
+            return "q"
+        word = fold(in_main_script(lemma, self._lang))
+        return self._classes.get(word) or _MARKS.get(word) or _PARTS.get(pos, "x")
+
+
+grammar = cache(Grammar)

@@ -1,0 +1,101 @@
+"""Typed links between a sentence's entities, by patterns over its string of symbols."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from textmine.analysis.names import acronyms, name_key
+from textmine.analysis.terms import NAMES
+from textmine.api import Document, Layer, annotator
+from textmine.spelling import fold
+from textmine.text.rules import sentence_bounds
+
+from .grammar import SYMBOLS, grammar
+
+# A type, the rows of its head and tail, the row of where a position is held, and a kinship's word.
+Link = tuple[str, int, int, int | None, str | None]
+_SUBJECTS = (*NAMES, "CONCEPT")
+
+
+@annotator(provides="links", requires=("tokens", "sentences", "morphology", "entities"))
+def links(documents: Sequence[Document]) -> Iterator[Layer]:
+    """Link entities: positions, workplaces, locations, kin, other names and definitions.
+
+    A link's span is its sentence. `head`, `tail` and `at` are rows of the entities.
+    """
+    return map(_links, documents)
+
+
+def _links(document: Document) -> Layer:
+    entities, sentences = document["entities"], document["sentences"]
+    kinds, ranges = entities["type"], entities.covering(document["tokens"])
+    owners = (np.searchsorted(sentences.start, entities.start, side="right") - 1).tolist()
+    bounds = sentence_bounds(document)
+    found: list[Link] = []
+    sources: list[int] = []
+    for sentence, group in groupby(range(len(entities)), owners.__getitem__):
+        rows = list(group)
+        subjects = [row for row in rows if kinds[row] in _SUBJECTS]
+        if len(rows) < 2 or not subjects:
+            continue
+        shown = [row for row in rows if kinds[row] in SYMBOLS]
+        new = list(_matched(document, shown, ranges, bounds[sentence], bounds[sentence + 1]))
+        new += [("is_a", subjects[0], r, None, None) for r in rows if kinds[r] == "DEFINITION"]
+        # Of two readings of one pair, that which says where a position is held is the fuller.
+        distinct = {link[:3]: link for link in sorted(new, key=lambda link: link[3] is not None)}
+        found += sorted(distinct.values(), key=lambda link: link[1:3])
+        sources += [sentence] * len(distinct)
+    columns = dict(zip(("type", "head", "tail", "at", "role"), map(list, zip(*found))))
+    return Layer(sentences.start[sources], sentences.end[sources], **columns)
+
+
+def _matched(
+    document: Document, rows: list[int], ranges: list[tuple[int, int]], first: int, stop: int
+) -> Iterator[Link]:
+    rules, entities, morphology = grammar(document.lang), document["entities"], document["morphology"]
+    lemmas = morphology["lemma"][first:stop]
+    symbols = list(map(rules.symbol, lemmas, morphology["pos"][first:stop]))
+    meanings: list[int | str] = list(lemmas)
+    free = 0
+    for row in rows:
+        a, b = ranges[row][0] - first, min(ranges[row][1], stop) - first
+        if free <= a < b:
+            symbols[a:b] = [SYMBOLS[entities["type"][row]], *[""] * (b - a - 1)]
+            meanings[a], free = row, b
+    kept = [at for at, symbol in enumerate(symbols) if symbol not in ("", "q")]
+    for kind, match in rules.matches("".join(symbols[at] for at in kept)):
+        slots = {n: meanings[kept[match.start(n)]] for n, text in match.groupdict().items() if text}
+        head, tail, at = (int(slots[n]) if n in slots else None for n in ("head", "tail", "at"))
+        if head is None:
+            continue
+        if kind == "holds_position" and tail is not None and _is_owner(document, head, tail):
+            continue
+        if kind == "brackets" and tail is not None:
+            kind = _in_brackets(entities, head, tail)
+        if kind and tail is not None:
+            yield kind, head, tail, at, str(slots["role"]).lower() if "role" in slots else None
+        if at is not None:
+            yield "works_at", head, at, None, None
+
+
+def _is_owner(document: Document, person: int, position: int) -> bool:
+    """In "адвокат Кокорина" the position is in the nominative and the name is not."""
+    entities = document["entities"]
+    plain = [
+        fold(document.text[entities.start[row] : entities.end[row]]) == fold(entities["normal"][row])
+        for row in (position, person)
+    ]
+    return position < person and plain == [True, False]
+
+
+def _in_brackets(entities: Layer, head: int, tail: int) -> str:
+    """What "X (Y)" says: Y is short for X or spells it in another script, or is where X is."""
+    a, b = entities["normal"][head], entities["normal"][tail]
+    kinds = entities["type"][head], entities["type"][tail]
+    translated = a[0].isascii() != b[0].isascii() and kinds[0] == kinds[1]
+    if translated or name_key(b) in acronyms(a) or name_key(a) in acronyms(b):
+        return "other_name"
+    if kinds[1] == "PLACE" and kinds[0] != "PERSON":
+        return "located_in"
+    return "other_name" if kinds == ("ORG", "ORG") and b.isupper() else ""

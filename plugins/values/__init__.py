@@ -1,0 +1,16 @@
+"""Entities that have values: dates, money, measures, contacts, addresses, laws and bank details."""
+
+from collections.abc import Iterator, Sequence
+
+from textmine.api import Document, Layer, annotator
+
+from .scanning import scan
+
+
+@annotator(provides="values", requires=("tokens", "sentences"))
+def values(documents: Sequence[Document], *, region: str = "") -> Iterator[Layer]:
+    """Find dates, money, measures, phones, addresses, laws, bank details and passports.
+
+    `region`, such as "GB", is the country of phone numbers that name none.
+    """
+    return (scan(document, region.upper()) for document in documents)
