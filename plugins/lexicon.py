@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from textmine.analysis.arrays import Ints, Mask, bounds_of, commonest, encode
+from textmine.analysis.names import acronyms, merged
 from textmine.analysis.terms import NAMES, is_stop_word, without_overlaps
 from textmine.analysis.vocabulary import Vocabulary
 from textmine.api import BASE, Artifact, Corpus, builder
@@ -13,7 +14,7 @@ from textmine.spelling import fold
 _DWARFED = 10
 
 
-@builder(provides="lexicon", requires=("tokens", "terms", BASE))
+@builder(provides="lexicon", requires=("tokens", "terms", BASE), version=2)
 def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45) -> Artifact:
     """Count the terms, and join those that gensim scores as phrases."""
     spellings, spelt, bounds = corpus.column("terms", "term")
@@ -48,8 +49,9 @@ def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45
     forms = form_key_of[forms]
     kind_of = [kind_names[kind] for kind in commonest(terms, kinds, len(keys)).tolist()]
     base = corpus.space().base
-    same = _merges(base, keys, kind_of, terms, form_keys, forms)
     spelling_of = commonest(terms, spelt, len(keys), np.array([*map(_credit, spellings)]))
+    written = [spellings[spelling] if spelling >= 0 else "" for spelling in spelling_of.tolist()]
+    same = _merges(base, keys, written, kind_of, terms, form_keys, forms)
     counts = np.bincount(same[terms], minlength=len(keys))
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     row_of = np.full(len(keys), -1, np.int32)
@@ -64,7 +66,7 @@ def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45
     return {
         **Vocabulary.pack(
             [
-                _spelling(base, spellings[spelling_of[key]], kind_of[key], counts[key])
+                _spelling(base, written[key], kind_of[key], counts[key])
                 for key in order.tolist()
             ],
             counts[order] / max(words, 1),
@@ -122,6 +124,7 @@ def _spelling(base: Vocabulary, seen: str, kind: str, count: int) -> str:
 def _merges(
     base: Vocabulary,
     keys: Sequence[str],
+    written: Sequence[str],
     kinds: Sequence[str],
     terms: Ints,
     form_keys: Sequence[str],
@@ -136,7 +139,8 @@ def _merges(
         other, named = usual.get(key, place), kinds[place] in (*NAMES, "PROPN")
         if named and other != place:
             # A bare surname that mostly stands for one person, or a common word taken for a name.
-            if keys[other].endswith(f" {key}") or counts[other] > _DWARFED * counts[place]:
+            short = keys[other].endswith(f" {key}") or key in acronyms(written[other])
+            if short or counts[other] > _DWARFED * counts[place]:
                 same[place] = other
         elif kinds[place] not in NAMES and base.term(key) is None:
             # A misspelling, or "Stocks" in a headline.
@@ -144,6 +148,11 @@ def _merges(
             other = place if row is None else places.get(fold(base.terms[row]), place)
             if named or counts[other] > _DWARFED * counts[place]:
                 same[place] = other
+    names = {(kinds[place], written[place]): place for place in places.values() if kinds[place] in NAMES}
+    leads = merged({name: int(counts[place]) for name, place in names.items()}, one_text=False)
+    for name, lead in leads.items():
+        if name != lead:
+            same[names[name]] = names[lead]
     return np.where(same[same] == same, same, np.arange(len(keys)))
 
 

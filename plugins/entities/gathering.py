@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from types import MappingProxyType
 
+import numpy as np
+
 from textmine.analysis.names import Name, merged
 from textmine.analysis.terms import NAMES
 from textmine.api import Document, Layer, Span, annotator
@@ -36,13 +38,16 @@ def entities(
         _name(names, document.lang, known)
         others = [*values, *positions(document, names), *definitions(document, names)]
         rows = sorted([*names, *others], key=lambda span: (span.start, -span.end))
+        starts, sentences = [span.start for span in rows], document["sentences"]
+        owners = np.searchsorted(sentences.start, starts, side="right") - 1
         yield Layer(
-            [span.start for span in rows],
+            starts,
             [span.end for span in rows],
             type=[span.type for span in rows],
             normal=[span.normal for span in rows],
             value=[span.value for span in rows],
             name=[vars(s).get("name") or in_main_script(s.normal, document.lang) for s in rows],
+            sentence=np.column_stack([sentences.start, sentences.end])[owners].tolist(),
         )
 
 

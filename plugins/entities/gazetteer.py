@@ -23,7 +23,7 @@ class Gazetteer:
     def __init__(
         self, listed: Mapping[str, Sequence[str]], aliases: Mapping[str, Sequence[str]], lang: str
     ) -> None:
-        self._key = partial(_key, lang)
+        self._key = partial(stems, lang)
         self._aliases = {
             self._key(other): name
             for name, others in _checked("aliases", aliases)
@@ -82,7 +82,8 @@ class Gazetteer:
 
 
 @lru_cache(200_000)
-def _key(lang: str, text: str) -> tuple[str, ...]:
+def stems(lang: str, text: str) -> tuple[str, ...]:
+    """The folded words of a text, without the endings of their cases."""
     ending = tables(lang).get("ending", "(?!)")
     words = _WORD.findall(fold(in_main_script(text, lang)))
     return tuple(re.sub(rf"(?<=\w\w\w)(?:{ending})$", "", word) for word in words)

@@ -10,12 +10,15 @@ from textmine.text.capitals import cased, restored
 
 from .base import derive
 from .groups import noun_groups
+from .inflection import inflect
 from .mentions import mentions
 from .model import entity_network, tag_network, tokenizer
 from .morphology import analyse, guesses
 from .names import tidy_names
 from .people import nominatives
 from .words import usual
+
+__all__ = ["inflect"]
 
 _READ = ("tokens", "sentences", "capitals")
 

@@ -17,14 +17,20 @@ def normal_words(kind: str, forms: tuple[str, ...], tags: tuple[str, ...]) -> Se
 
 def nominative(forms: Sequence[str], tags: Sequence[str], mark: str) -> list[str]:
     """Inflect the first noun and the adjectives before it. What depends on the noun stays."""
-    head = 0
-    while head + 1 < len(forms) and _modifies(forms[head], forms[head + 1]):
-        head += 1
+    head = head_of(forms)
     noun = _reading(forms[head], tags[head], mark, [form.lower() for form in forms[:head]])
     if noun is None or (noun.tag.case == "nomn" and "Fixd" not in noun.tag):
         return list(forms)
-    words = [_spelt(agreeing(form.lower(), noun), form) for form in forms[:head]]
-    return [*words, _spelt(_head(noun, forms[head]), forms[head]), *forms[head + 1 :]]
+    words = [spelt(agreeing(form.lower(), noun), form) for form in forms[:head]]
+    return [*words, spelt(_head(noun, forms[head]), forms[head]), *forms[head + 1 :]]
+
+
+def head_of(forms: Sequence[str]) -> int:
+    """The place of the first word that is no adjective of the next."""
+    head = 0
+    while head + 1 < len(forms) and _modifies(forms[head], forms[head + 1]):
+        head += 1
+    return head
 
 
 def agreeing(word: str, noun: Any) -> str:
@@ -84,5 +90,6 @@ def _head(noun: Any, form: str) -> str:
     return inflected.word if inflected else form.lower()
 
 
-def _spelt(word: str, form: str) -> str:
+def spelt(word: str, form: str) -> str:
+    """A word with the capitals of another form of it, and with ё only if that has it."""
     return recased(word if "ё" in form.lower() else word.replace("ё", "е"), form)

@@ -1,0 +1,108 @@
+"""The corpus's network: one node an entity, joined by typed links and by shared sentences."""
+
+from collections import Counter
+
+import numpy as np
+
+from textmine.analysis.arrays import Ints, encode, owners
+from textmine.analysis.names import merged
+from textmine.analysis.strings import Index, Strings
+from textmine.analysis.terms import NOT_NAMES
+from textmine.api import Artifact, Corpus, builder
+
+from .network import CO_OCCURS, lookup_keys
+
+# In a sentence that lists many names, each goes with only this many of those after it.
+_NEIGHBOURS = 10
+
+
+@builder(name="network", provides="network", requires=("entities", "links"))
+def corpus_network(corpus: Corpus) -> Artifact | None:
+    """Merge entities across the corpus, and count the links between them."""
+    kinds, kind, bounds = corpus.column("entities", "type")
+    if not len(kind):
+        return None
+    names, name, _ = corpus.column("entities", "name")
+    written, mention = encode([(kinds[k], names[n]) for k, n in zip(kind.tolist(), name.tolist())])
+    counts = dict(zip(written, np.bincount(mention).tolist()))
+    leads = merged({n: c for n, c in counts.items() if n[0] not in NOT_NAMES}, one_text=False)
+    totals: Counter[tuple[str, str]] = Counter()
+    for each, count in counts.items():
+        totals[leads.get(each, each)] += count
+    rows = {each: row for row, (each, _) in enumerate(totals.most_common())}
+    node = np.array([rows[leads.get(each, each)] for each in written])[mention]
+    document = owners(bounds)
+    offsets, sentence, _ = corpus.column("entities", "sentence")
+    sources = np.column_stack([document, np.array(offsets)[sentence]])
+
+    normals, normal, _ = corpus.column("entities", "normal")
+    spellings: list[list[str]] = [[text] for _, text in rows]
+    for pair in np.unique(node * len(normals) + normal).tolist():
+        spellings[pair // len(normals)].append(normals[pair % len(normals)])
+    keys = {
+        f"{key}\t{row}": row
+        for (of, _), row in rows.items()
+        for spelling in set(spellings[row] if of != "DEFINITION" else ())
+        for key in lookup_keys(spelling, corpus.language.code, of == "PERSON")
+    }
+    labels, edges = _typed(corpus, node, bounds)
+    named = np.array([of not in NOT_NAMES for of, _ in rows])
+    edges = np.concatenate([edges, _shared(node, sources, named, edges, len(labels))])
+    edges, weights = _counted(edges)
+    node_kinds, node_kind = encode([of for of, _ in rows])
+    return {
+        **Strings.pack("names", (text for _, text in rows)),
+        **Strings.pack("spellings", ("\t".join(dict.fromkeys(s)).partition("\t")[2] for s in spellings)),
+        **Index.pack("keys", keys),
+        "kinds": node_kinds,
+        "kind": node_kind,
+        "mentions": np.bincount(node),
+        "documents": np.bincount(np.unique(node * len(corpus) + document) // len(corpus)),
+        "first": sources[np.unique(node, return_index=True)[1]],
+        "labels": [*labels, [CO_OCCURS, None]],
+        "edges": edges[:, :4].astype(np.int32),
+        "weights": weights,
+        "sources": sources[edges[:, 4]],
+    }
+
+
+def _typed(corpus: Corpus, node: Ints, bounds: Ints) -> tuple[list[list[str | None]], Ints]:
+    """Each link as (head, tail, label, where or -1, a mention), and each label's type and role."""
+    kinds, kind, link_bounds = corpus.column("links", "type")
+    roles, role, _ = corpus.column("links", "role")
+    labels, label = encode(list(zip(kind.tolist(), role.tolist())))
+
+    def mentions(column: str) -> Ints:
+        values, codes, _ = corpus.column("links", column)
+        rows = np.array([-1 if value is None else value for value in values], np.int64)[codes]
+        return np.where(rows < 0, -1, rows + bounds[owners(link_bounds)])
+
+    head, tail, at = map(mentions, ("head", "tail", "at"))
+    edges = np.column_stack([node[head], node[tail], label, np.where(at < 0, -1, node[at]), head])
+    return [[kinds[k], roles[r]] for k, r in labels], edges[edges[:, 0] != edges[:, 1]]
+
+
+def _shared(node: Ints, sources: Ints, named: Ints, typed: Ints, label: int) -> Ints:
+    """A row like a link's for each sentence that two names with no typed link share."""
+    size = len(named)
+    sentence = np.cumsum(np.diff(sources, axis=0, prepend=-1).any(axis=1))
+    places = np.sort(np.unique(sentence * size + node, return_index=True)[1])
+    places = places[named[node[places]].astype(bool)]
+    linked = typed[:, :2].min(axis=1) * size + typed[:, :2].max(axis=1)
+    found = []
+    for step in range(1, _NEIGHBOURS + 1):
+        a, b = places[:-step], places[step:]
+        low, high = np.minimum(node[a], node[b]), np.maximum(node[a], node[b])
+        rows = np.column_stack([low, high, np.full(len(a), label), np.full(len(a), -1), a])
+        rows = rows[sentence[a] == sentence[b]]
+        found.append(rows[~np.isin(rows[:, 0] * size + rows[:, 1], linked)])
+    return np.concatenate(found)
+
+
+def _counted(edges: Ints) -> tuple[Ints, Ints]:
+    """The distinct links with their first mentions, the heaviest first, and their weights."""
+    edges = edges[np.lexsort(edges.T[::-1])]
+    first = np.flatnonzero(np.diff(edges[:, :4], axis=0, prepend=-2).any(axis=1))
+    weights = np.diff(first, append=len(edges))
+    order = np.argsort(-weights, kind="stable")
+    return edges[first[order]], weights[order]

@@ -1,0 +1,193 @@
+"""The `entities` and `connection` commands."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from textmine.analysis.terms import NAMES, VALUES
+from textmine.api import (
+    VIEW_ONLY,
+    Lang,
+    Result,
+    Say,
+    Table,
+    TextmineError,
+    Top,
+    UsageError,
+    View,
+    command,
+)
+from textmine.errors import choices
+from textmine.output.graphml import write_graphml
+from textmine.workspace import Workspace
+
+from .network import CO_OCCURS, LONGEST_PATH, Entity, Link, Network
+
+_SAYS = Path(__file__).parent
+_QUOTED = 200
+_TITLES = ("the", "mr", "mrs", "ms", "dr", "господин", "госпожа")
+_NODE_KEYS = dict.fromkeys(("label", "name", "type", "lang", "aliases"), str) | {
+    "mentions": int,
+    "documents": int,
+}
+_EDGE_KEYS = dict.fromkeys(("type", "at", "role", "sentence", "document"), str) | {"weight": int}
+
+
+@dataclass(frozen=True)
+class Entities(Result):
+    """Asked for a name, `entities` has those who bear it, and `links` are the first one's."""
+
+    entities: list[Entity]
+    links: list[Link] = field(default_factory=list)
+    sentence: str | None = None
+    file: str | None = None
+
+    def view(self) -> Iterator[View]:
+        if self.sentence is None:
+            rows = [(e.name, e.type, e.mentions, e.documents, _also(e)) for e in self.entities]
+            headers = ["entity", "type", "mentions", "documents", "also"]
+            yield Table(rows, headers) if rows else Say("no such entities were found")
+        else:
+            yield from self._one(*self.entities)
+        if self.file:
+            yield Say(f"wrote the network to {self.file}", "quiet")
+
+    def _one(self, entity: Entity, *others: Entity) -> Iterator[View]:
+        yield Say(f"{entity.name} ({entity.type})", "title")
+        also = f"; also {_also(entity)}" if entity.aliases else ""
+        yield Say(f"mentions: {entity.mentions:,}; documents: {entity.documents:,}{also}", "quiet")
+        typed = [link for link in self.links if link.type != CO_OCCURS]
+        yield from _told(typed) if typed else [Say(_cut(self.sentence or ""))]
+        shared = [link for link in self.links if link.type == CO_OCCURS]
+        if shared:
+            named = (f"{k.tail if k.head == entity.name else k.head} ({k.weight})" for k in shared)
+            yield Say("mentioned with: " + ", ".join(named))
+        if others:
+            yield Say("others of that name: " + ", ".join(other.name for other in others), "quiet")
+
+
+@dataclass(frozen=True)
+class Connection(Result):
+    """The links along a shortest chain from one entity to the other. There may be none."""
+
+    entities: list[Entity]
+    links: list[Link]
+    title: str = field(default="", metadata=VIEW_ONLY, repr=False)
+
+    def view(self) -> Iterator[View]:
+        yield Say(self.title, "title")
+        yield from _told(self.links)
+
+
+def _also(entity: Entity) -> str:
+    return ", ".join(entity.aliases[:4])
+
+
+def _cut(sentence: str) -> str:
+    return sentence if len(sentence) <= _QUOTED else sentence[: _QUOTED - 1] + "…"
+
+
+def _told(links: Sequence[Link]) -> Iterator[View]:
+    for link in links:
+        said = f"kinship ({link.role})" if link.role else link.type.replace("_", " ")
+        where, times = f", {link.at}" * bool(link.at), f" ×{link.weight}" * (link.weight > 1)
+        yield Say(f"{link.head} — {said} — {link.tail}{where}{times}")
+        yield Say(f"  {link.document}: {_cut(link.sentence)}", "quiet")
+
+
+@command("entities", section="Documents", says=_SAYS)
+def show_entities(
+    workspace: Workspace,
+    name: str | None = None,
+    *,
+    type: Annotated[str | None, "One type, such as PERSON or DATE. Without it, names."] = None,
+    out: Annotated[Path | None, "A GraphML file to write the whole network to."] = None,
+    top: Top = 10,
+    lang: Lang = None,
+) -> Entities:
+    """List the most mentioned entities, or show one with its links and their sentences."""
+    networks = _networks(workspace, lang)
+    kind = type and _type(type, networks)
+    file = _export(networks, out) if out else None
+    if name is None:
+        found = [net.entity(node) for net in networks for node in net.of_type(kind)[:top].tolist()]
+        return Entities(sorted(found, key=lambda entity: -entity.mentions)[:top], file=file)
+    bearers = _bearers(networks, name, kind)
+    network, node = bearers[0]
+    return Entities(
+        [net.entity(bearer) for net, bearer in bearers[:top]],
+        network.links(network.touching(node, top)),
+        network.first_sentence(node),
+        file,
+    )
+
+
+@command(section="Documents", says=_SAYS)
+def connection(workspace: Workspace, a: str, b: str, *, lang: Lang = None) -> Connection:
+    """Show how two entities are connected, with the sentence behind each step."""
+    networks = _networks(workspace, lang)
+    firsts, seconds = _bearers(networks, a), _bearers(networks, b)
+    pairs = ((first, second) for first in firsts for second in seconds if first[0] is second[0])
+    (network, source), (other, target) = next(pairs, (firsts[0], seconds[0]))
+    ends = [network.entity(source), other.entity(target)]
+    if (network, source) == (other, target):
+        return Connection(ends, [], f"{a} and {b} are both {ends[0].name}")
+    links = network.links(network.path(source, target)) if network is other else []
+    unlinked = f" are not connected within {LONGEST_PATH} steps" * (not links)
+    return Connection(ends, links, f"{ends[0].name} and {ends[1].name}{unlinked}")
+
+
+def _networks(workspace: Workspace, lang: str | None) -> list[Network]:
+    built = workspace.built
+    built.require()
+    codes = [code for code in built.languages if lang in (None, code)]
+    return [Network(built, code) for code in codes if built.artifact(code, "network")]
+
+
+def _type(given: str, networks: Sequence[Network]) -> str:
+    valid = {*NAMES, *VALUES, "POSITION", *(kind for net in networks for kind in net.types)}
+    if given.upper() not in valid:
+        raise UsageError(f'there is no type "{given}"', f"the types are {choices(given.upper(), valid, 20)}")
+    return given.upper()
+
+
+def _bearers(
+    networks: Sequence[Network], name: str, kind: str | None = None
+) -> list[tuple[Network, int]]:
+    """The entities that a name may stand for, the most mentioned first."""
+    for spelling in dict.fromkeys([name, name.partition(" ")[2] or name]):  # "Mr Smith"
+        for inflected in (False, True):
+            found = [(net, node) for net in networks for node in net.find(spelling, inflected)]
+            found = [(net, node) for net, node in found if kind in (None, net.entity(node).type)]
+            if found:
+                return sorted(found, key=lambda pair: -pair[0].entity(pair[1]).mentions)
+        if name.partition(" ")[0].lower().rstrip(".") not in _TITLES:
+            break
+    from rapidfuzz import process, utils
+
+    known = [net.names[node] for net in networks for node in net.of_type(None)[:20_000].tolist()]
+    near = process.extract(name[:100], known, processor=utils.default_process, score_cutoff=80, limit=3)
+    raise TextmineError(
+        f'no entity is called "{name[:100]}"',
+        f"did you mean {', '.join(hit[0] for hit in near)}?" if near else "`entities` lists them",
+    )
+
+
+def _export(networks: Sequence[Network], out: Path) -> str:
+    """The names, and whatever else has a link."""
+    if out.suffix.lower() != ".graphml":
+        raise UsageError(f"{out} is not a GraphML file", "give a name that ends with .graphml")
+    nodes: list[dict[str, str | int]] = []
+    edges = []
+    for network in networks:
+        kept = np.union1d(network.of_type(None), network.edges[:, :2])
+        ends = (np.searchsorted(kept, network.edges[:, :2]) + len(nodes)).tolist()
+        for entity in map(network.entity, kept.tolist()):
+            nodes.append(vars(entity) | {"label": entity.name, "aliases": "; ".join(entity.aliases)})
+        for (head, tail), link in zip(ends, network.links(range(len(ends)))):
+            edges.append((head, tail, {key: getattr(link, key) for key in _EDGE_KEYS}))
+    write_graphml(out, nodes, edges, node_keys=_NODE_KEYS, edge_keys=_EDGE_KEYS)
+    return str(out)
