@@ -97,14 +97,17 @@ def annotate(
         groups = [vars(span) for span in document["groups"]]
         stop_words = workspace.host.language(document.lang).stop_words
         terms = [vars(span) for span in terms_of(document, stop_words, lexicons.get(document.lang))]
-        yield Annotation(document.id, document.lang, tokens, entities, links, groups, terms, document)
+        yield Annotation(
+            document.id, document.lang, tokens, entities, links, groups, terms, document
+        )
 
 
 def _entity(text: str, span: Span) -> dict[str, Any]:
     written = text[span.start : span.end]
     normal = vars(span).get("normal", written)
     return {**vars(span), "text": written, "normal": normal} | {
-        field: vars(span).get(field, absent) for field, absent in [("value", None), ("name", normal)]
+        field: vars(span).get(field, absent)
+        for field, absent in [("value", None), ("name", normal)]
     }
 
 

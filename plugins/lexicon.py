@@ -65,10 +65,7 @@ def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45
     kinds_by_row = [kind_of[key] for key in order.tolist()]
     return {
         **Vocabulary.pack(
-            [
-                _spelling(base, written[key], kind_of[key], counts[key])
-                for key in order.tolist()
-            ],
+            [_spelling(base, written[key], kind_of[key], counts[key]) for key in order.tolist()],
             counts[order] / max(words, 1),
             {key: row for key, row in leads_to.items() if row >= 0},
         ),
@@ -148,7 +145,9 @@ def _merges(
             other = place if row is None else places.get(fold(base.terms[row]), place)
             if named or counts[other] > _DWARFED * counts[place]:
                 same[place] = other
-    names = {(kinds[place], written[place]): place for place in places.values() if kinds[place] in NAMES}
+    names = {
+        (kinds[place], written[place]): place for place in places.values() if kinds[place] in NAMES
+    }
     leads = merged({name: int(counts[place]) for name, place in names.items()}, one_text=False)
     for name, lead in leads.items():
         if name != lead:

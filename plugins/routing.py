@@ -95,7 +95,10 @@ def _is_foreign(words: Sequence[str], code: str) -> bool:
     if len(distinct) < 4 or not common or familiar >= _FAMILIAR * len(distinct):
         return False
     cyrillic = re.search("[а-я]", "".join(distinct))
-    if code == "ru" and sum(map(bool, map(_OTHER_CYRILLIC.search, distinct))) > 1 + len(distinct) / 25:
+    if (
+        code == "ru"
+        and sum(map(bool, map(_OTHER_CYRILLIC.search, distinct))) > 1 + len(distinct) / 25
+    ):
         return True
     needed = _familiarity(distinct, code) + 0.5 + 4 / len(distinct)
     others = _CYRILLIC if cyrillic else _LATIN

@@ -33,7 +33,11 @@ def tokenizer() -> Tokenizer:
         with nlp.memory_zone():
             pieces = [token.text for token in nlp.tokenizer(run)]
         for at in range(len(pieces) - 3, -1, -1):
-            if pieces[at + 1] == "-" and pieces[at].lower() in _PREFIXES and pieces[at + 2].islower():
+            if (
+                pieces[at + 1] == "-"
+                and pieces[at].lower() in _PREFIXES
+                and pieces[at + 2].islower()
+            ):
                 pieces[at : at + 3] = ["".join(pieces[at : at + 3])]
         return pieces
 

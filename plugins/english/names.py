@@ -16,7 +16,26 @@ from .words import gender, is_common, is_distinct, listed
 
 _TYPES = {"PERSON": "PERSON", "PER": "PERSON", "ORG": "ORG"}
 _TYPES |= dict.fromkeys(("GPE", "LOC", "FAC"), "PLACE")
-_CUTS = {"(", ")", "[", "]", "<", ">", "/", ":", ";", "@", "|", "--", "—", "–", "*", "...", "=", "•"}
+_CUTS = {
+    "(",
+    ")",
+    "[",
+    "]",
+    "<",
+    ">",
+    "/",
+    ":",
+    ";",
+    "@",
+    "|",
+    "--",
+    "—",
+    "–",
+    "*",
+    "...",
+    "=",
+    "•",
+}
 _NO_NAME = re.compile(r"[@\\_=]|://|^www\.|\w\.[a-z]{2,4}$(?<!\.com)|\d[:,]\d|^[\d.,-]+$")
 _LONGEST_NAME = 4
 _SEXES = ("male", "female")
@@ -96,7 +115,11 @@ def _checked(forms: Sequence[str], run: Run, opening: set[int]) -> str | None:
         return "ORG"
     if phrase in listed("places") and not (kind == "PERSON" and gender(phrase)):
         return "PLACE"
-    if several and words[-1] in listed("place_ends") and not (kind == "PERSON" and gender(words[0])):
+    if (
+        several
+        and words[-1] in listed("place_ends")
+        and not (kind == "PERSON" and gender(words[0]))
+    ):
         return "PLACE"
     if gender(words[0]) and len(words) < _LONGEST_NAME and "&" not in forms[first:stop]:
         plain = not any(is_common(w) and w not in listed("surnames") for w in words[1:] if w[1:])
@@ -127,7 +150,9 @@ def _listed_names(forms: Sequence[str], opening: set[int]) -> Iterator[Run]:
         if not gender(forms[first]):
             yield first, stop, "PLACE" if forms[first].lower() in listed("places") else "ORG"
             continue
-        while stop < min(len(forms), first + 3) and stop not in opening and is_distinct(forms[stop]):
+        while (
+            stop < min(len(forms), first + 3) and stop not in opening and is_distinct(forms[stop])
+        ):
             stop += 1
         yield first, stop, "PERSON"
 

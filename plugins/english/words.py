@@ -56,7 +56,11 @@ def usual(form: str, previous: str) -> str:
     if is_common(word):
         continues = previous.istitle() and word in listed("place_ends")
         paired = f"{previous.lower()} {word}" in listed("places")
-        return word.title() if continues or paired or (after_name and word in listed("surnames")) else word
+        return (
+            word.title()
+            if continues or paired or (after_name and word in listed("surnames"))
+            else word
+        )
     if after_name or gender(word) or word in listed("places") or word.title() in _spellings():
         return word.title()
     if form.isupper():

@@ -52,7 +52,9 @@ def corpus_network(corpus: Corpus) -> Artifact | None:
     node_kinds, node_kind = encode([of for of, _ in rows])
     return {
         **Strings.pack("names", (text for _, text in rows)),
-        **Strings.pack("spellings", ("\t".join(dict.fromkeys(s)).partition("\t")[2] for s in spellings)),
+        **Strings.pack(
+            "spellings", ("\t".join(dict.fromkeys(s)).partition("\t")[2] for s in spellings)
+        ),
         **Index.pack("keys", keys),
         "kinds": node_kinds,
         "kind": node_kind,

@@ -150,7 +150,9 @@ def _networks(workspace: Workspace, lang: str | None) -> list[Network]:
 def _type(given: str, networks: Sequence[Network]) -> str:
     valid = {*NAMES, *VALUES, "POSITION", *(kind for net in networks for kind in net.types)}
     if given.upper() not in valid:
-        raise UsageError(f'there is no type "{given}"', f"the types are {choices(given.upper(), valid, 20)}")
+        raise UsageError(
+            f'there is no type "{given}"', f"the types are {choices(given.upper(), valid, 20)}"
+        )
     return given.upper()
 
 
@@ -169,7 +171,9 @@ def _bearers(
     from rapidfuzz import process, utils
 
     known = [net.names[node] for net in networks for node in net.of_type(None)[:20_000].tolist()]
-    near = process.extract(name[:100], known, processor=utils.default_process, score_cutoff=80, limit=3)
+    near = process.extract(
+        name[:100], known, processor=utils.default_process, score_cutoff=80, limit=3
+    )
     raise TextmineError(
         f'no entity is called "{name[:100]}"',
         f"did you mean {', '.join(hit[0] for hit in near)}?" if near else "`entities` lists them",
@@ -186,7 +190,9 @@ def _export(networks: Sequence[Network], out: Path) -> str:
         kept = np.union1d(network.of_type(None), network.edges[:, :2])
         ends = (np.searchsorted(kept, network.edges[:, :2]) + len(nodes)).tolist()
         for entity in map(network.entity, kept.tolist()):
-            nodes.append(vars(entity) | {"label": entity.name, "aliases": "; ".join(entity.aliases)})
+            nodes.append(
+                vars(entity) | {"label": entity.name, "aliases": "; ".join(entity.aliases)}
+            )
         for (head, tail), link in zip(ends, network.links(range(len(ends)))):
             edges.append((head, tail, {key: getattr(link, key) for key in _EDGE_KEYS}))
     write_graphml(out, nodes, edges, node_keys=_NODE_KEYS, edge_keys=_EDGE_KEYS)

@@ -41,7 +41,11 @@ def positions(document: Document, names: Sequence[Span]) -> Iterator[Span]:
             if at in named:
                 break
             modified = not inflects and rules.has("before_position", lemmas[head])
-            if modified and rules.has("before_position", lemmas[at]) and not rules.is_position(lemmas[at]):
+            if (
+                modified
+                and rules.has("before_position", lemmas[at])
+                and not rules.is_position(lemmas[at])
+            ):
                 continue
             if rules.is_position(lemmas[at]) and (at == stop or forms[at - 1] == "-" or modified):
                 if inflects and not rules.has("deputy", lemmas[head]):
@@ -52,7 +56,9 @@ def positions(document: Document, names: Sequence[Span]) -> Iterator[Span]:
             elif not rules.has("inside_position", forms[at]):
                 break
         bare = stop - first == 1 and rules.has("needs_more", lemmas[head])
-        if bare and not (stop < most and (stop in named or rules.has("inside_position", forms[stop]))):
+        if bare and not (
+            stop < most and (stop in named or rules.has("inside_position", forms[stop]))
+        ):
             continue
         words = [form.lower() if not form.isupper() else form for form in forms[first:stop]]
         for at in range(first if inflects else head, head + 1):

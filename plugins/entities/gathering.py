@@ -84,7 +84,9 @@ def _name(names: Sequence[Span], lang: str, known: Gazetteer) -> None:
         elif name[0] == "PERSON":
             # Of several bearers of a surname, only one may have been met, or be a "Mrs".
             bearers = [lead] if lead != name else list(islice(met[name[1]], _BEARERS))
-            fitting = [b for b in bearers if not span.gender or genders.get(b, span.gender) == span.gender]
+            fitting = [
+                b for b in bearers if not span.gender or genders.get(b, span.gender) == span.gender
+            ]
             lead = fitting[0] if len(fitting) == 1 else name
             if span.gender and genders.setdefault(lead, span.gender) != span.gender:
                 lead = name[0], f"{(span.value or {}).get('title', '')} {name[1]}".strip()

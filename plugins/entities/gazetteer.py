@@ -76,7 +76,9 @@ class Gazetteer:
                 if keys[last] and key in self._entries:
                     best = last, *self._entries[key]
             # One word that is listed with a capital needs it: "Apple" is not in "an apple".
-            if best and (best[0] > first or best[2].islower() or not tokens["form"][first].islower()):
+            if best and (
+                best[0] > first or best[2].islower() or not tokens["form"][first].islower()
+            ):
                 free = best[0] + 1
                 yield int(tokens.start[first]), int(tokens.end[best[0]]), best[1], best[2]
 

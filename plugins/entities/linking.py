@@ -53,7 +53,11 @@ def _links(document: Document) -> Layer:
 def _matched(
     document: Document, rows: list[int], ranges: list[tuple[int, int]], first: int, stop: int
 ) -> Iterator[Link]:
-    rules, entities, morphology = grammar(document.lang), document["entities"], document["morphology"]
+    rules, entities, morphology = (
+        grammar(document.lang),
+        document["entities"],
+        document["morphology"],
+    )
     lemmas = morphology["lemma"][first:stop]
     symbols = list(map(rules.symbol, lemmas, morphology["pos"][first:stop]))
     meanings: list[int | str] = list(lemmas)
@@ -83,7 +87,8 @@ def _is_owner(document: Document, person: int, position: int) -> bool:
     """In "адвокат Кокорина" the position is in the nominative and the name is not."""
     entities = document["entities"]
     plain = [
-        fold(document.text[entities.start[row] : entities.end[row]]) == fold(entities["normal"][row])
+        fold(document.text[entities.start[row] : entities.end[row]])
+        == fold(entities["normal"][row])
         for row in (position, person)
     ]
     return position < person and plain == [True, False]

@@ -104,7 +104,9 @@ class Network:
         for _ in range(LONGEST_PATH):
             reached = np.isfinite(total)[ends]
             rows = np.flatnonzero(usable & (reached[:, 0] != reached[:, 1]))
-            old, new = (ends[rows, side.astype(int)] for side in (reached[rows, 1], reached[rows, 0]))
+            old, new = (
+                ends[rows, side.astype(int)] for side in (reached[rows, 1], reached[rows, 0])
+            )
             costs = total[old] + cost[rows]
             order = np.argsort(costs, kind="stable")
             best = order[np.unique(new[order], return_index=True)[1]]

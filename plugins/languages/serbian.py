@@ -120,7 +120,9 @@ def _stripped(word: str, table: str) -> list[str]:
 @lru_cache(400_000)
 def _lemma(form: str) -> str:
     word, known = form.lower(), _dictionary()
-    if word in _data()["lemmas"] or word in word_list(Path(__file__).with_name("stop_words.sr.txt")):
+    if word in _data()["lemmas"] or word in word_list(
+        Path(__file__).with_name("stop_words.sr.txt")
+    ):
         return _data()["lemmas"].get(word, word)
     listed = known.get(word)
     if listed is None and form != word:
@@ -150,7 +152,9 @@ def _name(word: str) -> str:
     if sure := _stripped(word, "name_endings"):
         return sure[0]
     found = [other for other in _stripped(word, "cases") if _fame(other) > -7]
-    return max([word, *found], key=lambda w: _fame(w) + 0.6 * (w[-1] not in "eiu") - (w[-2:] == "om"))
+    return max(
+        [word, *found], key=lambda w: _fame(w) + 0.6 * (w[-1] not in "eiu") - (w[-2:] == "om")
+    )
 
 
 def _is_capital(word: str) -> bool:

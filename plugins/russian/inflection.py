@@ -55,7 +55,9 @@ def inflect(
     words: str,
     *,
     case: Annotated[str | None, "Such as genitive, gen or родительный. Without it, all."] = None,
-    number: Annotated[str | None, "singular or plural. Without it, --case keeps the words'."] = None,
+    number: Annotated[
+        str | None, "singular or plural. Without it, --case keeps the words'."
+    ] = None,
 ) -> Inflection:
     """Put a Russian word, noun group or name in a case and number."""
     if len(words) > _LONGEST:
@@ -85,7 +87,9 @@ def _named(option: str, given: str, names: dict[str, str]) -> str:
 
 
 def _is_person(forms: Sequence[str]) -> bool:
-    if not forms or not all(form[0].isupper() and (form[1:] == "" or parses(form.lower())) for form in forms):
+    if not forms or not all(
+        form[0].isupper() and (form[1:] == "" or parses(form.lower())) for form in forms
+    ):
         return False
     named = any(share(form, mark) > 0.4 for form in forms for mark in ("Name", "Surn", "Patr"))
     unknown = len(forms) > 1 and not any(is_common(form) or share(form, "Geox") for form in forms)

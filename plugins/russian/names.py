@@ -55,7 +55,9 @@ def _checked(forms: Sequence[str], run: Run, opening: set[int], last: Run | None
     phrase, alone = " ".join(forms[first:stop]).lower(), stop - first == 1
     quoted = first > 1 and forms[first - 1] in _QUOTES
     before = forms[first - 1 - quoted].lower() if first else ""
-    if listed("not_names").fullmatch(phrase) or (kind == "ORG" and quoted and listed("things").fullmatch(before)):
+    if listed("not_names").fullmatch(phrase) or (
+        kind == "ORG" and quoted and listed("things").fullmatch(before)
+    ):
         return None
     if listed("unions").fullmatch(phrase):
         return "ORG"
@@ -63,7 +65,13 @@ def _checked(forms: Sequence[str], run: Run, opening: set[int], last: Run | None
         return "PLACE"
     if before == "(" and last and last[1] >= first - 2 and phrase.isascii():
         return last[2]
-    if alone and first in opening and is_common(phrase) and not share(phrase) and not forms[first].isupper():
+    if (
+        alone
+        and first in opening
+        and is_common(phrase)
+        and not share(phrase)
+        and not forms[first].isupper()
+    ):
         return None
     if alone and share(phrase, "Geox") == 1 and not quoted and kind == "PERSON":
         return "PLACE"
@@ -96,7 +104,9 @@ def _known(forms: Sequence[str], opening: set[int]) -> Iterator[Run]:
         if kind == "PLACE":
             yield first, stop, kind
         elif kind == "PERSON":
-            while stop < min(len(forms), first + 3) and stop not in opening and forms[stop].istitle():
+            while (
+                stop < min(len(forms), first + 3) and stop not in opening and forms[stop].istitle()
+            ):
                 stop += 1
             if stop > first + 1:
                 yield first, stop, kind

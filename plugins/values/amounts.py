@@ -44,4 +44,6 @@ def _reading(
 
 def _scale(rules: Grammar, text: str | None) -> Decimal:
     word = plain(text or "")
-    return Decimal(word and (rules.meaning("scale", word) or rules.meaning("short_scale", word)) or 1)
+    return Decimal(
+        (word and (rules.meaning("scale", word) or rules.meaning("short_scale", word))) or 1
+    )
