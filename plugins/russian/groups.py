@@ -1,43 +1,107 @@
-"""Russian noun groups: a noun with its adjective, or with a noun in the genitive."""
+"""Russian noun groups: a noun with the adjectives before it and the genitives after it."""
 
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from pathlib import Path
+from typing import Any
 
-from textmine.api import Document, Layer
+from textmine.api import Document, Layer, word_list
+from textmine.spelling import fold
 from textmine.text.batches import over_tokens
 
 from .morphology import analyse, parses
 from .normal_forms import agree, agreeing
 
+_LONGEST = 6
+_STOP_WORDS = Path(__file__).with_name("stop_words.txt")
+
 
 def noun_groups(document: Document) -> Layer:
+    """Each whole group of two words or more, and the two-word parts of the longer ones.
+
+    In "рост мировых цен" the genitive is a whole group too: "мировая цена".
+    """
     tokens, morphology = document["tokens"], document["morphology"]
-    forms, tags = tokens["form"], morphology["tag"]
+    forms, tags, parts = tokens["form"], morphology["tag"], morphology["pos"]
     opening = {first for first, _ in document["sentences"].covering(tokens)}
     groups = []
-    for first, (left, right) in enumerate(pairwise(morphology["pos"])):
-        if right == "NOUN" and left in ("ADJ", "NOUN") and first + 1 not in opening:
-            normal = _normal(forms[first], tags[first], forms[first + 1], tags[first + 1])
-            if normal:
-                groups.append((first, first + 2, normal))
-    return over_tokens(tokens, groups, "normal")
+    # Read from the right, so that each noun knows where the genitives after it stop.
+    following, reach = (-1, -1), 0
+    for first, head in reversed(list(_cores(forms, tags, parts, opening))):
+        adjacent = following[0] == head + 1 and head + 1 not in opening
+        if parts[head] == "PROPN":
+            goes_on = adjacent and parts[head + 1] == "PROPN"
+        else:
+            goes_on = adjacent and "Case=Gen" in tags[following[1]]
+        stop = reach = reach if goes_on else head + 1
+        following = first, head
+        if parts[head] != "NOUN" or stop - first < 2 or len(forms[head]) < 2:
+            continue
+        tail = [_as_written(forms[i], parts[i]) for i in range(head + 1, min(stop, head + _LONGEST))]
+        words = _nominative(tuple(forms[first:head]), forms[head], tags[head])
+        if not words:
+            continue
+        found = {}
+        if tail and parts[head + 1] == "NOUN":
+            found[head, head + 2] = (f"{words[-1]} {tail[0]}", "part")
+        if first < head:
+            found[head - 1, head + 1] = (" ".join(words[-2:]), "part")
+            found[first, head + 1] = (" ".join(words), "whole")
+        if tail and stop - first <= _LONGEST:
+            found[first, stop] = (" ".join([*words, *tail]), "whole")
+        groups += [(*span, *values) for span, values in found.items()]
+    groups.sort(key=lambda group: (group[0], -group[1]))
+    return over_tokens(tokens, groups, "normal", "extent")
+
+
+def _cores(
+    forms: Sequence[str], tags: Sequence[str], parts: Sequence[str], opening: set[int]
+) -> Iterator[tuple[int, int]]:
+    """The first token and the noun of each noun with its agreeing adjectives."""
+    for head in [place for place, pos in enumerate(parts) if pos in ("NOUN", "PROPN")]:
+        first = head
+        while (
+            first
+            and first not in opening
+            and head - first < _LONGEST - 1
+            and parts[first - 1] in ("ADJ", "VERB")
+            and _describes(forms[first - 1], tags[first - 1], forms[head], tags[head])
+        ):
+            first -= 1
+        yield first, head
+
+
+def _as_written(form: str, pos: str) -> str:
+    return form if pos == "PROPN" or form[1:] != form[1:].lower() else form.lower()
+
+
+@lru_cache(200_000)
+def _describes(word: str, tag: str, noun: str, noun_tag: str) -> bool:
+    modifier, head = analyse(word, tag), analyse(noun, noun_tag)
+    if modifier.parse is None or head.parse is None:
+        return False
+    if modifier.parse.tag.POS not in ("ADJF", "PRTF") or fold(modifier.lemma) in word_list(_STOP_WORDS):
+        return False
+    readings = [p for p in parses(noun.lower()) if p.normal_form == head.parse.normal_form]
+    return any(agree(adjective, p) for adjective in parses(word.lower()) for p in readings)
+
+
+@lru_cache(200_000)
+def _nominative(adjectives: tuple[str, ...], noun: str, tag: str) -> tuple[str, ...]:
+    head = analyse(noun, tag)
+    if head.parse is None:
+        return ()
+    if adjectives and not _dictionary_form(head.lemma):
+        return ()
+    lemma = noun if noun.isupper() and noun.lower() == head.lemma else head.lemma
+    return (*(_agreed(word.lower(), head.lemma) for word in adjectives), lemma)
 
 
 @lru_cache(100_000)
-def _normal(left: str, left_tag: str, right: str, right_tag: str) -> str | None:
-    first, second = analyse(left, left_tag), analyse(right, right_tag)
-    if first.parse is None or second.parse is None:
-        return None
-    if first.pos == "NOUN":
-        return f"{first.lemma} {right.lower()}" if "Case=Gen" in right_tag else None
-    nouns = [noun for noun in parses(right.lower()) if noun.normal_form == second.parse.normal_form]
-    if any(agree(adjective, noun) for adjective in parses(left.lower()) for noun in nouns):
-        return _with_adjective(left.lower(), second.lemma)
-    return None
+def _dictionary_form(lemma: str) -> Any:
+    return next((p for p in parses(lemma) if p.tag.POS == "NOUN" and p.tag.case == "nomn"), None)
 
 
 @lru_cache(100_000)
-def _with_adjective(adjective: str, lemma: str) -> str | None:
-    nouns = (p for p in parses(lemma) if p.tag.POS == "NOUN" and p.tag.case == "nomn")
-    noun = next(nouns, None)
-    return noun and f"{agreeing(adjective, noun)} {lemma}"
+def _agreed(adjective: str, lemma: str) -> str:
+    return agreeing(adjective, _dictionary_form(lemma))
