@@ -1,50 +1,93 @@
-"""A linear model over a portrait's three views: its terms, their neighbours, and its centre."""
+"""A trained classifier: the class of a portrait, how likely it is, and the terms that decided."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from textmine.analysis.arrays import Matrix, best, softmax
-from textmine.analysis.portraits import Weighted
-from textmine.api import Artifact
+from textmine.analysis.arrays import Artifact, Ints, Mask, Matrix, best, owners, softmax, unit
+from textmine.analysis.portraits import Portraits, Rows
+from textmine.analysis.streams import columns_of
+from textmine.api import Bar, Document, Result, Table, View
 
-# How loudly each view speaks, the terms themselves being 1.
-NEIGHBOURS, CENTRE = 0.7, 0.8
+from .features import Reading, manner_of, read
+from .learning import scores_of
+
 _REASONS = 5
+_CONFIDENT = 0.6
+_REACH = (0.07, 0.2)
+
+
+@dataclass(frozen=True)
+class Prediction(Result):
+    """`label` is the best class, and `because` the terms that spoke for it.
+
+    `none_of_these` marks a document that lies far from every class.
+    """
+
+    id: str
+    label: str
+    score: float
+    confident: bool
+    because: list[str]
+    none_of_these: bool
+
+    def view(self) -> Iterator[View]:
+        label = self.label if self.confident else f"{self.label}? (unsure)"
+        if self.none_of_these:
+            label = f"none of these (nearest: {self.label})"
+        yield Table([(self.id, label, Bar(self.score), ", ".join(self.because))])
 
 
 class Classifier:
-    def __init__(self, artifact: Artifact) -> None:
-        self._artifact = artifact
-        self._labels: list[str] = artifact["labels"]
-        self.commonest = self._labels[int(np.argmax(artifact["sizes"]))]
-        self.prior = float(max(artifact["sizes"]) / sum(artifact["sizes"]))
+    """`model` has a basis, each view's weights under "by.VIEW", and what `judged` reads."""
 
-    def predict(self, portrait: Weighted) -> tuple[str, float, bool, list[str]]:
-        """The best label, its probability, whether to trust it, and the terms behind it."""
-        model = self._artifact
-        vectors = np.array([term.vector for term in portrait.terms])
-        if not vectors.any():
-            return self.commonest, self.prior, False, []
-        votes, centre = self._votes(portrait, vectors)
-        chances = softmax((votes.sum(axis=0) + model["bias"]) * model["sharpness"])
-        winner = int(chances.argmax())
-        familiar = centre @ model["centres"][winner] >= model["reach"]
-        lead = votes[:, winner] - votes.mean(axis=1)
-        because = [portrait.terms[i].text for i in best(lead, _REASONS).tolist() if lead[i] > 0]
-        chance = float(chances[winner])
-        return self._labels[winner], chance, bool(familiar and chance >= 0.6), because
+    def __init__(self, drawn: Portraits, model: Artifact) -> None:
+        self._drawn, self._model = drawn, model
+        self._weights = {name[3:]: model[name] for name in model if name.startswith("by.")}
 
-    def _votes(self, portrait: Weighted, vectors: Matrix) -> tuple[Matrix, Matrix]:
-        """What each term adds to each class's score, and the portrait's centre."""
-        model, weights = self._artifact, portrait.weights[:, None]
-        centre = portrait.weights @ vectors
-        length = np.linalg.norm(centre) + 1e-9
-        votes = CENTRE * weights * (vectors @ model["by_centre"]) / length
-        held = [place for place, term in enumerate(portrait.terms) if term.row is not None]
-        rows = [portrait.terms[place].row for place in held]
-        if rows:
-            near, spread = model["neighbours"][rows], weights[held] * model["closeness"][rows]
-            totals = np.bincount(np.unique(near, return_inverse=True)[1].ravel(), spread.ravel())
-            spread *= NEIGHBOURS / (np.linalg.norm(totals) + 1e-9)
-            votes[held] += weights[held] * model["by_term"][rows]
-            votes[held] += np.einsum("ij,ijk->ik", spread, model["by_neighbour"][near])
-        return votes, centre / length
+    def of_documents(self, documents: Sequence[Document]) -> Iterator[Prediction]:
+        words = self._model.get("manner")
+        manner = manner_of(columns_of(documents), words)[0] if words else None
+        return self.of_rows([d.id for d in documents], self._drawn.read(documents), manner)
+
+    def _judged(self, reading: Reading) -> tuple[Matrix, Mask]:
+        """Each class's probability, and whether the portrait is far from them all."""
+        model, features = self._model, reading.features
+        chances = softmax(scores_of(features, self._weights) * model["sharpness"])
+        far = (features["centre"] @ model["centroids"].T).max(axis=1) < model["reach"]
+        far |= ~features["centre"].any(axis=1)
+        # The classes' scores say little of a document that belongs to none.
+        chances[far] = (chances[far] + 1 / chances.shape[1]) / 2
+        return chances, far
+
+    def of_rows(self, ids: Sequence[str], rows: Rows, manner: object) -> Iterator[Prediction]:
+        reading = read(self._drawn, rows, self._model, manner)
+        chances, far = self._judged(reading)
+        winners, table = chances.argmax(axis=1), reading.weights
+        owner, lead = owners(table.indptr), np.zeros(len(table.data))
+        for view in reading.maps.keys() & self._weights.keys():
+            votes = reading.maps[view] @ self._weights[view]
+            votes -= votes.mean(axis=1, keepdims=True)
+            lead += table.data * reading.scales[view][owner] * votes[table.indices, winners[owner]]
+        for row, (id, winner) in enumerate(zip(ids, winners.tolist())):
+            first, stop = table.indptr[row : row + 2]
+            places = first + best(lead[first:stop], _REASONS)
+            decisive = reading.terms[table.indices[places[lead[places] > 0]]].tolist()
+            chance, none = float(chances[row, winner]), bool(far[row])
+            yield Prediction(
+                id,
+                self._model["labels"][winner],
+                chance,
+                chance >= _CONFIDENT and not none,
+                [*map(self._drawn.text, decisive)],
+                none,
+            )
+
+
+def reach_of(centres: Matrix, classes: Ints, sums: Matrix) -> float:
+    """How near to some class all but the most unusual documents lie, their own part in it aside."""
+    cosines, known = centres @ unit(sums).T, np.flatnonzero(classes >= 0)
+    others = unit(sums[classes[known]] - centres[known])
+    cosines[known, classes[known]] = np.einsum("ij,ij->i", centres[known], others)
+    return float(np.clip(np.quantile(cosines.max(axis=1), 0.03), *_REACH))

@@ -1,131 +1,93 @@
-"""Training the classifier on the labelled documents' portraits."""
+"""The stage that learns the workspace's labels, from its labelled and unlabelled documents."""
 
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints, Matrix, encode, softmax, unit
-from textmine.analysis.space import Vectors
-from textmine.api import LABELS, Artifact, Corpus, builder
+from textmine.analysis.arrays import Ints, encode, unit
+from textmine.analysis.portraits import Portraits
+from textmine.api import LABELS, Artifact, Corpus, File, Source, UsageError, builder
 
-from .model import CENTRE, NEIGHBOURS
+from .features import allowed_terms, basis_of, centroids, manner_of, read
+from .learning import Features, folds_of, held_out, learn, sharpness
+from .model import reach_of
 
-_WIDTH = 5
-# Neighbours are sought among this many of the commonest terms.
-_CANDIDATES = 8_000
-_FOLDS = 3
 _MOST_CLASSES = 300
+_MOST_UNLABELLED = 10_000
+_FOLDS = 3
 
 
-@builder(provides="classifier", requires=("portraits", "space", LABELS))
-def classifier(corpus: Corpus, *, penalty: float = 1.0, seed: int = 0) -> Artifact | None:
-    """Learn the labels from the portraits, where there are two classes or more."""
-    from scipy.sparse import csr_array, hstack
-    from sklearn.preprocessing import normalize
+@builder(provides="classifier", requires=("morphology", "portraits", "space", LABELS), version=2)
+def classifier(
+    corpus: Corpus,
+    *,
+    penalty: float = 1.0,
+    vocabulary: Path | list[str] | None = None,
+    seed: int = 0,
+) -> Artifact | None:
+    """Learn the labels from the portraits, where there are two classes or more.
 
-    portraits, space = corpus.artifact("portraits"), corpus.space().own
-    labelled = [row for row, label in enumerate(corpus.labels) if label]
-    labels, classes = encode([corpus.labels[row] for row in labelled])
+    `vocabulary` keeps it to some words: a list, or a file with one a line.
+    """
+    labels = list(dict.fromkeys(filter(None, corpus.labels)))
     if len(labels) > _MOST_CLASSES:
         return {"summary": {"classifier": f"none: over {_MOST_CLASSES} classes"}}
-    if len(labels) < 2 or space is None:
+    if len(labels) < 2 or not corpus.artifact("portraits"):
         return None
-    size = len(space)
-    terms = csr_array(
-        (portraits["weights"], portraits["terms"], portraits["bounds"]), (len(corpus), size)
-    )[labelled]
-    neighbours, closeness = _nearest(space)
+    if penalty <= 0:
+        raise UsageError("the classifier's penalty must be above 0", "mend it in textmine.toml")
+    drawn = Portraits(corpus.space(), corpus.artifact("portraits"), corpus.language.stop_words)
+    rows, classes = examples(corpus, seed)
+    allowed = None if vocabulary is None else _allowed(drawn, vocabulary)
+    portraits = drawn.stored.take(rows)
+    basis = basis_of(drawn, portraits, seed, allowed)
+    manner, words = manner_of(corpus.column) if allowed is None else (None, [])
+    features = read(drawn, portraits, basis, manner[rows] if words else None).features
     corpus.advance(0.3)
-    rows = np.arange(size + 1) * neighbours.shape[1]
-    graph = csr_array((closeness.ravel(), neighbours.ravel(), rows), (size, size))
-    centres = unit(terms @ space.vectors)
-    features = hstack([terms, NEIGHBOURS * normalize(terms @ graph), CENTRE * centres], "csr")
-
-    weights, bias = _fit(features, classes, len(labels), penalty)
+    weights = learn(features, classes, len(labels), penalty)
     corpus.advance(0.3)
-    sharpness, accuracy = _calibrate(features, classes, len(labels), penalty, seed)
-    sums = np.array([centres[classes == label].sum(axis=0) for label in range(len(labels))])
-    # How near to its class, itself aside, all but the most unusual of documents lie.
-    nearness = np.einsum("ij,ij->i", centres, unit(sums[classes] - centres))
+    factor, accuracy = _calibrated(features, classes, penalty, seed)
+    known = classes >= 0
+    sums = centroids(features["centre"][known], classes[known], len(labels))
     return {
+        **basis,
+        **{f"by.{view}": table for view, table in weights.items()},
+        "manner": words,
         "labels": labels,
-        "sizes": np.bincount(classes).tolist(),
-        "neighbours": neighbours,
-        "closeness": closeness,
-        "by_term": weights[:size],
-        "by_neighbour": weights[size : 2 * size],
-        "by_centre": weights[2 * size :],
-        "bias": bias,
-        "sharpness": sharpness,
-        "centres": unit(sums),
-        "reach": max(0.15, 0.4 * float(np.quantile(nearness, 0.05))),
+        "sizes": np.bincount(classes[known]).tolist(),
+        "penalty": penalty,
+        "sharpness": factor,
+        "centroids": unit(sums),
+        "reach": reach_of(features["centre"], classes, sums),
         "summary": {"classes": len(labels), "accuracy": accuracy},
     }
 
 
-def _nearest(space: Vectors) -> tuple[Ints, Matrix]:
-    """The second level of every portrait: each term's nearest terms in the corpus."""
-    candidates = (space.vectors[: len(space.weight)] * space.weight[:, None])[:_CANDIDATES]
-    neighbours = np.zeros((len(space), _WIDTH), np.int32)
-    closeness = np.zeros((len(space), _WIDTH), np.float32)
-    for start in range(0, len(space) if len(candidates) else 0, 512):
-        scores = space.vectors[start : start + 512] @ candidates.T
-        each = np.arange(len(scores))
-        among = each[each + start < len(candidates)]
-        scores[among, among + start] = 0
-        for rank in range(_WIDTH):
-            nearest = neighbours[start + each, rank] = scores.argmax(axis=1)
-            closeness[start + each, rank] = scores[each, nearest].clip(0)
-            scores[each, nearest] = 0
-    return neighbours, closeness
+def examples(corpus: Corpus, seed: int) -> tuple[Ints, Ints]:
+    """The labelled rows with a sample of the others, and their classes, or -1."""
+    classes = encode([None, *(label or None for label in corpus.labels)])[1][1:] - 1
+    others = np.random.default_rng(seed).permutation(np.flatnonzero(classes < 0))
+    rows = np.union1d(np.flatnonzero(classes >= 0), others[:_MOST_UNLABELLED])
+    return rows, classes[rows]
 
 
-def _fit(features: Any, classes: Ints, count: int, penalty: float) -> tuple[Matrix, Matrix]:
-    """A linear SVM's weights and bias, a column for each class."""
-    import warnings
-
-    from sklearn.svm import LinearSVC
-
-    features.indices, features.indptr = (
-        a.astype(np.int32) for a in (features.indices, features.indptr)
-    )
-    with warnings.catch_warnings(action="ignore"):  # One example a class is a fair request.
-        model = LinearSVC(C=0.5 / penalty, dual=True, tol=0.05, random_state=0).fit(
-            features, classes
-        )
-    weights, bias = model.coef_.T, model.intercept_
-    if count == 2:
-        weights, bias = np.hstack([-weights, weights]), np.hstack([-bias, bias])
-    return weights.astype(np.float32), bias.astype(np.float32)
+def _allowed(drawn: Portraits, vocabulary: str | Path | list[str]) -> Ints:
+    if not isinstance(vocabulary, list):
+        with Path(vocabulary).open("rb") as stream:
+            vocabulary = list(File(str(vocabulary), stream, Source()).lines())
+    return allowed_terms(drawn, map(str, vocabulary))
 
 
-def _calibrate(
-    features: Any, classes: Ints, count: int, penalty: float, seed: int
+def _calibrated(
+    features: Features, classes: Ints, penalty: float, seed: int
 ) -> tuple[float, float | None]:
     """The factor that turns scores into probabilities, and the accuracy, on held-out documents."""
-    order = np.lexsort((np.random.default_rng(seed).random(len(classes)), classes))
-    folds = np.empty(len(classes), np.int32)
-    folds[order] = np.arange(len(classes)) % _FOLDS
-    folds[np.bincount(classes)[classes] < 2] = -1
-    scores, truth = [], []
-    # One fold of a large corpus says enough.
-    for fold in range(1 if len(classes) > 1500 else _FOLDS):
-        held = folds == fold
-        if held.any():
-            weights, bias = _fit(features[~held], classes[~held], count, penalty)
-            scores.append(features[held] @ weights + bias)
-            truth.append(classes[held])
-    if sum(map(len, truth)) < 10:
-        return 4.0, None
-    tried, right = np.concatenate(scores), np.concatenate(truth)
-
-    def loss(factor: float) -> float:
-        chances = softmax(tried * factor)
-        # Smoothed as Platt does, so that a small flawless sample does not give certainty.
-        surprise, doubt = -np.log(chances + 1e-9), 1 / (len(right) + 2)
-        return float(
-            (1 - doubt) * surprise[np.arange(len(right)), right].mean() + doubt * surprise.mean()
-        )
-
-    sharpness = min(np.geomspace(0.5, 12, 40).tolist(), key=loss)
-    return sharpness, float((tried.argmax(axis=1) == right).mean())
+    folds = folds_of(classes, _FOLDS, seed)
+    if np.count_nonzero(folds >= 0) > 1500:  # Then one fold says enough.
+        folds[folds > 0] = -1
+    each = np.count_nonzero(classes >= 0) / (classes.max() + 1)
+    if np.count_nonzero(folds >= 0) < 10:
+        return sharpness(each), None
+    rows, scores = map(np.concatenate, zip(*held_out(features, classes, folds, penalty)))
+    right = scores.argmax(axis=1) == classes[rows]
+    return sharpness(each, scores, classes[rows]), float(right.mean())

@@ -24,7 +24,10 @@ class Renamed:
 
 @dataclass(frozen=True)
 class Status(Result):
-    """`languages` counts each language's documents; `details` has what its stages reported."""
+    """`languages` counts each language's documents; `details` has what its stages reported.
+
+    `duplicates` has the ids of each group of documents that are the same, or nearly.
+    """
 
     workspace: str
     documents: int
@@ -34,6 +37,7 @@ class Status(Result):
     changes: Changes
     skipped: list[Skipped]
     renamed: list[Renamed]
+    duplicates: list[list[str]]
     next: list[str]
 
     def view(self) -> Iterator[View]:
@@ -62,6 +66,11 @@ class Status(Result):
             yield Say(
                 f"{len(self.renamed):,} repeated ids, kept beside the first as {kept}", "warning"
             )
+        if self.duplicates:
+            count = sum(len(group) - 1 for group in self.duplicates)
+            groups = _some([" = ".join(group[:2]) for group in self.duplicates], _NAMED)
+            noun = "duplicate" + "s" * (count > 1)
+            yield Say(f"{count:,} exact or near {noun}, kept: {groups}", "warning")
         yield from (Say(f"try: {line}", "quiet") for line in self.next)
 
 
@@ -86,13 +95,25 @@ def summarise(workspace: Workspace) -> Status:
         Changes(**built.report["changes"]),
         [Skipped(*item) for item in built.report["skipped"]],
         [Renamed(*item) for item in built.report["renamed"]],
+        _duplicates(workspace),
         _next_steps(workspace),
     )
 
 
+def _duplicates(workspace: Workspace) -> list[list[str]]:
+    built = workspace.built
+    groups: dict[str, list[str]] = {}
+    for code in built.languages:
+        found = built.artifact(code, "duplicates")
+        for original, repeat in zip(found.get("originals", ()), found.get("repeats", ())):
+            first, other = (built.entries(code)[row].id for row in (original, repeat))
+            groups.setdefault(first, [first]).append(other)
+    return list(groups.values())
+
+
 def _next_steps(workspace: Workspace) -> list[str]:
     built = workspace.built
-    steps = [["chat"], ["portrait"]] if built.languages else [["build", "INPUT"]]
+    steps = [["chat"], ["portrait"], ["report"]] if built.languages else [["build", "INPUT"]]
     for code in built.languages:
         if space := built.artifact(code, "space"):
             kinds = space["kinds"][:100].tolist()

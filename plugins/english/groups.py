@@ -1,5 +1,6 @@
 """English noun groups: a noun with the adjectives, participles and nouns before it."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -11,7 +12,7 @@ _HEADS = {"NOUN", "PROPN"}
 _MODIFIERS = {"ADJ", *_HEADS}
 # After one of these a participle describes a noun: "a distributed system", but "has built roads".
 _BEFORE_PARTICIPLE = {"VBN": {"DT", "IN", "JJ", "PRP$", "POS"}, "VBG": {"DT", "JJ", "PRP$", "POS"}}
-_MOST_TOKENS = 8
+_MOST_WORDS = 5
 _STOP_WORDS = Path(__file__).with_name("stop_words.txt")
 
 
@@ -20,6 +21,9 @@ def noun_groups(document: Document) -> Layer:
     tokens, morphology = document["tokens"], document["morphology"]
     forms, lemmas, parts = tokens["form"], morphology["lemma"], morphology["pos"]
     opening = {first for first, _ in document["sentences"].covering(tokens)}
+    # A headline is not always a sentence of its own.
+    lines = [match.end() for match in re.finditer(r"\n[ \t]*(?=[A-Z])", document.text)]
+    opening.update(tokens.start.searchsorted(lines).tolist())
     whole = set(_whole(tokens, morphology, opening))
     pairs = {
         (first, first + 2)
@@ -28,9 +32,12 @@ def noun_groups(document: Document) -> Layer:
     }
     groups = []
     for first, stop in sorted(whole | pairs, key=lambda group: (group[0], -group[1])):
+        named = parts[stop - 1] == "PROPN" and forms[stop - 1][0].isupper()
         # A modifier keeps its form: "sales tax", "higher education".
         words = [
-            forms[i] if parts[i] == "PROPN" or not lemmas[i].islower() else forms[i].lower()
+            forms[i]
+            if named or parts[i] == "PROPN" or not lemmas[i].islower()
+            else forms[i].lower()
             for i in range(first, stop - 1)
         ]
         words.append(lemmas[stop - 1])
@@ -75,5 +82,5 @@ def _whole(tokens: Layer, morphology: Layer, opening: set[int]) -> Iterator[tupl
                     first -= 1
                 else:
                     break
-            if 0 < head - first < _MOST_TOKENS:
+            if 0 < head - first < _MOST_WORDS + 2 * len(hyphens.intersection(range(first, head))):
                 yield first, head + 1

@@ -1,6 +1,21 @@
-"""Neighbourhood portraits of terms, documents, classes and the corpus."""
+"""Key terms, neighbourhood portraits, and what is compared, grouped and found by them."""
 
-from .building import portraits
+from .building import portraits, spacing
+from .clusters import clusters
 from .commands import portrait
+from .comparing import compare, related
+from .concordance import concordance
+from .duplicates import duplicates
+from .key_terms import terms
 
-__all__ = ["portrait", "portraits"]
+__all__ = [
+    "clusters",
+    "compare",
+    "concordance",
+    "duplicates",
+    "portrait",
+    "portraits",
+    "related",
+    "spacing",
+    "terms",
+]

@@ -6,14 +6,15 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated
 
-from textmine.analysis.portraits import Branch, grow
+from textmine.analysis.neighbourhoods import tree_size
+from textmine.analysis.portraits import DEPTH, WIDTH, Portraits
 from textmine.api import (
     VIEW_ONLY,
     DocumentId,
     Lang,
     Limits,
     Result,
-    Source,
+    Say,
     Term,
     Top,
     Tree,
@@ -21,19 +22,28 @@ from textmine.api import (
     View,
     command,
 )
+from textmine.output.files import check_output
 from textmine.workspace import Workspace
 
-from .subjects import Subject, of_corpus, of_document, of_input
+from .drawing import FORMATS, Branch, write_portrait
+from .subjects import Subject, Subjects
 
-_MOST_BRANCHES = 200_000
+File = Annotated[Path | None, "A file that need not be in the workspace."]
+Text = Annotated[str | None, "A text given here."]
+Label = Annotated[str | None, "A class of documents."]
+_MOST_BRANCHES, _LARGEST_TREE = 2_000_000, 2_000
 
 
 @dataclass(frozen=True)
 class Portrait(Result):
     terms: list[Branch]
     title: str = field(default="", metadata=VIEW_ONLY, repr=False)
+    written: Path | None = field(default=None, metadata=VIEW_ONLY, repr=False)
 
     def view(self) -> Iterator[View]:
+        if self.written:
+            yield Say(f"wrote {self.written}")
+            return
         trees = [_tree(branch) for branch in self.terms]
         alone = len(trees) == 1 and trees[0].label == self.title
         yield Tree(self.title, None, trees[0].branches if alone else trees)
@@ -49,13 +59,14 @@ def portrait(
     id: DocumentId | None = None,
     *,
     term: Annotated[Term | None, "A word, name or phrase."] = None,
-    label: Annotated[str | None, "A class of documents."] = None,
-    file: Annotated[Path | None, "A file that need not be in the workspace."] = None,
-    text: Annotated[str | None, "A text given here."] = None,
-    depth: Annotated[int, "Levels of neighbours below the terms.", Limits(0, 6)] = 2,
+    label: Label = None,
+    file: File = None,
+    text: Text = None,
+    depth: Annotated[int, "Levels of neighbours below the terms.", Limits(0, 6)] = DEPTH,
     width: Annotated[
         int | None, "Neighbours of each term. Without it, 3; of --term, 6.", Limits(1)
     ] = None,
+    out: Annotated[Path | None, "Write it to a .json, .graphml, .svg or .png file."] = None,
     top: Top = 10,
     lang: Lang = None,
 ) -> Portrait:
@@ -63,39 +74,45 @@ def portrait(
 
     With no argument the portrait is the whole corpus's.
     """
-    subjects = [item for item in (id, term, label, file, text) if item is not None]
-    if len(subjects) > 1:
+    if sum(item is not None for item in (id, term, label, file, text)) > 1:
         raise UsageError(
             "a portrait has one subject", "give an id, --term, --label, --file or --text"
         )
-    if term and lang:
-        found = [Subject(lang, [(term, 1.0)])]
-    elif id is not None:
-        found = [of_document(workspace, id, top)]
-    elif file or text is not None:
-        found = [of_input(workspace, Source([file] if file else [], text=text), lang, top)]
-    else:
-        found = of_corpus(workspace, label, lang, top)
+    if out:
+        check_output(out, FORMATS)
+    subjects = Subjects(workspace, lang)
+    named = subjects.named([id], [file], [text], [term and term.text], [label])
+    found = named[0] if named else subjects.corpus()
 
     # Where there are several languages, they take turns.
-    turns = zip_longest(*([subject.lang] * len(subject.terms) for subject in found))
+    turns = zip_longest(*([subject.lang] * min(top, len(subject.terms.terms)) for subject in found))
     langs = [code for turn in turns for code in turn if code][:top]
-    width = width or (min(top, 6) if term else 3)
-    if len(langs) * width**depth > _MOST_BRANCHES:
+    width = width or (min(top, 6) if term else WIDTH)
+    size = tree_size(depth, width)
+    if size > _LARGEST_TREE or len(langs) * size > _MOST_BRANCHES:
         raise UsageError(
-            f"the portrait would have over {_MOST_BRANCHES:,} terms",
-            "lower --depth, --width or --top",
+            f"the portrait would have {size:,} terms under each of {len(langs):,}",
+            f"lower --depth, --width or --top: the limits are {_LARGEST_TREE:,} under each"
+            f" and {_MOST_BRANCHES:,} in all",
         )
     branches = [
-        branch
-        for subject in found
-        for branch in grow(
-            workspace.built.space(subject.lang),
-            subject.terms[: langs.count(subject.lang)],
-            depth,
-            width,
-        )
+        b for s in found for b in _branches(s, langs.count(s.lang), depth, width, bool(term))
     ]
-    title = str(subjects[0] if subjects else workspace.path.name)
     branches.sort(key=lambda branch: -branch.weight)
-    return Portrait(branches, title if len(title) < 70 else title[:67] + "...")
+    if out:
+        write_portrait(out, found[0].title, branches)
+    return Portrait(branches, found[0].title, out)
+
+
+def _branches(subject: Subject, top: int, depth: int, width: int, widely: bool) -> Iterator[Branch]:
+    """A lone term's neighbours are sought `widely`, among all the words of the language."""
+    drawn: Portraits = subject.drawn.widened() if widely else subject.drawn
+    roots, weights = subject.terms.terms[:top], subject.terms.weights[:top].tolist()
+    trees = (rows.tolist() for rows in drawn.trees(roots, depth, width))
+    for root, weight, below, closeness in zip(roots.tolist(), weights, *trees):
+        placed = [Branch(drawn.text(root), weight)]
+        for place, (term, near) in enumerate(zip(below, closeness)):
+            placed.append(Branch(drawn.text(term), weight * near))
+            if near > 0:
+                placed[place // width].neighbours.append(placed[-1])
+        yield placed[0]

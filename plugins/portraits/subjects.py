@@ -2,91 +2,106 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
-from textmine.analysis.arrays import best, owners
-from textmine.analysis.portraits import typicality, weighted_terms
-from textmine.api import InputError, Source, Term, TextmineError
+from textmine.analysis.portraits import Portraits, Rows, typical
+from textmine.api import InputError, Source, TextmineError
 from textmine.errors import choices
 from textmine.workspace import Workspace
+from textmine.workspace.portraying import portraits_of
+
+_LONGEST_TITLE = 60
 
 
 @dataclass(frozen=True)
 class Subject:
-    """Terms with their weights, the most significant first."""
+    """One portrait's first level. `row` is its document's, if the corpus holds it."""
 
+    title: str
     lang: str
-    terms: list[tuple[Term, float]]
+    drawn: Portraits
+    terms: Rows
+    row: int | None = None
 
 
-def of_document(workspace: Workspace, id: str, top: int) -> Subject:
-    built = workspace.built
-    lang, row = built.locate(id)
-    portraits, space = built.artifact(lang, "portraits"), built.space(lang)
-    if not portraits:
-        return Subject(lang, [])
-    held = slice(*portraits["bounds"][row : row + 2])
-    terms, weights = portraits["terms"][held].tolist(), portraits["weights"][held]
-    return Subject(
-        lang, [(space.own_term(terms[i]), float(weights[i])) for i in best(weights, top)]
-    )
+class Subjects:
+    """Makes subjects whose terms are numbered alike, so that they can be compared."""
 
+    def __init__(self, workspace: Workspace, lang: str | None) -> None:
+        self._workspace, self._built, self._lang = workspace, workspace.built, lang
+        self._drawers: dict[str, Portraits] = {}
 
-def of_input(workspace: Workspace, source: Source, lang: str | None, top: int) -> Subject:
-    documents = workspace.analyse(source, lang, workers=1)
-    document = next(documents, None)
-    if next(documents, None):
-        raise InputError("the file holds several documents", "build it, and ask for one by its id")
-    if document is None or not document.layers:
-        raise InputError("the text has no words in a known language", "--lang names its language")
-    built, lang = workspace.built, document.lang
-    stop_words = workspace.host.language(lang).stop_words
-    found = weighted_terms(
-        document, built.space(lang), stop_words, built.artifact(lang, "portraits")
-    )
-    return Subject(
-        lang, [(found.terms[i], float(found.weights[i])) for i in best(found.weights, top)]
-    )
+    def named(
+        self,
+        ids: Sequence[str | None] = (),
+        files: Sequence[Path | None] = (),
+        texts: Sequence[str | None] = (),
+        terms: Sequence[str | None] = (),
+        labels: Sequence[str | None] = (),
+    ) -> list[list[Subject]]:
+        """For each thing given, its subject; a class has one in each of its languages."""
+        return [
+            *([self._document(id)] for id in ids if id is not None),
+            *([self._input(str(f), Source([f]))] for f in files if f is not None),
+            *([self._input(text, Source(text=text))] for text in texts if text is not None),
+            *([self._term(word)] for word in terms if word is not None),
+            *(self.corpus(label) for label in labels if label is not None),
+        ]
 
+    def _drawn(self, lang: str) -> Portraits:
+        if lang not in self._drawers:
+            self._drawers[lang] = portraits_of(self._workspace, lang)
+        return self._drawers[lang]
 
-def of_corpus(workspace: Workspace, label: str | None, lang: str | None, top: int) -> list[Subject]:
-    """The terms of all documents or of one class, in each language that has some."""
-    built = workspace.built
-    built.require()
-    subjects = []
-    for code in built.languages:
-        if lang in (None, code) and built.artifact(code, "portraits"):
-            members = None
-            if label is not None:
-                labels = [(entry.label or "").casefold() for entry in built.entries(code)]
-                members = [held == label.strip().casefold() for held in labels]
-            if members is None or any(members):
-                subjects.append(_typical(workspace, code, members, top))
-    if not subjects and label is not None:
-        labels = [name for language in built.languages.values() for name in language.labels]
-        hint = f"the classes are {choices(label, labels)}" if labels else "no document has a label"
-        raise TextmineError(f'no class is named "{label}"', hint)
-    if not subjects:
-        raise TextmineError("the workspace has no such documents", "see `textmine status`")
-    return subjects
+    def _document(self, id: str) -> Subject:
+        lang, row = self._built.locate(id)
+        drawn = self._drawn(lang)
+        terms = (
+            drawn.stored.take([row]) if drawn.artifact else Rows.one(np.zeros(0, int), np.zeros(0))
+        )
+        return Subject(id, lang, drawn, terms, row)
 
+    def _input(self, title: str, source: Source) -> Subject:
+        documents = self._workspace.analyse(source, self._lang, workers=1)
+        document = next(documents, None)
+        if next(documents, None):
+            raise InputError("the file holds several documents", "build it, and name one by its id")
+        if document is None or not document.layers:
+            raise InputError(
+                "the text has no words in a known language", "--lang names its language"
+            )
+        title = " ".join(title[: 2 * _LONGEST_TITLE].split())
+        title = title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 1] + "…"
+        drawn = self._drawn(document.lang)
+        return Subject(title, document.lang, drawn, drawn.read([document]))
 
-def _typical(workspace: Workspace, lang: str, members: Sequence[bool] | None, top: int) -> Subject:
-    built = workspace.built
-    portraits, space = built.artifact(lang, "portraits"), built.space(lang)
-    assert space.own
-    held = slice(None) if members is None else np.array(members)[owners(portraits["bounds"])]
-    terms, size = portraits["terms"][held], len(space.own)
-    counts = np.bincount(terms, portraits["counts"][held], size)
-    mass = np.bincount(terms, portraits["weights"][held], size).astype(np.float64)
-    words = built.languages[lang].summary["words"] * counts.sum() / portraits["counts"].sum()
-    scores = typicality(
-        np.bincount(terms, minlength=size), mass, counts, space.own.artifact["general"], words
-    )
-    # A class is marked by what the other documents lack.
-    scores *= (counts / space.own.artifact["counts"]) ** 0.5
-    rows = best(scores, min(top, int(np.count_nonzero(scores)))).tolist()
-    return Subject(
-        lang, [(space.own_term(row), float(scores[row] / scores[rows[0]])) for row in rows]
-    )
+    def _term(self, word: str) -> Subject:
+        lang = self._lang or self._built.language_of([str(word)])
+        drawn = self._drawn(lang)
+        term = drawn.space.term(str(word))
+        return Subject(term.text, lang, drawn, Rows.one(np.array([drawn.number(term)]), np.ones(1)))
+
+    def corpus(self, label: str | None = None) -> list[Subject]:
+        """The terms of all documents or of one class, in each language that has some."""
+        built = self._built
+        built.require()
+        subjects = []
+        for code in built.languages:
+            if self._lang in (None, code) and (drawn := self._drawn(code)).artifact:
+                wanted = label and label.strip().casefold()
+                labels = [entry.label and entry.label.casefold() for entry in built.entries(code)]
+                members = np.array([label is None or held == wanted for held in labels])
+                if members.any():
+                    title = self._workspace.path.name if label is None else label
+                    subjects.append(Subject(title, code, drawn, typical(drawn, members)))
+        if not subjects and label is not None:
+            names = [name for language in built.languages.values() for name in language.labels]
+            hint = (
+                f"the classes are {choices(label, names)}" if names else "no document has a label"
+            )
+            raise TextmineError(f'no class is named "{label}"', hint)
+        if not subjects:
+            raise TextmineError("the workspace has no such documents", "see `textmine status`")
+        return subjects

@@ -37,7 +37,9 @@ def noun_groups(document: Document) -> Layer:
         following = first, head
         if parts[head] != "NOUN" or stop - first < 2 or len(forms[head]) < 2:
             continue
-        tail = [_as_written(forms[i], parts[i]) for i in range(head + 1, min(stop, head + _LONGEST))]
+        tail = [
+            _as_written(forms[i], parts[i]) for i in range(head + 1, min(stop, head + _LONGEST))
+        ]
         words = _nominative(tuple(forms[first:head]), forms[head], tags[head])
         if not words:
             continue
@@ -80,7 +82,9 @@ def _describes(word: str, tag: str, noun: str, noun_tag: str) -> bool:
     modifier, head = analyse(word, tag), analyse(noun, noun_tag)
     if modifier.parse is None or head.parse is None:
         return False
-    if modifier.parse.tag.POS not in ("ADJF", "PRTF") or fold(modifier.lemma) in word_list(_STOP_WORDS):
+    if modifier.parse.tag.POS not in ("ADJF", "PRTF") or fold(modifier.lemma) in word_list(
+        _STOP_WORDS
+    ):
         return False
     readings = [p for p in parses(noun.lower()) if p.normal_form == head.parse.normal_form]
     return any(agree(adjective, p) for adjective in parses(word.lower()) for p in readings)

@@ -1,0 +1,150 @@
+"""The `classify` and `label` commands."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from textmine.api import (
+    Artifact,
+    Document,
+    DocumentId,
+    Lang,
+    Result,
+    Say,
+    Source,
+    TextmineError,
+    UsageError,
+    View,
+    Workers,
+    command,
+    notice,
+)
+from textmine.errors import UnknownWordError
+from textmine.workspace import Workspace
+from textmine.workspace.portraying import batches, portraits_of
+
+from .features import manner_of
+from .model import Classifier, Prediction
+from .naming import model_of_names, parse_names
+
+_ROWS_AT_ONCE = 5_000
+
+
+def trained(workspace: Workspace) -> dict[str, Artifact]:
+    """The model of each language that has one."""
+    built = workspace.built
+    built.require()
+    found = {code: built.artifact(code, "classifier") for code in built.languages}
+    if models := {code: model for code, model in found.items() if "labels" in model}:
+        return models
+    raise TextmineError(
+        "the workspace has no classifier: that takes from 2 to 300 classes in one language",
+        "build records that have a label field, or class folders with --label-folders;"
+        " or name classes with --labels sport,politics",
+    )
+
+
+@command(section="Text", says=Path(__file__).parent)
+def classify(
+    workspace: Workspace,
+    source: Source,
+    *,
+    labels: Annotated[Sequence[str], "Classes by name alone: sport,money=bank shares."] = (),
+    stored: Annotated[bool, "Classify the workspace's own documents."] = False,
+    lang: Lang = None,
+    workers: Workers = None,
+) -> Iterator[Prediction]:
+    """Give each document the likeliest of the workspace's labels, or of --labels."""
+    if stored and (source.inputs or source.text is not None):
+        raise UsageError("--stored takes no input", "leave out one or the other")
+    names = parse_names(labels) if labels else {}
+    if not stored:
+        yield from predictions(workspace, workspace.analyse(source, lang, workers), names)
+        return
+    built = workspace.built
+    built.require()
+    models = {} if names else trained(workspace)
+    for code in (code for code in built.languages if lang in (None, code)):
+        drawn = portraits_of(workspace, code)
+        if not drawn.artifact or not (names or code in models):
+            continue
+        model = model_of_names(drawn, names, []) if names else models[code]
+        ids, words = [entry.id for entry in built.entries(code)], model.get("manner")
+        manner = manner_of(built.corpus(code).column, words)[0] if words else None
+        for start in range(0, len(ids), _ROWS_AT_ONCE):
+            rows = np.arange(start, min(start + _ROWS_AT_ONCE, len(ids)))
+            yield from Classifier(drawn, model).of_rows(
+                [ids[row] for row in rows], drawn.stored.take(rows), manner[rows] if words else None
+            )
+
+
+def predictions(
+    workspace: Workspace, documents: Iterator[Document], names: dict[str, str]
+) -> Iterator[Prediction]:
+    """One for each document. Where no model reads its language, that is the commonest class."""
+    models = {} if names else trained(workspace)
+    first = next(iter(models.values()), {"labels": list(names), "sizes": [1] * len(names)})
+    usual = first["labels"][np.argmax(first["sizes"])], max(first["sizes"]) / sum(first["sizes"])
+    ready: dict[str, Classifier] = {}
+    tell = cache(notice)
+    for batch in batches(documents):
+        codes = [document.lang for document in batch if document.layers]
+        answers: dict[str, Iterator[Prediction]] = {}
+        for code in sorted(set(codes), key=lambda code: (-codes.count(code), code)):
+            texts = [document for document in batch if document.layers and document.lang == code]
+            if code not in ready and (names or code in models):
+                drawn = portraits_of(workspace, code)
+                try:
+                    model = models.get(code) or model_of_names(drawn, names, texts)
+                    ready[code] = Classifier(drawn, model)
+                except UnknownWordError:
+                    if not ready:
+                        raise
+            if code in ready:
+                answers[code] = ready[code].of_documents(texts)
+            else:
+                tell(f"no class is known in {code}, so its texts belong to none")
+        for document in batch:
+            found = answers.get(document.lang, ()) if document.layers else ()
+            yield next(chain(found, [Prediction(document.id, *usual, False, [], True)]))
+
+
+@dataclass(frozen=True)
+class Labelled(Result):
+    """`classes` counts the labelled documents of the document's language."""
+
+    id: str
+    label: str | None
+    classes: dict[str, int]
+
+    def view(self) -> Iterator[View]:
+        yield Say(
+            f"{self.id} is labelled {self.label}" if self.label else f"{self.id} has no label"
+        )
+        if len(self.classes) == 1:
+            yield Say("label a document of another class, and classify will work", "quiet")
+
+
+@command(section="Documents", says=Path(__file__).parent)
+def label(
+    workspace: Workspace,
+    id: DocumentId,
+    name: Annotated[str | None, "The class."] = None,
+    *,
+    clear: Annotated[bool, "Take the document's label away."] = False,
+    workers: Workers = None,
+) -> Labelled:
+    """Put a document in a class, and let the classifier learn from it."""
+    name = " ".join((name or "").split())
+    if clear == bool(name):
+        raise UsageError("label takes a class or --clear", "usage: label ID NAME")
+    workspace.built.locate(id)
+    workspace.change(labels={id: name or None}, workers=workers)
+    built = workspace.built
+    lang, row = built.locate(id)
+    return Labelled(id, built.entries(lang)[row].label, built.languages[lang].labels)

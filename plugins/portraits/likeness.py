@@ -1,0 +1,104 @@
+"""How alike portraits are: by their terms, through their neighbours, and by where they lie."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textmine.analysis.arrays import Ints, Matrix, Vector, best, owners
+from textmine.analysis.portraits import DEPTH, LEADING, Portraits, Rows, gather
+
+# How much of a term's weight each level of its neighbours gets, times their closeness.
+_NEIGHBOUR_SHARE = 1.0
+_CENTRE_SHARE = 0.4
+# From the blend of cosines to the scale on which people grade: unrelated, a shared topic, one story.
+_GRADES = ((0.0, 0.1, 0.25, 0.45, 0.7, 1.0), (0.0, 0.12, 0.4, 0.75, 0.92, 1.0))
+_SHORTLIST = 100
+_ROWS_AT_ONCE = 1_000
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Whole portraits, an item for each place in a tree. `roots` are places in the `Rows`."""
+
+    rows: Ints
+    terms: Ints
+    weights: Vector
+    roots: Ints
+
+
+def spread(drawn: Portraits, rows: Rows, depth: int = DEPTH) -> Spread:
+    leading = np.flatnonzero(rows.leading)
+    below, closeness = drawn.trees(rows.terms[leading], depth)
+    roots = np.r_[np.arange(len(rows.terms)), leading.repeat(below.shape[1])]
+    shares = np.r_[np.ones(len(rows.terms)), _NEIGHBOUR_SHARE * closeness.ravel() ** 2]
+    terms = np.r_[rows.terms, below.ravel()]
+    return Spread(owners(rows.bounds)[roots], terms, rows.weights[roots] * shares, roots)
+
+
+def overlaps(one: Spread, others: Spread, size: int) -> Vector:
+    """The cosine between one whole portrait and each of the others."""
+    keys, places = np.unique(others.rows.astype(np.int64) << 32 | others.terms, return_inverse=True)
+    rows, terms, weights = keys >> 32, keys & 0xFFFFFFFF, np.bincount(places, others.weights)
+    table = np.bincount(one.terms, one.weights, terms.max(initial=0) + 1)
+    lengths = np.sqrt(np.bincount(rows, weights**2, size)) * np.linalg.norm(table)
+    return np.bincount(rows, weights * table[terms], size) / np.maximum(lengths, 1e-12)
+
+
+def blend(drawn: Portraits, one: Rows, others: Rows, centres: Matrix, depth: int = DEPTH) -> Vector:
+    overlap = overlaps(spread(drawn, one, depth), spread(drawn, others, depth), len(others))
+    centre = drawn.centre(one)
+    if not centre.any():
+        return overlap
+    return (1 - _CENTRE_SHARE) * overlap + _CENTRE_SHARE * (centres @ centre)
+
+
+def graded(blended: Vector) -> Vector:
+    return np.interp(blended, *_GRADES)
+
+
+def nearest(drawn: Portraits, one: Rows, top: int, depth: int = DEPTH) -> tuple[Ints, Vector]:
+    """The corpus's rows that are most like a portrait, and their blended cosines.
+
+    The terms' index and the centres make a shortlist, whose whole portraits are then compared.
+    """
+    stored = drawn.artifact
+    held = np.flatnonzero(one.terms[: 2 * LEADING] < drawn.own_size)
+    bounds, places = gather(stored["holder_bounds"], one.terms[held])
+    products = stored["holder_weights"][places] * one.weights[held].repeat(np.diff(bounds))
+    rough = (1 - _CENTRE_SHARE) * np.bincount(
+        stored["holders"][places], products, stored["documents"]
+    )
+    rough += _CENTRE_SHARE * (stored["centres"] @ drawn.centre(one))
+    rows = best(rough, top + _SHORTLIST)
+    scores = np.concatenate(
+        [
+            blend(drawn, one, drawn.stored.take(batch), stored["centres"][batch], depth)
+            for batch in np.array_split(rows, 1 + len(rows) // _ROWS_AT_ONCE)
+        ]
+    )
+    order = best(scores, top)
+    return rows[order], scores[order]
+
+
+def matches(drawn: Portraits, a: Rows, b: Rows) -> list[tuple[int, int, float]]:
+    """Places in two portraits that answer to each other, and how strongly, the strongest first.
+
+    A term answers to itself, or else to one whose neighbourhood is much its own.
+    """
+    _, in_a, in_b = np.intersect1d(a.terms, b.terms, return_indices=True)
+    found = [
+        (i, j, float(a.weights[i] * b.weights[j])) for i, j in zip(in_a.tolist(), in_b.tolist())
+    ]
+    free_a, free_b = (np.setdiff1d(np.flatnonzero(r.leading), x) for r, x in ((a, in_a), (b, in_b)))
+    trees_a, trees_b = (
+        np.c_[terms, drawn.trees(terms)[0]] for terms in (a.terms[free_a], b.terms[free_b])
+    )
+    meet = (trees_a[:, None, :, None] == trees_b[None, :, None, :]).any(axis=(2, 3))
+    cosines = drawn.vectors(a.terms[free_a]) @ drawn.vectors(b.terms[free_b]).T
+    cosines *= meet & (cosines > 0.45)
+    while cosines.any():
+        i, j = np.unravel_index(cosines.argmax(), cosines.shape)
+        strength = a.weights[free_a[i]] * b.weights[free_b[j]] * cosines[i, j]
+        found.append((int(free_a[i]), int(free_b[j]), float(strength)))
+        cosines[i], cosines[:, j] = 0, 0
+    return sorted(found, key=lambda match: -match[2])
