@@ -24,7 +24,7 @@ def test_every_document_gets_a_line(shell, samples):
     jsonl("a.jsonl", {"text": ""}, {"text": "Команда выиграла матч."}, {"text": "12 345"})
     lines = shell("classify", "a.jsonl", "-w", samples.path, "--json").lines
     assert [line["confident"] for line in lines] == [False, True, False]
-    assert list(lines[0]) == ["id", "label", "score", "confident", "because"]
+    assert list(lines[0]) == ["id", "label", "score", "confident", "because", "none_of_these"]
 
 
 def test_one_example_a_class_reaches_words_that_it_never_saw():

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import tee
 from pathlib import Path
 from typing import Annotated
 
@@ -15,11 +14,9 @@ from textmine.api import (
     Result,
     Say,
     Seed,
-    Source,
     Table,
     TextmineError,
     View,
-    Workers,
     command,
     notice,
     progress,
@@ -27,7 +24,7 @@ from textmine.api import (
 from textmine.workspace import Workspace
 from textmine.workspace.portraying import portraits_of
 
-from .commands import predictions, trained
+from .commands import trained
 from .features import manner_of, read
 from .learning import folds_of, held_out
 from .training import examples
@@ -70,26 +67,15 @@ class Evaluation(Result):
 @command("evaluate classifier", section="Measuring", says=Path(__file__).parent)
 def evaluate_classifier(
     workspace: Workspace,
-    source: Source,
     *,
     folds: Annotated[int, "How many parts to hold out in turn.", Limits(2, 100)] = 5,
     lang: Lang = None,
-    workers: Workers = None,
     seed: Seed = None,
 ) -> Evaluation:
-    """Cross-validate the classifier on the workspace's labels, or test it on a labelled input."""
-    if source.inputs or source.text is not None:
-        documents, copies = tee(d for d in workspace.analyse(source, lang, workers) if d.label)
-        found = predictions(workspace, documents, {})
-        spelt = {n.casefold(): n for m in trained(workspace).values() for n in m["labels"]}
-        names = (str(document.label) for document in copies)
-        answers = Counter((spelt.get(n.casefold(), n), p.label) for p, n in zip(found, names))
-        lack = "no document of the input has a label", "name the field with --label-column"
-    else:
-        answers = Counter(_cross_validated(workspace, lang, folds, seed or 0))
-        lack = "no class has a second example to hold out", "label more documents"
+    """Cross-validate the classifier on the workspace's labelled documents."""
+    answers = Counter(_cross_validated(workspace, lang, folds, seed or 0))
     if not answers:
-        raise TextmineError(*lack)
+        raise TextmineError("no class has a second example to hold out", "label more documents")
     labels = sorted({label for pair in answers for label in pair})
     confusion = np.array([[answers[true, given] for given in labels] for true in labels])
     right, sizes, given_as = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)

@@ -135,7 +135,7 @@ def folds_of(classes: Ints, folds: int, seed: int) -> Ints:
 def held_out(
     features: Features, classes: Ints, folds: Ints, penalty: float
 ) -> Iterator[tuple[Ints, Matrix]]:
-    """Each fold's rows and their scores, from a model that has seen neither them nor their labels."""
+    """Each fold's rows and their scores, from a model that has not seen them."""
     for fold in range(folds.max() + 1):
         held, rest = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
         seen = {name: table[rest] for name, table in features.items()}

@@ -10,7 +10,7 @@ from textmine.analysis.portraits import DEPTH, LEADING, Portraits, Rows, gather
 # How much of a term's weight each level of its neighbours gets, times their closeness.
 _NEIGHBOUR_SHARE = 1.0
 _CENTRE_SHARE = 0.4
-# From the blend of cosines to the scale on which people grade: unrelated, a shared topic, one story.
+# From the blend of cosines to the scale on which people grade, from unrelated to one story.
 _GRADES = ((0.0, 0.1, 0.25, 0.45, 0.7, 1.0), (0.0, 0.12, 0.4, 0.75, 0.92, 1.0))
 _SHORTLIST = 100
 _ROWS_AT_ONCE = 1_000
@@ -47,7 +47,7 @@ def overlaps(one: Spread, others: Spread, size: int) -> Vector:
 def blend(drawn: Portraits, one: Rows, others: Rows, centres: Matrix, depth: int = DEPTH) -> Vector:
     overlap = overlaps(spread(drawn, one, depth), spread(drawn, others, depth), len(others))
     centre = drawn.centre(one)
-    if not centre.any():
+    if not (centre.any() and centres.any()):
         return overlap
     return (1 - _CENTRE_SHARE) * overlap + _CENTRE_SHARE * (centres @ centre)
 
@@ -56,23 +56,24 @@ def graded(blended: Vector) -> Vector:
     return np.interp(blended, *_GRADES)
 
 
-def nearest(drawn: Portraits, one: Rows, top: int, depth: int = DEPTH) -> tuple[Ints, Vector]:
+def nearest(
+    drawn: Portraits, one: Rows, top: int, depth: int = DEPTH, centre: bool = True
+) -> tuple[Ints, Vector]:
     """The corpus's rows that are most like a portrait, and their blended cosines.
 
     The terms' index and the centres make a shortlist, whose whole portraits are then compared.
     """
-    stored = drawn.artifact
-    held = np.flatnonzero(one.terms[: 2 * LEADING] < drawn.own_size)
-    bounds, places = gather(stored["holder_bounds"], one.terms[held])
-    products = stored["holder_weights"][places] * one.weights[held].repeat(np.diff(bounds))
-    rough = (1 - _CENTRE_SHARE) * np.bincount(
-        stored["holders"][places], products, stored["documents"]
-    )
-    rough += _CENTRE_SHARE * (stored["centres"] @ drawn.centre(one))
+    stored, wide = drawn.artifact, spread(drawn, one, min(depth, 1))
+    held = np.flatnonzero((wide.terms < drawn.own_size) & (wide.roots < 2 * LEADING))
+    bounds, places = gather(stored["holder_bounds"], wide.terms[held])
+    products = stored["holder_weights"][places] * wide.weights[held].repeat(np.diff(bounds))
+    rough = np.bincount(stored["holders"][places], products, stored["documents"]).astype(np.float32)
+    if centre:
+        rough += stored["centres"] @ drawn.centre(one)
     rows = best(rough, top + _SHORTLIST)
     scores = np.concatenate(
         [
-            blend(drawn, one, drawn.stored.take(batch), stored["centres"][batch], depth)
+            blend(drawn, one, drawn.stored.take(batch), stored["centres"][batch] * centre, depth)
             for batch in np.array_split(rows, 1 + len(rows) // _ROWS_AT_ONCE)
         ]
     )

@@ -1,8 +1,8 @@
 """Finding a word, name or phrase in a document, in any inflection."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
-import re
 
 from textmine.api import Document, Language, Space
 from textmine.spelling import fold

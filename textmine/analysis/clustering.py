@@ -19,7 +19,8 @@ def cluster(vectors: Matrix, count: int | None, seed: int) -> tuple[Ints, Vector
     size = max(count or 0, min(_AXES, 2 + len(rows) // 8))
     axes = np.linalg.eigh(sample.T @ sample)[1][:, -size:]
     points = unit(vectors @ axes - mean @ axes)
-    counts = [count] if count else [k for k in _COUNTS if 3 * k <= len(rows)] or [1]
+    most = min(len(rows) / 3, max(6, (len(rows) / 2) ** 0.5))
+    counts = [count] if count else [k for k in _COUNTS if k <= most] or [1]
     tried = [_middles(points[rows], min(k, len(rows)), random) for k in counts]
     merits = np.array([_silhouette(points[rows], middles) for middles in tried])
     # More groups nearly always fit a little better, so the fewest that fit well are taken.

@@ -16,7 +16,7 @@ def tree_size(depth: int, width: int) -> int:
 
 
 def nearest_rows(queries: Matrix, candidates: Matrix, top: int) -> tuple[Ints, Matrix]:
-    """For each query, the candidates with the highest dot products, best first, and the products."""
+    """Each query's candidates with the highest dot products, best first, and the products."""
     top = min(top, len(candidates))
     found = np.zeros((len(queries), top), np.int32)
     products = np.zeros((len(queries), top), np.float32)

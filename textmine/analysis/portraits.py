@@ -319,6 +319,6 @@ def typical(drawn: Portraits, members: Mask) -> Rows:
     keyness = np.log1p(counts / max(2 * counts.sum(), 1) / stored["general"].clip(50 * RAREST))
     # A class is marked by what the other documents lack.
     own = holders / np.diff(stored["holder_bounds"]).clip(1)
-    scores = np.sqrt(mass * np.log1p(holders)) * keyness * own**0.75
+    scores = np.sqrt(mass) * np.log1p(holders) * keyness * own**0.75
     chosen = np.flatnonzero(scores)
     return Rows.one(chosen, scores[chosen] ** 2)

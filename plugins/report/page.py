@@ -1,0 +1,66 @@
+"""The `report` command: one HTML file that needs nothing else."""
+
+import base64
+import hashlib
+import html
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from string import Template
+from typing import Annotated
+
+from textmine.api import Lang, Result, Say, Seed, View, command
+from textmine.output.files import check_output, replacing
+from textmine.output.render import printable
+from textmine.workspace import Workspace
+
+from .contents import languages_of
+from .gathering import Gathering
+
+_HERE = Path(__file__).parent
+_SCRIPTS = ("common", "portrait", "network", "map", "documents", "overview")
+
+
+@dataclass(frozen=True)
+class Report(Result):
+    file: str
+    documents: int
+    bytes: int
+
+    def view(self) -> Iterator[View]:
+        yield Say(f"wrote {self.file}, {self.bytes / 1e6:.1f} MB; open it in a browser")
+
+
+@command(section="Corpus", says=_HERE)
+def report(
+    workspace: Workspace,
+    *,
+    out: Annotated[Path, "The file to write."] = Path("report.html"),
+    title: Annotated[str | None, "Its heading. Without it, the workspace's name."] = None,
+    lang: Lang = None,
+    seed: Seed = None,
+) -> Report:
+    """Write one HTML file that works offline: portraits, entities, a map and the documents."""
+    codes = languages_of(workspace, lang)
+    check_output(out, (".html", ".htm"))
+    data = Gathering(workspace, codes, seed or 0).data
+    script = "".join(_asset(f"{name}.js") for name in _SCRIPTS)
+    # With no "<" in the data, no text can close its element; and only this script may run.
+    packed = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    page = Template(_asset("page.html")).substitute(
+        title=html.escape(
+            printable(title or (workspace.path.name if workspace.named else "Corpus report"))
+        ),
+        style=_asset("page.css"),
+        data=printable(packed),
+        script=script,
+        digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    with replacing(out) as partial:
+        size = partial.write_bytes(page.encode())
+    return Report(str(out), len(data["documents"]), size)
+
+
+def _asset(name: str) -> str:
+    return (_HERE / "assets" / name).read_text(encoding="utf-8")

@@ -1,0 +1,120 @@
+"""The `export` command: documents, terms, entities, links and predictions as tables."""
+
+import csv
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from textmine.analysis.portraits import Portraits
+from textmine.api import Document, Lang, Limits, Result, Table, UsageError, View, command, progress
+from textmine.output.files import replacing
+from textmine.output.render import printable
+from textmine.workspace import Workspace
+from textmine.workspace.portraying import portraits_of
+
+from .contents import entities_of, languages_of, links_of, predictions_of
+
+_COLUMNS = {
+    "documents": ("id", "lang", "label", "text"),
+    "terms": ("id", "term", "kind", "weight"),
+    "entities": ("id", "start", "end", "type", "text", "normal", "name", "value"),
+    "links": ("id", "type", "head", "tail", "at", "start", "end", "sentence"),
+    "predictions": ("id", "label", "score", "confident", "none_of_these", "because"),
+}
+# A spreadsheet runs a cell that opens with one of these.
+_FORMULA = ("=", "+", "-", "@")
+Row = Sequence[Any]
+
+
+@dataclass(frozen=True)
+class Exported(Result):
+    """Each file that was written, with its number of rows."""
+
+    files: dict[str, int]
+
+    def view(self) -> Iterator[View]:
+        yield Table(list(self.files.items()), ["file", "rows"])
+
+
+@command(section="Corpus", says=Path(__file__).parent)
+def export(
+    workspace: Workspace,
+    *,
+    out: Annotated[Path, "The folder to write to."] = Path("textmine-export"),
+    format: Annotated[Literal["both", "csv", "jsonl"], "The kind of file."] = "both",
+    top: Annotated[int, "How many terms of each document.", Limits(1)] = 10,
+    lang: Lang = None,
+) -> Exported:
+    """Write documents, terms, entities, links and predictions as CSV and JSON Lines."""
+    built, codes = workspace.built, languages_of(workspace, lang)
+    if (out.exists() and not out.is_dir()) or (
+        not out.exists() and out.suffix in (".csv", ".jsonl")
+    ):
+        raise UsageError(f"{out} is not a folder", "--out names a folder, and --format the kind")
+    out.mkdir(parents=True, exist_ok=True)
+    suffixes = ("csv", "jsonl") if format == "both" else (format,)
+    counts = dict.fromkeys(_COLUMNS, 0)
+    total = sum(built.languages[code].documents for code in codes)
+    with ExitStack() as files, progress("exporting", total) as advance:
+        writers = {
+            name: [files.enter_context(_table(out / f"{name}.{s}", columns)) for s in suffixes]
+            for name, columns in _COLUMNS.items()
+        }
+        for code in codes:
+            drawn, predicted = portraits_of(workspace, code), predictions_of(workspace, code)
+            for place, document in enumerate(built.corpus(code).documents()):
+                for name, row in _rows(document, drawn, place, top, predicted.get(document.id)):
+                    counts[name] += 1
+                    for write in writers[name]:
+                        write((document.id, *row))
+                advance(1)
+    return Exported({str(out / f"{n}.{s}"): count for n, count in counts.items() for s in suffixes})
+
+
+def _rows(
+    document: Document, drawn: Portraits, place: int, top: int, prediction: Any
+) -> Iterator[tuple[str, Row]]:
+    text = document.text
+    yield "documents", (document.lang, document.label, text)
+    if drawn.artifact:
+        row = drawn.stored.take([place])
+        for term, weight in zip(row.terms[:top].tolist(), row.weights.tolist()):
+            yield "terms", (drawn.text(term), drawn.kind(term), round(weight, 6))
+    entities = entities_of(document)
+    for e in entities:
+        yield "entities", (e.start, e.end, e.type, text[e.start : e.end], e.normal, e.name, e.value)
+    for link in links_of(document):
+        ends = (None if i is None else entities[i].name for i in (link.head, link.tail, link.at))
+        yield "links", (link.type, *ends, link.start, link.end, text[link.start : link.end])
+    if prediction:
+        yield "predictions", [prediction.as_dict()[name] for name in _COLUMNS["predictions"][1:]]
+
+
+@contextmanager
+def _table(path: Path, columns: Sequence[str]) -> Iterator[Callable[[Row], object]]:
+    # Excel reads a CSV file as UTF-8 only after a byte order mark.
+    encoding = "utf-8-sig" if path.suffix == ".csv" else "utf-8"
+    with (
+        replacing(path) as partial,
+        partial.open("w", encoding=encoding, errors="replace", newline="") as file,
+    ):
+        if path.suffix == ".csv":
+            writer = csv.writer(file)
+            writer.writerow(columns)
+            yield lambda row: writer.writerow(map(_cell, row))
+        else:
+            yield lambda row: file.write(_json(dict(zip(columns, row))) + "\n")
+
+
+def _json(value: object) -> str:
+    line = printable(json.dumps(value, ensure_ascii=False))
+    return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list | dict):
+        value = "; ".join(map(str, value)) if isinstance(value, list) else _json(value)
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA) else value
