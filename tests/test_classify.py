@@ -1,8 +1,9 @@
 import pytest
 
 import textmine
+from textmine.errors import TextmineError
 
-from .conftest import jsonl
+from .conftest import jsonl, write
 
 
 @pytest.mark.parametrize(
@@ -40,3 +41,58 @@ def test_without_labels_the_error_says_how_to_get_some(shell, news):
     run = shell("classify", "--text", "A fire", "-w", news.path)
     assert run.code == 1
     assert "--label-folders" in run.err
+
+
+def test_a_text_far_from_every_class_is_none_of_these(samples):
+    (found,) = samples.classify(text="Whisk the eggs with sugar, add flour and bake the cake.")
+    assert (found.none_of_these, found.confident) == (True, False)
+
+
+def test_class_names_alone(base, news):
+    texts = [{"text": "The goalkeeper saved a penalty."}, {"text": "Senators passed the bill."}]
+    for workspace in (base, news):
+        found = workspace.classify(texts, labels="sport,politics")
+        assert [prediction.label for prediction in found] == ["sport", "politics"]
+    with pytest.raises(TextmineError, match="politics"):
+        base.classify(texts, labels="sport,politcs")
+
+
+def test_one_label_a_class_is_enough_among_unlabelled_documents(own_samples):
+    truth = {entry.id: entry.label for entry in own_samples.built.entries("ru")}
+    examples = {label: id for id, label in truth.items()}.values()
+    own_samples.change(labels=dict.fromkeys(truth.keys() - examples))
+    found = own_samples.classify(stored=True, lang="ru")
+    assert sum(p.label == truth[p.id] for p in found) > 0.8 * len(truth)
+    with pytest.raises(TextmineError, match="second example"):
+        own_samples.evaluate_classifier(lang="ru")
+
+
+def test_the_bot_labels_a_document(own_samples):
+    document = next(own_samples.built.corpus("en").documents())
+    reply = textmine.Bot(own_samples).reply(f"label {document.id} as gossip")
+    assert reply.result.classes["gossip"] == 1
+    assert own_samples.classify(text=document.text)[0].label == "gossip"
+    assert "gossip" not in own_samples.label(document.id, clear=True).classes
+
+
+def test_cross_validation_holds_every_document_out_once(shell, samples):
+    found = shell("evaluate", "classifier", "-w", samples.path, "--lang", "en", "--json").json
+    assert [sum(row) for row in found["confusion"]] == [14] * 5
+    assert [figures["recall"] for figures in found["classes"]] == pytest.approx(
+        [row[place] / 14 for place, row in enumerate(found["confusion"])], abs=1e-5
+    )
+    assert found["accuracy"] > 0.8
+
+
+def test_cross_validation_finds_nothing_in_arbitrary_labels(own_samples):
+    entries = own_samples.built.entries("ru")
+    own_samples.change(labels={entry.id: "ab"[row % 2] for row, entry in enumerate(entries)})
+    assert own_samples.evaluate_classifier(lang="ru").accuracy < 0.65
+
+
+def test_a_vocabulary_file_keeps_the_classifier_to_its_words(own_samples):
+    write(own_samples.path / "textmine.toml", '[stages.classifier]\nvocabulary = "words.txt"\n')
+    for words, because in (("teams\nrain\n", ["team"]), ("coach\nrain\n", ["coach"])):
+        write(own_samples.path / "words.txt", words)
+        own_samples.build()
+        assert own_samples.classify(text="The coach praised the team.")[0].because == because

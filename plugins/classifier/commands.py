@@ -74,12 +74,12 @@ def classify(
         if not drawn.artifact or not (names or code in models):
             continue
         model = model_of_names(drawn, names, []) if names else models[code]
-        ids, words = [entry.id for entry in built.entries(code)], model.get("manner")
-        manner = manner_of(built.corpus(code).column, words)[0] if words else None
+        ids = [entry.id for entry in built.entries(code)]
+        manner = manner_of(built.corpus(code).column, model["manner"])[0]
         for start in range(0, len(ids), _ROWS_AT_ONCE):
             rows = np.arange(start, min(start + _ROWS_AT_ONCE, len(ids)))
             yield from Classifier(drawn, model).of_rows(
-                [ids[row] for row in rows], drawn.stored.take(rows), manner[rows] if words else None
+                [ids[row] for row in rows], drawn.stored.take(rows), manner[rows]
             )
 
 
@@ -88,7 +88,8 @@ def predictions(
 ) -> Iterator[Prediction]:
     """One for each document. Where no model reads its language, that is the commonest class."""
     models = {} if names else trained(workspace)
-    first = next(iter(models.values()), {"labels": list(names), "sizes": [1] * len(names)})
+    even: Artifact = {"labels": list(names), "sizes": [1] * len(names)}
+    first = next(iter(models.values()), even)
     usual = first["labels"][np.argmax(first["sizes"])], max(first["sizes"]) / sum(first["sizes"])
     ready: dict[str, Classifier] = {}
     tell = cache(notice)

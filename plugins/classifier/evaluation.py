@@ -99,7 +99,7 @@ def _cross_validated(
             continue
         corpus, drawn = workspace.built.corpus(code), portraits_of(workspace, code)
         rows, classes = examples(corpus, seed)
-        manner = manner_of(corpus.column, model["manner"])[0][rows] if model["manner"] else None
+        manner = manner_of(corpus.column, model["manner"])[0][rows]
         features = read(drawn, drawn.stored.take(rows), model, manner).features
         folds, labels = folds_of(classes, count, seed), model["labels"]
         if lone := np.count_nonzero((classes >= 0) & (folds < 0)):

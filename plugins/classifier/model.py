@@ -47,8 +47,7 @@ class Classifier:
         self._weights = {name[3:]: model[name] for name in model if name.startswith("by.")}
 
     def of_documents(self, documents: Sequence[Document]) -> Iterator[Prediction]:
-        words = self._model.get("manner")
-        manner = manner_of(columns_of(documents), words)[0] if words else None
+        manner = manner_of(columns_of(documents), self._model["manner"])[0]
         return self.of_rows([d.id for d in documents], self._drawn.read(documents), manner)
 
     def _judged(self, reading: Reading) -> tuple[Matrix, Mask]:

@@ -37,7 +37,7 @@ def model_of_names(drawn: Portraits, names: dict[str, str], texts: Sequence[Docu
         some = stored.take(np.random.default_rng(0).permutation(len(stored))[:_MOST_DOCUMENTS])
         # A large workspace teaches by itself, so that no answer depends on the other inputs.
         rows = some if len(some) >= _LEAST_EACH * len(names) else _joined(some, rows)
-    model = {"labels": list(names), **basis_of(drawn, rows, 0)}
+    model = {"labels": list(names), "manner": [], **basis_of(drawn, rows, 0)}
     if len(rows) < _LEAST_EACH * len(names):
         alone = {"by.centre": points.T, "by.bias": np.zeros(len(names), np.float32)}
         return {

@@ -41,8 +41,8 @@ def classifier(
     allowed = None if vocabulary is None else _allowed(drawn, vocabulary)
     portraits = drawn.stored.take(rows)
     basis = basis_of(drawn, portraits, seed, allowed)
-    manner, words = manner_of(corpus.column) if allowed is None else (None, [])
-    features = read(drawn, portraits, basis, manner[rows] if words else None).features
+    manner, words = manner_of(corpus.column, None if allowed is None else [])
+    features = read(drawn, portraits, basis, manner[rows]).features
     corpus.advance(0.3)
     weights = learn(features, classes, len(labels), penalty)
     corpus.advance(0.3)

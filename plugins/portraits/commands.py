@@ -81,7 +81,7 @@ def portrait(
     if out:
         check_output(out, FORMATS)
     subjects = Subjects(workspace, lang)
-    named = subjects.named([id], [file], [text], [term and term.text], [label])
+    named = subjects.named([id], [file], [text], [term.text if term else None], [label])
     found = named[0] if named else subjects.corpus()
 
     # Where there are several languages, they take turns.

@@ -174,7 +174,7 @@ def _odds(
     }
     length, ends = np.log(len(document["terms"])), np.log([_PARAGRAPH, _ARTICLE])
     odds = sum(np.interp(length, ends, _SIGNS[name]) * sign for name, sign in signs.items())
-    return odds - np.interp(length, ends, _EVEN_ODDS)
+    return np.asarray(odds - np.interp(length, ends, _EVEN_ODDS))
 
 
 def _distant(document: Document, drawn: Portraits) -> list[Candidate]:

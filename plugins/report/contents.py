@@ -22,10 +22,15 @@ def predictions_of(workspace: Workspace, lang: str) -> dict[str, Any]:
 
 def entities_of(document: Document) -> list[Span]:
     """Each has a `name`, which all the mentions of one entity share, and a `value`."""
-    spans = document.layers.get("entities", ())
-    return [Span(**{"name": span.normal, "value": None, **vars(span)}) for span in spans]
+    return [
+        _with(span, name=span.normal, value=None) for span in document.layers.get("entities", ())
+    ]
 
 
 def links_of(document: Document) -> list[Span]:
     """A link spans its sentence. `head`, `tail` and `at` are places among the entities."""
-    return [Span(**{"at": None, **vars(span)}) for span in document.layers.get("links", ())]
+    return [_with(span, at=None) for span in document.layers.get("links", ())]
+
+
+def _with(span: Span, **defaults: Any) -> Span:
+    return Span(**defaults | vars(span))
