@@ -1,10 +1,14 @@
 """`vectors import`, `vectors export` and `vectors distil`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
+
+from textmine.analysis.arrays import Matrix
 from textmine.analysis.strings import Strings
 from textmine.api import (
     Artifact,
@@ -19,6 +23,7 @@ from textmine.api import (
     command,
     progress,
 )
+from textmine.errors import PluginError
 from textmine.output.files import check_output
 from textmine.workspace import Workspace
 
@@ -48,6 +53,7 @@ def vectors_import(
     workspace: Workspace,
     file: Annotated[Path | None, "word2vec, GloVe, fastText, navec or RusVectōrēs."] = None,
     *,
+    source: Annotated[str | None, "A plugin's vector source, in place of a file."] = None,
     merge: Annotated[bool, "Merge word forms by lemma."] = True,
     most: Most = 500_000,
     reset: Annotated[bool, "Go back to the language's own base vectors."] = False,
@@ -58,9 +64,15 @@ def vectors_import(
     if reset and lang and not file:
         workspace.built.require()
         return _install(workspace, lang, None, workers)
-    if reset or not file:
-        raise UsageError("vectors import needs FILE", "or give --reset and --lang, without one")
-    keys, vectors = read_vectors(file, most)
+    if file and not (reset or source):
+        keys, vectors = read_vectors(file, most)
+    elif source and not (reset or file):
+        lang = lang or workspace.built.language_of([])
+        keys, vectors = _from_source(workspace, source, lang, most)
+    else:
+        raise UsageError(
+            "vectors import needs FILE", "or in its place --source, or --reset and --lang"
+        )
     if lang is None:
         sample = " ".join(key.partition("_")[0] for key in keys[:3000:10] + keys[:100])
         lang = workspace.chain().route(sample)
@@ -94,6 +106,21 @@ def vectors_distil(
         raise UsageError(f"no words of {language.name} are known", "build some documents first")
     base = as_base(words, encode(words, model), language, merge=False, whitening=0.5)
     return _install(workspace, language.code, base, workers)
+
+
+def _from_source(workspace: Workspace, name: str, lang: str, most: int) -> tuple[list[str], Matrix]:
+    given = workspace.host.extension("vectors", name).run(workspace.host.language(lang))
+    try:
+        pairs = dict(islice(given.items() if isinstance(given, Mapping) else given, most))
+        vectors = np.array(list(pairs.values()), np.float32)
+        if vectors.ndim != 2 or not np.isfinite(vectors).all():
+            raise ValueError("they are missing or not finite")
+    except (TypeError, ValueError) as error:
+        raise PluginError(
+            f"the vectors of {name} cannot be used: {error}",
+            "give words with vectors of one length",
+        ) from error
+    return list(map(str, pairs)), vectors
 
 
 def _install(workspace: Workspace, lang: str, base: Artifact | None, workers: int | None) -> Moved:

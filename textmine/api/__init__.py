@@ -3,6 +3,14 @@
 from textmine.analysis.arrays import Artifact
 from textmine.analysis.space import Space, Term
 from textmine.api.commands import Command, command
+from textmine.api.extensions import (
+    ENTITY_LAYERS,
+    Extension,
+    classifier,
+    entity_type,
+    report_section,
+    vector_source,
+)
 from textmine.api.hooks import hookimpl
 from textmine.api.languages import Language, Model, language_data, word_list
 from textmine.api.parameters import (
@@ -10,6 +18,7 @@ from textmine.api.parameters import (
     KnownTerms,
     Lang,
     Limits,
+    Name,
     Seed,
     Top,
     Workers,
@@ -49,6 +58,7 @@ from textmine.output.views import VIEW_ONLY, Bar, Marked, Say, Table, Tree, View
 
 __all__ = [
     "BASE",
+    "ENTITY_LAYERS",
     "LABELS",
     "LONGEST_DOCUMENT",
     "VIEW_ONLY",
@@ -62,6 +72,7 @@ __all__ = [
     "Corpus",
     "Document",
     "DocumentId",
+    "Extension",
     "File",
     "Input",
     "InputError",
@@ -72,6 +83,7 @@ __all__ = [
     "Limits",
     "Marked",
     "Model",
+    "Name",
     "Ranking",
     "Reader",
     "Record",
@@ -97,15 +109,19 @@ __all__ = [
     "annotator",
     "builder",
     "checked_options",
+    "classifier",
     "column_key",
     "command",
+    "entity_type",
     "hookimpl",
     "known_terms",
     "language_data",
     "notice",
     "progress",
     "reader",
+    "report_section",
     "router",
     "to_record",
+    "vector_source",
     "word_list",
 ]

@@ -25,6 +25,8 @@ class Command:
     # The heading under which help lists it. Without one, it is the bot's alone and not listed.
     section: str | None = "Plugins"
     says: Sequence[str] | Path = ()
+    # Whether it changes anything, and so is kept from the users of a public bot.
+    writes: bool = False
 
     @property
     def method(self) -> str:
@@ -100,7 +102,11 @@ def asked_in(folder: Path, lang: str) -> dict[str, list[str]]:
 
 
 def command(
-    name: str | None = None, *, section: str | None = "Plugins", says: Sequence[str] | Path = ()
+    name: str | None = None,
+    *,
+    section: str | None = "Plugins",
+    says: Sequence[str] | Path = (),
+    writes: bool = False,
 ) -> Callable[[Callable[..., Any]], Command]:
     """Declare a command. `says` lists its phrasings, or is a folder of `says.LANG.toml` files."""
-    return lambda run: Command(name or run.__name__.replace("_", "-"), run, section, says)
+    return lambda run: Command(name or run.__name__.replace("_", "-"), run, section, says, writes)

@@ -39,6 +39,10 @@ def known_terms(space: Space, words: Sequence[object], lenient: bool = True) -> 
     return found
 
 
+class Name(str):
+    """Annotates an argument that is a proper name. In a plain question, no other word fills it."""
+
+
 class DocumentId(str):
     """Annotates an argument that names a stored document."""
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from textmine.analysis.space import Term
+from textmine.output.frames import to_pandas
 from textmine.output.render import to_html
 from textmine.output.views import VIEW_ONLY, Bar, Say, Table, View, plain_fields
 
@@ -15,6 +16,10 @@ class Result:
     def as_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         return plain_fields(self)
+
+    def to_pandas(self, field: str | None = None) -> Any:
+        """Its table, or the one named, as a DataFrame."""
+        return to_pandas(self, field)
 
     def _repr_html_(self) -> str:
         return to_html(self)

@@ -3,13 +3,13 @@
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 from textmine.api import VIEW_ONLY, Command, DocumentId, Result, Term
 from textmine.chat import slash, wording
 from textmine.chat.follow_ups import Last, follow_up, with_word_replaced
 from textmine.chat.lexicon import Lexicon
+from textmine.chat.public import refuse_if_private
 from textmine.chat.reply import Reply
 from textmine.chat.understanding import Intent, Understanding
 from textmine.errors import TextmineError, UnknownWordError, UsageError, explained
@@ -43,12 +43,19 @@ class _Memory:
 
 
 class Bot:
-    """Answers `/commands` and plain questions. `defaults` are options for every question."""
+    """Answers `/commands` and plain questions. `defaults` are options for every question.
 
-    def __init__(self, workspace: Workspace | None = None, **defaults: Any) -> None:
+    A `public` bot is for strangers: it touches no file and changes nothing.
+    """
+
+    def __init__(
+        self, workspace: Workspace | None = None, *, public: bool = False, **defaults: Any
+    ) -> None:
+        self.public = public
         self.workspace = workspace or Workspace()
         self.defaults = {name: value for name, value in defaults.items() if value is not None}
         self._lexicon = Lexicon(self.workspace, self.defaults.get("lang"))
+        self._parser: Understanding | None = None
         self._memories: OrderedDict[Hashable, _Memory] = OrderedDict()
 
     def reply(self, line: str, conversation: Hashable = None) -> Reply:
@@ -86,9 +93,10 @@ class Bot:
         self._memories.move_to_end(conversation)
         return self._memories[conversation]
 
-    @cached_property
-    def _understand(self) -> Understanding:
-        return Understanding(self.workspace.host, self._lexicon)
+    def _understand(self, line: str, lang: str) -> Intent | None:
+        if self._parser is None or self._parser.host is not self.workspace.host:  # After /reload.
+            self._parser = Understanding(self.workspace, self._lexicon)
+        return self._parser(line, lang)
 
     def _steps(self, line: str, memory: _Memory) -> Iterator[Reply]:
         """The reply as it grows, so that a failure still says how the line was understood."""
@@ -116,6 +124,8 @@ class Bot:
         else:
             yield self._not_understood(memory.lang)
             return
+        if self.public:
+            refuse_if_private(intent)
         intent, doubt = self._settled(intent), None
         if plain:
             intent, doubt = self._respelt(intent, memory.lang)
@@ -127,7 +137,9 @@ class Bot:
         yield replace(reply, result=self._answer(Last(intent, terms, doubt=doubt), seen, memory))
 
     def _answer(self, asked: Last, seen: int, memory: _Memory) -> Any:
-        command, options = asked.intent.command, {**self.defaults, **asked.intent.options}
+        # A follow-up may come after a /reload.
+        command = self.workspace.host.command(asked.intent.command.name)
+        options = {**self.defaults, **asked.intent.options}
         try:
             result = self.workspace.call(command, (), options, memory.lang)
         except UnknownWordError as error:
@@ -138,7 +150,7 @@ class Bot:
             result = results[0] if len(results) == 1 else results
         if isinstance(result, Turn):
             memory.awaiting = result.move and (command.name, result.move)
-        if command.section and command.name not in ("why", "help"):
+        if command.section and command.name not in ("why", "help", "reload"):
             shown = options.get("top") or getattr(command.parameters.get("top"), "default", 0) or 0
             memory.last = replace(asked, result=result, shown=shown)
         elif memory.last:

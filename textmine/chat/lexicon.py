@@ -46,3 +46,8 @@ class Lexicon:
             return True
         *modifiers, head = map(self.parts, words)
         return bool(head & NOUN) and all(parts & (NOUN | ADJECTIVE) for parts in modifiers)
+
+    def is_name(self, phrase: str) -> bool:
+        """Whether it is written with a capital, here or in the vocabulary."""
+        term = self.space(phrase).listed(fold(phrase))
+        return phrase != phrase.lower() or bool(term and term.text != term.text.lower())

@@ -9,7 +9,7 @@ import numpy as np
 from textmine.analysis.arrays import Matrix
 from textmine.analysis.logistic import Logistic
 from textmine.analysis.space import Space
-from textmine.api import Command, Language
+from textmine.api import Command
 from textmine.api.parameters import REQUIRED, Limits
 from textmine.chat.features import Describer
 from textmine.chat.lessons import NONE, cues_of, examples, learn
@@ -17,6 +17,7 @@ from textmine.chat.phrases import text_of
 from textmine.chat.templates import Token
 from textmine.models import Derived
 from textmine.store.objects import digest
+from textmine.workspace import Workspace
 
 _COMMANDS_TRIED = 4
 # How much the arguments' fit counts beside the command's own likelihood.
@@ -44,14 +45,21 @@ class _Subject:
 class Reader:
     """One language's reader. It is trained on first use, and kept in the cache."""
 
-    def __init__(self, commands: Sequence[Command], language: Language) -> None:
+    def __init__(self, workspace: Workspace, lang: str) -> None:
+        commands, language = list(workspace.host.commands.values()), workspace.host.language(lang)
         assert language.base
-        space = Space(language.base.load(), None, language.lemmas)
+        # Imported vectors are there so that nothing need be downloaded.
+        imported = None if language.base.find() else workspace.built.manifest.bases.get(lang)
+        stock = None if imported else Space(language.base.load(), None, language.lemmas)
+        space = stock or workspace.built.space(lang, "base")
         marked = examples(commands, language)
         cues = {command.name: cues_of(command, language) for command in commands}
         sources = sorted(Path(__file__).parent.glob("*.*[lyv]"))
         key = digest(
-            marked, cues, language.base.name, [path.read_text("utf-8") for path in sources]
+            marked,
+            cues,
+            imported or language.base.name,
+            [path.read_text("utf-8") for path in sources],
         )
         model = Derived(
             f"{language.code}-questions-{key}", "", lambda: learn(marked, cues, space)

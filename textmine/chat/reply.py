@@ -1,12 +1,13 @@
 """What the bot says to one line."""
 
+import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from textmine.api import Result
 from textmine.errors import TextmineError, UnknownWordError
-from textmine.output.render import failure
+from textmine.output.render import failure, show
 from textmine.output.views import Say, View, plain, views_of
 
 
@@ -33,6 +34,13 @@ class Reply(Result):
         if isinstance(self.error, UnknownWordError):
             data["suggestions"] = self.error.suggestions
         return {**data, "notes": list(self.notes)} if self.notes else data
+
+    @property
+    def text(self) -> str:
+        """The reply as plain text, for a messenger."""
+        shown = io.StringIO()
+        show(self.view(), shown)
+        return "\n".join(line.rstrip() for line in shown.getvalue().splitlines())
 
     def view(self) -> Iterator[View]:
         if self.understood:

@@ -4,7 +4,7 @@ import os
 import re
 from typing import Any
 
-from textmine.api import Command, DocumentId, Term
+from textmine.api import Command, DocumentId, Name, Term
 from textmine.api.parameters import COMMON
 from textmine.chat import options
 from textmine.chat.lexicon import Lexicon
@@ -45,7 +45,7 @@ def arguments_of(command: Command, rest: str, lexicon: Lexicon) -> tuple[list[st
     arguments = list(map(options.unquoted, typed))
     kinds = {parameter.kind for parameter in command.arguments}
     many = any(parameter.many for parameter in command.arguments)
-    if arguments and kinds <= {Term, DocumentId} and len(command.arguments) == 1 and not many:
+    if arguments and kinds <= {Term, DocumentId, Name} and len(command.arguments) == 1 and not many:
         return [" ".join(arguments)], given
     if kinds == {Term} and (many or len(arguments) > len(command.arguments)):
         return _terms(typed, lexicon), given

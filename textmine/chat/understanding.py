@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from textmine.api import Command, DocumentId, Term
+from textmine.api import Command, DocumentId, Name, Term
 from textmine.api.parameters import Limits
 from textmine.chat import wording
 from textmine.chat.lexicon import Lexicon
 from textmine.chat.phrases import is_filler, is_talk, names_in, one_term, several_terms, text_of
 from textmine.chat.reader import Reader
 from textmine.chat.templates import Template, Token, tokenize
-from textmine.host import Host
+from textmine.workspace import Workspace
 
 # A longer line can only be a text after an instruction, as in "classify: ...".
 _LONGEST_QUESTION = 60
@@ -28,8 +28,9 @@ class Intent:
 
 
 class Understanding:
-    def __init__(self, host: Host, lexicon: Lexicon) -> None:
-        self._host, self._lexicon = host, lexicon
+    def __init__(self, workspace: Workspace, lexicon: Lexicon) -> None:
+        self._workspace, self._lexicon = workspace, lexicon
+        self.host = host = workspace.host
         self._commands = list(host.commands.values())
         self._templates = [
             Template(command, source)
@@ -102,6 +103,9 @@ class Understanding:
             # With no other words around it, only a whole and known term is a question.
             bare = term == text_of(slot) and not all(map(is_filler, slot))
             return term if bare and self._lexicon.listed(term) else None
+        if parameter.kind is Name:
+            name = text_of([t for t in slot if t.key not in wording.words("articles")])
+            return name if self._lexicon.is_name(name) else None
         typed = line[slot[0].start : slot[-1].end]
         typed = slot[0].text if len(slot) == 1 else typed
         if parameter.kind is DocumentId and " " in typed:
@@ -110,11 +114,16 @@ class Understanding:
 
     def _by_reader(self, tokens: list[Token], lang: str) -> Intent | None:
         if lang not in self._readers:
-            self._readers[lang] = Reader(self._commands, self._host.language(lang))
+            self._readers[lang] = Reader(self._workspace, lang)
         reading = self._readers[lang](tokens, names_in(tokens, self._lexicon))
         if reading is None:
             return None
         arguments = reading.command.arguments
+        if any(
+            a.kind is Name and not self._lexicon.is_name(t)
+            for a, t in zip(arguments, reading.terms)
+        ):
+            return None
         values = [reading.terms] if arguments and arguments[0].many else reading.terms
         return Intent(
             reading.command, dict(zip((a.name for a in arguments), values)), reading.ignored

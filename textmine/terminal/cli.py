@@ -30,6 +30,10 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if instruction := os.environ.get("_TEXTMINE_COMPLETE"):
+        from textmine.terminal.shell_completion import complete
+
+        sys.exit(complete(instruction, Workspace(), SHELL_OPTIONS))
     sys.exit(run(sys.argv[1:]))
 
 

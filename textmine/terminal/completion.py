@@ -44,7 +44,7 @@ class ChatCompleter(Completer):
             yield from PathCompleter(expanduser=True).get_completions(Document(word), event)
         else:
             word = word.lstrip("\"«“'(")
-            for text in (*self._ids(command, word), *self._terms(word)):
+            for text in (*self._ids(command, word), *self.terms(word)):
                 yield Completion(printable(text), -len(word))
 
     def _ids(self, command: Command | None, prefix: str) -> Iterable[str]:
@@ -52,7 +52,7 @@ class ChatCompleter(Completer):
             return ()
         return islice((id for id in self._bot.workspace.built.ids if id.startswith(prefix)), _MOST)
 
-    def _terms(self, prefix: str) -> list[str]:
+    def terms(self, prefix: str) -> list[str]:
         workspace = self._bot.workspace
         lang = self._bot.defaults.get("lang") or workspace.built.language_of([prefix])
         # A key press must not start a download.

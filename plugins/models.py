@@ -1,18 +1,13 @@
-"""What is installed: models and plugins."""
+"""Listing, fetching and removing models."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 from textmine.api import (
-    Command,
     Lang,
-    Language,
     Model,
-    Reader,
     Result,
-    Say,
-    Stage,
     Table,
     UsageError,
     View,
@@ -93,64 +88,3 @@ def _chosen(
             valid = choices(name, {word for code, model in every for word in (code, model.name)})
             raise UsageError(f'there is no model "{name}"', f"the choices are {valid}")
     return [found for found, known in zip(every, spellings) if not names or known & set(names)]
-
-
-@dataclass(frozen=True)
-class PluginState:
-    name: str
-    origin: str
-    provides: list[str]
-    error: str | None
-
-
-@dataclass(frozen=True)
-class Plugins(Result):
-    """`chains` has each language's stages in their planned order, with their options."""
-
-    plugins: list[PluginState]
-    chains: dict[str, dict[str, dict[str, object]]]
-
-    def view(self) -> Iterator[View]:
-        rows = [
-            (p.name, p.origin, f"failed: {p.error}" if p.error else ", ".join(p.provides))
-            for p in self.plugins
-        ]
-        yield Table(rows, ["plugin", "origin", "provides"])
-        options = {}
-        for code, chain in self.chains.items():
-            yield Say(f"{code}: {' → '.join(chain)}")
-            options.update({stage: values for stage, values in chain.items() if values})
-        for stage, values in options.items():
-            yield Say(f"{stage}: {', '.join(f'{k} = {v}' for k, v in values.items())}", "quiet")
-
-
-@command("plugins list", section="Setup")
-def plugins_list(workspace: Workspace) -> Plugins:
-    """List the plugins, what each provides, and the planned chains."""
-    kinds: dict[Any, str] = {
-        Language: "language",
-        Reader: "reader",
-        Stage: "stage",
-        Command: "command",
-    }
-    states = [
-        PluginState(
-            plugin.name,
-            plugin.origin,
-            [
-                f"{word} {item.name}"
-                for item in plugin.declares
-                for kind, word in kinds.items()
-                if isinstance(item, kind)
-            ],
-            plugin.error,
-        )
-        for plugin in workspace.host.plugins
-    ]
-    chains = {
-        code: {
-            s.stage.name: dict(s.options) for s in (plan.router, *plan.annotators, *plan.builders)
-        }
-        for code, plan in workspace.chain().plans.items()
-    }
-    return Plugins(states, chains)

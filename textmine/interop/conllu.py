@@ -1,0 +1,55 @@
+"""Documents as CoNLL-U."""
+
+from collections.abc import Iterable, Iterator
+
+from textmine.analysis.terms import NAMES
+from textmine.document import Document
+
+
+def to_conllu(documents: Document | Iterable[Document]) -> str:
+    """Forms, lemmas, parts of speech and features. The last column has offsets and names."""
+    documents = [documents] if isinstance(documents, Document) else documents
+    return "".join(f"{line}\n" for document in documents for line in _lines(document))
+
+
+def _lines(document: Document) -> Iterator[str]:
+    if not document.layers or not len(document["tokens"]):
+        return
+    tokens, words, entities = document["tokens"], list(document["morphology"]), document["entities"]
+    names = {}
+    for (first, stop), kind in zip(entities.covering(tokens), entities["type"]):
+        if kind in NAMES:
+            names.update(
+                {place: f"{'I' if place > first else 'B'}-{kind}" for place in range(first, stop)}
+            )
+    id = _flat(document.id)
+    yield f"# newdoc id = {id}"
+    for number, (first, stop) in enumerate(document["sentences"].covering(tokens), 1):
+        yield f"# sent_id = {id}-{number}"
+        yield f"# text = {_flat(document.text[words[first].start : words[stop - 1].end])}"
+        for place in range(first, stop):
+            word = words[place]
+            xpos, _, features = (word.tag or "").partition("|")
+            notes = [f"NER={names[place]}"] if place in names else []
+            if place + 1 < len(words) and words[place + 1].start == word.end:
+                notes.append("SpaceAfter=No")
+            notes.append(f"TokenRange={word.start}:{word.end}")
+            form = document.text[word.start : word.end]
+            cells = [
+                place - first + 1,
+                form,
+                word.lemma,
+                word.pos,
+                xpos,
+                features,
+                "",
+                "",
+                "",
+                "|".join(notes),
+            ]
+            yield "\t".join(_flat(str(cell)) or "_" for cell in cells)
+        yield ""
+
+
+def _flat(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,44 @@
+"""Tab completion in bash, zsh and fish, through click's protocol."""
+
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem, shell_complete
+
+from textmine.api import Command, Term
+from textmine.chat import Bot, options
+from textmine.workspace import Workspace
+
+
+def complete(instruction: str, workspace: Workspace, extra: Any) -> int:
+    """Print a shell's script, or the completions of the line in the environment."""
+    root = click.Group("textmine")
+    for name, command in workspace.host.commands.items():
+        if command.section:
+            leaf = _leaf(workspace, command, extra)
+            first, _, second = name.partition(" ")
+            parent = root.commands.get(first)
+            if second and not isinstance(parent, click.Group):
+                parent = root.commands[first] = click.Group(first, help=parent and parent.help)
+            (parent if isinstance(parent, click.Group) and second else root).add_command(
+                leaf, second or first
+            )
+    return shell_complete(root, {}, "textmine", "_TEXTMINE_COMPLETE", instruction)
+
+
+def _leaf(workspace: Workspace, command: Command, extra: Any) -> click.Command:
+    def words(context: click.Context, _: Any, typed: str) -> list[str]:
+        from textmine.terminal.completion import ChatCompleter
+
+        path = context.params.get("workspace")
+        return ChatCompleter(Bot(Workspace(path) if path else workspace)).terms(typed)
+
+    def files(_: click.Context, __: Any, typed: str) -> list[CompletionItem]:
+        return [CompletionItem(typed, type="file")]
+
+    leaf = options.parser(command, extra)
+    wordy = any(argument.kind is Term for argument in command.arguments)
+    leaf.params[0] = click.Argument(
+        ["arguments"], nargs=-1, shell_complete=words if wordy else files
+    )
+    return leaf
