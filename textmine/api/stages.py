@@ -74,6 +74,8 @@ class Corpus(Protocol):
     language: Language
     labels: Sequence[str | None]
     workers: int
+    # How many documents at the end are new since the `previous` artifacts were made.
+    added: int
     # Reports that this much more of the builder's work, from 0 to 1, is done.
     advance: Callable[[float], None]
 
@@ -86,6 +88,13 @@ class Corpus(Protocol):
     def column(self, layer: str, name: str) -> Column: ...
 
     def artifact(self, name: str) -> Artifact: ...
+
+    def previous(self, name: str) -> Artifact:
+        """An artifact of the last build, which had all these documents but the last `added`.
+
+        It is empty if its stage, its options or a stage that it depends on has changed, if a
+        document was removed or replaced, and under `build --retrain`.
+        """
 
     def space(self) -> Space:
         """The base vectors, joined with the corpus's own once "space" is built."""

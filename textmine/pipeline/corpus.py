@@ -34,6 +34,10 @@ class StoredCorpus:
         self.labels: Sequence[str | None] = [entry.label for entry in entries]
         self.workers = workers
         self.advance: Callable[[float], None] = lambda share: None
+        self.added = len(entries)
+        # Whether a builder was given any of the previous artifacts.
+        self.continued = False
+        self._past: Mapping[str, str] = {}
         self._folder = folder
         self._entries = entries
         self._artifacts = artifacts
@@ -84,6 +88,17 @@ class StoredCorpus:
         if name not in self._artifacts:
             raise WorkspaceError(f'"{name}" has not been built', "list it in the stage's requires")
         return self._folder.get(self._artifacts[name])
+
+    def continue_from(self, artifacts: Mapping[str, str], documents: int) -> None:
+        """Offer the artifacts that the last build made of this many of the first documents."""
+        if artifacts:
+            self._past, self.added = artifacts, len(self) - documents
+
+    def previous(self, name: str) -> Artifact:
+        if name not in self._past:
+            return {}
+        self.continued = True
+        return self._folder.get(self._past[name])
 
     def space(self) -> Space:
         own = self.artifact("space") if "space" in self._artifacts else None

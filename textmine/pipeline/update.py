@@ -8,7 +8,7 @@ from textmine.errors import InputError, PluginError, WorkspaceError, choices
 from textmine.host import Host
 from textmine.output.progress import progress
 from textmine.pipeline.annotation import Chain
-from textmine.pipeline.building import build_language
+from textmine.pipeline.building import Building
 from textmine.pipeline.inputs import Incoming
 from textmine.pipeline.reconcile import reconcile
 from textmine.pipeline.settings import read_settings
@@ -27,6 +27,7 @@ class Edit:
     labels: Mapping[str, str | None]
     bases: Mapping[str, Artifact | None]
     lang: str | None
+    retrain: bool
 
 
 def update(folder: Folder, host: Host, edit: Edit, workers: int, seed: int | None) -> None:
@@ -68,10 +69,12 @@ def update(folder: Folder, host: Host, edit: Edit, workers: int, seed: int | Non
         shelver.place(entries)
         catalogue = f"catalogue-{digest(repr(entries))}"
         folder.put(catalogue, pack_catalogue(entries))
-        languages = {}
+        languages, building = {}, Building(folder, chain, workers, edit.retrain)
         for code in sorted({entry.lang for entry in entries}):
             held = [entry for entry in entries if entry.lang == code]
-            languages[code] = build_language(folder, chain, code, held, bases.get(code), workers)
+            languages[code] = building.language(
+                code, held, bases.get(code), before.languages.get(code)
+            )
         updated, removed = merged.updated + len(edit.labels), len(set(edit.remove))
         last_build = {
             "changes": asdict(

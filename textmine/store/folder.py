@@ -30,12 +30,17 @@ _NEW_SETTINGS = """\
 
 @dataclass
 class Built:
-    """One language of a workspace. `chain` is the key of the annotators that made its shards."""
+    """One language of a workspace.
+
+    `chain` is the key of the annotators that made its shards; `recipes` has what each artifact was
+    made from.
+    """
 
     documents: int
     labels: dict[str, int]
     chain: str
     artifacts: dict[str, str]
+    recipes: dict[str, str]
     summary: dict[str, Any]
 
 

@@ -47,6 +47,11 @@ class Workspace(Methods):
             self._built = Snapshot(self._folder, self.host, manifest)
         return self._built
 
+    def reload(self) -> None:
+        """Load the plugin files and the settings again."""
+        self.host = Host(self.host.files, configured_languages(self._folder.path / SETTINGS))
+        self._built = None
+
     def run(self, name: str, /, *arguments: Any, **options: Any) -> Any:
         """Call a command by name. One that answers for each document returns a list."""
         result = self.call(self.host.command(name), arguments, options)
@@ -113,14 +118,16 @@ class Workspace(Methods):
         lang: str | None = None,
         workers: int | None = None,
         seed: int | None = None,
+        retrain: bool = False,
     ) -> None:
         """Add, remove and label documents, and rebuild what that makes stale.
 
         `labels` maps ids to the user's own labels, which no later build overrides. `bases` maps
         languages to vectors that take the place of their base vectors, or to None to undo that.
+        With `retrain`, no builder goes on from its previous artifact.
         """
         items = read(add, self.host.readers) if add else ()
-        edit = Edit(items, remove, labels or {}, bases or {}, lang)
+        edit = Edit(items, remove, labels or {}, bases or {}, lang, retrain)
         update(self._folder, self.host, edit, cores(workers), seed)
 
 
