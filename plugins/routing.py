@@ -27,6 +27,8 @@ _OTHER_CYRILLIC = re.compile("[ђ-џҐ-ӿ]")
 def routing(text: str, languages: Sequence[Language]) -> str | None:
     """Route a text by its alphabet, unless its words are those of another language."""
     words = _sample(text)
+    if not words:
+        return None
     latin = [word for word in words if word[0] < "\u0370"]
     others = [word for word in words if word[0] >= "\u0370"]
     script = others if _NON_LATIN_WEIGHT * len(others) >= len(latin) else latin

@@ -37,7 +37,10 @@ def test_one_line_for_each_document_in_order(shell):
         ("ok lar... joking wif u oni, c u 2moro", "en"),
         ("Уряд ухвалив рішення про підвищення пенсій з першого січня наступного року.", "und"),
         ("Die Regierung hat am Montag beschlossen, die Steuern im nächsten Jahr zu senken.", "und"),
-        ("Био је мутан јесењи дан, а људи су већ седели у кућама.", "und"),
+        ("Био је мутан јесењи дан, а људи су већ седели у кућама.", "sr"),
+        ("Vlada je juče usvojila novi zakon o radu.", "sr"),
+        ("Правительство приняло закон", "ru"),
+        ("Hello Marko", "en"),
         ("政府决定明年降低税收", "und"),
     ],
 )

@@ -1,11 +1,12 @@
 """The corpus's network: one node an entity, joined by typed links and by shared sentences."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from textmine.analysis.arrays import Ints, encode, owners
-from textmine.analysis.names import merged
+from textmine.analysis.names import Name, is_acronym, merged
 from textmine.analysis.strings import Index, Strings
 from textmine.analysis.terms import NOT_NAMES
 from textmine.api import Artifact, Corpus, builder
@@ -26,6 +27,8 @@ def corpus_network(corpus: Corpus) -> Artifact | None:
     written, mention = encode([(kinds[k], names[n]) for k, n in zip(kind.tolist(), name.tolist())])
     counts = dict(zip(written, np.bincount(mention).tolist()))
     leads = merged({n: c for n, c in counts.items() if n[0] not in NOT_NAMES}, one_text=False)
+    normals, normal, _ = corpus.column("entities", "normal")
+    leads |= _attested(written, mention, normals, normal, leads)
     totals: Counter[tuple[str, str]] = Counter()
     for each, count in counts.items():
         totals[leads.get(each, each)] += count
@@ -35,7 +38,6 @@ def corpus_network(corpus: Corpus) -> Artifact | None:
     offsets, sentence, _ = corpus.column("entities", "sentence")
     sources = np.column_stack([document, np.array(offsets)[sentence]])
 
-    normals, normal, _ = corpus.column("entities", "normal")
     spellings: list[list[str]] = [[text] for _, text in rows]
     for pair in np.unique(node * len(normals) + normal).tolist():
         spellings[pair // len(normals)].append(normals[pair % len(normals)])
@@ -66,6 +68,22 @@ def corpus_network(corpus: Corpus) -> Artifact | None:
         "weights": weights,
         "sources": sources[edges[:, 4]],
     }
+
+
+def _attested(
+    written: Sequence[Name],
+    mention: Ints,
+    normals: Sequence[str],
+    normal: Ints,
+    leads: Mapping[Name, Name],
+) -> dict[Name, Name]:
+    """An acronym goes with its expansion everywhere, if the texts that give one all agree."""
+    given: dict[str, set[Name]] = defaultdict(set)
+    for pair in np.unique(mention.astype(np.int64) * len(normals) + normal).tolist():
+        name, spelling = written[pair // len(normals)], normals[pair % len(normals)]
+        if name in leads and spelling != name[1] and is_acronym(spelling):
+            given[spelling].add(leads[name])
+    return {name: min(given[lead[1]]) for name, lead in leads.items() if len(given[lead[1]]) == 1}
 
 
 def _typed(corpus: Corpus, node: Ints, bounds: Ints) -> tuple[list[list[str | None]], Ints]:

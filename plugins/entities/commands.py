@@ -59,7 +59,9 @@ class Entities(Result):
         yield Say(f"{entity.name} ({entity.type})", "title")
         also = f"; also {_also(entity)}" if entity.aliases else ""
         yield Say(f"mentions: {entity.mentions:,}; documents: {entity.documents:,}{also}", "quiet")
-        typed = [link for link in self.links if link.type != CO_OCCURS]
+        # A position that says where it is held tells the workplace too.
+        told = {(link.head, link.at) for link in self.links}
+        typed = [k for k in self.links if k.type != CO_OCCURS and (k.head, k.tail) not in told]
         yield from _told(typed) if typed else [Say(_cut(self.sentence or ""))]
         shared = [link for link in self.links if link.type == CO_OCCURS]
         if shared:
@@ -168,16 +170,9 @@ def _bearers(
                 return sorted(found, key=lambda pair: -pair[0].entity(pair[1]).mentions)
         if name.partition(" ")[0].lower().rstrip(".") not in _TITLES:
             break
-    from rapidfuzz import process, utils
-
-    known = [net.names[node] for net in networks for node in net.of_type(None)[:20_000].tolist()]
-    near = process.extract(
-        name[:100], known, processor=utils.default_process, score_cutoff=80, limit=3
-    )
-    raise TextmineError(
-        f'no entity is called "{name[:100]}"',
-        f"did you mean {', '.join(hit[0] for hit in near)}?" if near else "`entities` lists them",
-    )
+    near = dict.fromkeys(other for net in networks for other in net.resembling(name[:100]))
+    hint = f"did you mean {', '.join(near)}?" if near else "`entities` lists those that were found"
+    raise TextmineError(f'no entity is called "{name[:100]}"', hint)
 
 
 def _export(networks: Sequence[Network], out: Path) -> str:

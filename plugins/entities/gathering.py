@@ -1,4 +1,4 @@
-"""A document's entities: its names, values and positions together, each with the name it goes by."""
+"""A document's entities: names, values and positions together, each with the name it goes by."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -90,7 +90,7 @@ def _name(names: Sequence[Span], lang: str, known: Gazetteer) -> None:
             lead = fitting[0] if len(fitting) == 1 else name
             if span.gender and genders.setdefault(lead, span.gender) != span.gender:
                 lead = name[0], f"{(span.value or {}).get('title', '')} {name[1]}".strip()
-        span.name = known.alias(name[1]) or known.alias(lead[1]) or lead[1]
+        span.name = known.alias(lead[1]) or known.alias(name[1]) or lead[1]
 
 
 def _in_order(span: Span) -> str:

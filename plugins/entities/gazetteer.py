@@ -24,9 +24,10 @@ class Gazetteer:
         self, listed: Mapping[str, Sequence[str]], aliases: Mapping[str, Sequence[str]], lang: str
     ) -> None:
         self._key = partial(stems, lang)
+        usual = tables(lang).get("aliases", {})
         self._aliases = {
             self._key(other): name
-            for name, others in _checked("aliases", aliases)
+            for name, others in [*usual.items(), *_checked("aliases", aliases)]
             for other in (name, *others)
         }
         self._entries = {
@@ -42,7 +43,7 @@ class Gazetteer:
         self._openings = {key[:size] for key in self._entries for size in range(1, len(key) + 1)}
 
     def alias(self, name: str) -> str | None:
-        return self._aliases.get(self._key(name)) if self._aliases else None
+        return self._aliases.get(self._key(name))
 
     def applied(self, document: Document, names: list[Span]) -> list[Span]:
         """The recogniser's names with the listed ones, which win where they overlap."""

@@ -71,6 +71,16 @@ class Network:
         index, key = Index(self._data, "keys"), lookup_keys(name, self.lang)[inflected]
         return sorted(int(index.rows[place]) for place in index.starting(f"{key}\t"))
 
+    def resembling(self, name: str) -> list[str]:
+        """The entities with a name or surname that is a slip or two from this one."""
+        from rapidfuzz import fuzz, process
+
+        index = Index(self._data, "keys")
+        keys = [key.partition("\t")[0] for key in index.keys]
+        wanted = lookup_keys(name, self.lang)[0]
+        hits = process.extract(wanted, keys, scorer=fuzz.ratio, score_cutoff=80, limit=4)
+        return [self.names[index.rows[place]] for _, _, place in hits]
+
     def entity(self, node: int) -> Entity:
         data = self._data
         return Entity(

@@ -19,7 +19,8 @@ _person = lru_cache(100_000)(person)
 
 def mentions(document: Document) -> Layer:
     tokens, names, forms = document["tokens"], document["names"], cased(document)
-    tags, rows = document["morphology"]["tag"], []
+    tags = document["morphology"]["tag"]
+    rows: list[tuple[object, ...]] = []
     ranges = list(zip(names.covering(tokens), names["type"]))
     people = {
         first: _person(tuple(forms[first:stop]), tuple(tags[first:stop]))

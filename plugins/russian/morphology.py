@@ -12,7 +12,7 @@ from .model import embedding
 
 _RUSSIAN = re.compile(r"(?:[a-z\d]+-)?[а-яё]+(?:-[а-яё]+)*")
 _LONGEST_WORD = 50
-# A word that is this common in the news, and no name in the dictionary, is not made one by a capital.
+# A capital does not make a name of a word that is this common, unless the dictionary agrees.
 _EVERYDAY = 5000
 _PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
 

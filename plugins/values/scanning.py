@@ -71,7 +71,7 @@ def _parts(match: re.Match[str], rule: Rule) -> Reading:
 def _date_at(rules: Grammar, text: str, at: int) -> str | None:
     opened = rules.opened_by(text[at : at + 12].split()[0])
     found = next(_matches(text, text, {at: tuple(r for r in opened if r.type == "DATE")}), None)
-    return found and found.value and found.value.get("date")
+    return found.value.get("date") if found and found.value else None
 
 
 _READERS: dict[str, Callable[[re.Match[str], Rule], Reading | None]] = {

@@ -65,6 +65,8 @@ class Serbian(Light):
 def guesses(word: str) -> Iterator[str]:
     """What a query may stand for: it may be in Cyrillic, inflected, or typed without diacritics."""
     latin = in_main_script(word, "sr").lower()
+    if not latin.strip():
+        return
     yield latin
     yield " ".join(_lemma(part).lower() for part in latin.split())
     yield " ".join(_nominative(latin.title().split(), "PLACE")).lower()
