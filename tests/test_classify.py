@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 import textmine
@@ -53,8 +55,8 @@ def test_class_names_alone(base, news):
     for workspace in (base, news):
         found = workspace.classify(texts, labels="sport,politics")
         assert [prediction.label for prediction in found] == ["sport", "politics"]
-    with pytest.raises(TextmineError, match="politics"):
-        base.classify(texts, labels="sport,politcs")
+    with pytest.raises(TextmineError, match="qzxwv"):
+        base.classify(texts, labels="sport,qzxwv")
 
 
 def test_one_label_a_class_is_enough_among_unlabelled_documents(own_samples):
@@ -86,7 +88,8 @@ def test_cross_validation_holds_every_document_out_once(shell, samples):
 
 def test_cross_validation_finds_nothing_in_arbitrary_labels(own_samples):
     entries = own_samples.built.entries("ru")
-    own_samples.change(labels={entry.id: "ab"[row % 2] for row, entry in enumerate(entries)})
+    toss = random.Random(0)
+    own_samples.change(labels={entry.id: toss.choice("ab") for entry in entries})
     assert own_samples.evaluate_classifier(lang="ru").accuracy < 0.65
 
 

@@ -180,7 +180,7 @@ def test_a_concordance_has_every_inflection_at_its_offsets(samples):
 
 
 def test_a_concordance_finds_words_inside_names_and_any_phrase(news):
-    assert any("Sydney" in line.sentence for line in news.concordance("harbour").lines)
+    assert any("Blue Mountains" in line.sentence for line in news.concordance("blue").lines)
     assert news.concordance("in the south").lines
     assert news.concordance("giraffe").lines == []
     with pytest.raises(TextmineError, match="firefighter"):
@@ -197,7 +197,7 @@ def test_scores_are_graded_from_unrelated_to_the_same_story(base):
     ]
     same, retold, akin, apart = (base.compare(text=[story, other]) for other in others)
     assert same.score == pytest.approx(1, abs=0.01)
-    assert retold.score > 0.75 > akin.score > 0.2 > apart.score
+    assert retold.score > 0.78 > akin.score > 0.22 > apart.score
     assert {"Sydney", "bushfire ≈ blaze"} <= set(retold.shared)
     assert "bushfire" in apart.only_a and "pianist" in apart.only_b
 

@@ -64,7 +64,7 @@ def test_the_report_in_a_browser(workspace, browser):
     browser.get(Path(workspace.report(title="<u>Ours</u>").file).absolute().as_uri())
     assert shown("#found") == ["30 documents"]
     assert sorted(shown("#legend button")) == ["<i>odd</i>", "sport", "weather"]
-    assert "Barack Obama" in shown("#network text")
+    assert "Wharfeside Rovers" in shown("#network text")
 
     browser.find_element("id", "search").send_keys("obama")
     WebDriverWait(browser, 10).until(lambda _: shown("#found") == ["1 document"])

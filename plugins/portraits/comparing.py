@@ -29,9 +29,9 @@ from .likeness import blend, graded, matches, nearest
 from .subjects import Subjects
 
 _VERDICTS = {
-    0.75: "the same story",
+    0.78: "the same story",
     0.45: "closely related",
-    0.2: "loosely related",
+    0.22: "loosely related",
     0: "unrelated",
 }
 _SHARED = 5
@@ -108,7 +108,9 @@ def compare(
             "each language has its own space; compare two things of one language",
         )
     drawn, one, other = first.drawn, first.terms, second.terms
-    score = float(graded(blend(drawn, one, other, drawn.centre(other)[None]))[0])
+    score = 0.0
+    if len(one.terms) and len(other.terms):
+        score = float(graded(blend(drawn, one, other, drawn.centre(other)[None]))[0])
     met = matches(drawn, one, other)
     # Under a long list of terms in common, those met through neighbours still get a place.
     through = [match for match in met if one.terms[match[0]] != other.terms[match[1]]]
@@ -160,12 +162,12 @@ def related(
                 f"the workspace has no documents in {subject.lang}",
                 f"ask in {' or '.join(built.languages)}, or name the language with --lang",
             )
-        if not len(one.terms):
+        # Terms that have no vector, and that no document has, are near nothing.
+        if not ((one.terms < drawn.own_size).any() or drawn.centre(one).any()):
             continue
         entries, (rows, scores) = built.entries(subject.lang), nearest(drawn, one, top + 1)
         for row, score in zip(rows.tolist(), graded(scores).tolist()):
-            # Terms that have no vector, and that no document has, are near nothing.
-            if row != subject.row and (score > 0 or drawn.centre(one).any()):
+            if row != subject.row:
                 other = drawn.stored.take([row])
                 shared = _named(drawn, one, other, matches(drawn, one, other)[:_SHARED])
                 found.append(Neighbour(entries[row].id, score, shared, entries[row].label))

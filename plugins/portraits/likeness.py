@@ -11,7 +11,7 @@ from textmine.analysis.portraits import DEPTH, LEADING, Portraits, Rows, gather
 _NEIGHBOUR_SHARE = 1.0
 _CENTRE_SHARE = 0.4
 # From the blend of cosines to the scale on which people grade, from unrelated to one story.
-_GRADES = ((0.0, 0.1, 0.25, 0.45, 0.7, 1.0), (0.0, 0.12, 0.4, 0.75, 0.92, 1.0))
+_GRADES = ((-0.05, 0.05, 0.15, 0.3, 0.45, 0.65, 1.0), (0.0, 0.09, 0.23, 0.53, 0.7, 0.9, 1.0))
 _SHORTLIST = 100
 _ROWS_AT_ONCE = 1_000
 

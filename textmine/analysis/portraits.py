@@ -134,10 +134,20 @@ class Portraits:
         if is_stop_word(text, self._stop_words):
             return -1
         if text not in self._numbers:
-            nowhere = np.zeros(self.space.base.vectors.shape[1], np.float32)
-            self._numbers[text] = self.number(self.space.find(text) or Term(text, nowhere))
+            self._numbers[text] = self.number(self._term(text))
             self._kinds.setdefault(self._numbers[text], kind)
         return self._numbers[text]
+
+    def _term(self, text: str) -> Term:
+        """The text is a dictionary form already, which spares the search among inflections."""
+        key = fold(text)
+        if found := self.space.exact(key):
+            return found
+        vector = np.zeros(self.space.base.vectors.shape[1], np.float32)
+        for word in key.replace("-", " ").split():
+            if part := self.space.exact(word):
+                vector += part.vector
+        return Term(text, unit(vector))
 
     def _phrase(self, text: str) -> int:
         row = self.space.own.term(fold(text)) if self.space.own else None
@@ -317,7 +327,8 @@ def typical(drawn: Portraits, members: Mask) -> Rows:
     holders = np.bincount(terms, minlength=size)
     # About half of a text's words are terms.
     keyness = np.log1p(counts / max(2 * counts.sum(), 1) / stored["general"].clip(50 * RAREST))
-    # A class is marked by what the other documents lack.
+    # The smaller a class, the more it is marked by what the other documents lack instead.
+    keyness **= 0.3 + 0.7 * members.mean()
     own = holders / np.diff(stored["holder_bounds"]).clip(1)
     scores = np.sqrt(mass) * np.log1p(holders) * keyness * own**0.75
     chosen = np.flatnonzero(scores)
