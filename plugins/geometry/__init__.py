@@ -5,7 +5,7 @@ from .axes import axis, difference, shift
 from .classes import expand
 from .equations import equation
 from .maps import map_words, walk
-from .relations import distances, relation
+from .relations import distances, opposite, relation
 from .sentences import grammar
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "grammar",
     "hierarchy",
     "map_words",
+    "opposite",
     "relation",
     "shift",
     "walk",

@@ -31,7 +31,7 @@ from .pictures import Out, drawn
 from .seeds import HERE, MOST_WORDS, SECTION, Seeds, learnt, seeds_of
 
 # The least fit for "a kind of": among the words given, and among all the seed classes.
-_LEAST_FIT, _LEAST_FIT_UNASKED = 0.2, 0.45
+_LEAST_FIT, _LEAST_FIT_UNASKED = 0.2, 0.38
 # Of two classes that fit alike, the narrower is the parent.
 _STEP_COST = 0.1
 _MOST_FOR_MODEL = 30

@@ -1,6 +1,7 @@
 """How broad and how abstract a word is, as the seed lists teach it."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -36,13 +37,14 @@ class Breadth:
         steps = breadth - breadth[:, None]
         fits = vectors @ vectors.T * (steps > _LEAST_STEP)
         heads = np.array([word in classes for word in words])
-        for place in np.flatnonzero(heads):
-            likeness = (vectors @ self._seeds.vectors(classes[words[place]]).T).max(axis=1)
+        for place in np.flatnonzero(heads).tolist():
+            members = classes[words[place]]
+            likeness = (vectors @ self._seeds.vectors(members).T).max(axis=1)
             fits[:, place] = (fits[:, place] + likeness) / 2 * (steps[:, place] > _LEAST_STEP)
             fits[heads, place] = 0
             kinds = self._kinds(words[place])
             known = np.array([word in kinds for word in words]) & (steps[:, place] > 0)
-            fits[known, place] = 1
+            fits[known, place] = [1 + (word in members) for word in compress(words, known)]
         return fits
 
     def _kinds(self, head: str) -> set[str]:

@@ -53,6 +53,7 @@ def expand(
     which_space: str,
     words: Annotated[KnownTerms, Limits(1, 200)],
     *,
+    kind: Annotated[str | None, "The class's name, which is then no answer."] = None,
     method: Annotated[
         Literal["default", "notebook", "mean"],
         "A learnt metric; simplex volume and a split in two; or nearness to the mean.",
@@ -64,8 +65,9 @@ def expand(
     members = np.array([word.vector for word in words])
     if method == "default" and (which_space == "corpus" or not (HERE / str(lang)).is_dir()):
         method = "mean"
+    named = filter(None, [space.find(kind)] if kind else [])
     pool = {"default": _POOL, "notebook": _NOTEBOOK_POOL, "mean": 0}[method]
-    found = space.nearest(members.mean(axis=0), max(top, pool), words)
+    found = space.nearest(members.mean(axis=0), max(top, pool), [*words, *named])
     terms = [term for term, _ in found]
     if terms and method == "notebook":
         # The simplices share their base, so heights order and split them as volumes do.

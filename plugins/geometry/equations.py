@@ -7,7 +7,7 @@ from typing import Annotated
 
 import numpy as np
 
-from textmine.analysis.arrays import Matrix, Vector, unit
+from textmine.analysis.arrays import Matrix, unit
 from textmine.analysis.fitting import log_odds, sigmoid
 from textmine.analysis.lemma_vectors import ADJECTIVE, NOUN
 from textmine.api import (
@@ -23,34 +23,48 @@ from textmine.api import (
     View,
     command,
 )
-from textmine.spelling import fold
 from textmine.workspace import Workspace
 
 from .breadth import Breadth
-from .relations import Method, cosines
+from .relations import Method
 from .seeds import HERE, SECTION, Seeds, language_of, learnt, seeds_of
 
 Part = Annotated[str | None, "A part of the equation, in place of the text."]
 _FORM = 'write "ostrich = flightless bird", with ? for one of the three'
-_SURE = 0.7
+_SURE = 0.65
+# An adjective and a noun each fit a word from about these cosines, and this sharply.
+_FITTING, _SHARPNESS = np.array([0.1, 0.12]), 16
+# What counts for each unknown: the cosine with each known word, the lesser of the two, being near
+# everything, the log of the frequency, and breadth.
+_WEIGHTS = (
+    (1, 2, 1, -1.5, 0.06, -0.1),
+    (1, 1, 1, -0.5, 0.2, 0),
+    (1, 0.45, 0.45, -0.45, 0.13, 0.2),
+)
+# A rare adjective says more than the noun does, to which a word then need only be this close.
+_RARE, _OF_THE_KIND = 2e-6, 0.35
 _POOL = 300
 
 
-def _sum(seeds: Seeds, adjectives: Matrix, nouns: Matrix, method: str) -> Matrix:
+def _notebook_sum(seeds: Seeds, adjectives: Matrix, nouns: Matrix) -> Matrix:
     """The notebook adds not the adjective, but the antonym axis that is most like it."""
-    if method == "notebook":
-        axes = np.subtract(*seeds.sides(seeds.antonyms))
-        axes = unit(np.concatenate([axes, -axes]))
-        adjectives = axes[(adjectives @ axes.T).argmax(axis=1)]
-    return unit(adjectives + nouns)
+    axes = np.subtract(*seeds.sides(seeds.antonyms))
+    axes = unit(np.concatenate([axes, -axes]))
+    return unit(axes[(adjectives @ axes.T).argmax(axis=1)] + nouns)
 
 
-def _probability(seeds: Seeds, method: str, cosine: Vector) -> float:
+def _notebook_score(seeds: Seeds, vectors: Matrix) -> float:
     """On a scale set by the seed equations, against the same ones with their words swapped."""
     words, adjectives, nouns = seeds.sides(seeds.groups("equations.txt"))
-    fits = words @ _sum(seeds, adjectives, nouns, method).T
+    fits = words @ _notebook_sum(seeds, adjectives, nouns).T
     true = np.eye(len(fits), dtype=bool)
-    return float(sigmoid(log_odds(fits[true], fits[~true])(cosine) / 2)[0])
+    cosine = _notebook_sum(seeds, vectors[1:2], vectors[2:]) @ vectors[0]
+    return float(sigmoid(log_odds(fits[true], fits[~true])(cosine))[0])
+
+
+def _score(vectors: Matrix) -> float:
+    """Both parts have to fit: a sum would pass "ostrich = flightless car"."""
+    return float(np.sqrt(sigmoid(_SHARPNESS * (vectors[1:] @ vectors[0] - _FITTING)).prod()))
 
 
 @dataclass(frozen=True)
@@ -92,12 +106,10 @@ def equation(
     known = [term for term in terms if term]
     if len(known) < 3:
         title = "{} = {} + {}".format(*(term or "?" for term in terms))
-        found = _solved(
-            seeds, learnt(workspace, lang, Breadth), terms.index(None), known, method, top
-        )
-        return Ranking.of(found[:top], title)
-    words, adjectives, nouns = seeds.general(known)[:, None]
-    score = _probability(seeds, method, cosines(words, _sum(seeds, adjectives, nouns, method)))
+        breadth = learnt(workspace, lang, Breadth)
+        return Ranking.of(_solved(seeds, breadth, terms.index(None), known, method, top), title)
+    vectors = seeds.general(known)
+    score = _notebook_score(seeds, vectors) if method == "notebook" else _score(vectors)
     holds = score > 0.5 if max(score, 1 - score) >= _SURE else None
     return Equation(known[0].text, known[1].text, known[2].text, score, holds)
 
@@ -122,28 +134,19 @@ def _solved(
 ) -> list[tuple[Term, float]]:
     """The words that balance the equation best, among those of the right part of speech."""
     space, (first, second) = seeds.space, seeds.general(known)
-    if unknown == 0:
-        aim = _sum(seeds, first[None], second[None], method)[0]
+    *weights, breadth_weight = np.array(_WEIGHTS[unknown]) / sum(_WEIGHTS[unknown][:3])
+    if method == "notebook":
+        aim = first - second if unknown else _notebook_sum(seeds, first[None], second[None])[0]
+        scores, breadth_weight = space.cosines(unit(aim)), 0
     else:
-        aim = unit(first - (first @ second) * second * (1 if unknown == 1 else 0.5))
-    scores = space.cosines(aim)
-    if method == "default":
-        to_first, to_second = space.cosines(np.array([first, second]))
-        scores += np.minimum(to_first, to_second) * (1, 0.3, 0.3)[unknown]
-        scores += (0, 0.03, 0.05)[unknown] * np.log10(
-            np.clip(space.column("frequency"), 1e-7, 1e-4) / 1e-4
-        )
-    found = space.best(scores * space.weight, max(top, _POOL) * 3, known)
-    parts, wanted = space.base.artifact.get("parts"), ADJECTIVE if unknown == 1 else NOUN
-
-    def fits(term: Term) -> bool:
-        row = space.base.find(fold(term.text))
-        return parts is None or bool(parts[row] & wanted if row is not None else wanted == NOUN)
-
-    found = [(term, score) for term, score in found if fits(term)]
-    if found and method == "default" and unknown != 1:
-        # The word is a kind of the noun.
-        levels = breadth.of(np.array([term.vector for term, _ in found]))
-        gains = (levels * (0.2 if unknown else -0.05)).tolist()
-        found = [(term, score + gain) for (term, score), gain in zip(found, gains)]
-    return sorted(found, key=lambda pair: -pair[1])
+        near = space.cosines(np.array([first, second]))
+        if unknown == 0 and space.commonness(known[0].text) < _RARE:
+            near = np.array([2 * near[0], np.minimum(near[1], _OF_THE_KIND)])
+        familiar = np.log10(np.clip(space.column("frequency"), 1e-7, 1e-4) / 1e-4)
+        scores = np.dot(weights, [*near, near.min(axis=0), space.column("hubness"), familiar])
+    parts = space.column("parts")
+    fit = (parts & (ADJECTIVE if unknown == 1 else NOUN) > 0) | (not parts.any())
+    scores = np.where(fit, scores * space.weight, -1)
+    found = space.best(scores, min(max(top, _POOL), int(fit.sum())), known)
+    gained = [(term, s + float(breadth_weight * breadth.of(term.vector))) for term, s in found]
+    return sorted(gained, key=lambda pair: -pair[1])[:top]

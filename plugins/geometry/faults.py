@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from textmine.api import Document, language_data
@@ -60,7 +61,7 @@ def _agree(a: Any, b: Any) -> bool:
 def _russian(forms: list[str], tags: list[str]) -> Iterator[str]:
     parts = [tag.partition("|")[0] for tag in tags]
     cases = language_data(HERE / "ru/rules.toml")["cases"]
-    for place, (form, after) in enumerate(zip(forms, forms[1:])):
+    for place, (form, after) in enumerate(pairwise(forms)):
         part, following, before = parts[place], parts[place + 1], parts[max(place - 3, 0) : place]
         # Numerals and lists have agreement of their own.
         if {"NUM", "CCONJ"}.intersection(before):

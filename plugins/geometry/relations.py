@@ -13,12 +13,14 @@ from textmine.api import (
     VIEW_ONLY,
     Bar,
     Lang,
+    Ranking,
     Result,
     Say,
     Seed,
     Space,
     Table,
     Term,
+    Top,
     View,
     command,
     language_data,
@@ -36,9 +38,12 @@ _PENALTY = 0.3
 _SLOPE = 4.0
 _NEGATED_PAIRS = 700
 _NEGATED_COSINE = 0.25
-_UNRELATED_COSINE = 0.17
+_UNRELATED_COSINE = 0.13
+_KINDRED = 0.3
 # Below this probability, neither "synonyms" nor "antonyms" is said.
-_SURE = 0.7
+_SURE = 0.65
+# Among this many near words, some would pass a lower bar by chance.
+_NEAR_WORDS, _SURE_UNASKED = 50, 0.88
 _RANDOM_PAIRS = 2000
 
 
@@ -97,7 +102,7 @@ class Relations:
     def are_kindred(self, a: Term, b: Term) -> bool:
         """Whether the words are like two of a class, or two that go together."""
         x, y = self._seeds.general([a, b])
-        return bool(x @ self._kinship @ y > 0.2)
+        return bool(x @ self._kinship @ y > _KINDRED)
 
 
 def _by_distance(seeds: Seeds) -> Callable[[Vector], Vector]:
@@ -113,6 +118,8 @@ class Relation(Result):
     relation: str
     similarity: float
     antonymy: float
+    # The likelier of those two, however slightly.
+    leaning: str
 
     def view(self) -> Iterator[View]:
         yield Say(f"{self.a}, {self.b}: {self.relation}", "title")
@@ -132,20 +139,39 @@ def relation(
     """
     similarity = float(np.clip(a.vector @ b.vector, -1, 1))
     if a.text == b.text:
-        return Relation(a.text, b.text, "synonyms", similarity, 0.0)
+        return Relation(a.text, b.text, "synonyms", similarity, 0.0, "synonyms")
     if method == "notebook":
         odds = learnt(workspace, lang, _by_distance)
         antonymy, kindred = float(sigmoid(odds(np.array(similarity)))), False
     else:
         relations = learnt(workspace, lang, Relations)
         antonymy, kindred = relations.antonymy(a, b), relations.are_kindred(a, b)
+    leaning = "antonyms" if antonymy > 0.5 else "synonyms"
     if similarity < _UNRELATED_COSINE:
         verdict = "unrelated"
     elif kindred or max(antonymy, 1 - antonymy) < _SURE:
         verdict = "related"
     else:
-        verdict = "antonyms" if antonymy > 0.5 else "synonyms"
-    return Relation(a.text, b.text, verdict, similarity, antonymy)
+        verdict = leaning
+    return Relation(a.text, b.text, verdict, similarity, antonymy, leaning)
+
+
+@command(section=SECTION, says=HERE)
+def opposite(
+    workspace: Workspace, space: Space, word: Term, *, lang: Lang = None, top: Top = 10
+) -> Ranking:
+    """List a word's opposites: the other poles of its axes, then near words that seem antonyms."""
+    relations = learnt(workspace, lang, Relations)
+    axes = [pair for pair in seeds_of(workspace, lang).antonyms if word.text in pair]
+    poles = [term for pair in axes if (term := space.find(pair[pair[0] == word.text]))]
+    found = [(pole, 1.0) for pole in poles] + [
+        (term, cosine * antonymy**2)
+        for term, cosine in space.nearest(word.vector, _NEAR_WORDS, [word, *poles])
+        if (antonymy := relations.antonymy(word, term)) >= _SURE_UNASKED
+        and not relations.are_kindred(word, term)
+    ]
+    title = f"{word} ↔" if found else f"no clear opposite of {word}"
+    return Ranking.of(sorted(found, key=lambda pair: -pair[1])[:top], title)
 
 
 @dataclass(frozen=True)

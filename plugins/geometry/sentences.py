@@ -38,8 +38,9 @@ _LONGEST = 1000
 _MOST_SENTENCES = 2000
 _FAULT_COST = 3.0
 _PRODUCT_WEIGHT = 1.0
-# A smaller lead than this, in each method's own units, is too close to call.
-_CLEAR_LEAD = {"default": 0.3, "notebook": float("inf"), "neural": 1.0}
+# A smaller lead than this, in each method's own units, is too close to call. Inner products alone
+# are right too seldom for any lead to count.
+_CLEAR_LEAD = {"default": 1.0, "notebook": float("inf"), "neural": 1.0}
 _QUOTED = r'"([^"]+)"|“([^“”]+)”|«([^«»]+)»'
 
 
@@ -163,11 +164,11 @@ def grammar(
     out: Out = None,
     lang: Lang = None,
 ) -> Grammar:
-    """Colour a sentence's adjacent words by inner product; of several, pick the most grammatical."""
+    """Colour adjacent words by inner product; of several sentences, pick the most grammatical."""
     texts = [*sentences, *(_sentences_in(text) if text else ()), *filter(None, (first, second))]
     if not texts or len(texts) > _MOST_SENTENCES or max(map(len, texts)) > _LONGEST:
         raise UsageError(
-            f"grammar takes from 1 to {_MOST_SENTENCES:,} sentences of up to {_LONGEST:,} characters",
+            f"grammar takes 1 to {_MOST_SENTENCES:,} sentences of up to {_LONGEST:,} characters",
             "put each sentence in quotes",
         )
     for sentence in texts:

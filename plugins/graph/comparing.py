@@ -1,5 +1,6 @@
 """`graph compare`: the chromatic similarity of corpora, beside two usual measures."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, combinations_with_replacement
@@ -66,7 +67,10 @@ def graph_compare(
         raise UsageError("graph compare takes no --text or --label", "name corpora as arguments")
     whole = replace(scope, inputs=())
     labels = Selection(workspace, whole).labels() if workspace.built.languages else []
-    names = [str(item) for item in scope.inputs] or labels
+    inputs = scope.inputs
+    if len(inputs) == 1 and not exists(str(inputs[0])):  # A list, as a question has it.
+        inputs = re.split(r", ?(?:and |и )?| (?:and|with|и|с) ", str(inputs[0]))
+    names = [str(item) for item in inputs] or labels
     if not 2 <= len(names) <= _MOST_CORPORA:
         raise UsageError(
             f"graph compare needs from 2 to {_MOST_CORPORA} corpora, not {len(names)}",
@@ -74,9 +78,9 @@ def graph_compare(
         )
     scopes = [
         replace(whole, label=name)
-        if name in labels and not (scope.inputs and exists(expanduser(name)))
+        if name in labels and not (inputs and exists(expanduser(name)))
         else replace(whole, inputs=[item])
-        for name, item in zip(names, scope.inputs or names)
+        for name, item in zip(names, inputs or names)
     ]
     measures = dict(zip(_TITLES, similarities([Selection(workspace, s).graph() for s in scopes])))
     pairs = np.triu_indices(len(names), 1)

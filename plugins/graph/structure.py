@@ -157,7 +157,7 @@ def graph_core(
 
 def _picture(graph: BigramGraph, k: int, most: int) -> Scatter:
     """The core around its commonest word. A core is dense, so only the telling edges show."""
-    import igraph  # type: ignore[import-untyped]
+    import igraph
 
     core = graph.core(k)
     nodes = core[: 10 * most]

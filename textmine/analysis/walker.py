@@ -86,7 +86,7 @@ class Walker:
 
     @cached_property
     def _igraph(self) -> Any:
-        import igraph  # type: ignore[import-untyped]
+        import igraph
 
         edges = np.column_stack([self._graph.tails, self._graph.heads])
         return igraph.Graph(len(self._graph), edges, directed=True)
