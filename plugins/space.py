@@ -4,6 +4,7 @@ import numpy as np
 
 from textmine.analysis.arrays import Ints, Matrix, Vector, unit
 from textmine.analysis.joining import associations, cooccurrence, join, strongest
+from textmine.analysis.sketches import sketched
 from textmine.analysis.space import Space, Vectors
 from textmine.analysis.spread import hubness
 from textmine.analysis.strings import Strings
@@ -60,6 +61,7 @@ def space(corpus: Corpus) -> Artifact:
         "general": general,
         "parts": parts,
         "hubness": hubness(joined.vectors[:offered], base.vectors if base else joined.vectors),
+        **sketched(joined.vectors[:offered]),
         "base": [len(base), len(base.weight)],
         "replaces": _replaced(stock, terms[:offered]),
         "summary": {"training": _verdict(counts)},

@@ -25,7 +25,7 @@ from textmine.api import (
 )
 from textmine.errors import PluginError
 from textmine.output.files import check_output
-from textmine.workspace import Workspace
+from textmine.workspace import Workspace, cores
 
 from .adapting import as_base
 from .distilling import MODEL, common_lemmas, encode
@@ -104,7 +104,9 @@ def vectors_distil(
     words = common_lemmas(language, terms, most)
     if len(words) < 2:
         raise UsageError(f"no words of {language.name} are known", "build some documents first")
-    base = as_base(words, encode(words, model), language, merge=False, whitening=0.5)
+    base = as_base(
+        words, encode(words, model, cores(workers)), language, merge=False, whitening=0.5
+    )
     return _install(workspace, language.code, base, workers)
 
 

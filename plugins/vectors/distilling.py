@@ -13,6 +13,7 @@ from textmine.spelling import fold
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _BATCH = 256
+_WORDFREQ_CODES = {"sr": "sh", "hr": "sh", "bs": "sh"}
 
 
 def common_lemmas(language: Language, corpus: Iterable[str], most: int) -> list[str]:
@@ -20,7 +21,7 @@ def common_lemmas(language: Language, corpus: Iterable[str], most: int) -> list[
     from wordfreq import get_frequency_dict
 
     try:
-        written = get_frequency_dict(language.code)
+        written = get_frequency_dict(_WORDFREQ_CODES.get(language.code, language.code))
     except LookupError:
         written = {}
     shares: Counter[str] = Counter()
@@ -33,15 +34,18 @@ def common_lemmas(language: Language, corpus: Iterable[str], most: int) -> list[
     return list(lemmas.values())[:most]
 
 
-def encode(words: Sequence[str], model: str) -> Matrix:
+def encode(words: Sequence[str], model: str, workers: int) -> Matrix:
     """Each word's mean token state, as the sentence encoder pools a sentence."""
     try:
         import torch
         from transformers import AutoModel, AutoTokenizer
+        from transformers.utils import logging
     except ImportError as error:
         raise ModelError(
             "distilling needs torch and transformers", "install the extra: pip install '.[neural]'"
         ) from error
+    torch.set_num_threads(workers)
+    logging.disable_progress_bar()
     announce(f"loading {model}; it is fetched from Hugging Face on first use")
     try:
         tokenizer, network = AutoTokenizer.from_pretrained(model), AutoModel.from_pretrained(model)

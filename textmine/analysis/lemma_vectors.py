@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textmine.analysis.arrays import Artifact, Ints, Matrix, Vector, unit
+from textmine.analysis.sketches import sketched
 from textmine.analysis.spread import hubness, whitened
 from textmine.analysis.strings import Index
 from textmine.analysis.vocabulary import Vocabulary
@@ -78,6 +79,7 @@ def lemma_vectors(
         "vectors": vectors[kept],
         "weight": np.ones(len(answers), np.float32),
         "hubness": hubness(answers, answers),
+        **sketched(answers),
         "family": family[family],
         "obscene": pattern.pattern,
         "parts": np.array([parts(lemmas[lemma]) for lemma in kept], np.uint8),

@@ -9,12 +9,14 @@ import numpy as np
 
 from textmine.analysis.arrays import Ints, Matrix, Vector, best, unit
 from textmine.analysis.finder import LONGEST_TERM, Finder, Term, Vectors
+from textmine.analysis.sketches import differing_bits, most_bits
 from textmine.spelling import fold
 
 __all__ = ["LONGEST_TERM", "Space", "Term", "Vectors"]
 
 # Beside a corpus, a word that it never uses has to be this much closer to be named.
 _OUTSIDER_WEIGHT = 0.85
+_FIRST_LOOK, _MOST_BY_SKETCH = 640, 100
 _OWN_COLUMNS = {"frequency": "general"}
 
 
@@ -99,7 +101,44 @@ class Space(Finder):
         self, vector: Vector, top: int, exclude: Sequence[Term] = ()
     ) -> list[tuple[Term, float]]:
         """The terms closest to a point, with their scores."""
-        return self.best(self.cosines(unit(vector)) * self.weight, top, exclude)
+        query = unit(vector)
+        bits = [
+            differing_bits(p.artifact, query) if self._is_sketched(p) else None for p in self._parts
+        ]
+        if top > _MOST_BY_SKETCH or all(part is None for part in bits):
+            return self.best(self.cosines(query) * self.weight, top, exclude)
+        # A first look shows how close the last answer is, and so how far the second must reach.
+        sample = np.concatenate([part[::64] for part in bits if part is not None])
+        limit = int(np.partition(sample, _FIRST_LOOK // 64)[_FIRST_LOOK // 64])
+        while True:
+            places, cosines = self._within(query, bits, limit)
+            found = list(islice(self._ranked(cosines * self.weight[places], exclude, places), top))
+            needed = most_bits(found[-1][1] if len(found) == top else -1)
+            if needed <= limit:
+                return found
+            limit = needed
+
+    def _is_sketched(self, part: Vectors) -> bool:
+        # The corpus's sketch is of its joined vectors.
+        return "sketch" in part.artifact and not self._corpus_only
+
+    def _within(
+        self, query: Vector, bits: Sequence[Ints | None], limit: int
+    ) -> tuple[Ints, Vector]:
+        """The candidates whose sketches differ so little, with their exact cosines."""
+        places, cosines, offset = [], [], 0
+        for part, differing in zip(self._parts, bits):
+            size = len(part.weight)
+            rows = None if differing is None else np.flatnonzero(differing[:size] <= limit)
+            if rows is None or len(rows) > size / 5:
+                places.append(offset + np.arange(size))
+                cosines.append(part.scores(query))
+            else:
+                places.append(offset + rows)
+                blocks = np.array_split(rows, 1 + len(rows) // 256)
+                cosines += [part.vectors.take(block, axis=0) @ query for block in blocks]
+            offset += size
+        return np.concatenate(places), np.concatenate(cosines)
 
     def best(
         self, scores: Vector, top: int, exclude: Sequence[Term] = ()
@@ -109,20 +148,28 @@ class Space(Finder):
 
     def ranked(self, scores: Vector, exclude: Sequence[Term] = ()) -> Iterator[tuple[Term, float]]:
         """Candidates from the highest score down: each word once, and no form of those excluded."""
+        return self._ranked(scores, exclude, range(len(scores)))
+
+    def _ranked(
+        self, scores: Vector, exclude: Sequence[Term], places: Sequence[int] | Ints
+    ) -> Iterator[tuple[Term, float]]:
         seen = {self.family(term.text) for term in exclude}
         owned, done = self._owned, 0
         while done < len(scores):
-            places = best(scores, 8 * done + 64).tolist()
-            for place in places[done:]:
+            chosen = best(scores, 8 * done + 64).tolist()
+            for index in chosen[done:]:
+                place = int(places[index])
                 if not self.weight[place]:
                     continue
                 term = self.own_term(place) if place < owned else self._outsider(place - owned)
                 if term and (family := self.family(term.text)) not in seen:
                     seen.add(family)
-                    yield term, float(scores[place])
-            done = len(places)
+                    yield term, float(scores[index])
+            done = len(chosen)
 
     def _outsider(self, row: int) -> Term | None:
+        if not self.own:
+            return Term(self.base.terms[row], self.base.vectors[row])
         term = self.find(self.base.terms[row])
         assert term
         return None if term.row is not None and term.row < self._owned else term
