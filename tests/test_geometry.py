@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import textmine
 from tests.conftest import sample_texts, write
 from textmine.analysis.fitting import bilinear_fit
-from textmine.analysis.geometry import lower_cluster, projected, simplex_volumes
+from textmine.analysis.geometry import distance_to_flat, lower_cluster, projected
 from textmine.plugins.geometry.axes import pairs_of
 from textmine.plugins.geometry.seeds import seeds_of
 
@@ -28,7 +28,8 @@ def cayley_menger(points):
 def test_simplex_volumes_agree_with_the_cayley_menger_determinant(random, size):
     members, candidates = random.normal(size=(size, 12)), random.normal(size=(3, 12))
     expected = [cayley_menger(np.vstack([members, candidate])) for candidate in candidates]
-    assert simplex_volumes(candidates, members) == pytest.approx(expected)
+    volumes = cayley_menger(members) * distance_to_flat(candidates, members) / size
+    assert volumes == pytest.approx(expected)
 
 
 @given(seeds, st.integers(2, 20))
@@ -131,7 +132,7 @@ def test_a_map_keeps_like_words_together(base):
         np.array([p.x, p.y]) for p in base.run("map", ["cat", "dog", "car", "bus"]).points
     )
     assert np.linalg.norm(cat - dog) < np.linalg.norm(cat - car)
-    assert {point.group for point in base.run("map").points} == {"words", "random"}
+    assert {point.group for point in base.run("map").points} == {"stock", "words", "random"}
 
 
 def test_walks(base):

@@ -70,7 +70,6 @@ def expand(
     found = space.nearest(members.mean(axis=0), max(top, pool), [*words, *named])
     terms = [term for term, _ in found]
     if terms and method == "notebook":
-        # The simplices share their base, so heights order and split them as volumes do.
         heights = distance_to_flat(np.array([term.vector for term in terms]), members)
         inside = lower_cluster(heights)
         found = [(terms[i], 1 - float(heights[i]) / 2) for i in best(-heights, top) if inside[i]]

@@ -82,12 +82,18 @@ def map_words(
     else:
         random = np.random.default_rng(seed)
         sample = random_words(space, _SAMPLE, random)
-        places, variance = [], {}
-        for name, vectors in ("words", sample), ("random", unit(random.normal(size=sample.shape))):
+        clouds = {"words": sample, "random": unit(random.normal(size=sample.shape))}
+        # The base vectors are whitened, which evens out the lumps that the stock ones have.
+        if (stock := space.base.artifact.get("raw.vectors")) is not None:
+            rows = random.permutation(min(len(stock), len(space.base.weight)))[:_SAMPLE]
+            clouds = {"stock": unit(stock[rows].astype(np.float32)), **clouds}
+        places, variance, points, left = [], {}, [], 0.0
+        for name, vectors in clouds.items():
             flat, variance[name] = projected(vectors)
             places += [Place(None, x, y, name) for x, y in flat.tolist()]
-        aside = 1.1 * float(np.ptp([place.x for place in places]))
-        points = [Point(p.x + aside * (p.group == "random"), p.y, "", p.group) for p in places]
+            flat[:, 0] += left - flat[:, 0].min()
+            points += [Point(x, y, "", name) for x, y in flat.tolist()]
+            left = flat[:, 0].max() + 0.05
     picture = Scatter(points)
     drawn(out, picture)
     return Map(places, variance, picture)

@@ -1,7 +1,6 @@
 """Shapes among word vectors: simplices, axes and flat projections."""
 
 from collections.abc import Iterator
-from math import lgamma
 
 import numpy as np
 
@@ -9,19 +8,16 @@ from textmine.analysis.arrays import Mask, Matrix, Vector
 
 
 def distance_to_flat(candidates: Matrix, members: Matrix) -> Vector:
-    """How far each candidate lies from the flat that passes through the members."""
+    """How far each candidate lies from the flat that passes through the members.
+
+    The simplex of n members and a candidate has the volume of theirs times this height over n, so
+    heights rank as volumes do, without a determinant's underflow.
+    """
     sides = (members[1:] - members[0]).astype(np.float64)
     _, sizes, directions = np.linalg.svd(sides, full_matrices=False)
     basis = directions[sizes > 1e-6]
     offsets = candidates - members[0].astype(np.float64)
     return np.linalg.norm(offsets - offsets @ basis.T @ basis, axis=1)
-
-
-def simplex_volumes(candidates: Matrix, members: Matrix) -> Vector:
-    """The volume of the simplex that each candidate makes with the members: base times height."""
-    sides = (members[1:] - members[0]).astype(np.float64)
-    _, gram = np.linalg.slogdet(sides @ sides.T)
-    return np.exp(gram / 2 - lgamma(len(members) + 1)) * distance_to_flat(candidates, members)
 
 
 def lower_cluster(values: Vector) -> Mask:

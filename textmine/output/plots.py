@@ -66,6 +66,8 @@ def _inches(picture: Picture) -> tuple[float, float]:
     match picture:
         case Heat():
             return min(3 + 0.4 * len(picture.columns), 20), min(2.5 + 0.22 * len(picture.rows), 30)
+        case Scatter() if not any(point.label for point in picture.points):
+            return 11, 5
         case Scatter():
             return (11, 9) if sum(bool(p.label) for p in picture.points) > 40 else (7, 6)
         case Shaded():
