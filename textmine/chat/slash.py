@@ -48,7 +48,7 @@ def arguments_of(command: Command, rest: str, lexicon: Lexicon) -> tuple[list[st
     if arguments and kinds <= {Term, DocumentId, Name} and len(command.arguments) == 1 and not many:
         return [" ".join(arguments)], given
     if kinds == {Term} and (many or len(arguments) > len(command.arguments)):
-        return _terms(typed, lexicon), given
+        return _terms(typed, lexicon, many), given
     return [word.rstrip(",") for word in arguments] if kinds == {Term} else arguments, given
 
 
@@ -70,7 +70,7 @@ def _shown(value: str) -> str:
     return f'"{value}"' if " " in value else value
 
 
-def _terms(typed: list[str], lexicon: Lexicon) -> list[str]:
+def _terms(typed: list[str], lexicon: Lexicon, many: bool) -> list[str]:
     """Commas part the terms. Without them, the words of a known name stay together."""
     items = re.findall(rf"(?:{options.QUOTED}|[^,])+", " ".join(typed))
     if len(items) > 1:
@@ -78,7 +78,12 @@ def _terms(typed: list[str], lexicon: Lexicon) -> list[str]:
     tokens = [Token(options.unquoted(word), 0, word != options.unquoted(word)) for word in typed]
     if len(tokens) > _MOST_WORDS_TO_GROUP:
         return [token.text for token in tokens]
-    return [text_of(run) or run[0].text for run in name_runs(tokens, lexicon, filler=True)]
+    terms = []
+    for run in name_runs(tokens, lexicon, filler=True):
+        # Where any number of words will do, "fire man" are two, and only a name is one.
+        whole = len(run) > 1 and (not many or run[-1].text[0].isupper())
+        terms += [text_of(run)] if whole else [token.text for token in run]
+    return terms
 
 
 def _unquoted(value: Any) -> Any:

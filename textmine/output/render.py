@@ -132,6 +132,6 @@ def _marked(view: Marked) -> "Text":
         if start >= done:
             text.append(_text(view.text[done:start]))
             text.append(_text(view.text[start:end], "bold cyan"))
-            text.append(_text(f"‹{tag}›", "dim"))
+            text.append(_text(f"‹{tag}›" if tag else "", "dim"))
             done = end
     return text.append(_text(view.text[done:]))
