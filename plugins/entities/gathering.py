@@ -22,7 +22,8 @@ _OPAQUE = ("DATE", "MONEY", "MEASURE", "PHONE", "EMAIL", "URL", "BANK", "PASSPOR
 
 
 @annotator(
-    provides="entities", requires=("tokens", "sentences", "morphology", "mentions", "values")
+    provides="entities",
+    requires=("tokens", "sentences", "morphology", "mentions", "values"),
 )
 def entities(
     documents: Sequence[Document],
