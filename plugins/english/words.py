@@ -41,7 +41,9 @@ def gender(form: str) -> str | None:
 
 
 def is_distinct(form: str) -> bool:
-    return len(form) > 2 and form[0].isupper() and (form.isupper() or not is_common(form))
+    """Whether the word, so written, can stand for somebody by itself."""
+    named = form.isupper() or form.lower() in listed("surnames") or not is_common(form)
+    return len(form) > 2 and form[0].isupper() and named
 
 
 @lru_cache(200_000)

@@ -11,6 +11,7 @@ from textmine.analysis.terms import NAMES, VALUES
 from textmine.api import (
     VIEW_ONLY,
     Lang,
+    Name,
     Result,
     Say,
     Table,
@@ -103,7 +104,7 @@ def _told(links: Sequence[Link]) -> Iterator[View]:
 @command("entities", section="Documents", says=_SAYS)
 def show_entities(
     workspace: Workspace,
-    name: str | None = None,
+    name: Name | None = None,
     *,
     type: Annotated[str | None, "One type, such as PERSON or DATE. Without it, names."] = None,
     out: Annotated[Path | None, "A GraphML file to write the whole network to."] = None,
@@ -128,7 +129,7 @@ def show_entities(
 
 
 @command(section="Documents", says=_SAYS)
-def connection(workspace: Workspace, a: str, b: str, *, lang: Lang = None) -> Connection:
+def connection(workspace: Workspace, a: Name, b: Name, *, lang: Lang = None) -> Connection:
     """Show how two entities are connected, with the sentence behind each step."""
     networks = _networks(workspace, lang)
     firsts, seconds = _bearers(networks, a), _bearers(networks, b)

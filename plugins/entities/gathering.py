@@ -89,7 +89,8 @@ def _name(names: Sequence[Span], lang: str, known: Gazetteer) -> None:
                 b for b in bearers if not span.gender or genders.get(b, span.gender) == span.gender
             ]
             lead = fitting[0] if len(fitting) == 1 else name
-            if span.gender and genders.setdefault(lead, span.gender) != span.gender:
+            other = span.gender and genders.setdefault(lead, span.gender) != span.gender
+            if other or (bearers and not fitting):
                 lead = name[0], f"{(span.value or {}).get('title', '')} {name[1]}".strip()
         span.name = known.alias(lead[1]) or known.alias(name[1]) or lead[1]
 

@@ -87,7 +87,10 @@ def analyse(form: str, tag: str) -> Word:
         return Word(
             form if form[0].isupper() else word, pos if pos in ("NOUN", "PROPN", "ADJ") else "X"
         )
-    parse = max(readings, key=lambda p: agreement(p.tag, tag) + _prior(p, form))
+    parse = readings[0]
+    if len(readings) > 1:
+        priors = _priors(word, form.islower())
+        parse = max(zip(readings, priors), key=lambda p: agreement(p[0].tag, tag) + p[1])[0]
     if parse.tag.POS not in _data()["parts"].get(pos, "") and (parse.is_known or pos == "PUNCT"):
         pos = _data()["universal"][str(parse.tag.POS)]
     lemma = _usual_lemma(parse, pos) if parse.is_known else _guessed_lemma(parse, form, pos)
@@ -115,9 +118,14 @@ def _is_plain(word: str) -> bool:
     return not any(_PROPER & parse.tag.grammemes for parse in parses(word))
 
 
-def _prior(parse: Any, form: str) -> float:
+@lru_cache(100_000)
+def _priors(word: str, lower: bool) -> list[float]:
+    return [_prior(parse, lower) for parse in parses(word)]
+
+
+def _prior(parse: Any, lower: bool) -> float:
     """The dictionary rates "основный" with "основной", so the lemma's own frequency counts too."""
-    misplaced = form.islower() and bool(_PROPER & parse.tag.grammemes)
+    misplaced = lower and bool(_PROPER & parse.tag.grammemes)
     used = math.log(_count(lemma_of(parse)) + 30)
     return 0.5 * math.log(parse.score + 1e-4) + 0.15 * used - 2 * misplaced
 
