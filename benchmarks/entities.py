@@ -24,7 +24,7 @@ def ours(texts: Iterable[str], lang: str, settings: str = "") -> list[dict[str, 
         (folder / "textmine.toml").write_text(settings)
         (folder / "a.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in texts))
         found = textmine.open(folder).annotate(folder / "a.jsonl", lang=lang, workers=1)
-        return [vars(annotation) for annotation in found]
+        return [annotation.as_dict() for annotation in found]
 
 
 def spans(documents: Iterable[dict[str, Any]], types: Iterable[str]) -> set[Any]:

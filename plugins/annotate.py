@@ -1,42 +1,69 @@
 """The `annotate` command: language, entities and normalisation for any input."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from textmine.analysis.terms import terms_of
 from textmine.analysis.vocabulary import Vocabulary
-from textmine.api import (
-    VIEW_ONLY,
-    Document,
-    Lang,
-    Marked,
-    Result,
-    Say,
-    Source,
-    Span,
-    Table,
-    View,
-    Workers,
-    command,
-)
+from textmine.api import Document, Lang, Marked, Result, Say, Source, Table, View, Workers, command
 from textmine.workspace import Workspace
 
-Rows = list[dict[str, Any]]
+Row = dict[str, Any]
+_LISTS = ("tokens", "entities", "links", "groups", "terms")
+_ROWS_AT_ONCE = 5_000
 
 
 @dataclass(frozen=True)
 class Annotation(Result):
-    """One document's layers. `document` has them all, also those that plugins add."""
+    """One document's layers, as lists of rows that are made when they are first asked for.
+
+    `document` has the layers by column, also those that plugins add.
+    """
 
     id: str
     lang: str
-    tokens: Rows
-    entities: Rows
-    links: Rows
-    groups: Rows
-    terms: Rows
-    document: Document = field(metadata=VIEW_ONLY, repr=False)
+    document: Document = field(repr=False)
+    stop_words: Container[str] = field(default=(), repr=False)
+    lexicon: Vocabulary | None = field(default=None, repr=False)
+
+    @cached_property
+    def tokens(self) -> list[Row]:
+        return list(self._rows("tokens"))
+
+    @cached_property
+    def entities(self) -> list[Row]:
+        return list(self._rows("entities"))
+
+    @cached_property
+    def links(self) -> list[Row]:
+        return list(self._rows("links"))
+
+    @cached_property
+    def groups(self) -> list[Row]:
+        return list(self._rows("groups"))
+
+    @cached_property
+    def terms(self) -> list[Row]:
+        return list(self._rows("terms"))
+
+    def as_dict(self) -> Row:
+        return {"id": self.id, "lang": self.lang, **{name: getattr(self, name) for name in _LISTS}}
+
+    def json_pieces(self) -> Iterator[str]:
+        """The JSON of `as_dict`, without ever holding a long document's rows together."""
+        yield json.dumps({"id": self.id, "lang": self.lang}, ensure_ascii=False)[:-1]
+        for name in _LISTS:
+            yield f', "{name}": ['
+            rows, comma = self._rows(name), ""
+            while some := list(islice(rows, _ROWS_AT_ONCE)):
+                yield comma + json.dumps(some, ensure_ascii=False)[1:-1]
+                comma = ", "
+            yield "]"
+        yield "}"
 
     def view(self) -> Iterator[View]:
         yield Say(f"{self.id} ({self.lang})", "title")
@@ -48,17 +75,52 @@ class Annotation(Result):
         links = dict.fromkeys((named[k["head"]], k["type"], named[k["tail"]]) for k in self.links)
         if links:
             yield Table(list(links), ["head", "link", "tail"])
-        if self.groups:
-            groups = dict.fromkeys(group["normal"] for group in self.groups)
+        if groups := dict.fromkeys(group["normal"] for group in self._rows("groups")):
             yield Say("groups: " + " · ".join(groups), "quiet")
-        if self.terms:
-            yield Say("terms: " + " · ".join(term["term"] for term in self.terms), "quiet")
+        if terms := [term["term"] for term in self._rows("terms")]:
+            yield Say("terms: " + " · ".join(terms), "quiet")
         yield Say("")
 
+    def _rows(self, name: str) -> Iterator[Row]:
+        document = self.document
+        if not document.layers:
+            return iter(())
+        if name == "terms":
+            return map(vars, terms_of(document, self.stop_words, self.lexicon))
+        if name == "groups":
+            return map(vars, document["groups"])
+        return {"tokens": _tokens, "entities": _entities, "links": _links}[name](document)
 
-def _more(entity: dict[str, Any]) -> str:
+
+def _more(entity: Row) -> str:
     parts = [f"{key} {value}" for key, value in (entity["value"] or {}).items()]
     return ", ".join([f"= {entity['name']}"] * (entity["name"] != entity["normal"]) + parts)
+
+
+def _tokens(document: Document) -> Iterator[Row]:
+    words = document["morphology"]
+    for start, end, lemma, pos in zip(words.start.data, words.end.data, words["lemma"], words["pos"]):
+        yield {"start": start, "end": end, "lemma": lemma, "pos": pos}
+
+
+def _entities(document: Document) -> Iterator[Row]:
+    """Those of the "entities" layer, and then of any that a plugin calls "entities-SOMETHING"."""
+    for name in sorted(name for name in document.layers if name.partition("-")[0] == "entities"):
+        for span in document[name]:
+            written = document.text[span.start : span.end]
+            row = vars(span) | {"text": written}
+            row.setdefault("normal", written)
+            row.setdefault("value", None)
+            row.setdefault("name", row["normal"])
+            row.pop("sentence", None)
+            yield row
+
+
+def _links(document: Document) -> Iterator[Row]:
+    for span in document.layers.get("links", ()):
+        row = {name: value for name, value in vars(span).items() if value is not None}
+        row["sentence"] = {"start": row.pop("start"), "end": row.pop("end")}
+        yield row
 
 
 @command(section="Text")
@@ -76,42 +138,6 @@ def annotate(
         if (found := built.artifact(code, "lexicon"))
     }
     for document in workspace.analyse(source, lang, workers):
-        if not document.layers:
-            yield Annotation(document.id, document.lang, [], [], [], [], [], document)
-            continue
-        words = document["morphology"]
-        tokens = [
-            {"start": start, "end": end, "lemma": lemma, "pos": pos}
-            for start, end, lemma, pos in zip(
-                words.start.tolist(), words.end.tolist(), words["lemma"], words["pos"]
-            )
-        ]
-        # A plugin adds entities in a layer whose name starts with "entities-".
-        entities = [
-            _entity(document.text, span)
-            for name in sorted(document.layers)
-            if name.partition("-")[0] == "entities"
-            for span in document[name]
-        ]
-        links = [_link(span) for span in document.layers.get("links", ())]
-        groups = [vars(span) for span in document["groups"]]
-        stop_words = workspace.host.language(document.lang).stop_words
-        terms = [vars(span) for span in terms_of(document, stop_words, lexicons.get(document.lang))]
-        yield Annotation(
-            document.id, document.lang, tokens, entities, links, groups, terms, document
-        )
-
-
-def _entity(text: str, span: Span) -> dict[str, Any]:
-    written = text[span.start : span.end]
-    normal = vars(span).get("normal", written)
-    return {**vars(span), "text": written, "normal": normal} | {
-        field: vars(span).get(field, absent)
-        for field, absent in [("value", None), ("name", normal)]
-    }
-
-
-def _link(span: Span) -> dict[str, Any]:
-    fields = {name: value for name, value in vars(span).items() if value is not None}
-    sentence = {"start": fields.pop("start"), "end": fields.pop("end")}
-    return fields | {"sentence": sentence}
+        code = document.lang
+        stop_words = workspace.host.language(code).stop_words if document.layers else ()
+        yield Annotation(document.id, code, document, stop_words, lexicons.get(code))

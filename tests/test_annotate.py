@@ -1,3 +1,4 @@
+import json
 from itertools import pairwise
 
 import pytest
@@ -105,6 +106,11 @@ def test_names_and_a_workspace_s_phrases_are_single_terms(samples):
 def test_hostile_text_is_covered_by_its_tokens(base, text, lang):
     tokens = one(base, text, lang).tokens
     assert "".join(text[t["start"] : t["end"]] for t in tokens) == text.replace(" ", "")
+
+
+def test_json_in_pieces_is_the_same_json(base):
+    annotation = one(base, "Helen Marwood of Google paid $5. " * 800)
+    assert json.loads("".join(annotation.json_pieces())) == annotation.as_dict()
 
 
 def test_a_document_past_spacy_s_limit(base):

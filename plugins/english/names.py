@@ -82,7 +82,7 @@ def _hyphenated(document: Document, forms: Sequence[str], run: Run) -> Run:
 def _trimmed(forms: Sequence[str], run: Run) -> tuple[int, int]:
     """Without an article or a title before it, or a possessive or a job after."""
     first, stop, kind = run
-    before = listed("titles") if kind == "PERSON" else listed("articles")
+    before = listed("titles") if kind == "PERSON" else listed("sure_titles")
     while first < stop and (
         forms[first].lower().rstrip(".") in before
         or forms[first].lower() in listed("articles")

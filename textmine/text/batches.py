@@ -40,7 +40,9 @@ def spaced(document: Document, forms: Sequence[str] | None = None) -> list[str]:
     """The tokens, each with a space if one follows it."""
     tokens = document["tokens"]
     gaps = [*(tokens.start[1:] > tokens.end[:-1]).tolist(), False]
-    return [form + " " if gap else form for form, gap in zip(forms or tokens["form"], gaps)]
+    forms = forms or tokens["form"]
+    wide = {form: form + " " for form in set(forms)}
+    return [wide[form] if gap else form for form, gap in zip(forms, gaps)]
 
 
 def padded_rows(bounds: Ints, gap: int) -> Ints:

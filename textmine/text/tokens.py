@@ -16,6 +16,7 @@ from textmine.text.sentences import sentence_starts
 _LONGEST_RUN = 200
 _EMOJI = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufffd\U0001f000-\U0001faff"
 _AROUND_EMOJI = re.compile(f"[{_EMOJI}]+|[^{_EMOJI}]+")
+_CHUNK = re.compile(r"(?s).{1,500000}\S*")
 _ROUGHLY = re.compile(r"\w{1,200}|\W{1,200}")
 _ADDRESS = re.compile(r"(?i)(https?://|www\.)\S{1,2000}[\w/]|[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+")
 
@@ -33,12 +34,17 @@ class Tokenizer:
     def __call__(self, text: str) -> dict[str, Layer]:
         """The "tokens", each with its cleaned `form`, and the "sentences"."""
         copy = working_copy(text)
-        forms = list(chain.from_iterable(map(self._tokens, copy.text.split())))
-        # The tokens hold every non-space character in order, so their lengths place them.
-        points = np.frombuffer(copy.text.encode("utf-32-le"), "<U1")
-        solid = np.flatnonzero(~np.strings.isspace(points))
-        cuts = bounds_of(np.fromiter(map(len, forms), np.int64, len(forms)))
-        start, end = solid[cuts[:-1]], solid[cuts[1:] - 1] + 1
+        forms: list[str] = []
+        places = [np.zeros((2, 0), np.int32)]
+        for chunk in _CHUNK.finditer(copy.text):
+            new = list(chain.from_iterable(map(self._tokens, chunk[0].split())))
+            # The tokens hold every non-space character in order, so their lengths place them.
+            points = np.frombuffer(chunk[0].encode("utf-32-le"), "<U1")
+            solid = np.flatnonzero(~np.strings.isspace(points)).astype(np.int32) + chunk.start()
+            cuts = bounds_of(np.fromiter(map(len, new), np.int64, len(new)))
+            places.append(np.stack([solid[cuts[:-1]], solid[cuts[1:] - 1] + 1]))
+            forms += new
+        start, end = np.concatenate(places, axis=1)
         first = sentence_starts(copy.text, forms, start, end, self._abbreviations)
         tokens = Layer(*copy.original(start, end), form=forms)
         last = np.append(first[1:], len(forms))[: len(first)] - 1
