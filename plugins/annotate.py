@@ -99,7 +99,9 @@ def _more(entity: Row) -> str:
 
 def _tokens(document: Document) -> Iterator[Row]:
     words = document["morphology"]
-    for start, end, lemma, pos in zip(words.start.data, words.end.data, words["lemma"], words["pos"]):
+    for start, end, lemma, pos in zip(
+        words.start.data, words.end.data, words["lemma"], words["pos"]
+    ):
         yield {"start": start, "end": end, "lemma": lemma, "pos": pos}
 
 

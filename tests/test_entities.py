@@ -125,7 +125,9 @@ def test_the_bot_says_who_and_how(built):
 def test_graphml(built):
     built.entities(out="network.graphml")
     graph = ElementTree.parse("network.graphml").find("{*}graph")
-    labels = {n.get("id"): n.findtext("{*}data[@key='node-label']") for n in graph.findall("{*}node")}
+    labels = {
+        n.get("id"): n.findtext("{*}data[@key='node-label']") for n in graph.findall("{*}node")
+    }
     edges = [
         (labels[e.get("source")], e.findtext("{*}data[@key='edge-type']"), labels[e.get("target")])
         for e in graph.findall("{*}edge")

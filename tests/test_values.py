@@ -26,6 +26,9 @@ def rub(amount):
         ("ru", "2 трлн руб.", rub("2000000000000")),
         ("ru", "два миллиона триста тысяч рублей", rub("2300000")),
         ("ru", "полтора миллиарда рублей", rub("1500000000")),
+        ("ru", "16 млрд 696 млн рублей", rub("16696000000")),
+        ("ru", "5 тысяч 200 рублей", rub("5200")),
+        ("ru", "$1 млрд 50 млн", {"amount": "1050000000", "currency": "USD"}),
         ("ru", "100 рублей 50 копеек", rub("100.5")),
         ("ru", "от пяти до семи тыс. евро", {"min": "5000", "max": "7000", "currency": "EUR"}),
         ("ru", "от пяти до семи тысяч евро", {"min": "5000", "max": "7000", "currency": "EUR"}),
@@ -49,7 +52,11 @@ def rub(amount):
         ("ru", "10–15 км", {"min": "10", "max": "15", "unit": "km"}),
         ("en", "two hundred and fifty miles", {"number": "250", "unit": "mi"}),
         ("ru", "8 (495) 123-45-67", {"e164": "+74951234567"}),
-        ("ru", "плюс семь девятьсот пятьсот пятьдесят пять ноль один сорок два", {"e164": "+79005550142"}),
+        (
+            "ru",
+            "плюс семь девятьсот пятьсот пятьдесят пять ноль один сорок два",
+            {"e164": "+79005550142"},
+        ),
         ("en", "two oh two five five five zero one four seven", {"e164": "+12025550147"}),
         ("en", "T.Ash@Example.com", {"address": "T.Ash@example.com", "domain": "example.com"}),
         ("ru", "ИНН 7707083893", {"kind": "INN", "number": "7707083893"}),
@@ -107,6 +114,11 @@ def test_a_weight_is_not_a_year(base):
     ]
 
 
+def test_a_dash_after_a_year_is_no_range(base):
+    found = values(base, "Рост в 2015 — 3,5%, плата в 2016 — 3000 рублей.", "ru")
+    assert [e["normal"] for e in found] == ["2015", "3.5 %", "2016", "3000 RUB"]
+
+
 def test_the_region_of_national_phone_numbers_is_a_setting(shell):
     write("ws/textmine.toml", '[stages.values]\nregion = "GB"')
     found = shell("annotate", "--text", "Ring us on 020 7946 0958.", "-w", "ws", "--json").json
@@ -137,8 +149,12 @@ def test_any_day_is_read(base, day):
     assert [e["value"] for e in found] == [{"date": day.isoformat()}] * 3
 
 
-PIECES = "0 5 31 00 2024 1,5 7707083893 ٣ ² . , - – / + ( $ % № от до с по мая года рублей кг тысяча"
-PIECES += " сто двадцать третье ул. Мира ИНН May of million a point five to тел. \u00ad \x01 \x02 İ ſ"
+PIECES = (
+    "0 5 31 00 2024 1,5 7707083893 ٣ ² . , - – / + ( $ % № от до с по мая года рублей кг тысяча"
+)
+PIECES += (
+    " сто двадцать третье ул. Мира ИНН May of million a point five to тел. \u00ad \x01 \x02 İ ſ"
+)
 pieces = st.tuples(st.sampled_from(PIECES.split(" ")), st.sampled_from(["", " ", " ", "\n"]))
 
 

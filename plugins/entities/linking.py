@@ -101,6 +101,6 @@ def _in_brackets(entities: Layer, head: int, tail: int) -> str:
     translated = a[0].isascii() != b[0].isascii() and kinds[0] == kinds[1]
     if translated or name_key(b) in acronyms(a) or name_key(a) in acronyms(b):
         return "other_name"
-    if kinds[1] == "PLACE" and kinds[0] != "PERSON":
+    if kinds[1] == "PLACE" and kinds[0] != "PERSON" and not (a.isupper() and b.isupper()):
         return "located_in"
-    return "other_name" if kinds == ("ORG", "ORG") and b.isupper() else ""
+    return "other_name" if kinds == ("ORG", "ORG") and b.isupper() and a[0] == b[0] else ""

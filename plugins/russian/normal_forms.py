@@ -17,12 +17,23 @@ def normal_words(kind: str, forms: tuple[str, ...], tags: tuple[str, ...]) -> Se
 
 def nominative(forms: Sequence[str], tags: Sequence[str], mark: str) -> list[str]:
     """Inflect the first noun and the adjectives before it. What depends on the noun stays."""
+    if len(forms) == 2 and (single := _single(forms[0], forms[1])):
+        forms = [forms[0], single]
     head = head_of(forms)
     noun = _reading(forms[head], tags[head], mark, [form.lower() for form in forms[:head]])
     if noun is None or (noun.tag.case == "nomn" and "Fixd" not in noun.tag):
         return list(forms)
     words = [spelt(agreeing(form.lower(), noun), form) for form in forms[:head]]
     return [*words, spelt(_head(noun, forms[head]), forms[head]), *forms[head + 1 :]]
+
+
+def _single(adjective: str, noun: str) -> str | None:
+    """The noun of "в Тверской и Калининградской областях", as the last name would have it."""
+    if _modifies(adjective, noun) or not noun.islower():
+        return None
+    plural = (parse for parse in parses(noun) if parse.tag.number == "plur")
+    singular = (form.word for parse in plural if (form := parse.inflect({"sing"})))
+    return next((word for word in singular if _modifies(adjective, word)), None)
 
 
 def head_of(forms: Sequence[str]) -> int:
@@ -77,6 +88,8 @@ def _reading(form: str, tag: str, mark: str, adjectives: Sequence[str]) -> Any:
     chosen = max(readings, key=merit, default=None)
     # A guess at an unknown word is not worth more than the tagger's word that nothing is to do.
     unsure = chosen and not chosen.is_known and "nomn" in grammemes(tag)
+    # Far more names end with a consonant than are plurals in the genitive.
+    unsure = unsure or (chosen and not chosen.is_known and {"plur", "gent"} in chosen.tag)
     return None if unsure else chosen
 
 

@@ -33,11 +33,17 @@ def _reading(
     low_scale, scale = (_scale(rules, got.get(name)) for name in ("low_scale", "scale"))
     if not got.get("high"):
         total = low * scale + Decimal(plain(got.get("cents") or "0")) / 100
+        for digits, word in re.findall(r"(\d+)\s*(\D*)", got.get("rest") or ""):
+            if (lesser := _scale(rules, word)) >= scale:
+                return "", None
+            total, scale = total + int(digits) * lesser, lesser
         return f"{written(total)} {unit}", {amount: written(total), of: unit}
     shared = not got.get("low_scale") and low < high
     ends = low * (scale if shared else low_scale), high * scale
-    if ends[0] >= ends[1] and got.get("dash"):
-        return "", None
+    dash = got.get("dash") or ""
+    # In "in 2015 — 3%" the dash is a pause, and the amount is the number after it.
+    if dash and (ends[0] >= ends[1] or (" " in dash and re.fullmatch(r"(19|20)\d\d", got["low"]))):
+        return None
     least, most = map(written, sorted(ends))
     return f"{least}–{most} {unit}", {"min": least, "max": most, of: unit}
 
