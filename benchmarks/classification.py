@@ -119,8 +119,8 @@ def measured(data, name, folder):
 def main() -> None:
     data, keep = with_folder(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        columns = [dict(measured(data, name, keep or folder)) for name in SETS]
-    print_table(["Measure", *SETS], ([m, *(c.get(m, "") for c in columns)] for m in columns[0]))
+        rows = ((name, *row) for name in SETS for row in measured(data, name, keep or folder))
+        print_table(["Set", "Measure", "Value"], rows)
 
 
 if __name__ == "__main__":

@@ -98,6 +98,7 @@ def test_export_writes_each_table_both_ways(workspace):
     texts = {record["id"]: record["text"] for record in records}
     assert tables["entities"][0]
     assert all(texts[e["id"]][e["start"] : e["end"]] == e["text"] for e in tables["entities"][0])
+    assert any(link["head"] == "Barack Obama" for link in tables["links"][0])
     (fresh,) = workspace.classify(text=texts["new"])
     assert tables["predictions"][0][-1]["label"] == fresh.label == "weather"
     assert tables["predictions"][0][-1]["score"] == pytest.approx(fresh.score, abs=0.01)

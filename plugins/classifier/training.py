@@ -71,9 +71,9 @@ def examples(corpus: Corpus, seed: int) -> tuple[Ints, Ints]:
     return rows, classes[rows]
 
 
-def _allowed(drawn: Portraits, vocabulary: str | Path | list[str]) -> Ints:
+def _allowed(drawn: Portraits, vocabulary: Path | list[str]) -> Ints:
     if not isinstance(vocabulary, list):
-        with Path(vocabulary).open("rb") as stream:
+        with vocabulary.open("rb") as stream:
             vocabulary = list(File(str(vocabulary), stream, Source()).lines())
     return allowed_terms(drawn, map(str, vocabulary))
 

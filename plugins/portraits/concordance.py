@@ -57,7 +57,7 @@ class Concordance(Result):
 @command(section="Documents", says=Path(__file__).parent)
 def concordance(
     workspace: Workspace,
-    word: Annotated[str, "A word, name or phrase, in any inflection."],
+    word: Annotated[list[str], "A word, name or phrase, in any inflection."],
     *,
     top: Top = 10,
     lang: Lang = None,
@@ -66,18 +66,20 @@ def concordance(
 
     Write "score … goal" or "score ... goal" for two terms anywhere in one sentence.
     """
-    built, word = workspace.built, str(word)
+    built, asked = workspace.built, " ".join(map(str, word))
     built.require()
-    if not words_of(word) or len(word) > LONGEST_TERM:
+    if not words_of(asked) or len(asked) > LONGEST_TERM:
         raise UsageError("concordance needs a word, name or phrase", "usage: concordance WORD")
-    parts = [part.strip() for part in word.replace("...", GAP).split(GAP.strip()) if words_of(part)]
+    parts = [
+        part.strip() for part in asked.replace("...", GAP).split(GAP.strip()) if words_of(part)
+    ]
     first = lang or built.language_of(parts)
     names: list[str] = []
     lines: list[Line] = []
     # A name in Latin letters also stands in Russian documents.
     for code in sorted(built.languages, key=lambda code: code != first):
         language = workspace.host.language(code)
-        if code == first or (not lang and not language.writes(word)):
+        if code == first or (not lang and not language.writes(asked)):
             queries = [Query(part, built.space(code), language) for part in parts]
             names.append(GAP.join(query.term for query in queries))
             rows = _likely_rows(workspace, code, queries)
@@ -88,7 +90,7 @@ def concordance(
     for part in () if lines else parts:
         if not any(map(space.find, fold(part).split())) and not part.isdigit():
             raise UnknownWordError(part, space.suggestions(part))
-    return Concordance(names[0] if names else word, lines[:top], len(lines) > top)
+    return Concordance(names[0] if names else asked, lines[:top], len(lines) > top)
 
 
 def _likely_rows(workspace: Workspace, lang: str, queries: Sequence[Query]) -> Iterator[Ints]:

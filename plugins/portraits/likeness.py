@@ -11,7 +11,8 @@ from textmine.analysis.portraits import DEPTH, LEADING, Portraits, Rows, gather
 _NEIGHBOUR_SHARE = 1.0
 _CENTRE_SHARE = 0.4
 # From the blend of cosines to the scale on which people grade, from unrelated to one story.
-_GRADES = ((-0.05, 0.05, 0.15, 0.3, 0.45, 0.65, 1.0), (0.0, 0.09, 0.23, 0.53, 0.7, 0.9, 1.0))
+_GRADES = ((0.0, 0.05, 0.15, 0.3, 0.45, 0.65, 1.0), (0.0, 0.09, 0.23, 0.53, 0.7, 0.9, 1.0))
+_AKIN = 0.45
 _SHORTLIST = 100
 _ROWS_AT_ONCE = 1_000
 
@@ -96,7 +97,11 @@ def matches(drawn: Portraits, a: Rows, b: Rows) -> list[tuple[int, int, float]]:
     )
     meet = (trees_a[:, None, :, None] == trees_b[None, :, None, :]).any(axis=(2, 3))
     cosines = drawn.vectors(a.terms[free_a]) @ drawn.vectors(b.terms[free_b]).T
-    cosines *= meet & (cosines > 0.45)
+    # Two people are not one for keeping the same company.
+    things = (
+        [drawn.kind(term) != "PERSON" for term in t[:, 0].tolist()] for t in (trees_a, trees_b)
+    )
+    cosines *= meet & (cosines > _AKIN) & np.outer(*things).astype(bool)
     while cosines.any():
         i, j = np.unravel_index(cosines.argmax(), cosines.shape)
         strength = a.weights[free_a[i]] * b.weights[free_b[j]] * cosines[i, j]

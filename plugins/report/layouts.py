@@ -14,6 +14,7 @@ def document_map(centres: Matrix, seed: int) -> Matrix:
     if len(centres) < 5 or np.allclose(centres, centres[0]):
         return 0.2 + 0.6 * random.random((len(centres), 2))
     from sklearn.manifold import TSNE
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
     chosen = random.permutation(len(centres))[:_LANDMARKS]
     sample = centres[chosen] - centres[chosen].mean(axis=0)
@@ -21,7 +22,8 @@ def document_map(centres: Matrix, seed: int) -> Matrix:
     embedding = TSNE(
         perplexity=min(30, len(chosen) / 5), max_iter=400, angle=0.7, random_state=seed
     )
-    marks = embedding.fit_transform(points[chosen])
+    with threadpool_limits(1):  # Threads gain little here, and spin on a busy machine.
+        marks = embedding.fit_transform(points[chosen])
     near, cosines = nearest_rows(points, points[chosen], 4)
     around = marks[near]
     # A landmark across the map from the nearest would leave the point in the void between.

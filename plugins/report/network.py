@@ -66,8 +66,8 @@ class Network:
             if kinds := self._links.get((keys[a], keys[b])):
                 edges[min(a, b), max(a, b)] = a, b, kinds.most_common(1)[0][0]
         names = [self._readings[key].most_common(1)[0][0] for key in keys]
-        room = np.array([[0.02 + 0.0078 * min(len(name), 24), 0.078] for name, _ in names])
-        points = network_layout(6 * ties * (kept | kept.T), room).round(3).tolist()
+        room = np.array([[0.02 + 0.0078 * min(len(name), 24), 0.092] for name, _ in names])
+        points = network_layout(2.5 * ties * (kept | kept.T), room).round(3).tolist()
         return {
             "nodes": [[*name, n, *point] for name, n, point in zip(names, counts.tolist(), points)],
             "edges": [[a, b, int(together[a, b]), kind] for a, b, kind in edges.values()],

@@ -23,8 +23,9 @@ def cluster(vectors: Matrix, count: int | None, seed: int) -> tuple[Ints, Vector
     counts = [count] if count else [k for k in _COUNTS if k <= most] or [1]
     tried = [_middles(points[rows], min(k, len(rows)), random) for k in counts]
     merits = np.array([_silhouette(points[rows], middles) for middles in tried])
-    # More groups nearly always fit a little better, so the fewest that fit well are taken.
-    cosines = points @ tried[int(np.argmax(merits >= merits.max() - 0.04 * abs(merits.max())))].T
+    # Where the fit is much the same for any number, finer groups tell more; then the fewest do.
+    merits *= np.array(counts) ** 0.06
+    cosines = points @ tried[int(np.argmax(merits >= merits.max() - 0.03 * abs(merits.max())))].T
     return cosines.argmax(axis=1), cosines.max(axis=1)
 
 

@@ -331,5 +331,7 @@ def typical(drawn: Portraits, members: Mask) -> Rows:
     keyness **= 0.3 + 0.7 * members.mean()
     own = holders / np.diff(stored["holder_bounds"]).clip(1)
     scores = np.sqrt(mass) * np.log1p(holders) * keyness * own**0.75
+    if drawn.space.own:  # People come and go, and say less of what a class is.
+        scores[: drawn.first_pair][drawn.space.own.artifact["kinds"] == "PERSON"] *= 0.75
     chosen = np.flatnonzero(scores)
     return Rows.one(chosen, scores[chosen] ** 2)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from textmine.analysis.portraits import Portraits
+from textmine.analysis.space import Space
 from textmine.document import Document
 from textmine.errors import WorkspaceError
 from textmine.workspace.workspace import Workspace
@@ -15,12 +16,14 @@ def portraits_of(workspace: Workspace, lang: str) -> Portraits:
     built = workspace.built
     if workspace.named:
         built.require()
-    space, artifact = built.space(lang), built.artifact(lang, "portraits")
+    language, artifact = workspace.host.language(lang), built.artifact(lang, "portraits")
+    placed = language.base or lang in built.languages or lang in built.manifest.bases
+    space = built.space(lang) if placed else Space(None, None, language.lemmas)
     if space.own and not artifact:
         raise WorkspaceError(
             "the workspace has no portraits", "take portraits out of `disable`, and build again"
         )
-    return Portraits(space, artifact, workspace.host.language(lang).stop_words)
+    return Portraits(space, artifact, language.stop_words)
 
 
 def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
