@@ -72,19 +72,23 @@ def as_people_grade(folder):
 
 
 def milliseconds(data, folder, size):
-    """The median and the slowest `related`, among documents spliced from ag-news's."""
-    texts = [record["text"].split() for record in records(data / "en/ag-news/train.jsonl.gz")]
-    halves = np.random.default_rng(0).integers(len(texts), size=(size, 2)).tolist()
-    spliced = (" ".join(texts[a][:20] + texts[b][-20:]) for a, b in halves)
-    workspace = textmine.open(Path(folder, f"spliced-{size}"))
-    workspace.build([{"id": str(i), "text": text} for i, text in enumerate(spliced)], lang="en")
-    workspace.related("0")
-    times = []
-    for id in range(1, 101):
-        start = time.perf_counter()
-        workspace.related(str(id))
-        times.append(1000 * (time.perf_counter() - start))
-    return size, statistics.median(times), max(times)
+    """The time of `related` for an id and for a typed query, among ag-news's texts repeated."""
+    texts = [record["text"] for record in records(data / "en/ag-news/train.jsonl.gz")]
+    workspace = textmine.open(Path(folder, f"repeated-{size}"))
+    documents = [{"id": str(row), "text": texts[row % len(texts)]} for row in range(size)]
+    workspace.build(documents, lang="en")
+    queries = records(data / "en/ag-news/test.jsonl.gz")[:50]
+
+    def median(calls):
+        times = []
+        for options in calls:
+            start = time.process_time()
+            workspace.related(**options)
+            times.append(1000 * (time.process_time() - start))
+        return statistics.median(times)
+
+    by_id = median({"id": str(row)} for row in range(50))
+    return size, by_id, median({"text": query["text"], "lang": "en"} for query in queries)
 
 
 def main() -> None:
@@ -97,7 +101,7 @@ def main() -> None:
         print_table(["Method", *SETS[:3], "Pearson's r"], rows)
         print()
         timed = (milliseconds(data, folder, size) for size in (10_000, 100_000))
-        print_table(["Documents", "Median ms", "Slowest ms"], timed)
+        print_table(["Documents", "CPU ms, by id", "CPU ms, typed"], timed)
 
 
 if __name__ == "__main__":

@@ -42,6 +42,8 @@ def read(drawn: Portraits, rows: Rows, basis: Artifact, manner: Table = None) ->
         maps[name] = source[:, basis["topic_columns"]] @ basis[name]
     sums = {name: weights @ table for name, table in maps.items()}
     scales = {name: _inverse_lengths(table) for name, table in sums.items()}
+    for name in TOPICS:
+        scales[name] *= np.float32(basis["topic_trust"])
     features = {name: table * scales[name][:, None] for name, table in sums.items()}
     features["centre"] = drawn.centred(sums["centre"]) * np.float32(basis["centre"])
     if manner is not None:
@@ -70,6 +72,8 @@ def basis_of(
     used = np.sort(np.argsort(-holders, kind="stable")[:_TOPIC_TERMS])
     used = used[holders[used] > (len(rows) > 200)]
     basis = {"columns": columns, "topic_columns": used, "depth": depth, "centre": centre}
+    # The topics of a few documents are little more than those documents.
+    basis["topic_trust"] = float(np.interp(np.log1p(len(rows)), np.log([50, 1500]), [0.3, 1]))
     for (name, size), table in zip(TOPICS.items(), tables):
         table = (table * _inverse_lengths(table)[:, None]).tocsr()[:, used]
         basis[name] = np.zeros((len(used), 0), np.float32)
