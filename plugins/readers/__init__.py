@@ -1,7 +1,10 @@
-"""Readers for plain text, JSON Lines and CSV."""
+"""Readers for text, Markdown, HTML, PDF, DOCX, CSV, TSV, XLSX, JSON and JSON Lines."""
 
-from .json_lines import json_lines
-from .tables import table
-from .text import text
+from .delimited import table
+from .json_records import json_file, json_lines
+from .office import docx, xlsx
+from .pdf_pages import pdf
+from .plain import markdown, text
+from .web import html
 
-__all__ = ["json_lines", "table", "text"]
+__all__ = ["docx", "html", "json_file", "json_lines", "markdown", "pdf", "table", "text", "xlsx"]

@@ -1,81 +1,84 @@
-"""CSV and TSV, as spreadsheets save them."""
+"""From the rows of a sheet or a CSV file to records: the header, and what lies under it."""
 
-import csv
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from textmine.api import (
-    LONGEST_DOCUMENT,
-    File,
-    InputError,
-    Record,
-    Unreadable,
-    column_key,
-    reader,
-    to_record,
-)
+from textmine.api import InputError, Record, Source, Unreadable, column_key, to_record
 
-_DELIMITERS = ",;\t|"
+from .columns import SAMPLE_ROWS, is_prose, is_usual, no_column, settled
+
 _HEADER_WITHIN = 30
 
+# A row's line or number, and its cells.
+Row = tuple[int, list[str]]
 
-@reader(".csv", ".tsv")
-def table(file: File) -> Iterator[Record | Unreadable]:
-    """One document a row. The header is the first row that names the text column."""
-    csv.field_size_limit(LONGEST_DOCUMENT + 1)
-    lines = file.lines()
-    head = list(islice(lines, _HEADER_WITHIN))
-    if not "".join(head).strip():
+
+def records(
+    name: str, rows: Iterable[Row], source: Source, *, spills: bool = False
+) -> Iterator[Record | Unreadable]:
+    """One document a row. Blank rows, a title above the header and its repeats are passed over.
+
+    Where a cell `spills` at a stray delimiter, a row longer than the header cannot be trusted.
+    """
+    rows = (row for row in rows if any(map(str.strip, row[1])))
+    head = list(islice(rows, SAMPLE_ROWS))
+    if not head:
         return
-    above, delimiter, header = _header(file, head)
-    rows = _rows(chain(head[above:], lines), delimiter)
-    line = above + 1
-    try:
-        for row, length in rows:
-            if any(cell.strip() for cell in row[len(header) :]):
-                yield Unreadable(line, f"{len(row)} cells under {len(header)} headers")
-            elif any(cell.strip() for cell in row) and row != header:
-                yield to_record(dict(zip(header, row + [""] * len(header))), file.source, line)
-            line += length
-    except csv.Error as error:
-        raise InputError(
-            f"{file.name}, line {line}: {error}",
-            'a cell that starts with " must end with it, and double any " inside it',
-        ) from error
+    place, named = header_of([cells for _, cells in head], source)
+    header = [cell.strip() or f"column {n}" for n, cell in enumerate(head[place][1], 1)]
+    body = head[place + 1 :]
+    columns = {
+        column: [cells[n] for _, cells in body if n < len(cells)] for n, column in enumerate(header)
+    }
+    if not named and _is_data(head[place][1], [cells for _, cells in body]):
+        raise no_column(name, columns, source, ", or add a header if that row is data")
+    source = settled(name, columns, source)
+    keys = [column_key(column) for column in header]
+    wanted = [column_key(c) for c in (source.text_column, source.id_column, source.label_column)]
+    for key in wanted:
+        if keys.count(key) > 1:
+            raise InputError(f'{name} has two columns named "{key}"', "rename one")
+    places = {key: keys.index(key) for key in wanted if key in keys}
+    for line, cells in chain(body, rows):
+        if spills and any(map(str.strip, cells[len(header) :])):
+            yield Unreadable(line, f"{len(cells)} cells under {len(header)} headers")
+        elif cells != head[place][1]:
+            fields = {key: cells[n] if n < len(cells) else "" for key, n in places.items()}
+            yield to_record(fields, source, line)
 
 
-def _rows(lines: Iterator[str], delimiter: str) -> Iterator[tuple[list[str], int]]:
-    """Each row, with the number of lines that it takes."""
-    parser = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    done = 0
-    for row in parser:
-        yield row, parser.line_num - done
-        done = parser.line_num
-
-
-def _header(file: File, head: Sequence[str]) -> tuple[int, str, list[str]]:
-    """How many lines end with the header, its delimiter, and its cells."""
-    wanted = column_key(file.source.text_column)
-    delimiters = "\t" + _DELIMITERS if ".tsv" in file.name.lower() else _DELIMITERS
-    candidates = [
-        (
-            number,
-            delimiter,
-            next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []),
-        )
-        for number, line in enumerate(head, 1)
-        for delimiter in delimiters
+def header_of(rows: Sequence[Sequence[str]], source: Source) -> tuple[int, bool]:
+    """Which of these rows, none of them blank, is the header, and whether it names the text."""
+    wanted = column_key(source.text_column)
+    filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
+    top = range(min(len(rows), _HEADER_WITHIN))
+    # Under a row as full as its own, a cell that says "text" may be a mere value.
+    possible = [
+        n
+        for n in top
+        if filled[n] > max(filled[:n], default=0)
+        or not any(_is_value(cell) and column_key(cell) != wanted for cell in rows[n])
     ]
-    for number, delimiter, cells in candidates:
-        keys = [column_key(cell) for cell in cells]
-        if keys.count(wanted) > 1:
-            raise InputError(f'{file.name} has two columns named "{wanted}"', "rename one")
-        if wanted in keys:
-            return number, delimiter, cells
-    named = ([cell.strip() for cell in cells if cell.strip()] for *_, cells in candidates)
-    columns = next((cells for cells in named if len(cells) > 1), [head[0].strip()])
-    likely = next((c for c in columns if column_key(c) not in ("id", "label")), "NAME")
-    raise InputError(
-        f'{file.name} has no column named "{file.source.text_column}"',
-        f"its columns are {', '.join(columns)[:300]}; pass --text-column {likely[:40]}",
+    if naming := [n for n in possible if wanted in map(column_key, rows[n])]:
+        return next((n for n in naming if filled[n] > 1), naming[0]), True
+    width = max(Counter(filled).items(), key=lambda pair: pair[::-1])[0]
+    full = [n for n in top if filled[n] + (not rows[n][0].strip()) >= width] or [0]
+    usual = (
+        n for n in full[:3] if any(map(is_usual, rows[n])) and not any(map(_is_value, rows[n]))
     )
+    return next(usual, full[0]), False
+
+
+def _is_value(cell: str) -> bool:
+    return is_prose(cell) or cell.strip().lstrip("-").replace(".", "", 1).isdigit()
+
+
+def _is_data(header: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """Whether the first row looks like those under it, so that to drop it would lose a document."""
+    if any(is_usual(cell) and not is_prose(cell) for cell in header):
+        return False
+    repeated = (
+        a == b and a.strip() for cells in body if cells != header for a, b in zip(header, cells)
+    )
+    return any(map(_is_value, header)) or any(repeated)

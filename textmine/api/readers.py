@@ -20,7 +20,11 @@ _ENCODINGS = (
     "koi8-r",
     "cp1252",
 )
-_SAMPLE_BYTES = 1 << 20
+_SAMPLE_BYTES = 1 << 18
+_HEAD_BYTES = 1024
+_PIECE_BYTES = 32
+# Terminal colours and the end mark of DOS are no signs of a binary file.
+_HARMLESS = bytes.maketrans(b"\x1a\x1b", b"  ")
 
 Input = str | PathLike[str] | Mapping[str, Any]
 
@@ -33,22 +37,25 @@ class Source:
     _: KW_ONLY
     text: Annotated[str | None, "A document given in place of a file."] = None
     lines: Annotated[bool, "Read each line of a text file as a document."] = False
-    text_column: Annotated[str, "The column or field that holds the text."] = "text"
+    text_column: Annotated[str, "The column or field that holds the text, if it is not found."] = (
+        "text"
+    )
     id_column: Annotated[str, "The column or field that holds the id."] = "id"
     label_column: Annotated[str, "The column or field that holds the label."] = "label"
     label_folders: Annotated[bool, "Label each document with the name of its folder."] = False
-    format: Annotated[str | None, "Read as this kind of file: txt, jsonl, csv."] = None
+    format: Annotated[str | None, "Read as this kind of file: txt, jsonl, csv, html, pdf..."] = None
     encoding: Annotated[str | None, "The files' encoding, where it is misjudged."] = None
 
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """A document as read. `line` places it in a file that holds several."""
+    """A document as read. `line` places it in a file that holds several, `part` in a sheet."""
 
     text: str
     id: str | None = None
     label: str | None = None
     line: int | None = None
+    part: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +64,12 @@ class Unreadable:
 
     line: int
     reason: str
+    part: str | None = None
 
 
 @dataclass(frozen=True)
 class File:
-    """An open input, already unpacked if it was gzipped."""
+    """An open input that can be rewound, already unpacked if it was gzipped or in a zip."""
 
     name: str
     stream: IO[bytes]
@@ -72,7 +80,7 @@ class File:
         import chardet
 
         encoding = self.source.encoding or chardet.detect(
-            self.stream.read(_SAMPLE_BYTES).replace(b"\x1b", b" "),  # ESC is no sign of binary.
+            _sample(self.stream),
             max_bytes=_SAMPLE_BYTES,
             include_encodings=_ENCODINGS,
             compat_names=False,
@@ -82,6 +90,14 @@ class File:
         self.stream.seek(0)
         return io.TextIOWrapper(self.stream, encoding, newline="")
 
+    def whole(self, most: int = LONGEST_DOCUMENT, remedy: str = "split it") -> str:
+        """All of the text. A file of over `most` characters is refused."""
+        fits = self.stream.seek(0, io.SEEK_END) <= 4 * most
+        text = self.text().read(most + 1) if fits else None
+        if text is None or len(text) > most:
+            raise InputError(f"{self.name} is longer than {most:,} characters", remedy)
+        return text
+
     def lines(self) -> Iterator[str]:
         """The file's lines, with their ends."""
         for line in iter(partial(self.text().readline, LONGEST_DOCUMENT + 1), ""):
@@ -90,6 +106,17 @@ class File:
                     f"{self.name} has a line of over {LONGEST_DOCUMENT:,} characters", "split it"
                 )
             yield line
+
+
+def _sample(stream: IO[bytes]) -> bytes:
+    """A file's head, and what is not ASCII after it: the detector weighs only its first pages."""
+    stream.seek(0)
+    sample = bytearray(stream.read(_HEAD_BYTES))
+    while len(sample) <= _SAMPLE_BYTES and (block := stream.read(1 << 14)):
+        if not block.isascii():
+            pieces = (block[at : at + _PIECE_BYTES] for at in range(0, len(block), _PIECE_BYTES))
+            sample += b"".join(piece for piece in pieces if not piece.isascii())
+    return bytes(sample).translate(_HARMLESS)
 
 
 Read = Callable[[File], Iterable[Record | Unreadable]]
@@ -110,8 +137,8 @@ def reader(*suffixes: str) -> Callable[[Read], Reader]:
 
 
 def column_key(name: object) -> str:
-    """Headers that differ in case or in spaces around them name the same column."""
-    return str(name).strip("\ufeff").strip().casefold()
+    """Headers that differ in case or in spaces name the same column."""
+    return " ".join(str(name).strip("\ufeff").split()).casefold()
 
 
 def to_record(fields: Mapping[str, Any], source: Source, line: int) -> Record | Unreadable:
@@ -119,7 +146,7 @@ def to_record(fields: Mapping[str, Any], source: Source, line: int) -> Record | 
     named = {column_key(name): value for name, value in fields.items()}
     wanted = column_key(source.text_column)
     if wanted not in named:
-        return Unreadable(line, f'no "{source.text_column}" field among {", ".join(named)}')
+        return Unreadable(line, f'no "{source.text_column}" field among {", ".join(named)[:300]}')
     text, id, label = (
         named[wanted],
         *(named.get(column_key(name)) for name in (source.id_column, source.label_column)),

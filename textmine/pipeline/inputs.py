@@ -1,15 +1,13 @@
 """From what the user named to documents: walking folders, opening files, giving ids."""
 
-import gzip
-import io
 import os
-import shutil
 import sys
-import tempfile
+import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -23,9 +21,14 @@ from textmine.api import (
     Unreadable,
     to_record,
 )
-from textmine.errors import InputError, UsageError, choices
+from textmine.errors import InputError, TextmineError, UsageError, choices
 from textmine.output.progress import notice
-from textmine.store.folder import is_workspace
+from textmine.pipeline.archives import Allowance, member, members, spooled, unpacked
+from textmine.store.folder import SETTINGS, is_workspace
+
+_ZIP = ".zip"
+_DEEPEST_ARCHIVE = 4
+_HIDDEN = (".", "~$", "__MACOSX")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +48,20 @@ class Fault(Skipped):
     """Input that should have been a document, unlike a stray file in a folder."""
 
 
+@dataclass(frozen=True)
+class _Found:
+    """A file to read. `allowance` and `depth` are those of the archive that it is in."""
+
+    name: str
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+    origin: str | None
+    label: str | None
+    allowance: Allowance | None = None
+    depth: int = 0
+
+
 def read(source: Source, readers: Mapping[str, Reader]) -> Iterator[Incoming | Skipped]:
-    """Every document in order. A bad file in a folder is skipped; one that was named fails."""
+    """Every document in order. A bad file among others is skipped; one named alone fails."""
     _check(source, readers)
     if source.text is not None:
         yield _incoming(Record(source.text), "text", None, None)
@@ -55,12 +70,19 @@ def read(source: Source, readers: Mapping[str, Reader]) -> Iterator[Incoming | S
         if isinstance(item, Mapping):
             yield _incoming(to_record(item, source, number), "record", None, None)
         elif item == "-":
-            yield from _file(None, "stdin", None, source, readers)
+            yield from _file(
+                _Found("stdin", partial(spooled, sys.stdin.buffer), None, None), source, readers
+            )
         elif (path := Path(item).expanduser()).is_dir():
             yield from _folder(path, seen, source, readers)
         elif _first_visit(path, seen):
-            label = path.resolve().parent.name
-            yield from _file(path, path.name, label, source, readers)
+            found = _on_disk(path, path.name, None)
+            if _suffix(path.name, source) != _ZIP:
+                found = replace(found, label=path.resolve().parent.name)
+            if len(source.inputs) == 1:
+                yield from _file(found, source, readers)
+            else:
+                yield from _among_others(found, source, readers, Fault)
 
 
 def documents(items: Iterable[Incoming | Skipped]) -> Iterator[Incoming]:
@@ -77,8 +99,8 @@ def documents(items: Iterable[Incoming | Skipped]) -> Iterator[Incoming]:
 def _check(source: Source, readers: Mapping[str, Reader]) -> None:
     if not source.inputs and source.text is None:
         raise UsageError("no input", "name a file, a folder or -, or give --text")
-    if source.format and f".{source.format}" not in readers:
-        formats = choices(source.format, (suffix[1:] for suffix in readers if suffix))
+    if source.format and f".{source.format}" not in (*readers, _ZIP):
+        formats = choices(source.format, (suffix[1:] for suffix in (*readers, _ZIP) if suffix), 30)
         raise UsageError(f'no reader for "{source.format}"', f"the formats are {formats}")
     try:
         "".encode(source.encoding or "utf-8")
@@ -108,18 +130,25 @@ def _folder(
             yield Fault(name, "the folder cannot be listed")
         elif not path.is_file():
             yield Skipped(name, "not a regular file")
-        elif _suffix(name, source) not in readers:
-            yield Skipped(name, f"no reader for {_suffix(name, source)} files")
         else:
             label = name.partition("/")[0] if "/" in name else loose
-            try:
-                yield from _file(path, name, label, source, readers)
-            except InputError as error:
-                yield Fault(name, str(error).removeprefix(name).lstrip(",: "))
+            yield from _among_others(_on_disk(path, name, label), source, readers)
+
+
+def _on_disk(path: Path, name: str, label: str | None) -> _Found:
+    if path.is_file():
+        return _Found(name, partial(path.open, "rb"), str(path.resolve()), label)
+    return _Found(name, partial(_pipe, path), None, label)
+
+
+@contextmanager
+def _pipe(path: Path) -> Iterator[IO[bytes]]:
+    with path.open("rb") as stream, spooled(stream) as copy:
+        yield copy
 
 
 def _wanted(path: Path) -> bool:
-    return not (path.name.startswith((".", "~$", "__MACOSX")) or is_workspace(path))
+    return not (path.name.startswith(_HIDDEN) or is_workspace(path))
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
@@ -147,54 +176,118 @@ def _first_visit(path: Path, seen: set[Path]) -> bool:
 
 
 def _suffix(name: str, source: Source) -> str:
-    if source.format:
-        return f".{source.format}"
+    """`--format` is that of the files in an archive."""
     suffix = PurePosixPath(name.lower().removesuffix(".gz")).suffix
+    if source.format and suffix != _ZIP and not (source.format == "zip" and f"{_ZIP}/" in name):
+        return f".{source.format}"
     return "" if suffix[1:].isdigit() else suffix
 
 
-def _file(
-    path: Path | None, name: str, label: str | None, source: Source, readers: Mapping[str, Reader]
+def _among_others(
+    found: _Found, source: Source, readers: Mapping[str, Reader], kind: type[Skipped] = Skipped
 ) -> Iterator[Incoming | Skipped]:
-    suffix = _suffix(name, source)
-    if suffix not in readers:
+    """A file whose failure costs only itself."""
+    suffix = _suffix(found.name, source)
+    if suffix not in readers and suffix != _ZIP:
+        yield kind(found.name, f"no reader for {suffix} files")
+        return
+    begun = False
+    try:
+        for item in _file(found, source, readers):
+            begun = True
+            yield item
+    except InputError as error:
+        if found.allowance and found.allowance.spent:
+            raise
+        reason = str(error).removeprefix(found.name).lstrip(",: ")
+        yield (
+            Fault(found.name, f"read only in part: {reason}") if begun else kind(found.name, reason)
+        )
+
+
+def _file(
+    found: _Found, source: Source, readers: Mapping[str, Reader]
+) -> Iterator[Incoming | Skipped]:
+    name, suffix = found.name, _suffix(found.name, source)
+    if suffix not in readers and suffix != _ZIP:
         raise InputError(
             f"{name}: no reader for {suffix} files",
             f"textmine reads {' '.join(sorted(filter(None, readers)))}; --format picks one",
         )
-    origin = str(path.resolve()) if path and path.is_file() else None
+    label = found.label if source.label_folders else None
     try:
-        with ExitStack() as stack:
-            file = File(name, _opened(path, stack), source)
-            for record in readers[suffix].read(file):
-                yield _incoming(record, name, origin, label if source.label_folders else None)
-    except UnicodeError as error:
-        raise InputError(f"{name} cannot be decoded: {error}", "name its --encoding") from error
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"{name} cannot be read: {cause}", "check the file") from error
+        with found.open() as packed:
+            allowance = found.allowance or Allowance(packed)
+            with unpacked(packed, allowance) as stream:
+                if suffix not in readers:
+                    yield from _archive(found, stream, allowance, source, readers)
+                    return
+                for record in readers[suffix].read(File(name, stream, source)):
+                    yield _incoming(record, name, found.origin, label)
+    except (Exception, SystemExit) as error:
+        raise _named(error, name, readers.get(suffix)) from error
 
 
-def _opened(path: Path | None, stack: ExitStack) -> IO[bytes]:
-    """A stream that can be rewound, unpacked if it is gzipped."""
-    stream: IO[bytes] = stack.enter_context(path.open("rb")) if path else sys.stdin.buffer
-    if not (path and path.is_file()):
-        spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        shutil.copyfileobj(stream, spool)
-        stream = spool
-        stream.seek(0)
-    gzipped = stream.read(2) == b"\x1f\x8b"
-    stream.seek(0)
-    return io.BufferedReader(gzip.GzipFile(fileobj=stream)) if gzipped else stream
+def _named(error: BaseException, name: str, reader: Reader | None) -> InputError:
+    """Whatever went wrong in a file, as a message that starts with the file's name."""
+    if isinstance(error, TextmineError):
+        prefix = "" if error.message.startswith(name) else f"{name}: "
+        return InputError(prefix + error.message, error.hint)
+    if isinstance(error, UnicodeDecodeError):
+        cause = f"byte 0x{error.object[error.start]:02x} is not {error.encoding}"
+        return InputError(f"{name} cannot be decoded: {cause}", "name its --encoding")
+    cause = " ".join(str(getattr(error, "strerror", None) or error).split())[:300]
+    if reader is None or isinstance(error, OSError | EOFError | zlib.error | zipfile.BadZipFile):
+        return InputError(f"{name} cannot be read: {cause}", "check the file")
+    cause = f"{type(error).__name__}: {cause}".removesuffix(": ")
+    return InputError(f"{name}: the {reader.name} reader failed: {cause}", "check the file")
+
+
+def _archive(
+    found: _Found,
+    stream: IO[bytes],
+    allowance: Allowance,
+    source: Source,
+    readers: Mapping[str, Reader],
+) -> Iterator[Incoming | Skipped]:
+    """A zip is read as the folder that it was made from."""
+    if found.depth == _DEEPEST_ARCHIVE:
+        raise InputError(f"archives are nested over {_DEEPEST_ARCHIVE} deep", "unpack it")
+    with zipfile.ZipFile(stream) as archive:
+        files = members(archive)
+        workspaces = {path.parent for path, _ in files if path.name == SETTINGS} & {
+            path.parent.parent.parent for path, _ in files if path.parent.parent.name == "objects"
+        }
+        files = [
+            (path, info)
+            for path, info in files
+            if not any(part.startswith(_HIDDEN) for part in path.parts)
+            and not (workspaces and workspaces.intersection(path.parents))
+        ]
+        wrapped = len({path.parts[0] for path, _ in files}) == 1
+        for path, info in files:
+            folders = path.parts[:-1]
+            label = found.label or next(iter(folders[wrapped:] or folders), None)
+            opener = partial(member, archive, info)
+            inner = _Found(
+                f"{found.name}/{path}", opener, found.origin, label, allowance, found.depth + 1
+            )
+            yield from _among_others(inner, source, readers)
 
 
 def _incoming(
     record: Record | Unreadable, name: str, origin: str | None, label: str | None
 ) -> Incoming | Skipped:
-    place = name if record.line is None else f"{name}:{record.line}"
+    if not (isinstance(record, Unreadable) or isinstance(getattr(record, "text", None), str)):
+        raise TypeError("a reader must yield Records whose text is a string")
+    place = f"{name}/{record.part}" if record.part else name
+    place = place if record.line is None else f"{place}:{record.line}"
     if isinstance(record, Unreadable):
         return Fault(place, record.reason)
+    id, label = (
+        str(given) if given not in (None, "") else None
+        for given in (record.id, record.label or label)
+    )
     if len(record.text) > LONGEST_DOCUMENT:
-        return Fault(record.id or place, f"longer than {LONGEST_DOCUMENT:,} characters")
-    named = record.id is not None or record.line is None
-    return Incoming(record.id or place, record.text, record.label or label, origin, named)
+        return Fault(id or place, f"longer than {LONGEST_DOCUMENT:,} characters")
+    return Incoming(id or place, record.text, label, origin, id is not None or record.line is None)

@@ -1,0 +1,82 @@
+"""Finding the column or field that holds the text."""
+
+import re
+import shlex
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from textmine.api import InputError, Source, column_key, notice
+
+SAMPLE_ROWS = 200
+_PROSE_WORDS = 4
+
+Columns = Mapping[str, Sequence[object]]
+
+
+def settled(name: str, columns: Columns, source: Source) -> Source:
+    """The options with the text column that these first values of each column point to."""
+    keys = {column_key(column) for column in columns}
+    if column_key(source.text_column) not in keys:
+        found = _candidates(columns, source) if source.text_column == Source.text_column else []
+        if len(found) != 1:
+            raise no_column(name, columns, source)
+        notice(f'{name}: the text is taken from "{found[0]}"; --text-column names another')
+        source = replace(source, text_column=found[0])
+    for column in {source.id_column, source.label_column} - {Source.id_column, Source.label_column}:
+        if column_key(column) not in keys:
+            notice(f'{name} has no column named "{column}"; its columns are {_listed(columns)}')
+    return source
+
+
+def no_column(name: str, columns: Columns, source: Source, more: str = "") -> InputError:
+    def words(column: str) -> tuple[bool, int]:
+        return is_usual(column), sum(map(_words, columns[column]))
+
+    likely = " ".join(max(columns, key=words, default="NAME").split())
+    return InputError(
+        f'{name} has no column named "{source.text_column}"',
+        f"its columns are {_listed(columns)}; pass --text-column {shlex.quote(likely[:80])}{more}",
+    )
+
+
+def is_usual(column: str) -> bool:
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column[:100]).casefold())
+    return 0 < len(words) <= 3 and (words[-1] in _usual()["last"] or words[0] in _usual()["first"])
+
+
+def is_prose(value: object) -> bool:
+    return _words(value) >= _PROSE_WORDS
+
+
+def _candidates(columns: Columns, source: Source) -> list[str]:
+    """Prose under a usual name; else, where names and contents do not disagree, either."""
+    taken = {column_key(source.id_column), column_key(source.label_column)}
+    counts = {
+        column: [count for count in map(_words, values) if count]
+        for column, values in columns.items()
+        if column_key(column) not in taken
+    }
+    prose = [c for c, found in counts.items() if found and sum(found) >= _PROSE_WORDS * len(found)]
+    usual = [column for column, found in counts.items() if found and is_usual(column)]
+    # A few remarks are not the text of a table whose other prose is in every row.
+    fullest = max((len(counts[column]) for column in prose), default=0)
+    both = [c for c in usual if c in prose and 2 * len(counts[c]) > fullest]
+    return both or list(dict.fromkeys([*prose, *usual]))
+
+
+def _words(value: object) -> int:
+    words = value[:1000].split() if isinstance(value, str) else []
+    return sum(any(map(str.isalpha, word)) for word in words)
+
+
+def _listed(columns: Columns) -> str:
+    listed = ", ".join(" ".join(column[:60].split()) for column in columns)
+    return listed if len(listed) <= 600 else listed[:600] + "..."
+
+
+@cache
+def _usual() -> dict[str, list[str]]:
+    return tomllib.loads(Path(__file__).with_name("columns.toml").read_text("utf-8"))

@@ -1,0 +1,167 @@
+"""JSON and JSON Lines."""
+
+import io
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
+from typing import Any
+
+from textmine.api import File, InputError, Record, Source, Unreadable, column_key, reader, to_record
+
+from .columns import SAMPLE_ROWS, is_usual, settled
+
+DEEPEST = 200
+LONGEST_FILE = 200_000_000
+_TOO_DEEP = f"the JSON is nested over {DEEPEST} deep"
+_PADDING = "\ufeff\x1a \t\r\n"
+
+# A record's line, or its place in a list, and its fields.
+Item = tuple[int, Mapping[str, Any]] | Unreadable
+
+
+class _Repeating(dict[str, Any]):
+    """An object that has a key twice, with every pair."""
+
+    pairs: list[tuple[str, Any]]
+
+
+@reader(".jsonl", ".ndjson")
+def json_lines(file: File) -> Iterator[Record | Unreadable]:
+    """One object a line. A bad line costs that line, unless none of the first is good."""
+    return _records(file, _lines(file.lines()))
+
+
+@reader(".json")
+def json_file(file: File) -> Iterator[Record | Unreadable]:
+    """One record, or a collection of them in any of the usual shapes."""
+    text = file.whole(LONGEST_FILE, "save it as JSON Lines, which may be of any size")
+    try:
+        value = _parsed(text.rstrip(_PADDING) or "[]", object_pairs_hook=_object)
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data" and "\n" not in text[: error.pos].strip():
+            return _records(file, _lines(io.StringIO(text, newline="")))
+        raise InputError(
+            f"{file.name}, line {error.lineno}: {_invalid(error)}", "mend it there"
+        ) from error
+    except RecursionError:
+        raise InputError(f"{file.name}: {_TOO_DEEP}", "flatten it") from None
+    values = _collection(value, file.source)
+    return _records(file, (_item(n, value, file.source) for n, value in enumerate(values, 1)))
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        fields = _Repeating(pairs)
+        fields.pairs = pairs
+    return fields
+
+
+def _parsed(text: str, **options: Any) -> Any:
+    # Numbers stay as they were written, so that an id of 1.10 is kept as given. pandas writes NaN
+    # for an empty cell.
+    value = json.loads(
+        text, parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False, **options
+    )
+    if text.count("[") + text.count("{") > DEEPEST:
+        level = [value] if isinstance(value, list | dict) else []
+        for _ in range(DEEPEST):
+            inner = (item.values() if isinstance(item, dict) else item for item in level)
+            level = [item for item in chain.from_iterable(inner) if isinstance(item, list | dict)]
+        if level:
+            raise RecursionError
+    return value
+
+
+def _invalid(error: json.JSONDecodeError) -> str:
+    return f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+
+
+def _lines(lines: Iterable[str]) -> Iterator[Item]:
+    for number, line in enumerate(lines, 1):
+        if line := line.strip(_PADDING).strip():
+            try:
+                value = _parsed(line)
+            except json.JSONDecodeError as error:
+                yield Unreadable(number, _invalid(error))
+            except RecursionError:
+                yield Unreadable(number, _TOO_DEEP)
+            else:
+                yield _item(number, value)
+
+
+def _item(number: int, value: Any, bare: Source | None = None) -> Item:
+    """With `bare`, a string is a document."""
+    if bare and isinstance(value, str):
+        return number, {bare.text_column: value}
+    return (number, value) if isinstance(value, dict) else Unreadable(number, "not a JSON object")
+
+
+def _collection(value: Any, source: Source) -> list[Any]:
+    """The records in a list, a wrapper of one, an object of ids, or an object of columns."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    wanted = column_key(source.text_column)
+    keys = {column_key(key): key for key in value}
+    if wanted in keys and not isinstance(value[keys[wanted]], list | dict):
+        return [value]
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return [dict(zip(value["columns"], row)) for row in value["data"]]
+    lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    texts = [value[key] for name, key in keys.items() if name == wanted or is_usual(key)]
+    if any(isinstance(text, str) and not lists for text in texts):
+        return [value]
+    if lists:
+        holding = [v for v in lists if any(column_key(k) == wanted or is_usual(k) for k in v[0])]
+        return list(chain.from_iterable(holding or [max(lists, key=len)]))
+    cells = {
+        key: dict(enumerate(column)) if isinstance(column, list) else column
+        for key, column in value.items()
+        if isinstance(column, list | dict)
+    }
+    rows = next(iter(cells.values()), {}).keys()
+    if (
+        texts
+        and all(str(row).isdigit() for row in rows)
+        and all(c.keys() == rows for c in cells.values())
+    ):
+        return [{key: column[row] for key, column in cells.items()} for row in rows]
+    if len(value) > len(cells) or not all(isinstance(item, dict) for item in value.values()):
+        return [value]
+    if len(value) == 1 and not any(isinstance(v, str) for v in next(iter(value.values())).values()):
+        return _collection(next(iter(value.values())), source)
+    return [{source.id_column: id, **item} for id, item in getattr(value, "pairs", value.items())]
+
+
+def _records(file: File, items: Iterator[Item]) -> Iterator[Record | Unreadable]:
+    head = list(islice(items, SAMPLE_ROWS))
+    columns = defaultdict(list)
+    for item in head:
+        if not isinstance(item, Unreadable):
+            for name, value in _flat(item[1]).items():
+                columns[name].append(value)
+    if not head:
+        return
+    if not columns:
+        first = head[0] if isinstance(head[0], Unreadable) else Unreadable(head[0][0], "no fields")
+        raise InputError(
+            f"{file.name}, line {first.line}: {first.reason}",
+            "each record must be a JSON object with the text",
+        )
+    source = settled(file.name, columns, file.source)
+    dotted = "." in source.text_column + source.id_column + source.label_column
+    for item in chain(head, items):
+        if isinstance(item, Unreadable):
+            yield item
+        else:
+            yield to_record(_flat(item[1]) if dotted else item[1], source, item[0])
+
+
+def _flat(fields: Mapping[str, Any], levels: int = 3) -> dict[str, Any]:
+    """The fields, and those of objects in them under names such as "post.body"."""
+    flat = dict(fields)
+    for name, value in fields.items():
+        if levels and isinstance(value, dict) and len(name) <= 100:
+            flat.update((f"{name}.{key}", inner) for key, inner in _flat(value, levels - 1).items())
+    return flat

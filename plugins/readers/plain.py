@@ -1,0 +1,57 @@
+"""Plain text and Markdown. Offsets into these documents fit their files."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+
+from textmine.api import File, Record, reader
+
+_FRONT_MATTER = r"\A(?:---\r?\n(?=[\w-]+:)|\+\+\+\r?\n)(?s:.{0,5000}?)\n(?:---|\+\+\+)(?=\s|\Z)"
+_MARKUP = (
+    _FRONT_MATTER + r"|<!--(?:(?!<!--)(?s:.))*?-->"
+    r"|^ {0,3}\[[^\]\n^]{1,200}\]: +\S+(?: +\"[^\"\n]{0,200}\")?\r?$"
+    r"|\](?:\((?:[^()\n]|\([^()\n]*+\))*+\)|\[[\w -]{0,50}\](?=\W|\Z))"
+    r"|!?\[(?=(?:[^\[\]]|\[[^\[\]]*+\]){0,300}+\][(\[])"
+    r"|(?<![\w*])[*_]{1,3}+(?=[\w\[\"«])|(?<=[\w.,:;!?)\"»])(?<!_)[*_]{1,3}+(?![\w*])|`++|~~"
+)
+
+
+@reader("", ".txt", ".text", ".rst", ".cor")
+def text(file: File) -> Iterator[Record]:
+    """One document a file, or one a line."""
+    if file.source.lines:
+        yield from _each(file.lines())
+    else:
+        yield Record(file.whole(remedy="split it, or pass --lines"))
+
+
+@reader(".md", ".markdown")
+def markdown(file: File) -> Iterator[Record]:
+    """The prose, with spaces in place of front matter, fenced code, link targets and emphasis."""
+    prose = re.sub(
+        _MARKUP, lambda match: _blank(match.group()), _unfenced(file.whole()), flags=re.M
+    )
+    yield from _each(io.StringIO(prose, newline="")) if file.source.lines else [Record(prose)]
+
+
+def _each(lines: Iterable[str]) -> Iterator[Record]:
+    return (Record(line.rstrip("\r\n"), line=number) for number, line in enumerate(lines, 1))
+
+
+def _unfenced(source: str) -> str:
+    if "```" not in source and "~~~" not in source:
+        return source
+    from markdown_it import MarkdownIt
+
+    lines = list(io.StringIO(source, newline=""))
+    for token in MarkdownIt().disable("inline").parse(source):
+        if token.type == "fence" and token.map:
+            first, last = token.map
+            # A fence that is never closed would take the rest of the file with it.
+            if last - first > 1 and token.markup in lines[last - 1]:
+                lines[first:last] = map(_blank, lines[first:last])
+    return "".join(lines)
+
+
+def _blank(markup: str) -> str:
+    return re.sub(r"[^\r\n]", " ", markup)
