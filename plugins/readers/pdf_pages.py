@@ -1,5 +1,6 @@
 """PDF: the lines of each page and where they stand, without running headers and page numbers."""
 
+import ctypes
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -55,12 +56,6 @@ def _pages(file: File, document: Any) -> tuple[list[list[Line]], list[int]]:
 
 
 def _lines(layer: Any) -> Iterator[Line]:
-    from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex as character_at
-
-    def box(offset: int) -> tuple[float, float, float, float]:
-        index = min(max(character_at(layer, offset), 0), layer.count_chars() - 1)
-        return layer.get_charbox(index, loose=True)
-
     text = layer.get_text_range()
     wide = 0  # PDFium counts in UTF-16.
     for match in re.finditer(_LINE, text):
@@ -68,11 +63,26 @@ def _lines(layer: Any) -> Iterator[Line]:
         extra = len(line.encode("utf-16-le")) // 2 - len(line)
         wide += extra
         if words := line.split():
-            first = box(start + len(line) - len(line.lstrip()))
-            last = box(start + len(line.rstrip()) + extra - 1)
+            left, low, size = _place(layer, start + len(line) - len(line.lstrip()))
+            right, high, last_size = _place(layer, start + len(line.rstrip()) + extra - 1)
             spelt = re.sub("[\ufffe\x02]", "-", " ".join(words))
-            height = max(first[3] - first[1], last[3] - last[1], 1)
-            yield Line(spelt, first[0], last[2], min(first[1], last[1]), height)
+            # A raised note mark at either end is smaller, and says nothing of the line.
+            size, bottom = max((size, low), (last_size, high))
+            yield Line(spelt, left, right + last_size / 2, bottom, max(size, 1))
+
+
+def _place(layer: Any, offset: int) -> tuple[float, float, float]:
+    """Where a character stands along and across its line, however that is turned, and its size."""
+    from pypdfium2 import raw
+
+    index = max(raw.FPDFText_GetCharIndexFromTextIndex(layer, offset), 0)
+    x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
+    raw.FPDFText_GetCharOrigin(layer, index, x, y)
+    raw.FPDFText_GetMatrix(layer, index, matrix)
+    direction = complex(matrix.a, matrix.b) or 1
+    origin = complex(x.value, y.value) * abs(direction) / direction
+    size = raw.FPDFText_GetFontSize(layer, index) * abs(complex(matrix.c, matrix.d))
+    return origin.real, origin.imag, size
 
 
 def _without_running_lines(pages: Sequence[Sequence[Line]]) -> list[list[Line]]:

@@ -49,7 +49,7 @@ def reflowed(pages: Sequence[Sequence[Line]]) -> str:
 def _joint(line: Line, following: Line, step: float, column: float) -> str:
     """What goes between two lines. A NUL marks a hyphen that may or may not belong to the word."""
     drop = line.bottom - following.bottom
-    resized = abs(line.height - following.height) > 0.2 * line.height
+    resized = abs(line.height - following.height) > 0.12 * line.height
     lower = following.text[0].islower()
     if line.text[-1] in "-\u00ad" and line.text[-2:-1].isalnum() and following.text[0].isalnum():
         return "\0" if lower or not (resized or drop > 1.3 * step) else "\n\n"
@@ -63,7 +63,9 @@ def _joint(line: Line, following: Line, step: float, column: float) -> str:
     item = re.match(_ITEM, following.text) and (closed or following.text[0] not in "-–—")
     few = line.text.count(" ") < 3 and not lower
     apart = (drop > 1.3 * step or resized) and (closed or not lower)
-    return "\n\n" if room or indented or item or few or apart else " "
+    if room or indented or item or few or apart:
+        return "\n\n"
+    return "" if re.search(r"\w[–—/]$", line.text[-2:]) else " "
 
 
 def _mended(text: str) -> str:
