@@ -35,7 +35,7 @@ def no_column(name: str, columns: Columns, source: Source, more: str = "") -> In
     def words(column: str) -> tuple[bool, int]:
         return is_usual(column), sum(map(_words, columns[column]))
 
-    likely = " ".join(max(columns, key=words, default="NAME").split())
+    likely = " ".join(max(_free(columns, source), key=words, default="NAME").split())
     return InputError(
         f'{name} has no column named "{source.text_column}"',
         f"its columns are {_listed(columns)}; pass --text-column {shlex.quote(likely[:80])}{more}",
@@ -53,11 +53,9 @@ def is_prose(value: object) -> bool:
 
 def _candidates(columns: Columns, source: Source) -> list[str]:
     """Prose under a usual name; else, where names and contents do not disagree, either."""
-    taken = {column_key(source.id_column), column_key(source.label_column)}
     counts = {
-        column: [count for count in map(_words, values) if count]
-        for column, values in columns.items()
-        if column_key(column) not in taken
+        column: [count for count in map(_words, columns[column]) if count]
+        for column in _free(columns, source)
     }
     prose = [c for c, found in counts.items() if found and sum(found) >= _PROSE_WORDS * len(found)]
     usual = [column for column, found in counts.items() if found and is_usual(column)]
@@ -65,6 +63,11 @@ def _candidates(columns: Columns, source: Source) -> list[str]:
     fullest = max((len(counts[column]) for column in prose), default=0)
     both = [c for c in usual if c in prose and 2 * len(counts[c]) > fullest]
     return both or list(dict.fromkeys([*prose, *usual]))
+
+
+def _free(columns: Columns, source: Source) -> list[str]:
+    taken = {column_key(source.id_column), column_key(source.label_column)}
+    return [column for column in columns if column_key(column) not in taken]
 
 
 def _words(value: object) -> int:

@@ -27,8 +27,10 @@ class _Repeating(dict[str, Any]):
 
 
 @reader(".jsonl", ".ndjson")
-def json_lines(file: File) -> Iterator[Record | Unreadable]:
+def json_lines(file: File) -> Iterable[Record | Unreadable]:
     """One object a line. A bad line costs that line, unless none of the first is good."""
+    if file.stream.read(64).translate(None, b"\0\xef\xbb\xbf\xfe\xff \t\r\n").startswith(b"[{"):
+        return json_file.read(file)
     return _records(file, _lines(file.lines()))
 
 
@@ -114,7 +116,7 @@ def _collection(value: Any, source: Source) -> list[Any]:
         return [value]
     if lists:
         holding = [v for v in lists if any(column_key(k) == wanted or is_usual(k) for k in v[0])]
-        return list(chain.from_iterable(holding or [max(lists, key=len)]))
+        return list(chain.from_iterable(holding or sorted(lists, key=len)[-1:]))
     cells = {
         key: dict(enumerate(column)) if isinstance(column, list) else column
         for key, column in value.items()

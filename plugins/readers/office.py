@@ -57,7 +57,7 @@ def _gather(element: Any, runs: list[str], paragraphs: list[list[str]]) -> None:
 def _markup_bytes(file: File, kind: str) -> int:
     if not zipfile.is_zipfile(file.stream):
         raise InputError(
-            f"{file.name} is not a {kind} file, or is locked with a password",
+            f"{file.name} is not {kind}, or is locked with a password",
             f"save it as {kind}, with no password",
         )
     with zipfile.ZipFile(file.stream) as package:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from textmine.api import File, Record, reader
 
-_FRONT_MATTER = r"\A(?:---\r?\n(?=[\w-]+:)|\+\+\+\r?\n)(?s:.{0,5000}?)\n(?:---|\+\+\+)(?=\s|\Z)"
+_FRONT_MATTER = r"\A\s*+(?:---\s++(?=[\w-]+:)|\+\+\+\s)(?s:.{0,5000}?)[\r\n](?:---|\+\+\+)(?!\S)"
 _MARKUP = (
     _FRONT_MATTER + r"|<!--(?:(?!<!--)(?s:.))*?-->"
     r"|^ {0,3}\[[^\]\n^]{1,200}\]: +\S+(?: +\"[^\"\n]{0,200}\")?\r?$"

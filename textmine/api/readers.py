@@ -1,6 +1,7 @@
 """What a plugin declares to read a kind of file, and what a command takes as its input."""
 
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
@@ -23,8 +24,12 @@ _ENCODINGS = (
 _SAMPLE_BYTES = 1 << 18
 _HEAD_BYTES = 1024
 _PIECE_BYTES = 32
+# The bytes of UTF-16 or of a binary file, or a page's own word on its encoding.
+_TELLING_HEAD = rb"[\0-\x08]|(?i:charset|encoding)="
 # Terminal colours and the end mark of DOS are no signs of a binary file.
 _HARMLESS = bytes.maketrans(b"\x1a\x1b", b"  ")
+# Terminal colours, padding and invisible marks would make two classes of one.
+_DEBRIS = r"\x1b\[[\d;]*m|[\0\u200b\ufeff]"
 
 Input = str | PathLike[str] | Mapping[str, Any]
 
@@ -109,9 +114,11 @@ class File:
 
 
 def _sample(stream: IO[bytes]) -> bytes:
-    """A file's head, and what is not ASCII after it: the detector weighs only its first pages."""
+    """What tells of a file's encoding, wherever it is. English in between would drown that."""
     stream.seek(0)
-    sample = bytearray(stream.read(_HEAD_BYTES))
+    head = stream.read(_HEAD_BYTES)
+    sample = bytearray(head if re.search(_TELLING_HEAD, head) else head[:_PIECE_BYTES])
+    stream.seek(len(sample))
     while len(sample) <= _SAMPLE_BYTES and (block := stream.read(1 << 14)):
         if not block.isascii():
             pieces = (block[at : at + _PIECE_BYTES] for at in range(0, len(block), _PIECE_BYTES))
@@ -157,6 +164,6 @@ def to_record(fields: Mapping[str, Any], source: Source, line: int) -> Record | 
     return Record(
         "" if text is None else str(text),
         id if id.strip() else None,
-        " ".join(label.split()) or None,
+        " ".join(re.sub(_DEBRIS, "", label).split()) or None,
         line,
     )

@@ -137,7 +137,7 @@ def _folder(
 
 def _on_disk(path: Path, name: str, label: str | None) -> _Found:
     if path.is_file():
-        return _Found(name, partial(path.open, "rb"), str(path.resolve()), label)
+        return _Found(name, lambda: path.open("rb"), str(path.resolve()), label)
     return _Found(name, partial(_pipe, path), None, label)
 
 
