@@ -113,8 +113,8 @@ class Host:
                     Path(sys.modules.pop(name).__spec__.cached).unlink()  # type: ignore[union-attr, arg-type]
         importlib.invalidate_caches()
 
-    def executor(self, workers: int) -> Executor | None:
-        return self._manager.hook.textmine_executor(workers=workers)
+    def executor(self, workers: int, scheduler: str | None = None) -> Executor | None:
+        return self._manager.hook.textmine_executor(workers=workers, scheduler=scheduler)
 
     def _found(self) -> Iterator[tuple[Plugin, Callable[[], Any]]]:
         package = importlib.import_module("textmine.plugins")

@@ -128,7 +128,7 @@ class Selection:
 
     def _texts(self) -> Iterator[str]:
         if not self.scope.stored:
-            return self.workspace.texts(self.scope)
+            return (document.text for document in self.workspace.documents(self.scope))
         corpora = (self.built.corpus(lang, rows) for lang, rows in self._rows().items())
         return (text for corpus in corpora for text in corpus.texts())
 

@@ -10,7 +10,7 @@ import click
 
 from textmine.chat import Bot, Conversation, Turn, options
 from textmine.errors import UsageError, explained
-from textmine.output.render import failure, show, to_json
+from textmine.output.render import failure, printable, show, to_json
 from textmine.output.views import views_of
 from textmine.terminal.repl import chat_in_terminal, chat_on_pipe
 from textmine.workspace import DEFAULT_PATH, Workspace
@@ -104,7 +104,10 @@ def _opened(words: list[str]) -> Workspace:
 
 def _print(result: Any, as_json: bool) -> None:
     if as_json:
-        print(to_json(result))
+        # A very long document's line is written in pieces, to bound memory.
+        whole = not hasattr(result, "json_pieces")
+        sys.stdout.writelines([to_json(result)] if whole else map(printable, result.json_pieces()))
+        print()
     else:
         show(views_of(result))
 
