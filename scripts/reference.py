@@ -1,12 +1,13 @@
-"""Writes what follows from the built-in commands: their manual page and their Python types."""
+"""Writes what follows from the built-in commands: their index, manual page and Python types."""
 
+import json
 import subprocess
 import sys
 import typing
 from collections.abc import Iterator
 from pathlib import Path
 
-from textmine.api import Command, Term
+from textmine.api import Command, Language, Reader, Term
 from textmine.api.parameters import REQUIRED, Parameter
 from textmine.host import BUILT_IN, Host
 
@@ -113,9 +114,24 @@ def argument(parameter: Parameter) -> str:
     return f"{parameter.name}: {kind}{optional}" + " = ..." * (parameter.default is not REQUIRED)
 
 
+def index() -> str:
+    plugins = [plugin for plugin in Host().plugins if plugin.origin == BUILT_IN]
+
+    def having(kind: type) -> list[tuple[str, str]]:
+        return [(i.name, p.name) for p in plugins for i in p.declares if isinstance(i, kind)]
+
+    data = {
+        "languages": sorted({plugin for _, plugin in having(Language)}),
+        "readers": sorted({plugin for _, plugin in having(Reader)}),
+        "commands": dict(sorted(having(Command))),
+    }
+    return json.dumps(data, indent=1) + "\n"
+
+
 def generated() -> dict[Path, str]:
     commands = built_in()
     return {
+        ROOT / "plugins/index.json": index(),
         ROOT / "docs/commands.md": page(commands),
         ROOT / "textmine/workspace/methods.pyi": stub(commands),
     }

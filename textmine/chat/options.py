@@ -1,7 +1,7 @@
 """A command's options as click parses them, for the shell and for `/commands` alike."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +53,7 @@ def parse(
     return list(given.pop("arguments", ())), given
 
 
-def named(commands: Mapping[str, Command], words: Sequence[str]) -> tuple[str, list[str]]:
+def named(commands: Container[str], words: Sequence[str]) -> tuple[str, list[str]]:
     """The command that the first word or two name, and the remaining words."""
     length = 2 if " ".join(words[:2]) in commands else 1
     return " ".join(words[:length]), list(words[length:])

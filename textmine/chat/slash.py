@@ -20,7 +20,7 @@ _MOST_WORDS_TO_GROUP = 200
 def command_of(host: Host, line: str) -> tuple[Command, str]:
     """The command, and the rest of the line."""
     words = line[1:200].lower().split()
-    name, rest = options.named(host.commands, words)
+    name, rest = options.named(host.command_names, words)
     if not name or rest in (["-h"], ["--help"]):
         return host.command("help"), name
     return host.command(name), re.sub(r"^/(\s*\S+){%d}\s*" % len(name.split()), "", line)  # noqa: UP031

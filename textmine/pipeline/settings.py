@@ -9,6 +9,7 @@ from typing import Any
 
 from textmine.api import Stage
 from textmine.errors import WorkspaceError, choices
+from textmine.output.progress import notice
 
 # What TOML may give for a default of another type.
 _KINDS: dict[type, tuple[type, ...]] = {
@@ -72,7 +73,13 @@ def read_settings(path: Path, stages: Mapping[str, Stage]) -> Settings:
     disable, options = data.get("disable", []), data.get("stages", {})
     expect("disable", disable, ["classifier"])
     expect("stages", options, {})
-    check("stage", [*map(str, disable), *options], stages)
+    check("stage", [name for name in options if name not in disable], stages)
+    for name in disable:
+        if name not in stages:  # Its plugin may have gone, so this is no error.
+            notice(
+                f'{path} disables "{name}", which is no stage; the nearest are {choices(str(name), stages, 3)}'
+            )
+    options = {name: given for name, given in options.items() if name in stages}
     for name, given in options.items():
         defaults = stages[name].options
         expect(f"stages.{name}", given, defaults)

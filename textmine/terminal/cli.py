@@ -67,7 +67,7 @@ def _dispatch(words: list[str]) -> None:
     if words[0].startswith("-"):
         raise UsageError("options follow the command", "as in: textmine similar river --json")
     workspace = _opened(words)
-    name, rest = options.named(workspace.host.commands, words)
+    name, rest = options.named(workspace.host.command_names, words)
     command = workspace.host.command(name)
     arguments, given = options.parse(command, rest, SHELL_OPTIONS)
     shell = {option.name: given.pop(option.name, None) for option in SHELL_OPTIONS if option.name}
