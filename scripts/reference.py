@@ -74,19 +74,30 @@ def table(parameters: list[Parameter]) -> list[str]:
 
 
 def stub(commands: list[Command]) -> str:
+    modules: dict[str, str] = {}
     imports, methods = set(), []
+
+    def spelt(hint: object) -> str:
+        if typing.get_origin(hint) is Iterator:
+            return f"list[{spelt(typing.get_args(hint)[0])}]"
+        if options := typing.get_args(hint):
+            return " | ".join(map(spelt, options))
+        module, name = hint.__module__, hint.__name__
+        if modules.setdefault(name, module) == module:
+            imports.add(f"from {module} import {name}")
+            return name
+        alias = module.split(".")[2].title() + name
+        imports.add(f"from {module} import {name} as {alias}")
+        return alias
+
     for command in commands:
-        result = typing.get_type_hints(command.run)["return"]
-        streams = typing.get_origin(result) is Iterator
-        result = typing.get_args(result)[0] if streams else result
-        imports.add(f"from {result.__module__} import {result.__name__}")
         arguments = [argument(p) for p in command.arguments]
         options = [argument(p) for p in command.parameters.values() if not p.positional]
         if "lang" not in command.parameters:
             options.append("lang: str | None = ...")
         star = [] if any(p.many for p in command.arguments) else ["*"]
         signature = ", ".join(["self", *arguments, *star, *options])
-        returns = f"list[{result.__name__}]" if streams else result.__name__
+        returns = spelt(typing.get_type_hints(command.run)["return"])
         methods.append(f"    def {command.method}({signature}) -> {returns}: ...")
     source = STUB.format(imports="\n".join(sorted(imports)), methods="\n".join(methods))
     for tool in (["check", "--fix-only", "--quiet"], ["format"]):

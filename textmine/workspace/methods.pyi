@@ -12,13 +12,35 @@ from textmine.plugins.associations.evaluation import Correlation, Ranks
 from textmine.plugins.associations.game import Position
 from textmine.plugins.associations.setting import Puzzle
 from textmine.plugins.associations.solving import Guesses, Solution
-from textmine.plugins.classifier import Prediction
+from textmine.plugins.classifier.commands import Labelled
+from textmine.plugins.classifier.evaluation import Evaluation
+from textmine.plugins.classifier.model import Prediction
 from textmine.plugins.conversation.chatting import Opening
 from textmine.plugins.conversation.guidance import Help
 from textmine.plugins.conversation.reasons import Reasons
 from textmine.plugins.corpus.summary import Status
-from textmine.plugins.installation import Models, Plugins
+from textmine.plugins.entities.commands import Connection, Entities
+from textmine.plugins.extending import Plugins, Reloaded, Script
+from textmine.plugins.geometry.abstraction import Hierarchy
+from textmine.plugins.geometry.axes import Difference, Placement
+from textmine.plugins.geometry.equations import Equation
+from textmine.plugins.geometry.maps import Map, Walk
+from textmine.plugins.geometry.relations import Distances, Relation
+from textmine.plugins.geometry.sentences import Grammar
+from textmine.plugins.graph.colouring import Colouring
+from textmine.plugins.graph.comparing import GraphComparison
+from textmine.plugins.graph.structure import Core, Followers, GraphStats
+from textmine.plugins.graph.writing import Embedding, Generated
+from textmine.plugins.models import Models
+from textmine.plugins.portraits.clusters import Clusters
 from textmine.plugins.portraits.commands import Portrait
+from textmine.plugins.portraits.comparing import Comparison, Related
+from textmine.plugins.portraits.concordance import Concordance
+from textmine.plugins.portraits.key_terms import KeyTerms
+from textmine.plugins.report.page import Report
+from textmine.plugins.report.tables import Exported
+from textmine.plugins.russian.inflection import Inflection
+from textmine.plugins.scaffold import Scaffold
 from textmine.plugins.vectors.commands import Moved
 from textmine.plugins.word2vec import Trained
 from textmine.plugins.words.meanings import Senses, Usage
@@ -48,6 +70,142 @@ class Methods:
         lang: str | None = ...,
         top: int = ...,
     ) -> Solution: ...
+    def graph_colours(
+        self,
+        *inputs: Input | Iterable[Input],
+        tags: bool = ...,
+        out: str | PathLike[str] | None = ...,
+        top: int = ...,
+        text: str | None = ...,
+        lines: bool = ...,
+        text_column: str = ...,
+        id_column: str = ...,
+        label_column: str = ...,
+        label_folders: bool = ...,
+        format: str | None = ...,
+        encoding: str | None = ...,
+        label: str | None = ...,
+        terms: bool = ...,
+        stop_words: bool = ...,
+        lang: str | None = ...,
+        workers: int | None = ...,
+    ) -> Colouring: ...
+    def graph_compare(
+        self,
+        *inputs: Input | Iterable[Input],
+        out: str | PathLike[str] | None = ...,
+        text: str | None = ...,
+        lines: bool = ...,
+        text_column: str = ...,
+        id_column: str = ...,
+        label_column: str = ...,
+        label_folders: bool = ...,
+        format: str | None = ...,
+        encoding: str | None = ...,
+        label: str | None = ...,
+        terms: bool = ...,
+        stop_words: bool = ...,
+        lang: str | None = ...,
+        workers: int | None = ...,
+    ) -> GraphComparison: ...
+    def graph_core(
+        self,
+        *inputs: Input | Iterable[Input],
+        k: int | None = ...,
+        out: str | PathLike[str] | None = ...,
+        top: int = ...,
+        text: str | None = ...,
+        lines: bool = ...,
+        text_column: str = ...,
+        id_column: str = ...,
+        label_column: str = ...,
+        label_folders: bool = ...,
+        format: str | None = ...,
+        encoding: str | None = ...,
+        label: str | None = ...,
+        terms: bool = ...,
+        stop_words: bool = ...,
+        lang: str | None = ...,
+        workers: int | None = ...,
+    ) -> Core: ...
+    def graph_follows(
+        self,
+        word: str,
+        *inputs: Input | Iterable[Input],
+        top: int = ...,
+        text: str | None = ...,
+        lines: bool = ...,
+        text_column: str = ...,
+        id_column: str = ...,
+        label_column: str = ...,
+        label_folders: bool = ...,
+        format: str | None = ...,
+        encoding: str | None = ...,
+        label: str | None = ...,
+        terms: bool = ...,
+        stop_words: bool = ...,
+        lang: str | None = ...,
+        workers: int | None = ...,
+    ) -> Followers: ...
+    def graph_generate(
+        self,
+        *inputs: Input | Iterable[Input],
+        protocol: Literal["max-weight", "min-weight", "max-density", "min-density"] = ...,
+        length: int = ...,
+        count: int = ...,
+        alpha: float = ...,
+        beta: float = ...,
+        seed: int | None = ...,
+        text: str | None = ...,
+        lines: bool = ...,
+        text_column: str = ...,
+        id_column: str = ...,
+        label_column: str = ...,
+        label_folders: bool = ...,
+        format: str | None = ...,
+        encoding: str | None = ...,
+        label: str | None = ...,
+        terms: bool = ...,
+        stop_words: bool = ...,
+        lang: str | None = ...,
+        workers: int | None = ...,
+    ) -> Generated: ...
+    def graph_stats(
+        self,
+        *inputs: Input | Iterable[Input],
+        out: str | PathLike[str] | None = ...,
+        text: str | None = ...,
+        lines: bool = ...,
+        text_column: str = ...,
+        id_column: str = ...,
+        label_column: str = ...,
+        label_folders: bool = ...,
+        format: str | None = ...,
+        encoding: str | None = ...,
+        label: str | None = ...,
+        terms: bool = ...,
+        stop_words: bool = ...,
+        lang: str | None = ...,
+        workers: int | None = ...,
+    ) -> GraphStats: ...
+    def graph_vectorize(
+        self,
+        *inputs: Input | Iterable[Input],
+        corpus: str | Iterable[str] | None = ...,
+        text: str | None = ...,
+        lines: bool = ...,
+        text_column: str = ...,
+        id_column: str = ...,
+        label_column: str = ...,
+        label_folders: bool = ...,
+        format: str | None = ...,
+        encoding: str | None = ...,
+        label: str | None = ...,
+        terms: bool = ...,
+        stop_words: bool = ...,
+        lang: str | None = ...,
+        workers: int | None = ...,
+    ) -> list[Embedding]: ...
     def chat(
         self,
         *inputs: Input | Iterable[Input],
@@ -83,10 +241,68 @@ class Methods:
     def demo(
         self, *, lang: Literal["en", "ru"] = ..., workers: int | None = ..., seed: int | None = ...
     ) -> Opening: ...
+    def export(
+        self,
+        *,
+        out: str | PathLike[str] = ...,
+        format: Literal["both", "csv", "jsonl"] = ...,
+        top: int = ...,
+        lang: str | None = ...,
+    ) -> Exported: ...
     def remove(
         self, *ids: str | Iterable[str], workers: int | None = ..., lang: str | None = ...
     ) -> Status: ...
+    def report(
+        self,
+        *,
+        out: str | PathLike[str] = ...,
+        title: str | None = ...,
+        lang: str | None = ...,
+        seed: int | None = ...,
+    ) -> Report: ...
     def status(self, *, lang: str | None = ...) -> Status: ...
+    def clusters(
+        self,
+        *,
+        count: int | None = ...,
+        top: int = ...,
+        lang: str | None = ...,
+        seed: int | None = ...,
+    ) -> Clusters: ...
+    def compare(
+        self,
+        a: str | None = ...,
+        b: str | None = ...,
+        *,
+        file: str | PathLike[str] | Iterable[str | PathLike[str]] = ...,
+        text: str | Iterable[str] = ...,
+        term: str | Iterable[str] = ...,
+        label: str | Iterable[str] = ...,
+        top: int = ...,
+        lang: str | None = ...,
+    ) -> Comparison: ...
+    def concordance(
+        self, *word: str | Iterable[str], top: int = ..., lang: str | None = ...
+    ) -> Concordance: ...
+    def connection(self, a: str, b: str, *, lang: str | None = ...) -> Connection: ...
+    def entities(
+        self,
+        name: str | None = ...,
+        *,
+        type: str | None = ...,
+        out: str | PathLike[str] | None = ...,
+        top: int = ...,
+        lang: str | None = ...,
+    ) -> Entities: ...
+    def label(
+        self,
+        id: str,
+        name: str | None = ...,
+        *,
+        clear: bool = ...,
+        workers: int | None = ...,
+        lang: str | None = ...,
+    ) -> Labelled: ...
     def portrait(
         self,
         id: str | None = ...,
@@ -97,10 +313,129 @@ class Methods:
         text: str | None = ...,
         depth: int = ...,
         width: int | None = ...,
+        out: str | PathLike[str] | None = ...,
         top: int = ...,
         lang: str | None = ...,
     ) -> Portrait: ...
+    def related(
+        self,
+        id: str | None = ...,
+        *,
+        file: str | PathLike[str] | None = ...,
+        text: str | None = ...,
+        term: str | None = ...,
+        label: str | None = ...,
+        top: int = ...,
+        lang: str | None = ...,
+    ) -> Related: ...
+    def abstractness(
+        self,
+        *words: str | Term | Iterable[str | Term],
+        method: Literal["default", "notebook", "axis"] = ...,
+        model: str | None = ...,
+        lang: str | None = ...,
+    ) -> Ranking: ...
+    def axis(
+        self,
+        first: str | Term,
+        second: str | Term,
+        *words: str | Term | Iterable[str | Term],
+        out: str | PathLike[str] | None = ...,
+        lang: str | None = ...,
+    ) -> Placement: ...
+    def difference(
+        self,
+        a: str | Term,
+        b: str | Term,
+        *,
+        axes: str | None = ...,
+        method: Literal["default", "notebook"] = ...,
+        lang: str | None = ...,
+        top: int = ...,
+    ) -> Difference: ...
+    def distances(
+        self, *, out: str | PathLike[str] | None = ..., lang: str | None = ..., seed: int = ...
+    ) -> Distances: ...
+    def equation(
+        self,
+        text: str = ...,
+        *,
+        word: str | None = ...,
+        adjective: str | None = ...,
+        noun: str | None = ...,
+        method: Literal["default", "notebook"] = ...,
+        lang: str | None = ...,
+        top: int = ...,
+    ) -> Equation | Ranking: ...
+    def expand(
+        self,
+        *words: str | Term | Iterable[str | Term],
+        kind: str | None = ...,
+        method: Literal["default", "notebook", "mean"] = ...,
+        lang: str | None = ...,
+        top: int = ...,
+    ) -> Ranking: ...
+    def grammar(
+        self,
+        *sentences: str | Iterable[str],
+        text: str | None = ...,
+        first: str | None = ...,
+        second: str | None = ...,
+        method: Literal["default", "notebook", "neural"] = ...,
+        model: str | None = ...,
+        out: str | PathLike[str] | None = ...,
+        lang: str | None = ...,
+    ) -> Grammar: ...
+    def hierarchy(
+        self,
+        *words: str | Term | Iterable[str | Term],
+        method: Literal["default", "notebook"] = ...,
+        model: str | None = ...,
+        out: str | PathLike[str] | None = ...,
+        lang: str | None = ...,
+    ) -> Hierarchy: ...
+    def map(
+        self,
+        *words: str | Term | Iterable[str | Term],
+        out: str | PathLike[str] | None = ...,
+        top: int = ...,
+        seed: int = ...,
+        lang: str | None = ...,
+    ) -> Map: ...
+    def opposite(self, word: str | Term, *, lang: str | None = ..., top: int = ...) -> Ranking: ...
+    def relation(
+        self,
+        a: str | Term,
+        b: str | Term,
+        *,
+        method: Literal["default", "notebook"] = ...,
+        lang: str | None = ...,
+    ) -> Relation: ...
+    def shift(
+        self,
+        word: str | Term,
+        *,
+        by: str,
+        strength: float = ...,
+        keep: bool = ...,
+        top: int = ...,
+        lang: str | None = ...,
+    ) -> Ranking: ...
+    def walk(
+        self,
+        a: str | Term,
+        b: str | Term | None = ...,
+        *,
+        steps: int = ...,
+        method: Literal["default", "notebook"] = ...,
+        out: str | PathLike[str] | None = ...,
+        seed: int | None = ...,
+        lang: str | None = ...,
+    ) -> Walk: ...
     def evaluate_analogies(self, file: str | PathLike[str], *, lang: str | None = ...) -> Ranks: ...
+    def evaluate_classifier(
+        self, *, folds: int = ..., lang: str | None = ..., seed: int | None = ...
+    ) -> Evaluation: ...
     def evaluate_pairs(
         self, file: str | PathLike[str], *, lang: str | None = ...
     ) -> Correlation: ...
@@ -112,10 +447,15 @@ class Methods:
         out: str | PathLike[str] | None = ...,
         lang: str | None = ...,
     ) -> Ranks: ...
+    def completion(
+        self, shell: Literal["bash", "zsh", "fish"], *, lang: str | None = ...
+    ) -> Script: ...
     def models(self, *, lang: str | None = ...) -> Models: ...
     def models_fetch(self, *names: str | Iterable[str], lang: str | None = ...) -> Models: ...
     def models_remove(self, *names: str | Iterable[str], lang: str | None = ...) -> Models: ...
     def plugins_list(self, *, lang: str | None = ...) -> Plugins: ...
+    def plugins_new(self, name: str, *, lang: str | None = ...) -> Scaffold: ...
+    def reload(self, *, lang: str | None = ...) -> Reloaded: ...
     def annotate(
         self,
         *inputs: Input | Iterable[Input],
@@ -133,6 +473,8 @@ class Methods:
     def classify(
         self,
         *inputs: Input | Iterable[Input],
+        labels: str | Iterable[str] = ...,
+        stored: bool = ...,
         lang: str | None = ...,
         workers: int | None = ...,
         text: str | None = ...,
@@ -144,6 +486,29 @@ class Methods:
         format: str | None = ...,
         encoding: str | None = ...,
     ) -> list[Prediction]: ...
+    def inflect(
+        self,
+        words: str,
+        *,
+        case: str | None = ...,
+        number: str | None = ...,
+        lang: str | None = ...,
+    ) -> Inflection: ...
+    def terms(
+        self,
+        *inputs: Input | Iterable[Input],
+        top: int = ...,
+        lang: str | None = ...,
+        workers: int | None = ...,
+        text: str | None = ...,
+        lines: bool = ...,
+        text_column: str = ...,
+        id_column: str = ...,
+        label_column: str = ...,
+        label_folders: bool = ...,
+        format: str | None = ...,
+        encoding: str | None = ...,
+    ) -> list[KeyTerms]: ...
     def train(
         self,
         file: str,
@@ -184,6 +549,7 @@ class Methods:
         self,
         file: str | PathLike[str] | None = ...,
         *,
+        source: str | None = ...,
         merge: bool = ...,
         most: int = ...,
         reset: bool = ...,
