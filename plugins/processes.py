@@ -1,6 +1,13 @@
-"""Annotating shards in worker processes."""
+"""Annotating shards in worker processes, which end when their driver does."""
 
-from concurrent.futures import Executor
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
+from typing import Any
 
 from textmine.api import hookimpl
 
@@ -12,8 +19,52 @@ _IDLE_SECONDS = 30
 
 
 @hookimpl(trylast=True)
-def textmine_executor(workers: int) -> Executor:
-    # Unlike multiprocessing's, loky's workers do not run the caller's script again.
-    from loky import ProcessPoolExecutor
+def textmine_executor(workers: int, scheduler: str | None) -> Executor | None:
+    return None if scheduler else _Processes(workers)
 
-    return ProcessPoolExecutor(workers, timeout=_IDLE_SECONDS, env=_ONE_THREAD)
+
+class _Processes(Executor):
+    def __init__(self, workers: int) -> None:
+        # Unlike multiprocessing's, loky's workers do not run the caller's script again.
+        from loky import ProcessPoolExecutor
+
+        self._pool = ProcessPoolExecutor(
+            workers,
+            timeout=_IDLE_SECONDS,
+            env=_ONE_THREAD,
+            initializer=_follow,
+            initargs=(os.getpid(),),
+        )
+
+    def submit(self, run: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
+        with _holding_interrupts():
+            return self._pool.submit(run, *arguments, **options)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._pool.shutdown(wait, kill_workers=cancel_futures)
+
+
+@contextmanager
+def _holding_interrupts() -> Iterator[None]:
+    """Workers that start in here inherit the mask, so Ctrl-C is the driver's alone to answer."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _follow(driver: int) -> None:
+    """Exit once the driver has gone, as it can tell no one when it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == driver:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()

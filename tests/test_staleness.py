@@ -1,14 +1,16 @@
 """What a build runs again, and what it keeps."""
 
-import textmine
-from textmine.api import Source
+from collections import Counter
 
-from .conftest import write
-from .test_build import BANK, MATCH
+import pytest
+
+from textmine.errors import PluginError
+from textmine.pipeline.annotation import Batch, annotate_batch
+
+from .conftest import sample_texts, write
+from .toy import TOY, Toy
 
 GROWING = """
-from textmine.api import builder
-
 @builder(provides="steps")
 def steps(corpus, *, unit=1):
     past = corpus.previous("steps")
@@ -16,26 +18,80 @@ def steps(corpus, *, unit=1):
 """
 
 
-def test_a_builder_goes_on_from_its_previous_artifact_only_while_documents_are_added():
-    workspace = textmine.open(plugins=[write("growing.py", GROWING)])
+@pytest.fixture
+def toy(tmp_path, monkeypatch):
+    return Toy(tmp_path, monkeypatch)
 
-    def sizes(*ids, text=MATCH, **change):
-        records = [{"id": id, "text": f"{id}. {text}"} for id in ids]
-        workspace.change(Source(records) if ids else None, **change)
-        return workspace.built.artifact("ru", "steps")["sizes"]
+
+def extend(toy, source):
+    write(toy.plugin, TOY + source)
+    toy.workspace.reload()
+
+
+def test_a_builder_goes_on_from_its_previous_artifact_only_while_documents_are_added(toy):
+    extend(toy, GROWING)
+
+    def sizes(*ids, **change):
+        toy.add(*ids, **change)
+        return toy.workspace.built.artifact("ru", "steps")["sizes"]
 
     assert sizes("a", "b") == [2]
     assert sizes("c") == [2, 1]
     assert sizes() == [2, 1]
     assert sizes(retrain=True) == [3]
     assert sizes("d", "e") == [3, 2]
-    assert sizes("f", "g", remove=["a"], text=BANK) == [6]
-    write(workspace.path / "textmine.toml", "[stages.steps]\nunit = 2")
+    assert sizes("f", "g", remove=["a"]) == [6]
+    toy.configure("[stages.steps]\nunit = 2")
     assert sizes("h") == [7]
 
 
-def test_reload_picks_up_an_edit():
-    workspace = textmine.open(plugins=[write("growing.py", GROWING)])
-    write("growing.py", GROWING.replace("def steps", "def strides"))
-    workspace.reload()
-    assert "strides" in workspace.host.stages and "steps" not in workspace.host.stages
+def test_a_change_reruns_its_stage_and_what_depends_on_that(toy):
+    def runs(settings):
+        toy.configure(settings)
+        toy.clear()
+        toy.add("a", "b", "c")
+        return [len(toy.ran(stage)) for stage in ("words", "long", "tally")], toy.held()["a"][2]
+
+    assert runs("") == ([3, 3, 1], ["некоторый", "текст"])
+    assert runs("[stages.long]\nleast = 6") == ([0, 3, 0], ["некоторый"])
+    assert runs("[stages.words]\npattern = '.{5}'") == ([3, 3, 1], ["a нек", "оторы", "й тек"])
+
+
+@pytest.mark.parametrize("lang", ["en", "ru"])
+def test_any_stage_gives_the_same_over_stored_layers(base, lang):
+    steps, texts = base.chain().plans[lang], sample_texts(lang)[::9]
+    fresh = annotate_batch(steps, Batch(lang, texts)).shard
+    for layer in fresh["recipes"]:
+        stored = {**fresh, "recipes": {**fresh["recipes"], layer: "old"}}
+        again = annotate_batch(steps, Batch(lang, texts, stored=stored)).shard
+        assert again["layers"].tobytes() == fresh["layers"].tobytes(), layer
+
+
+@pytest.mark.parametrize(
+    "stage",
+    [
+        "@annotator(provides='x')\ndef x(documents): return [d['words'] for d in documents]",
+        "@builder(provides='x')\ndef x(corpus): corpus.column('words', 'form')",
+    ],
+)
+def test_a_stage_cannot_lean_on_what_it_does_not_require(toy, stage):
+    extend(toy, stage)
+    with pytest.raises(PluginError, match="requires"):
+        toy.add("a", "b")
+
+
+def test_a_star_requires_every_layer_that_starts_so(toy):
+    extend(
+        toy,
+        "@annotator(provides='all', requires=('lo*', 'none-*'))\n"
+        "def x(documents): return [Layer([0], [0], seen=[[*d.layers]]) for d in documents]",
+    )
+    toy.add("a")
+    assert next(toy.workspace.built.corpus("ru").documents())["all"]["seen"] == [["words", "long"]]
+
+
+@pytest.mark.parametrize("rows", [None, [0, 0, 7]])
+def test_the_shards_counts_are_those_of_the_documents(samples, rows):
+    corpus = samples.built.corpus("en", rows)
+    forms = Counter(form for document in corpus.documents() for form in document["tokens"]["form"])
+    assert corpus.counts("tokens", "form") == forms

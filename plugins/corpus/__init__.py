@@ -17,19 +17,31 @@ def build(
     lang: Lang = None,
     workers: Workers = None,
     seed: Seed = None,
+    retrain: Annotated[bool, "Train on all documents afresh, not only on the new ones."] = False,
+    scheduler: Annotated[
+        str | None, "A Dask scheduler's address, to annotate on its workers."
+    ] = None,
 ) -> Status:
     """Add documents to the workspace, and run the chain on what is new.
 
-    With no input, it reruns what changed settings or plugins have made stale.
+    With no input, it reruns what changed settings or plugins have made stale, and rebuilds what is
+    damaged.
     """
-    nothing = not source.inputs and source.text is None and workspace.built.languages
-    workspace.change(None if nothing else source, lang=lang, workers=workers, seed=seed)
+    nothing = not source.inputs and source.text is None and workspace.exists()
+    added = None if nothing else source
+    workspace.change(
+        added, lang=lang, workers=workers, seed=seed, retrain=retrain, scheduler=scheduler
+    )
     return summarise(workspace)
 
 
 @command(section="Corpus", says=Path(__file__).parent)
 def status(workspace: Workspace) -> Status:
-    """Show what the workspace holds, and what the last build did."""
+    """Show what the workspace holds, and what the last build did.
+
+    It also checks that nothing stored is damaged.
+    """
+    workspace.built.verify()
     return summarise(workspace)
 
 

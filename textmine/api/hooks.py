@@ -36,5 +36,9 @@ def textmine_commands() -> Iterable[Command] | None:
 
 
 @hookspec(firstresult=True)
-def textmine_executor(workers: int) -> Executor | None:
-    """An executor to annotate shards on, or None to leave the choice to another plugin."""
+def textmine_executor(workers: int, scheduler: str | None) -> Executor | None:
+    """An executor to annotate shards on, or None to leave the choice to another plugin.
+
+    `scheduler` is the address that `--scheduler` gave. A task whose worker dies raises
+    `BrokenExecutor`. An attribute `slots` says how many tasks can run at once, if not `workers`.
+    """

@@ -1,6 +1,7 @@
 """The stages of the chain: a router for each text, annotators per shard, builders per corpus."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -87,6 +88,9 @@ class Corpus(Protocol):
 
     def column(self, layer: str, name: str) -> Column: ...
 
+    def counts(self, layer: str, name: str) -> Counter[str]:
+        """How often each string of a column occurs. Shards hold this, so it is quick."""
+
     def artifact(self, name: str) -> Artifact: ...
 
     def previous(self, name: str) -> Artifact:
@@ -97,7 +101,7 @@ class Corpus(Protocol):
         """
 
     def space(self) -> Space:
-        """The base vectors, joined with the corpus's own once "space" is built."""
+        """The base vectors, joined with the corpus's own for a stage that requires "space"."""
 
 
 Kind = TypeVar("Kind", bound=Stage)
@@ -120,8 +124,9 @@ class _Declarer(Generic[Kind]):
     ) -> Callable[[Callable[..., Any]], Kind]:
         """Declare a stage.
 
-        `prepare` runs once before any worker starts, to fetch a model. An annotator with `labels`
-        reads only documents of those classes; the others get empty layers.
+        It sees only what it `requires`, and what those stages do; "name-*" stands for every layer
+        that starts so. `prepare` runs once before any worker starts, to fetch a model. An
+        annotator with `labels` reads only documents of those classes; the others get empty layers.
         """
         return lambda run: self._kind(
             name or run.__name__.replace("_", "-"),

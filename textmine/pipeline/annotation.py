@@ -1,27 +1,18 @@
-"""The one routine that annotates a batch, and running it inline or on an executor."""
+"""The one routine that annotates a batch, wherever it runs."""
 
-import json
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import BrokenExecutor, Future
-from dataclasses import dataclass
-from functools import cache
-from itertools import chain, islice
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from textmine.analysis.arrays import Artifact
 from textmine.document import Document, Layer
-from textmine.errors import ModelError, PluginError, TextmineError
-from textmine.host import Host
-from textmine.output.progress import collecting
-from textmine.pipeline.planner import Plan, Step, plan
-from textmine.pipeline.settings import Settings
-from textmine.store.shards import pack_shard
+from textmine.errors import ModelError, PluginError, WorkspaceError
+from textmine.pipeline.planner import Plan, Step
+from textmine.store.shards import Packed, Shard, join_shard, pack_layer
 
 BATCH_CHARACTERS = 250_000
-# Starting a worker and loading its models costs about as much as this many batches.
-_WORTH_A_POOL = 5
+
+Layers = Mapping[str, Layer]
 
 
 @dataclass(frozen=True)
@@ -32,51 +23,96 @@ class Batch:
     texts: Sequence[str]
     # Their class, if some stage applies to it alone.
     label: str | None = None
+    # A shard of the same texts, whose layers are kept if their stages are as they were.
+    stored: Artifact | None = None
+
+    def part(self, places: range) -> "Batch":
+        stored = self.stored and Shard(self.stored).select(places)
+        return replace(self, texts=[self.texts[place] for place in places], stored=stored)
 
 
 @dataclass(frozen=True)
 class Annotated:
-    """A shard of the batch's texts, less those in `failures`, which maps places to causes."""
+    """A shard of `size` texts, less those in `failures`, which maps places to causes."""
 
+    size: int
     shard: Artifact
     failures: Mapping[int, str]
 
 
 def annotate_batch(steps: Plan, batch: Batch) -> Annotated:
     """A text that crashes a stage is left out, and the others go on."""
-    documents = [Document("", text, batch.lang, label=batch.label) for text in batch.texts]
-    try:
-        return Annotated(pack_shard(_run(steps, documents)), {})
-    except PluginError:
-        done: list[Document] = []
-        failures = {}
-        for place, document in enumerate(documents):
-            try:
-                done += _run(steps, [document])
-            except PluginError as error:
-                failures[place] = error.message
-        return Annotated(pack_shard(done), failures)
+    recipes, places = steps.recipes(batch.label), range(len(batch.texts))
+    packed: dict[str, Packed] = {}
+    documents = [Document("", text, batch.lang) for text in batch.texts]
+    due = list(steps.annotators)
+    if batch.stored:
+        stored = Shard(batch.stored)
+        packed = {name: stored.packed(name) for name, _ in stored.recipes.items() & recipes.items()}
+        due = [step for step in due if not packed.keys() >= set(step.stage.provides)]
+        needed = {name for step in due for name in step.reads if name in packed}
+        documents = list(stored.documents(places, batch.lang, needed))
+    failures: dict[int, str] = {}
+    for step in due:
+        seen = [
+            replace(
+                d,
+                layers={name: d[name] for name in recipes if name in step.reads},
+                label=batch.label,
+            )
+            for d in documents
+        ]
+        made, layers = _survive(step, seen, failures)
+        packed.update(layers)
+        documents = [document.with_layers(new) for document, new in zip(documents, made)]
+    shard = Shard(join_shard(batch.texts, {name: packed[name] for name in recipes}, recipes))
+    return Annotated(len(places), shard.select([p for p in places if p not in failures]), failures)
 
 
-def _run(steps: Plan, documents: Sequence[Document]) -> Sequence[Document]:
-    for step in steps.annotators:
+def _survive(
+    step: Step, documents: Sequence[Document], failures: dict[int, str]
+) -> tuple[list[Layers], dict[str, Packed]]:
+    """Each document's new layers. Those that fail, or have failed, get empty ones."""
+    made: list[Layers] = [dict.fromkeys(step.stage.provides, Layer())] * len(documents)
+    alive = [place for place in range(len(documents)) if place not in failures]
+    if alive and step.applies(documents[0].label):
         try:
-            if step.applies(documents[0].label):
-                made = step(documents)
-            else:
-                made = [dict.fromkeys(step.stage.provides, Layer())] * len(documents)
-            outputs = zip(documents, made, strict=True)
-            documents = [doc.with_layers(_checked(step, doc, new)) for doc, new in outputs]
-        except ModelError:
-            raise
-        except Exception as error:
-            raise PluginError(
-                f"stage {step.stage.name} failed: {type(error).__name__}: {error}"
-            ) from error
-    return documents
+            outputs, packed = _run(step, [documents[place] for place in alive])
+            if not failures:
+                return outputs, packed
+            for place, output in zip(alive, outputs):
+                made[place] = output
+        except PluginError:
+            for place in alive:
+                try:
+                    (made[place],), _ = _run(step, [documents[place]])
+                except PluginError as error:
+                    failures[place] = error.message
+    return made, _packed(step, made)
 
 
-def _checked(step: Step, document: Document, output: Any) -> Mapping[str, Layer]:
+def _run(step: Step, documents: Sequence[Document]) -> tuple[list[Layers], dict[str, Packed]]:
+    """Packing is a part of it, as that is where a value that is not JSON shows."""
+    try:
+        outputs = list(step(documents))
+        if len(outputs) != len(documents):
+            raise ValueError(f"it gave {len(outputs)} results for {len(documents)} documents")
+        made = [_checked(step, document, new) for document, new in zip(documents, outputs)]
+        return made, _packed(step, made)
+    except (ModelError, WorkspaceError):  # No document is at fault.
+        raise
+    except (Exception, SystemExit) as error:
+        cause = f"{type(error).__name__}: {error}".partition("\n")[0]
+        if isinstance(error, KeyError) and str(error).strip("'") not in step.reads:
+            cause += "; if that is a layer, list it in the stage's requires"
+        raise PluginError(f"stage {step.stage.name} failed: {cause}") from error
+
+
+def _packed(step: Step, made: Sequence[Layers]) -> dict[str, Packed]:
+    return {name: pack_layer([layers[name] for layers in made]) for name in step.stage.provides}
+
+
+def _checked(step: Step, document: Document, output: Any) -> Layers:
     provides = step.stage.provides
     layers = {provides[0]: output} if isinstance(output, Layer) else output
     if not isinstance(layers, Mapping) or set(layers) != set(provides):
@@ -86,80 +122,3 @@ def _checked(step: Step, document: Document, output: Any) -> Mapping[str, Layer]
         if not inside.all():
             raise ValueError(f'a span of "{name}" lies outside the text')
     return layers
-
-
-class Chain:
-    """Every language's plan, and the means to run its annotators."""
-
-    def __init__(self, host: Host, settings: Settings, seed: int = 0) -> None:
-        self.host = host
-        self._settings = settings
-        self._seed = seed
-        self.plans = {
-            code: plan(host.stages.values(), settings, code, seed) for code in host.languages
-        }
-
-    @property
-    def foreign(self) -> str:
-        """What is said of a text that cannot be routed."""
-        return "not " + " or ".join(language.name for language in self.host.languages.values())
-
-    def route(self, text: str) -> str | None:
-        """The code of the text's language, if a plugin provides it."""
-        router = next(iter(self.plans.values())).router
-        return router(text, list(self.host.languages.values()))
-
-    def annotate(self, batches: Iterable[Batch], workers: int) -> Iterator[Annotated]:
-        """Each batch's result in order, with few enough under way to bound memory."""
-        batches = map(self._prepared, batches)
-        head: list[Batch] = []
-        size, worth = 0, _WORTH_A_POOL * BATCH_CHARACTERS
-        while workers > 1 and size < worth and (more := list(islice(batches, 1))):
-            head += more
-            size += sum(map(len, more[0].texts))
-        executor = self.host.executor(workers) if size >= worth else None
-        if executor is None:
-            for batch in chain(head, batches):
-                yield annotate_batch(self.plans[batch.lang], batch)
-            return
-        running: deque[Future[Annotated]] = deque()
-        try:
-            for batch in chain(head, batches):
-                task = (
-                    self.host.files,
-                    json.dumps(self.host.configured, default=str),
-                    self._settings,
-                    self._seed,
-                    batch,
-                )
-                running.append(executor.submit(_annotate_in_worker, *task))
-                if len(running) > 2 * workers:
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
-        except BrokenExecutor as error:
-            raise TextmineError(
-                "a worker process died, perhaps for lack of memory",
-                "run it again, with fewer --workers; a build keeps the work that it finished",
-            ) from error
-        finally:
-            for future in running:
-                future.cancel()
-            executor.shutdown()
-
-    def _prepared(self, batch: Batch) -> Batch:
-        self.plans[batch.lang].prepare()
-        return batch
-
-
-@cache
-def _worker_host(files: tuple[Path, ...], configured: str) -> Host:
-    with collecting():  # The driver has already named the plugins that fail.
-        return Host(files, json.loads(configured))
-
-
-def _annotate_in_worker(
-    files: tuple[Path, ...], configured: str, settings: Settings, seed: int, batch: Batch
-) -> Annotated:
-    stages = _worker_host(files, configured).stages.values()
-    return annotate_batch(plan(stages, settings, batch.lang, seed), batch)

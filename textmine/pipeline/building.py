@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from textmine.api import BASE, LABELS
 from textmine.errors import PluginError, TextmineError
 from textmine.output.progress import progress
-from textmine.pipeline.annotation import Chain
+from textmine.pipeline.chain import Chain
 from textmine.pipeline.corpus import StoredCorpus
 from textmine.pipeline.planner import Plan, Step
 from textmine.store.catalogue import Entry
-from textmine.store.folder import Built, Folder
+from textmine.store.folder import Folder
+from textmine.store.manifest import Built
 from textmine.store.objects import digest
 
 
@@ -29,10 +30,10 @@ class Building:
     ) -> Built:
         """Run the builders whose inputs have changed."""
         steps, language = self.chain.plans[code], self.chain.host.language(code)
-        base = imported or (language.base and language.base.name)
+        base = imported or (language.base.name if language.base else None)
         artifacts: dict[str, str] = {}
         corpus = StoredCorpus(self.folder, language, entries, artifacts, imported, self.workers)
-        if before and not self.retrain:
+        if before and not self.retrain and all(map(self.folder.has, before.artifacts.values())):
             same = _recipes(steps, entries[: before.documents], base).items()
             past = {name: before.artifacts[name] for name, _ in same & before.recipes.items()}
             corpus.continue_from(past, before.documents)
@@ -40,7 +41,9 @@ class Building:
         summary = {}
         for step in steps.builders:
             (name,) = step.stage.provides
-            inputs = digest(recipes[name], [*map(artifacts.get, step.stage.requires)])
+            # By content: training on several threads gives other vectors each time.
+            read = {n: self.folder.fingerprint(artifacts[n]) for n in step.reads & artifacts.keys()}
+            inputs = digest(recipes[name], read)
             artifacts[name] = self._artifact(step, corpus, inputs)
             summary.update(self.folder.get(artifacts[name]).get("summary", {}))
         labels = dict(Counter(filter(None, corpus.labels)).most_common())
@@ -53,7 +56,7 @@ class Building:
         for key in (fresh,) if self.retrain else (fresh, grown):
             if self.folder.has(key):
                 return key
-        corpus.continued = False
+        corpus.continued, corpus.reads = False, step.reads
         with progress(f"{corpus.language.name}: {stage.name}", 1) as corpus.advance:
             try:
                 artifact = step(corpus) or {}
@@ -71,10 +74,13 @@ class Building:
 
 def _recipes(steps: Plan, entries: Sequence[Entry], base: str | None) -> dict[str, str]:
     """For each artifact, a key for the documents and all the stages that lead to it."""
-    texts = digest(steps.chain, [entry.content for entry in entries])
-    given = {LABELS: digest([entry.label for entry in entries]), BASE: base}
-    recipes: dict[str, str] = {}
+    texts = digest([(entry.lang, entry.digest) for entry in entries])
+    known = {LABELS: digest([entry.label for entry in entries]), BASE: base}
+    variants = {variant: steps.recipes(variant) for variant in {e.variant for e in entries}}
+    for layer, usual in steps.recipes(None).items():
+        by_class = any(recipes[layer] != usual for recipes in variants.values())
+        known[layer] = digest([variants[e.variant][layer] for e in entries]) if by_class else usual
     for step in steps.builders:
-        needs = [recipes.get(name, given.get(name)) for name in step.stage.requires]
-        recipes[step.stage.provides[0]] = digest(step.key, texts, needs)
-    return recipes
+        needs = {name: known[name] for name in step.reads}
+        known[step.stage.provides[0]] = digest(step.key, texts, needs)
+    return {name: str(known[name]) for step in steps.builders for name in step.stage.provides}

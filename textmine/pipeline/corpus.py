@@ -1,7 +1,8 @@
 """One language's stored documents, as builders and commands read them."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -37,6 +38,8 @@ class StoredCorpus:
         self.added = len(entries)
         # Whether a builder was given any of the previous artifacts.
         self.continued = False
+        # What the running builder may read. Commands read everything.
+        self.reads: Collection[str] | None = None
         self._past: Mapping[str, str] = {}
         self._folder = folder
         self._entries = entries
@@ -50,7 +53,7 @@ class StoredCorpus:
         for key, run in groupby(self._entries, lambda entry: entry.shard):
             entries = list(run)
             rows = [entry.row for entry in entries]
-            stored = Shard(self._folder.get(key)).documents(rows, self.language.code)
+            stored = Shard(self._folder.get(key)).documents(rows, self.language.code, self.reads)
             yield from (
                 replace(document, id=e.id, label=e.label) for e, document in zip(entries, stored)
             )
@@ -61,14 +64,11 @@ class StoredCorpus:
             yield from (texts[entry.row] for entry in run)
 
     def column(self, layer: str, name: str) -> Column:
-        by_shard: dict[str, list[int]] = {}
-        for place, entry in enumerate(self._entries):
-            by_shard.setdefault(entry.shard, []).append(place)
+        self._check(layer)
         values: list[Any] = []
         known: dict[object, int] = {}
         pieces = [np.zeros(0, np.int32)] * len(self)
-        for key, places in by_shard.items():
-            shard = Shard(self._folder.get(key))
+        for shard, places in self._shards():
             distinct, codes = shard.column(layer, name)
             shared = []
             for value in distinct:
@@ -78,13 +78,38 @@ class StoredCorpus:
                 shared.append(code)
                 if code == len(values):
                     values.append(value)
-            codes, bounds = np.array(shared, np.int32)[codes], shard.bounds(layer)
+            codes, bounds = np.array(shared, np.int32)[codes], shard.bounds(layer).tolist()
             for place in places:
                 row = self._entries[place].row
                 pieces[place] = codes[bounds[row] : bounds[row + 1]]
         return Column(values, np.concatenate(pieces), bounds_of([len(piece) for piece in pieces]))
 
+    def counts(self, layer: str, name: str) -> Counter[str]:
+        self._check(layer)
+        total: Counter[str] = Counter()
+        for shard, places in self._shards():
+            distinct, codes = shard.column(layer, name)
+            counts, bounds = shard.counts(layer, name), shard.bounds(layer)
+            uses = np.bincount([self._entries[at].row for at in places], minlength=len(bounds) - 1)
+            if (uses != 1).any():
+                counts = np.bincount(codes, np.repeat(uses, np.diff(bounds))).astype(np.int64)
+            pairs = zip(distinct, counts.tolist())
+            total.update({value: n for value, n in pairs if n and isinstance(value, str)})
+        return total
+
+    def _shards(self) -> Iterator[tuple[Shard, list[int]]]:
+        """Each shard, with the places of the documents that it holds."""
+        by_shard: dict[str, list[int]] = {}
+        for place, entry in enumerate(self._entries):
+            by_shard.setdefault(entry.shard, []).append(place)
+        return ((Shard(self._folder.get(key)), places) for key, places in by_shard.items())
+
+    def _check(self, name: str) -> None:
+        if self.reads is not None and name not in self.reads:
+            raise LookupError(f'it reads "{name}", which is not in its requires')
+
     def artifact(self, name: str) -> Artifact:
+        self._check(name)
         if name not in self._artifacts:
             raise WorkspaceError(f'"{name}" has not been built', "list it in the stage's requires")
         return self._folder.get(self._artifacts[name])
@@ -101,7 +126,8 @@ class StoredCorpus:
         return self._folder.get(self._past[name])
 
     def space(self) -> Space:
-        own = self.artifact("space") if "space" in self._artifacts else None
+        seen = "space" in self._artifacts and (self.reads is None or "space" in self.reads)
+        own = self.artifact("space") if seen else None
         base = open_base(self._folder, self.language, self._imported)
         return Space(base, own, self.language.lemmas)
 

@@ -1,5 +1,7 @@
 """Orders a language's stages by what they require and provide."""
 
+import hashlib
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,30 +10,38 @@ from pathlib import Path
 from typing import Any
 
 from textmine.api import BASE, LABELS, Annotator, Builder, Router, Stage
-from textmine.errors import PluginError, choices
+from textmine.errors import PluginError, TextmineError, choices
 from textmine.pipeline.settings import Settings
 from textmine.store.objects import digest
 
 
 @dataclass(frozen=True)
 class Step:
-    """A stage with its options settled."""
+    """A stage with its options settled. It sees only `reads`: what it requires, and theirs."""
 
     stage: Stage
     options: Mapping[str, Any]
+    reads: frozenset[str]
 
     @cached_property
     def key(self) -> str:
-        options = sorted(
-            (k, v.read_bytes() if isinstance(v, Path) else v) for k, v in self.options.items()
-        )
-        return digest(self.stage.name, self.stage.version, self.stage.labels, repr(options))
+        options = [(name, _stable(value)) for name, value in sorted(self.options.items())]
+        return digest(self.stage.name, self.stage.version, self.stage.labels, options)
 
     def applies(self, label: str | None) -> bool:
         return not self.stage.labels or label in self.stage.labels
 
     def __call__(self, *arguments: Any) -> Any:
         return self.stage.run(*arguments, **self.options)
+
+
+def _stable(value: object) -> str:
+    """An option's value, spelt alike in every process and on every machine."""
+    if isinstance(value, Path):
+        return hashlib.sha256(value.read_bytes()).hexdigest()
+    if isinstance(value, set | frozenset):
+        return repr(sorted(map(_stable, value)))
+    return re.sub(r" at 0x\w+>", ">", repr(value))
 
 
 @dataclass(frozen=True)
@@ -42,10 +52,19 @@ class Plan:
     annotators: tuple[Step, ...]
     builders: tuple[Step, ...]
 
-    @property
+    @cached_property
     def chain(self) -> str:
         """Changes whenever the annotation of a text would."""
-        return digest([step.key for step in self.annotators])
+        return digest(self.recipes(None))
+
+    def recipes(self, variant: str | None) -> dict[str, str]:
+        """For each layer, a key that changes with its stage and with those that it depends on."""
+        recipes: dict[str, str] = {}
+        for step in self.annotators:
+            label = variant if variant in step.stage.labels else None
+            recipe = digest(step.key, label, {name: recipes[name] for name in step.reads})
+            recipes.update(dict.fromkeys(step.stage.provides, recipe))
+        return recipes
 
     def variant(self, label: str | None) -> str | None:
         """The label as stages know it, if it makes any difference to annotation."""
@@ -54,8 +73,16 @@ class Plan:
 
     def prepare(self) -> None:
         for step in self.annotators:
-            if step.stage.prepare:
-                step.stage.prepare()
+            try:
+                if step.stage.prepare:
+                    step.stage.prepare()
+            except TextmineError:
+                raise
+            except Exception as error:
+                raise PluginError(
+                    f"stage {step.stage.name} cannot start: {type(error).__name__}: {error}",
+                    "mend the stage, or disable it in textmine.toml",
+                ) from error
 
 
 def plan(stages: Iterable[Stage], settings: Settings, lang: str, seed: int = 0) -> Plan:
@@ -77,9 +104,17 @@ def plan(stages: Iterable[Stage], settings: Settings, lang: str, seed: int = 0) 
             "change what one of them requires, or disable it in textmine.toml",
         ) from None
 
+    reads: dict[str, set[str]] = {}
+    for stage in order:
+        reads[stage.name] = {name for name in stage.requires if name in (BASE, LABELS)}
+        for name in needs[stage.name]:
+            reads[stage.name] |= {*active[name].provides, *(reads[name] - {BASE, LABELS})}
+        reads[stage.name].discard("lang")
+
     def step(stage: Stage) -> Step:
         seeded = {"seed": seed} if "seed" in stage.options else {}
-        return Step(stage, {**stage.options, **seeded, **settings.stages.get(stage.name, {})})
+        options = {**stage.options, **seeded, **settings.stages.get(stage.name, {})}
+        return Step(stage, options, frozenset(reads[stage.name]))
 
     return Plan(
         step(providers["lang"]),
@@ -107,6 +142,13 @@ def _needs(stage: Stage, providers: Mapping[str, Stage], lang: str) -> list[str]
     needs = []
     for name in stage.requires:
         if isinstance(stage, Builder) and name in (BASE, LABELS):
+            continue
+        if name.endswith("*"):
+            needs += [
+                other.name
+                for layer, other in providers.items()
+                if layer.startswith(name[:-1]) and isinstance(other, Annotator) and other != stage
+            ]
             continue
         if name not in providers:
             raise PluginError(

@@ -38,12 +38,14 @@ def reconcile(old: Sequence[Entry], arrivals: Sequence[Entry]) -> Merged:
         known = matches.get(place) or (versions.pop() if versions else None)
         if known:
             moved = known.source is None or not present(known.source)
+            same_file = arrival.source == known.source
             entry = replace(
                 arrival,
                 id=known.id,
                 label=known.label if known.relabelled else arrival.label or known.label,
                 relabelled=known.relabelled,
                 source=arrival.source if moved and arrival.source else known.source,
+                reading=arrival.reading if moved or same_file else known.reading,
             )
             same = (entry.lang, entry.digest, entry.label) == (
                 known.lang,

@@ -2,20 +2,29 @@
 
 import hashlib
 import json
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from textmine.document import Document
+from textmine.errors import PluginError
 from textmine.output.progress import progress
-from textmine.pipeline.annotation import BATCH_CHARACTERS, Batch, Chain
+from textmine.pipeline.annotation import BATCH_CHARACTERS, Annotated, Batch
+from textmine.pipeline.dispatch import Dispatcher
 from textmine.store.catalogue import Content, Entry
 from textmine.store.folder import Folder
-from textmine.store.objects import digest
+from textmine.store.objects import digest, to_json
 from textmine.store.shards import Shard, pack_shard
 
 # A language, and the class where that makes a difference: what the texts of a shard share.
 Group = tuple[str, str | None]
+MEND = "mend the stage, or disable it in textmine.toml; the workspace is as it was"
+_LOST = "its stored text is damaged, and its file has gone or changed; build it again, or remove it"
+# After this many results of nothing but failures, the stages themselves are suspected.
+_PATIENCE = 3
 
 
 def text_digest(text: str) -> str:
@@ -23,104 +32,170 @@ def text_digest(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class _Spooled:
+class _Waiting:
     group: Group
     digests: list[str]
-    file: Path
-    size: int
-
-    def batch(self) -> Batch:
-        return Batch(self.group[0], json.loads(self.file.read_bytes()), self.group[1])
+    batch: Callable[[], Batch]
 
 
 class Shelver:
     """Texts wait on disk until all input has been read, so that bad input fails early."""
 
-    def __init__(self, folder: Folder, chain: Chain, current: Iterable[Entry]) -> None:
+    def __init__(self, folder: Folder, dispatcher: Dispatcher, current: Iterable[Entry]) -> None:
         self._folder = folder
-        self._chain = chain
+        self._dispatcher = dispatcher
+        self._plans = dispatcher.chain.plans
         self._places = {entry.content: (entry.shard, entry.row) for entry in current}
-        self._wanted = set(self._places)
+        self._wanted: dict[Content, Entry] = {}
         self._open: defaultdict[Group, dict[str, str]] = defaultdict(dict)
         self._sizes: defaultdict[Group, int] = defaultdict(int)
-        self._spooled: list[_Spooled] = []
+        self._waiting: list[_Waiting] = []
+        self._working: set[Group] = set()
         self.annotated = 0
         self.failures: dict[Content, str] = {}
 
-    def want(self, content: Content, text: str) -> None:
-        if content not in self._wanted:
-            self._wanted.add(content)
-            group = content[:2]
-            self._open[group][content[2]] = text
+    def want(self, entry: Entry, text: str) -> None:
+        if self._is_new(entry):
+            group = entry.content[:2]
+            self._open[group][entry.digest] = text
             self._sizes[group] += len(text)
             if self._sizes[group] >= BATCH_CHARACTERS:
                 self._spool(group)
 
     def want_again(self, entries: Iterable[Entry]) -> None:
-        """Annotate stored texts afresh, as the chain and their labels now require."""
-        for entry, text in self._texts(entries):
-            entry.variant = self._chain.plans[entry.lang].variant(entry.label)
-            self.want(entry.content, text)
+        """Bring stored texts up to the chain and their labels, keeping the layers that are so."""
+        held: defaultdict[tuple[str, Group], dict[int, str]] = defaultdict(dict)
+        for entry in entries:
+            key, row = self._places.get(entry.content, (entry.shard, entry.row))
+            if self._folder.has(key) and self._is_new(entry):
+                held[key, entry.content[:2]][row] = entry.digest
+        for (key, group), digests in held.items():
+            rows = sorted(digests)
+            batch = partial(self._stored, group, key, rows)
+            self._wait(_Waiting(group, [digests[row] for row in rows], batch))
 
-    def annotate(self, workers: int) -> None:
+    def annotate(self) -> None:
         for group in list(self._open):
             self._spool(group)
-        waiting, self._spooled = sorted(self._spooled, key=lambda item: item.group[0]), []
+        waiting, self._waiting = sorted(self._waiting, key=lambda item: item.group[0]), []
         if not waiting:
             return
         for lang in {item.group[0] for item in waiting}:
-            self._chain.plans[lang].prepare()
-        with progress("annotating", sum(item.size for item in waiting)) as advance:
-            results = self._chain.annotate((item.batch() for item in waiting), workers)
-            for result, item in zip(results, waiting):
-                for place, cause in result.failures.items():
-                    self.failures[*item.group, item.digests[place]] = cause
-                digests = [key for i, key in enumerate(item.digests) if i not in result.failures]
-                self._folder.put(self._shelved(item.group, digests), result.shard)
-                self.annotated += len(digests)
-                advance(item.size)
+            self._plans[lang].prepare()
+        last = {item.group: item for item in waiting}
+        fruitless: Counter[Group] = Counter()
+        with (
+            progress("annotating", sum(len(item.digests) for item in waiting)) as advance,
+            closing(self._dispatcher.annotate(item.batch() for item in waiting)) as results,
+        ):
+            for item in waiting:
+                done = 0
+                while done < len(item.digests):
+                    result = next(results)
+                    self._store(item, done, result)
+                    done += result.size
+                    advance(result.size)
+                    fruitless[item.group] += item.group not in self._working
+                    if fruitless[item.group] == _PATIENCE:
+                        self._judge(item.group, last[item.group])
+        for group in last:
+            self._judge(group, None)
 
     def place(self, entries: Sequence[Entry]) -> None:
         """Give each entry its shard and row. A shard is rewritten without texts that have gone."""
         live: defaultdict[str, dict[int, Content]] = defaultdict(dict)
         for entry in entries:
-            shard, row = self._places[entry.content]
-            live[shard][row] = entry.content
-        for key, rows in live.items():
-            self._trim(Shard(self._folder.get(key)), rows)
+            if entry.content in self._places:
+                key, row = self._places[entry.content]
+                live[key][row] = entry.content
+        for key, held in live.items():
+            shard, rows = Shard(self._folder.get(key)), sorted(held)
+            if len(rows) < len(shard.texts):
+                trimmed = f"shard-{digest(key, rows)}"
+                self._folder.put(trimmed, shard.select(rows))
+                self._shelved(trimmed, [held[row] for row in rows])
         for entry in entries:
-            entry.shard, entry.row = self._places[entry.content]
+            entry.shard, entry.row = self._places.get(entry.content, ("", 0))
+            entry.fault = self.failures.get(entry.content) if entry.shard else _LOST
 
-    def _texts(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, str]]:
-        by_shard = defaultdict(list)
-        for entry in entries:
-            shard, row = self._places.get(entry.content, (entry.shard, entry.row))
-            by_shard[shard].append((entry, row))
-        for key, held in by_shard.items():
-            texts = Shard(self._folder.get(key)).texts
-            yield from ((entry, texts[row]) for entry, row in held)
+    def _is_new(self, entry: Entry) -> bool:
+        entry.variant = self._plans[entry.lang].variant(entry.label)
+        new = entry.content not in self._places and entry.content not in self._wanted
+        if new:
+            self._wanted[entry.content] = entry
+        return new
 
-    def _trim(self, shard: Shard, live: Mapping[int, Content]) -> None:
-        if len(live) < len(shard.texts):
-            rows = sorted(live)
-            group = live[rows[0]][:2]
-            key = self._shelved(group, [live[row][2] for row in rows])
-            self._folder.put(key, pack_shard(list(shard.documents(rows, group[0]))))
+    def _store(self, item: _Waiting, start: int, result: Annotated) -> None:
+        """Texts that failed get a shard with no layers, in case the workspace held them."""
+        digests = item.digests[start : start + result.size]
+        if good := [key for place, key in enumerate(digests) if place not in result.failures]:
+            key = self._key(item.group, good)
+            self._folder.put(key, result.shard)
+            self._shelved(key, [(*item.group, text) for text in good])
+            self._working.add(item.group)
+            self.annotated += len(good)
+        if result.failures:
+            failed = {(*item.group, digests[p]): cause for p, cause in result.failures.items()}
+            texts = item.batch().texts
+            key = f"shard-{digest(list(failed))}"
+            self._folder.put(
+                key, pack_shard([Document("", texts[start + p]) for p in result.failures])
+            )
+            self._shelved(key, list(failed))
+            self.failures.update(failed)
+
+    def _judge(self, group: Group, last: _Waiting | None) -> None:
+        """Fail if the fault is the stage's: if a text that has passed, or the last, fails too."""
+        failed = [c for c in self.failures if c[:2] == group and not self._wanted[c].fault]
+        if group in self._working or not failed:
+            return
+        passed = [content for content in self._places if content not in self.failures]
+        if known := next((content for content in passed if content[:2] == group), None):
+            key, row = self._places[known]
+            text = Shard(self._folder.get(key)).texts[row]
+        elif last:
+            text = last.batch().texts[-1]
+        elif passed and len(failed) == 1:
+            return
+        else:
+            text = None
+        if text is not None:
+            (result,) = self._dispatcher.annotate([Batch(group[0], [text], group[1])])
+            if not result.failures:
+                self._working.add(group)
+                return
+        language = self._dispatcher.chain.host.language(group[0]).name
+        cause = f"{self._wanted[failed[0]].id}: {self.failures[failed[0]]}"
+        if len(failed) > 1 or text:
+            cause += f"; every {language} document that was tried failed"
+        raise PluginError(cause, MEND)
 
     def _spool(self, group: Group) -> None:
-        texts, size = self._open.pop(group), self._sizes.pop(group)
-        if self._folder.has(self._key(group, list(texts))):
-            self._shelved(group, list(texts))  # An interrupted build got this far.
-            return
-        file = self._folder.scratch / f"{len(self._spooled)}.json"
-        content = json.dumps(list(texts.values()), ensure_ascii=False)
-        file.write_bytes(content.encode("utf-8", "surrogatepass"))
-        self._spooled.append(_Spooled(group, list(texts), file, size))
+        texts = self._open.pop(group)
+        del self._sizes[group]
+        file = self._folder.scratch / self._key(group, list(texts))
+        if self._wait(_Waiting(group, list(texts), partial(_spooled, group, file))):
+            file.write_bytes(to_json(list(texts.values())))
+
+    def _wait(self, item: _Waiting) -> bool:
+        """Queue a batch, unless an interrupted build got this far."""
+        key = self._key(item.group, item.digests)
+        if self._folder.has(key):
+            self._shelved(key, [(*item.group, text) for text in item.digests])
+            return False
+        self._waiting.append(item)
+        return True
+
+    def _stored(self, group: Group, key: str, rows: list[int]) -> Batch:
+        stored = Shard(self._folder.get(key)).select(rows)
+        return Batch(group[0], list(Shard(stored).texts), group[1], stored)
 
     def _key(self, group: Group, digests: list[str]) -> str:
-        return f"shard-{digest(group, self._chain.plans[group[0]].chain, digests)}"
+        return f"shard-{digest(group, self._plans[group[0]].chain, digests)}"
 
-    def _shelved(self, group: Group, digests: list[str]) -> str:
-        key = self._key(group, digests)
-        self._places.update({(*group, text): (key, row) for row, text in enumerate(digests)})
-        return key
+    def _shelved(self, key: str, contents: Sequence[Content]) -> None:
+        self._places.update({content: (key, row) for row, content in enumerate(contents)})
+
+
+def _spooled(group: Group, file: Path) -> Batch:
+    return Batch(group[0], json.loads(file.read_bytes()), group[1])

@@ -7,7 +7,9 @@ from dataclasses import replace
 from textmine.document import UNDETERMINED, Document
 from textmine.errors import PluginError
 from textmine.output.progress import notice
-from textmine.pipeline.annotation import BATCH_CHARACTERS, Batch, Chain
+from textmine.pipeline.annotation import BATCH_CHARACTERS, Batch
+from textmine.pipeline.chain import Chain
+from textmine.pipeline.dispatch import Dispatcher
 from textmine.pipeline.inputs import Incoming
 from textmine.store.shards import Shard
 
@@ -28,13 +30,13 @@ def annotated(
         while waiting and not _groups(waiting[0]):
             yield from waiting.popleft()
 
-    for result in chain.annotate(batches(), workers):
+    for result in Dispatcher(chain, workers).annotate(batches()):
         yield from finished()
         window = waiting[0]
         (code, _), places = next(iter(_groups(window).items()))
         for row, cause in result.failures.items():
             raise PluginError(f"{window[places[row]].id}: {cause}", "tell the plugin's author")
-        for place, document in zip(places, Shard(result.shard).documents(range(len(places)), code)):
+        for place, document in zip(places, Shard(result.shard).documents(range(result.size), code)):
             window[place] = replace(document, id=window[place].id)
         yield from finished()
     yield from finished()

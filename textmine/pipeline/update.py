@@ -3,26 +3,29 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
-from textmine.api import Artifact, Changes, Skipped
+from textmine.api import Artifact, Changes, Skipped, Source
 from textmine.errors import InputError, PluginError, WorkspaceError, choices
 from textmine.host import Host
 from textmine.output.progress import progress
-from textmine.pipeline.annotation import Chain
 from textmine.pipeline.building import Building
-from textmine.pipeline.inputs import Incoming
+from textmine.pipeline.chain import Chain
+from textmine.pipeline.dispatch import Dispatcher
+from textmine.pipeline.inputs import read
 from textmine.pipeline.reconcile import reconcile
+from textmine.pipeline.recovery import home_of, last_build, reading_of, salvage
 from textmine.pipeline.settings import read_settings
-from textmine.pipeline.shelving import Shelver, text_digest
+from textmine.pipeline.shelving import MEND, Shelver, text_digest
 from textmine.store.catalogue import Entry, pack_catalogue
-from textmine.store.folder import SETTINGS, Folder, Manifest
+from textmine.store.folder import SETTINGS, Folder
+from textmine.store.manifest import Manifest
 from textmine.store.objects import content_digest, digest
 
 
 @dataclass(frozen=True)
 class Edit:
-    """What is to change. `lang` is the language of the arriving items, if the user named it."""
+    """What is to change. `lang` is the language of the added documents, if the user named it."""
 
-    items: Iterable[Incoming | Skipped]
+    add: Source | None
     remove: Sequence[str]
     labels: Mapping[str, str | None]
     bases: Mapping[str, Artifact | None]
@@ -30,71 +33,91 @@ class Edit:
     retrain: bool
 
 
-def update(folder: Folder, host: Host, edit: Edit, workers: int, seed: int | None) -> None:
+def update(
+    folder: Folder, host: Host, edit: Edit, workers: int, seed: int | None, scheduler: str | None
+) -> None:
     """Until this succeeds, readers see the workspace as it was."""
-    folder.manifest()  # A newer format is refused before anything in the folder is touched.
     with folder.writing():
-        before = folder.manifest() or Manifest()
+        before, stored = last_build(folder)
         seed = before.seed if seed is None else seed
         chain = Chain(host, read_settings(folder.path / SETTINGS, host.stages), seed)
         bases = _imported(folder, before.bases, edit.bases)
-        old = _edited(folder.entries(before), edit)
-        stale = {
-            code
-            for code, built in before.languages.items()
-            if built.chain != chain.plans[host.language(code).code].chain
-        }
-        shelver = Shelver(folder, chain, (entry for entry in old if entry.lang not in stale))
-        shelver.want_again(entry for entry in old if entry.lang in stale)
+        old = _edited(stored, edit)
+        shelver = _shelver(folder, Dispatcher(chain, workers, scheduler, guarded=True), before, old)
         skipped: list[Skipped] = []
-        arrivals = list(_arrivals(edit.items, old, chain, edit.lang, shelver, skipped))
+        arrivals = list(_arrivals(edit, old, chain, shelver, skipped))
         if skipped and not arrivals:
             first = skipped[0]
             raise InputError(
                 f"no documents found; {len(skipped)} skipped, first {first.id}: {first.reason}",
                 "check the files; --lang overrides the detected language",
             )
-        if not (arrivals or bases or before.catalogue):
+        if not (arrivals or bases or stored or before.catalogue):
             raise InputError("no documents found", "name files that hold text")
         for code in sorted({entry.lang for entry in (*old, *arrivals)} - set(bases)):
             if base := host.language(code).base:
                 base.fetch()
-        shelver.annotate(workers)
+        shelver.annotate()
 
-        merged = reconcile(old, _survivors(old, arrivals, shelver, skipped))
+        merged = reconcile(old, _survivors(arrivals, shelver, skipped))
         entries = list(merged.entries.values())
         shelver.want_again(e for e in entries if e.variant != chain.plans[e.lang].variant(e.label))
-        shelver.annotate(workers)
-        _survivors(entries, (), shelver, skipped)
+        shelver.annotate()
         shelver.place(entries)
-        catalogue = f"catalogue-{digest(repr(entries))}"
-        folder.put(catalogue, pack_catalogue(entries))
-        languages, building = {}, Building(folder, chain, workers, edit.retrain)
-        for code in sorted({entry.lang for entry in entries}):
-            held = [entry for entry in entries if entry.lang == code]
-            languages[code] = building.language(
-                code, held, bases.get(code), before.languages.get(code)
-            )
+        named = set(skipped)
+        skipped += [s for e in entries if e.fault and (s := Skipped(e.id, e.fault)) not in named]
+
+        manifest = Manifest(number=before.number + 1, seed=seed, bases=bases)
+        building = Building(folder, chain, workers, edit.retrain)
+        for code in sorted({entry.lang for entry in entries if not entry.fault}):
+            held = [entry for entry in entries if entry.lang == code and not entry.fault]
+            past = before.languages.get(code)
+            manifest.languages[code] = building.language(code, held, bases.get(code), past)
         updated, removed = merged.updated + len(edit.labels), len(set(edit.remove))
-        last_build = {
-            "changes": asdict(
-                Changes(merged.added, updated, merged.unchanged, removed, shelver.annotated)
-            ),
+        changes = Changes(merged.added, updated, merged.unchanged, removed, shelver.annotated)
+        report = {
+            "changes": asdict(changes),
             "skipped": [[item.id, item.reason] for item in skipped],
             "renamed": merged.renamed,
         }
-        report = f"report-{digest(last_build)}"
-        folder.put(report, last_build)
-        manifest = Manifest(
-            catalogue=catalogue, report=report, seed=seed, bases=bases, languages=languages
-        )
-        folder.commit(manifest, {entry.shard for entry in entries})
+        _publish(folder, manifest, entries, report)
+
+
+def _shelver(folder: Folder, dispatcher: Dispatcher, before: Manifest, old: list[Entry]) -> Shelver:
+    """One that holds the stored documents which are current, and wants the others."""
+    host, plans = dispatcher.chain.host, dispatcher.chain.plans
+    chains = {code: plans[host.language(code).code].chain for code in {e.lang for e in old}}
+    same = {code for code, built in before.languages.items() if built.chain == chains.get(code)}
+    sound = [entry for entry in old if folder.has(entry.shard)]
+    shelver = Shelver(folder, dispatcher, (e for e in sound if e.lang in same and not e.fault))
+    shelver.want_again(entry for entry in sound if entry.lang not in same or entry.fault)
+    for entry, text in salvage(folder, [e for e in old if not folder.has(e.shard)], host.readers):
+        shelver.want(entry, text)
+    return shelver
+
+
+def _publish(folder: Folder, manifest: Manifest, entries: list[Entry], report: Artifact) -> None:
+    catalogue = pack_catalogue(entries)
+    key = content_digest(catalogue)
+    manifest.catalogue, manifest.spare = f"catalogue-{key}", f"spare-{key}"
+    manifest.report = f"report-{digest(report)}"
+    manifest.home = home_of(folder) if any(entry.source for entry in entries) else ""
+    folder.put(manifest.catalogue, catalogue)
+    folder.put(manifest.spare, catalogue)
+    folder.put(manifest.report, report)
+    folder.commit(manifest, {entry.shard for entry in entries})
 
 
 def _imported(
     folder: Folder, before: Mapping[str, str], changes: Mapping[str, Artifact | None]
 ) -> dict[str, str]:
     bases = {code: key for code, key in before.items() if code not in changes}
+    for code, key in bases.items():
+        if not folder.has(key):
+            raise WorkspaceError(
+                f"the imported {code} vectors are damaged",
+                "import them again with `textmine vectors import`",
+            )
     for code, artifact in changes.items():
         if artifact:
             bases[code] = f"vectors-{content_digest(artifact)}"
@@ -132,17 +155,15 @@ def no_document(id: str, known: Iterable[str]) -> WorkspaceError:
 
 
 def _arrivals(
-    items: Iterable[Incoming | Skipped],
-    old: Sequence[Entry],
-    chain: Chain,
-    lang: str | None,
-    shelver: Shelver,
-    skipped: list[Skipped],
+    edit: Edit, old: Sequence[Entry], chain: Chain, shelver: Shelver, skipped: list[Skipped]
 ) -> Iterator[Entry]:
+    if not edit.add:
+        return
+    reading = reading_of(edit.add)
     routed = {entry.digest: entry.lang for entry in old}
     spell = _label_speller(old)
     with progress("reading") as advance:
-        for item in items:
+        for item in read(edit.add, chain.host.readers):
             advance(1)
             if isinstance(item, Skipped):
                 skipped.append(item)
@@ -151,29 +172,28 @@ def _arrivals(
                 skipped.append(Skipped(item.id, "no words" if item.text.strip() else "empty"))
                 continue
             key = text_digest(item.text)
-            code = lang or routed.get(key) or chain.route(item.text)
+            try:
+                code = edit.lang or routed.get(key) or chain.route(item.text)
+            except PluginError as error:
+                skipped.append(Skipped(item.id, error.message))
+                continue
             if code is None:
                 skipped.append(Skipped(item.id, chain.foreign))
                 continue
             label, given = spell(code, item.label), item.id if item.named else ""
-            entry = Entry(
-                item.id, code, label, key, item.source, given, chain.plans[code].variant(label)
-            )
-            shelver.want(entry.content, item.text)
+            entry = Entry(item.id, code, label, key, item.source, given, reading)
+            shelver.want(entry, item.text)
             yield entry
 
 
-def _survivors(
-    old: Sequence[Entry], arrivals: Sequence[Entry], shelver: Shelver, skipped: list[Skipped]
-) -> list[Entry]:
-    """The arrivals that every stage could read. No stored document is given up."""
-    failed = [entry for entry in arrivals if entry.content in shelver.failures]
-    lost = [entry for entry in old if entry.content in shelver.failures]
-    if lost or (failed and len(failed) == len(arrivals)):
-        entry = (lost or failed)[0]
-        raise PluginError(
-            f"{entry.id}: {shelver.failures[entry.content]}",
-            "mend the stage, or disable it in textmine.toml; the workspace is as it was",
-        )
-    skipped += [Skipped(entry.id, shelver.failures[entry.content]) for entry in failed]
+def _survivors(arrivals: Sequence[Entry], shelver: Shelver, skipped: list[Skipped]) -> list[Entry]:
+    """The arrivals that every stage could read."""
+    failed = [
+        Skipped(entry.id, shelver.failures[entry.content])
+        for entry in arrivals
+        if entry.content in shelver.failures
+    ]
+    if failed and len(failed) == len(arrivals):
+        raise PluginError(f"{failed[0].id}: {failed[0].reason}", MEND)
+    skipped += failed
     return [entry for entry in arrivals if entry.content not in shelver.failures]

@@ -18,10 +18,14 @@ class Entry:
     digest: str
     source: str | None
     given: str
+    # The options that its file was read with, as JSON, by which a damaged text is found again.
+    reading: str = "{}"
     # The label, where a stage applies to that class alone.
     variant: str | None = None
     # Whether the user gave the label, so that no file overrides it.
     relabelled: bool = False
+    # Why it is set aside: kept with its label, unseen by commands, and tried at every build.
+    fault: str | None = None
     shard: str = ""
     row: int = 0
 

@@ -1,23 +1,24 @@
 """A workspace's folder: the manifest, the objects that it names, and the writer's lock."""
 
-import json
+import errno
 import os
+import platform
 import re
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
 from textmine.analysis.arrays import Artifact
 from textmine.errors import WorkspaceError
 from textmine.store.catalogue import Entry, unpack_catalogue
-from textmine.store.objects import DamagedError, Stored, discard, write_json, write_object
+from textmine.store.manifest import Manifest, read_manifest, write_manifest
+from textmine.store.objects import PARTIAL, DamagedError, Stored, discard, fingerprint, write_object
 
-FORMAT = 1
 SETTINGS = "textmine.toml"
 _OBJECT = re.compile(r"[\w-]+-[0-9a-f]{24}(\.partial)?")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _NEW_SETTINGS = """\
 # This workspace's settings. `textmine plugins list` shows the stages and their options.
 #
@@ -26,35 +27,6 @@ _NEW_SETTINGS = """\
 # [stages.word2vec]
 # window = 8
 """
-
-
-@dataclass
-class Built:
-    """One language of a workspace.
-
-    `chain` is the key of the annotators that made its shards; `recipes` has what each artifact was
-    made from.
-    """
-
-    documents: int
-    labels: dict[str, int]
-    chain: str
-    artifacts: dict[str, str]
-    recipes: dict[str, str]
-    summary: dict[str, Any]
-
-
-@dataclass
-class Manifest:
-    """The last finished build."""
-
-    format: int = FORMAT
-    catalogue: str = ""
-    report: str = ""
-    seed: int = 0
-    # Imported vectors, which stand in for a language's base vectors.
-    bases: dict[str, str] = field(default_factory=dict)
-    languages: dict[str, Built] = field(default_factory=dict)
 
 
 def is_workspace(path: Path) -> bool:
@@ -66,89 +38,132 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.scratch = path / "objects" / "scratch"
-        self._manifest = path / "manifest.json"
+        self._objects = path / "objects"
+        self.scratch = self._objects / "scratch"
+        self._manifests = (path / "manifest.json", self._objects / "manifest.json")
+        self._fingerprints: dict[str, str | None] = {}
 
     def manifest(self) -> Manifest | None:
-        """The manifest, or None before the first build has finished."""
-        if not self._manifest.is_file():
-            return None
-        try:
-            data = json.loads(self._manifest.read_bytes())
-            if data["format"] > FORMAT:
-                raise WorkspaceError(
-                    f"{self.path} has format {data['format']}; this textmine reads up to {FORMAT}",
-                    "upgrade textmine",
-                )
-            languages = {code: Built(**built) for code, built in data["languages"].items()}
-            return Manifest(**{**data, "languages": languages})
-        except (ValueError, KeyError, TypeError) as error:
-            raise DamagedError(self._manifest, repr(error)) from error
+        """The manifest or else its spare, or None before the first build has finished."""
+        present = [path for path in self._manifests if path.is_file()]
+        for path in present[:-1]:
+            with suppress(DamagedError):
+                return read_manifest(path)
+        return read_manifest(present[-1]) if present else None
 
-    def entries(self, manifest: Manifest) -> list[Entry]:
-        return unpack_catalogue(self.get(manifest.catalogue)) if manifest.catalogue else []
+    def entries(self, catalogue: str) -> list[Entry]:
+        """Every document of a catalogue, with those that are set aside."""
+        return unpack_catalogue(self.get(catalogue)) if catalogue else []
+
+    def catalogues(self) -> list[str]:
+        """Every catalogue that is here, the newest first."""
+        paths = [*self._objects.glob("catalogue-*"), *self._objects.glob("spare-*")]
+        paths.sort(key=lambda path: -path.stat().st_mtime)
+        return [path.name for path in paths if not path.suffix]
+
+    def verify(self, manifest: Manifest) -> None:
+        """Read every byte of a build, and fail unless all is as it was written."""
+        keys = manifest.objects
+        if self.has(manifest.catalogue):
+            keys |= {entry.shard for entry in self.entries(manifest.catalogue) if entry.shard}
+        if damaged := sorted(key for key in keys if not self.has(key)):
+            more = f" and {len(damaged) - 3:,} more" if len(damaged) > 3 else ""
+            raise DamagedError(self.path, f"changed or missing: {', '.join(damaged[:3])}{more}")
+        for path in self._manifests:
+            if keys and path.exists():
+                read_manifest(path)
+
+    def fingerprint(self, key: str) -> str | None:
+        """A key for the content of a sound object. A writer reads each object once for it."""
+        if key not in self._fingerprints:
+            self._fingerprints[key] = fingerprint(self.object(key)) if key else None
+        return self._fingerprints[key]
 
     def has(self, key: str) -> bool:
-        return self._object(key).is_dir()
+        return self.fingerprint(key) is not None
 
     def get(self, key: str) -> Stored:
-        return Stored(self._object(key))
+        return Stored(self.object(key))
 
     def put(self, key: str, artifact: Artifact) -> None:
         if not self.has(key):
-            write_object(self._object(key), artifact)
+            self._fingerprints[key] = write_object(self.object(key), artifact)
 
     def commit(self, manifest: Manifest, shards: set[str]) -> None:
         """Publish a build, then delete every object that it does not use."""
-        write_json(self._manifest, asdict(manifest), indent=1)
-        used = {manifest.catalogue, manifest.report, *manifest.bases.values(), *shards}
-        used.update(
-            key for built in manifest.languages.values() for key in built.artifacts.values()
-        )
-        for path in sorted((self.path / "objects").iterdir(), reverse=True):
-            if _OBJECT.fullmatch(path.name) and path.name not in used:
+        for path in reversed(self._manifests):
+            write_manifest(path, manifest)
+        used = manifest.objects | shards
+        for name in self._names():
+            if name not in used:
                 with suppress(OSError):  # Windows keeps a file that a reader has mapped.
-                    discard(path)
+                    discard(self._objects / name)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Be the only writer, making the folder if need be."""
+        with suppress(DamagedError):
+            self.manifest()  # A newer format is refused before anything is touched.
+        new = not self.path.exists()
+        try:
+            self._create()
+            with self._locked():
+                try:
+                    self._fingerprints.clear()
+                    yield
+                finally:
+                    shutil.rmtree(self.scratch, ignore_errors=True)
+                    if new and not self._names():
+                        shutil.rmtree(self.path, ignore_errors=True)
+        except OSError as error:
+            if error.errno not in _NO_ROOM:
+                raise
+            raise WorkspaceError(
+                f"no room to write to {self.path}: {error.strerror}",
+                "free some space and run it again; the last build and the finished work are kept",
+            ) from error
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """The system frees the lock of a writer that is killed; what that left is cleared here."""
         from filelock import FileLock, Timeout
 
-        new = not self.path.exists()
-        self._create()
         holder = self.scratch / "writer"
         try:
-            lock = FileLock(self.path / "objects" / "lock").acquire(timeout=0)
+            lock = FileLock(self._objects / "lock").acquire(timeout=0)
         except Timeout:
-            who = f"process {holder.read_text()}" if holder.exists() else "another process"
+            who = ""
+            with suppress(OSError, ValueError):
+                who = holder.read_text("utf-8")
             raise WorkspaceError(
-                f"{who} is writing to {self.path}", "wait for it to finish; questions still work"
+                f"{who or 'another process'} is writing to {self.path}",
+                "wait for it to finish; questions still work",
             ) from None
         with lock:
-            try:
-                shutil.rmtree(self.scratch, ignore_errors=True)
-                self.scratch.mkdir()
-                holder.write_text(str(os.getpid()))
-                yield
-            finally:
-                shutil.rmtree(self.scratch, ignore_errors=True)
-                if new and not any(map(_OBJECT.fullmatch, os.listdir(self.path / "objects"))):
-                    shutil.rmtree(self.path, ignore_errors=True)
+            for name in (self.scratch.name, *(n for n in self._names() if n.endswith(PARTIAL))):
+                shutil.rmtree(self._objects / name, ignore_errors=True)
+            self.scratch.mkdir(exist_ok=True)
+            since = time.strftime("%H:%M")
+            holder.write_text(f"process {os.getpid()} ({platform.node()}, since {since})", "utf-8")
+            yield
+
+    def _names(self) -> list[str]:
+        return sorted(filter(_OBJECT.fullmatch, os.listdir(self._objects)), reverse=True)
 
     def _create(self) -> None:
         settings = self.path / SETTINGS
-        if not (settings.is_file() or self._manifest.is_file()):
+        if not any(path.is_file() for path in (settings, *self._manifests)):
             if self.path.exists() and (self.path.is_file() or any(self.path.iterdir())):
                 raise WorkspaceError(
                     f"{self.path} is not a workspace, and is not empty",
                     "name a new or empty folder with --workspace",
                 )
             self.path.mkdir(parents=True, exist_ok=True)
+        if not settings.exists():
             settings.write_text(_NEW_SETTINGS, encoding="utf-8")
-        (self.path / "objects").mkdir(exist_ok=True)
+        self._objects.mkdir(exist_ok=True)
 
-    def _object(self, key: str) -> Path:
+    def object(self, key: str) -> Path:
         if not _OBJECT.fullmatch(key):
-            raise DamagedError(self._manifest, f"{key!r} is not the name of an object")
-        return self.path / "objects" / key
+            raise DamagedError(self.path, f"{key!r} is not the name of an object")
+        return self._objects / key

@@ -5,9 +5,11 @@ import json
 import os
 import re
 import shutil
+import zlib
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from textmine.analysis.arrays import Artifact
 from textmine.errors import PluginError, WorkspaceError
 
 _VALUES = "values.json"
+_CHECKS = "checks.json"
 PARTIAL = ".partial"
 
 
@@ -22,9 +25,7 @@ class DamagedError(WorkspaceError):
     """An object is missing or cannot be read."""
 
     def __init__(self, path: Path, cause: object) -> None:
-        super().__init__(
-            f"{path} is damaged: {cause}", "restore it from a copy, or build a new workspace"
-        )
+        super().__init__(f"{path} is damaged: {cause}", "`textmine build` rebuilds what is damaged")
 
 
 def digest(*parts: object) -> str:
@@ -53,7 +54,7 @@ class Stored(Mapping[str, Any]):
             content = json.loads((path / _VALUES).read_bytes())
             self._values: dict[str, Any] = content["values"]
             self._arrays: list[str] = content["arrays"]
-        except (OSError, ValueError, KeyError) as error:
+        except (OSError, ValueError, KeyError, TypeError) as error:
             raise DamagedError(path, error) from error
         self._names = [*self._values, *self._arrays]
 
@@ -61,7 +62,7 @@ class Stored(Mapping[str, Any]):
         if name not in self._values and name in self._arrays:
             try:
                 self._values[name] = np.asarray(np.load(self.path / f"{name}.npy", mmap_mode="r"))
-            except (OSError, ValueError, EOFError) as error:
+            except Exception as error:  # A damaged header fails in any way that parsing can.
                 raise DamagedError(self.path, error) from error
         return self._values[name]
 
@@ -72,37 +73,90 @@ class Stored(Mapping[str, Any]):
         return len(self._names)
 
 
-def write_object(path: Path, artifact: Artifact) -> None:
-    """Write, sync and rename. The caller holds the lock that makes it the only writer."""
+def fingerprint(path: Path) -> str | None:
+    """A key for an object's content, or None unless every byte of it is as it was written."""
+    try:
+        checks = json.loads((path / _CHECKS).read_bytes())
+        sound = _VALUES in checks and all(_checksum(path / name) == checks[name] for name in checks)
+    except (OSError, ValueError, TypeError):
+        return None
+    return digest(checks) if sound else None
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb", buffering=0) as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
+
+
+class _Summing:
+    """A file that sums what is written. Given a real one, numpy would hide a full disk's errno."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.checksum = 0
+
+    def write(self, block: bytes) -> None:
+        self._file.write(block)
+        self.checksum = zlib.crc32(block, self.checksum)
+
+
+@contextmanager
+def _synced(path: Path) -> Iterator[_Summing]:
+    with path.open("wb") as file:
+        yield _Summing(file)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def write_object(path: Path, artifact: Artifact) -> str:
+    """Write, sync and rename, and return the fingerprint. The caller must be the only writer."""
     arrays = [name for name, value in artifact.items() if isinstance(value, np.ndarray)]
     values = {name: value for name, value in artifact.items() if name not in arrays}
     partial = path.with_name(path.name + PARTIAL)
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir(parents=True)
+    checks = {}
     try:
         for name in arrays:
             if not re.fullmatch(r"\w[\w.-]*", name):
                 raise PluginError(f'"{name}" cannot name an array', "use letters, digits and dots")
-            with (partial / f"{name}.npy").open("wb") as file:
+            with _synced(partial / f"{name}.npy") as file:
                 np.save(file, np.ascontiguousarray(artifact[name]), allow_pickle=False)
-                file.flush()
-                os.fsync(file.fileno())
-        write_json(partial / _VALUES, {"arrays": arrays, "values": values})
-        partial.rename(path)
-        _sync_folder(path.parent)
+            checks[f"{name}.npy"] = file.checksum
+        with _synced(partial / _VALUES) as file:
+            file.write(to_json({"arrays": arrays, "values": values}))
+        checks[_VALUES] = file.checksum
+        with _synced(partial / _CHECKS) as file:
+            file.write(to_json(checks))
+        if path.is_dir():  # It is damaged, but may hold the only copy of some texts.
+            for name in (*checks, _CHECKS):
+                (partial / name).replace(path / name)
+            _sync_folder(path)
+        else:
+            _sync_folder(partial)
+            partial.rename(path)
+            _sync_folder(path.parent)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
+    return digest(checks)
 
 
-def write_json(path: Path, value: object, indent: int | None = None) -> None:
-    """Replace a JSON file in one step."""
+def to_json(value: object, indent: int | None = None) -> bytes:
+    return json.dumps(value, ensure_ascii=False, indent=indent).encode("utf-8", "surrogatepass")
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Replace a file in one step."""
     partial = path.with_name(path.name + PARTIAL)
-    with partial.open("wb") as file:
-        text = json.dumps(value, ensure_ascii=False, indent=indent)
-        file.write(text.encode("utf-8", "surrogatepass"))
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
+    try:
+        with _synced(partial) as file:
+            file.write(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
     _sync_folder(path.parent)
 
 

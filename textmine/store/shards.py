@@ -1,7 +1,7 @@
-"""Shards: a batch of annotated texts of one language, stored by column."""
+"""Shards: a batch of annotated texts of one language, stored and counted by column."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,27 +9,28 @@ import numpy as np
 from textmine.analysis.arrays import Artifact, Ints, bounds_of, encode
 from textmine.analysis.strings import Strings
 from textmine.document import Document, Layer
+from textmine.store.objects import to_json
+
+# One layer of many documents: "bounds", "start", "length", and for each column its distinct
+# "values.NAME" as JSON, each row's code in "codes.NAME", and "counts.NAME".
+Packed = Mapping[str, Ints]
+_CODES = "codes."
 
 
-def pack_shard(documents: Sequence[Document]) -> Artifact:
-    """Each column becomes its distinct values and an array of codes."""
-    artifact = dict(Strings.pack("text", (document.text for document in documents)))
-    schema: dict[str, dict[str, list[Any]]] = {}
-    for name in documents[0].layers if documents else ():
-        layers = [document[name] for document in documents]
-        start = np.concatenate([layer.start for layer in layers])
-        end = np.concatenate([layer.end for layer in layers])
-        artifact[f"{name}.bounds"] = bounds_of([len(layer) for layer in layers])
-        arrays = {"start": start, "length": end - start}
-        schema[name] = {}
-        for column in dict.fromkeys(column for layer in layers for column in layer.columns):
-            values: list[Any] = []
-            for layer in layers:
-                values.extend(layer.columns.get(column, [None] * len(layer)))
-            schema[name][column], arrays[f"column.{column}"] = _encoded(values)
-        for part, array in arrays.items():
-            artifact[f"{name}.{part}"] = array.astype(np.min_scalar_type(array.max(initial=0)))
-    return {**artifact, "layers": schema}
+def pack_layer(layers: Sequence[Layer]) -> Packed:
+    start = np.concatenate([layer.start for layer in layers])
+    end = np.concatenate([layer.end for layer in layers])
+    parts = {"bounds": bounds_of([*map(len, layers)]), "start": start, "length": end - start}
+    for column in dict.fromkeys(column for layer in layers for column in layer.columns):
+        values: list[Any] = []
+        for layer in layers:
+            values.extend(layer.columns.get(column, [None] * len(layer)))
+        distinct, codes = _encoded(values)
+        parts[f"values.{column}"] = np.frombuffer(to_json(distinct), np.uint8)
+        parts[_CODES + column], parts[f"counts.{column}"] = codes, np.bincount(codes)
+    return {
+        name: part.astype(np.min_scalar_type(part.max(initial=0))) for name, part in parts.items()
+    }
 
 
 def _encoded(values: list[Any]) -> tuple[list[Any], Ints]:
@@ -39,34 +40,89 @@ def _encoded(values: list[Any]) -> tuple[list[Any], Ints]:
     return [json.loads(value) for value in distinct], codes
 
 
+def join_shard(
+    texts: Iterable[str], layers: Mapping[str, Packed], recipes: Mapping[str, str]
+) -> Artifact:
+    """The layers share one array, as a file for each part would be a hundred files to sync."""
+    data = bytearray()
+    index: dict[str, dict[str, tuple[str, int, int]]] = {}
+    for name, parts in layers.items():
+        index[name] = {}
+        for part, array in parts.items():
+            index[name][part] = array.dtype.str, len(array), len(data)
+            data += array.tobytes() + bytes(-array.nbytes % 8)
+    return {
+        **Strings.pack("text", texts),
+        "layers": np.frombuffer(data, np.uint8),
+        "index": index,
+        "recipes": dict(recipes),
+    }
+
+
+def pack_shard(documents: Sequence[Document], recipes: Mapping[str, str] | None = None) -> Artifact:
+    names = documents[0].layers if documents else ()
+    layers = {name: pack_layer([document[name] for document in documents]) for name in names}
+    return join_shard((document.text for document in documents), layers, recipes or {})
+
+
 class Shard:
-    """A stored shard."""
+    """A stored shard. `recipes` has, for each layer, a key for the stages that led to it."""
 
     def __init__(self, artifact: Artifact) -> None:
         self._artifact = artifact
-        self.texts = Strings(artifact, "text")
+        self.recipes: Mapping[str, str] = artifact["recipes"]
+
+    @property
+    def texts(self) -> Strings:
+        return Strings(self._artifact, "text")
+
+    def packed(self, layer: str) -> Packed:
+        data, index = self._artifact["layers"], self._artifact["index"][layer]
+        return {part: np.frombuffer(data, *place) for part, place in index.items()}
 
     def bounds(self, layer: str) -> Ints:
         """Where each document's rows of the layer start."""
-        return self._artifact[f"{layer}.bounds"]
+        return self.packed(layer)["bounds"].astype(np.int64)
 
     def column(self, layer: str, column: str) -> tuple[list[Any], Ints]:
         """The distinct values of a column, and each row's code."""
-        if not self.bounds(layer)[-1]:
+        parts = self.packed(layer)
+        if not len(parts["start"]):
             return [], np.zeros(0, np.int32)
-        return self._artifact["layers"][layer][column], self._artifact[f"{layer}.column.{column}"]
+        return json.loads(parts[f"values.{column}"].tobytes()), parts[_CODES + column]
 
-    def documents(self, rows: Iterable[int], lang: str) -> Iterator[Document]:
-        """The documents in these rows. Their ids are the catalogue's to give."""
+    def counts(self, layer: str, column: str) -> Ints:
+        """How many rows have each of a column's distinct values."""
+        return self.packed(layer).get(f"counts.{column}", np.zeros(0, np.int32))
+
+    def select(self, rows: Sequence[int]) -> Artifact:
+        """A shard of these rows, with no trace of the others."""
+        if list(rows) == list(range(len(self.texts))):
+            return dict(self._artifact)
+        return pack_shard(list(self.documents(rows, "")), self.recipes)
+
+    def documents(
+        self, rows: Iterable[int], lang: str, layers: Collection[str] | None = None
+    ) -> Iterator[Document]:
+        """The documents in these rows, with all layers or those named. They have no ids."""
+        wanted = [name for name in self._artifact["index"] if layers is None or name in layers]
+        opened = {name: self._opened(name) for name in wanted}
+        texts = self.texts
         for row in rows:
-            layers = {name: self._layer(name, row) for name in self._artifact["layers"]}
-            yield Document("", self.texts[row], lang, layers)
+            found = {name: _layer(*opened[name], row) for name in wanted}
+            yield Document("", texts[row], lang, found)
 
-    def _layer(self, name: str, row: int) -> Layer:
-        span = slice(*self.bounds(name)[row : row + 2])
-        start = self._artifact[f"{name}.start"][span].astype(np.int32)
-        columns = {}
-        for column in self._artifact["layers"][name]:
-            values, codes = self.column(name, column)
-            columns[column] = [values[code] for code in codes[span].tolist()]
-        return Layer(start, start + self._artifact[f"{name}.length"][span], **columns)
+    def _opened(self, layer: str) -> tuple[Packed, dict[str, tuple[list[Any], Ints]]]:
+        parts = self.packed(layer)
+        names = [part.removeprefix(_CODES) for part in parts if part.startswith(_CODES)]
+        return parts, {name: self.column(layer, name) for name in names}
+
+
+def _layer(parts: Packed, columns: Mapping[str, tuple[list[Any], Ints]], row: int) -> Layer:
+    span = slice(*parts["bounds"][row : row + 2].tolist())
+    start = parts["start"][span].astype(np.int32)
+    decoded = {
+        name: [values[code] for code in codes[span].tolist()]
+        for name, (values, codes) in columns.items()
+    }
+    return Layer(start, start + parts["length"][span], **decoded)

@@ -12,7 +12,8 @@ from textmine.host import Host
 from textmine.pipeline.corpus import StoredCorpus, open_base
 from textmine.pipeline.update import no_document
 from textmine.store.catalogue import Entry
-from textmine.store.folder import Folder, Manifest
+from textmine.store.folder import Folder
+from textmine.store.manifest import Manifest
 
 Loaded = TypeVar("Loaded")
 
@@ -133,6 +134,11 @@ class Snapshot:
                 "make one with `textmine build INPUT`, or name one with --workspace",
             )
 
+    def verify(self) -> None:
+        """Read every stored byte, and fail if any has changed."""
+        # A folder of its own, as this one may be in the middle of a build.
+        Folder(self._folder.path).verify(self.manifest)
+
     @cached_property
     def _entries(self) -> list[Entry]:
-        return self._folder.entries(self.manifest)
+        return [e for e in self._folder.entries(self.manifest.catalogue) if not e.fault]

@@ -7,12 +7,13 @@ from typing import Any
 
 from textmine.api import Artifact, Command, Document, Source
 from textmine.host import Host
-from textmine.pipeline.annotation import Chain
+from textmine.pipeline.chain import Chain
 from textmine.pipeline.inputs import documents, read
 from textmine.pipeline.settings import configured_languages, read_settings
 from textmine.pipeline.streaming import annotated
 from textmine.pipeline.update import Edit, update
-from textmine.store.folder import SETTINGS, Folder, Manifest
+from textmine.store.folder import SETTINGS, Folder
+from textmine.store.manifest import Manifest
 from textmine.store.objects import DamagedError
 from textmine.workspace.calls import bind, prepare
 from textmine.workspace.methods import Methods
@@ -42,7 +43,15 @@ class Workspace(Methods):
     @property
     def built(self) -> Snapshot:
         """The last finished build, whichever process made it."""
-        manifest = self._folder.manifest() or Manifest()
+        return self._snapshot()
+
+    def _snapshot(self, mending: bool = False) -> Snapshot:
+        try:
+            manifest = self._folder.manifest() or Manifest()
+        except DamagedError:
+            if not mending:
+                raise
+            manifest = Manifest()
         if self._built is None or self._built.manifest != manifest:
             self._built = Snapshot(self._folder, self.host, manifest)
         return self._built
@@ -51,6 +60,10 @@ class Workspace(Methods):
         """Load the plugin files and the settings again."""
         self.host = Host(self.host.files, configured_languages(self._folder.path / SETTINGS))
         self._built = None
+
+    def exists(self) -> bool:
+        """Whether something has been built here, even if it is now damaged."""
+        return bool(self._snapshot(mending=True).manifest.catalogue or self._folder.catalogues())
 
     def run(self, name: str, /, *arguments: Any, **options: Any) -> Any:
         """Call a command by name. One that answers for each document returns a list."""
@@ -75,7 +88,7 @@ class Workspace(Methods):
         }
         keywords = {name: supplied[name] for name in supplied if name in command.takes}
         while True:
-            built = self.built
+            built = self._snapshot(mending=command.name == "build")
             try:
                 return command.run(
                     **prepare(command, given, built, self.named, bot_lang), **keywords
@@ -83,6 +96,10 @@ class Workspace(Methods):
             except DamagedError:
                 if self.built is built:  # Otherwise a new build has deleted what was being read.
                     raise
+            except (LookupError, ValueError, TypeError):
+                if self.built is built:
+                    built.verify()  # Damage would be the true cause.
+                raise
 
     def keyed_vectors(self, lang: str | None = None, space: str = "joined") -> Any:
         """A language's vectors as gensim's `KeyedVectors`."""
@@ -119,16 +136,17 @@ class Workspace(Methods):
         workers: int | None = None,
         seed: int | None = None,
         retrain: bool = False,
+        scheduler: str | None = None,
     ) -> None:
         """Add, remove and label documents, and rebuild what that makes stale.
 
         `labels` maps ids to the user's own labels, which no later build overrides. `bases` maps
         languages to vectors that take the place of their base vectors, or to None to undo that.
-        With `retrain`, no builder goes on from its previous artifact.
+        With `retrain`, no builder goes on from its previous artifact. `scheduler` is the
+        address of a cluster to annotate on.
         """
-        items = read(add, self.host.readers) if add else ()
-        edit = Edit(items, remove, labels or {}, bases or {}, lang, retrain)
-        update(self._folder, self.host, edit, cores(workers), seed)
+        edit = Edit(add, remove, labels or {}, bases or {}, lang, retrain)
+        update(self._folder, self.host, edit, cores(workers), seed, scheduler)
 
 
 def cores(workers: int | None) -> int:

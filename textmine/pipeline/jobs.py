@@ -1,0 +1,138 @@
+"""What a worker is told so that it can make the driver's chain, and its check that it has."""
+
+import hashlib
+import json
+import tempfile
+import threading
+import uuid
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from importlib import metadata
+from pathlib import Path
+
+from textmine.api import Language
+from textmine.errors import ModelError, PluginError
+from textmine.host import Host
+from textmine.output.progress import collecting
+from textmine.pipeline.annotation import Annotated, Batch, annotate_batch
+from textmine.pipeline.chain import Chain
+from textmine.pipeline.planner import Plan, plan
+from textmine.pipeline.settings import Settings
+from textmine.store.objects import digest
+
+# These hold or run the models and dictionaries of the built-in stages.
+_PACKAGES = "textmine spacy natasha slovnet razdel pymorphy3 pymorphy3-dicts-ru simplemma wordfreq"
+
+
+@dataclass(frozen=True)
+class Job:
+    """One language's annotators. Only a worker on another machine needs `files` and `models`."""
+
+    id: str
+    lang: str
+    plugins: tuple[Path, ...]
+    configured: str
+    settings: Settings
+    seed: int
+    # Each annotator's name and key.
+    stages: Mapping[str, str]
+    # The content of the plugins and of the files that options name.
+    files: Mapping[Path, bytes]
+    models: Mapping[str, str]
+
+
+def describe(chain: Chain, lang: str, remote: bool) -> Job:
+    host, steps = chain.host, chain.plans[lang].annotators
+    named = [value for step in steps for value in step.options.values() if isinstance(value, Path)]
+    return Job(
+        uuid.uuid4().hex,
+        lang,
+        host.files,
+        json.dumps(host.configured, default=str),
+        chain.settings,
+        chain.seed,
+        {step.stage.name: step.key for step in steps},
+        {path: path.read_bytes() for path in (*host.files, *named)} if remote else {},
+        _models(host.languages[lang]) if remote else {},
+    )
+
+
+def _models(language: Language) -> dict[str, str]:
+    """The versions of the packages, and keys for the content of the language's models."""
+    versions = {}
+    for package in _PACKAGES.split():
+        with suppress(metadata.PackageNotFoundError):
+            versions[package] = metadata.version(package)
+    for model in language.models:
+        if path := model.find():
+            files = [f for f in (path, *path.rglob("*")) if f.is_file() and f.suffix != ".pyc"]
+            versions[model.name] = digest(sorted(map(_file_digest, files)))[:8]
+    return versions
+
+
+def _file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@dataclass(frozen=True)
+class _Ready:
+    id: str
+    steps: Plan
+    # Deleted with this object.
+    folder: tempfile.TemporaryDirectory[str] | None
+
+
+_ready: dict[str, _Ready] = {}
+# A worker of a cluster may have several threads, and the models are not safe in them.
+_one_at_a_time = threading.Lock()
+
+
+def run_job(job: Job, batch: Batch) -> Annotated:
+    with _one_at_a_time:
+        if job.lang not in _ready or _ready[job.lang].id != job.id:
+            _ready[job.lang] = _set_up(job)
+        return annotate_batch(_ready[job.lang].steps, batch)
+
+
+def _set_up(job: Job) -> _Ready:
+    folder = tempfile.TemporaryDirectory(prefix="textmine-") if job.files else None
+    here = _unpacked(job.files, Path(folder.name)) if folder else {}
+    with collecting():  # A plugin that fails here is named below, if it is needed.
+        host = Host([here.get(path, path) for path in job.plugins], json.loads(job.configured))
+    if missing := [name for name in job.stages if name not in host.stages]:
+        causes = "".join(f"; plugin {p.name} failed: {p.error}" for p in host.plugins if p.error)
+        raise PluginError(
+            f"a worker lacks the stage {', '.join(missing)}{causes}",
+            "install its plugin, and what that imports, on every worker",
+        )
+    options = {
+        stage: {k: here.get(v, v) if isinstance(v, Path) else v for k, v in given.items()}
+        for stage, given in job.settings.stages.items()
+    }
+    # A worker may have more plugins than the driver, and needs no builders.
+    stages = [s for s in host.stages.values() if s.name in job.stages or "lang" in s.provides]
+    steps = plan(stages, replace(job.settings, stages=options), job.lang, job.seed)
+    if other := [s.stage.name for s in steps.annotators if s.key != job.stages[s.stage.name]]:
+        raise PluginError(
+            f"a worker has another version of the stage {', '.join(other)}",
+            "install the same one everywhere and restart the workers; in the bot, /reload an edit",
+        )
+    steps.prepare()
+    for name, version in _models(host.language(job.lang)).items() if job.models else ():
+        if version != job.models.get(name, version):
+            raise ModelError(
+                f"a worker has another version of {name}: {version}, not {job.models[name]}",
+                "install the same one everywhere and restart the workers",
+            )
+    return _Ready(job.id, steps, folder)
+
+
+def _unpacked(files: Mapping[Path, bytes], folder: Path) -> dict[Path, Path]:
+    """Where each of the driver's files is now. Neighbours stay neighbours."""
+    here = {path: folder / Path(*path.resolve().parts[1:]) for path in files}
+    for path, copy in here.items():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(files[path])
+    return here

@@ -1,0 +1,102 @@
+"""Finding what the last build left, though it be damaged or moved."""
+
+import filecmp
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+
+from textmine.analysis.strings import Strings
+from textmine.api import Reader, Source
+from textmine.errors import TextmineError
+from textmine.output.progress import notice
+from textmine.pipeline.inputs import Incoming, read
+from textmine.pipeline.shelving import text_digest
+from textmine.store.catalogue import Entry
+from textmine.store.folder import Folder
+from textmine.store.manifest import Manifest
+from textmine.store.objects import DamagedError
+
+
+def last_build(folder: Folder) -> tuple[Manifest, list[Entry]]:
+    """The manifest and the documents, from whichever copy of each is sound."""
+    try:
+        manifest = folder.manifest() or Manifest()
+        catalogues = [manifest.catalogue, manifest.spare] if manifest.catalogue else []
+    except DamagedError:
+        notice("the manifest is damaged; pass --seed and import vectors again, if you had")
+        manifest, catalogues = Manifest(), folder.catalogues()
+    sound = next(filter(folder.has, catalogues), "")
+    if catalogues and not sound:
+        notice("both lists of the documents are damaged; only the files named now can be built")
+        return Manifest(number=manifest.number, seed=manifest.seed, bases=manifest.bases), []
+    entries = folder.entries(sound)
+    keys = manifest.objects | {entry.shard for entry in entries if entry.shard}
+    if damaged := sum(not folder.has(key) for key in keys):
+        notice(f"rebuilding {damaged:,} damaged object{'s' * (damaged > 1)}")
+    if manifest.home and manifest.home != home_of(folder):
+        _follow(entries, manifest.home, home_of(folder))
+    return manifest, entries
+
+
+def home_of(folder: Folder) -> str:
+    return str(folder.path.resolve())
+
+
+def _follow(entries: Sequence[Entry], old: str, new: str) -> None:
+    """Know the files again that were moved or copied along with the workspace."""
+    twins = {}
+    for source in {entry.source for entry in entries if entry.source}:
+        with suppress(ValueError):  # On Windows, a file on another drive.
+            twin = os.path.normpath(os.path.join(new, os.path.relpath(source, old)))
+            if twin != source and os.path.isfile(twin):
+                twins[source] = twin
+    # Another project may merely have files of the same names.
+    if any(not os.path.exists(s) or filecmp.cmp(s, twin, False) for s, twin in twins.items()):
+        for entry in entries:
+            entry.source = twins.get(entry.source or "", entry.source)
+
+
+def reading_of(source: Source) -> str:
+    """The options by which a source's files can be read again."""
+    options = [field for field in fields(source) if field.name not in ("inputs", "text")]
+    given = {f.name: value for f in options if (value := getattr(source, f.name)) != f.default}
+    return json.dumps(given)
+
+
+def salvage(
+    folder: Folder, entries: Sequence[Entry], readers: Mapping[str, Reader]
+) -> Iterator[tuple[Entry, str]]:
+    """The texts of damaged shards, from what is left of those or else from the files."""
+    shards: defaultdict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        shards[entry.shard].append(entry)
+    files: defaultdict[tuple[str, str], dict[str, list[Entry]]] = defaultdict(dict)
+    for key, held in shards.items():
+        texts = _remains(folder.object(key)) if key else None
+        for entry in held:
+            text = None
+            with suppress(IndexError, TypeError, ValueError):
+                text = texts[entry.row] if texts else None
+            if text is not None and text_digest(text) == entry.digest:
+                yield entry, text
+            elif entry.source:
+                files[entry.source, entry.reading].setdefault(entry.digest, []).append(entry)
+    for (file, reading), wanted in files.items():
+        with suppress(TextmineError):
+            for item in read(Source([file], **json.loads(reading)), readers):
+                if isinstance(item, Incoming):
+                    yield from ((e, item.text) for e in wanted.pop(text_digest(item.text), ()))
+
+
+def _remains(shard: Path) -> Strings | None:
+    try:
+        names = ("text.utf8", "text.bounds")
+        return Strings({name: np.load(shard / f"{name}.npy") for name in names}, "text")
+    except Exception:  # A damaged header fails in any way that parsing can.
+        return None
