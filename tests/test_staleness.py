@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from textmine.errors import PluginError
+from textmine.errors import PluginError, WorkspaceError
 from textmine.pipeline.annotation import Batch, annotate_batch
 
 from .conftest import sample_texts, write
@@ -55,6 +55,20 @@ def test_a_change_reruns_its_stage_and_what_depends_on_that(toy):
     assert runs("") == ([3, 3, 1], ["некоторый", "текст"])
     assert runs("[stages.long]\nleast = 6") == ([0, 3, 0], ["некоторый"])
     assert runs("[stages.words]\npattern = '.{5}'") == ([3, 3, 1], ["a нек", "оторы", "й тек"])
+
+
+def test_a_build_never_drops_a_stage_unasked(toy):
+    extend(toy, GROWING)
+    toy.add("a")
+    assert toy.workspace.built.needed("ru", "steps")["sizes"] == [1]
+    extend(toy, "")
+    with pytest.raises(PluginError, match="built with the stage steps"):
+        toy.add("b")
+    toy.off.append("steps")
+    toy.configure()
+    toy.add("b")
+    with pytest.raises(WorkspaceError, match='"steps" has not been built'):
+        toy.workspace.built.needed("ru", "steps")
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])

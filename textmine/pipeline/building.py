@@ -47,7 +47,9 @@ class Building:
             artifacts[name] = self._artifact(step, corpus, inputs)
             summary.update(self.folder.get(artifacts[name]).get("summary", {}))
         labels = dict(Counter(filter(None, corpus.labels)).most_common())
-        return Built(len(entries), labels, steps.chain, artifacts, recipes, summary)
+        return Built(
+            len(entries), labels, steps.chain, steps.providers, artifacts, recipes, summary
+        )
 
     def _artifact(self, step: Step, corpus: StoredCorpus, inputs: str) -> str:
         """What grew from an earlier artifact has a key of its own, for `retrain` to pass over."""

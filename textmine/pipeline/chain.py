@@ -1,5 +1,8 @@
 """Every language's plan, for one host and one workspace's settings."""
 
+import json
+from collections.abc import Mapping
+
 from textmine.errors import ModelError, PluginError
 from textmine.host import BUILT_IN, Host
 from textmine.pipeline.planner import plan
@@ -34,6 +37,16 @@ class Chain:
                 f"stage {router.stage.name} failed: {type(error).__name__}: {error}",
                 "--lang names the language",
             ) from error
+
+    def require(self, lang: str, providers: Mapping[str, str]) -> None:
+        """Fail if a stage that made these has gone, unless it was replaced or turned off."""
+        now = self.plans[self.host.language(lang).code].providers
+        known = {*self.host.stages, *self.settings.disable}
+        if gone := sorted({providers[name] for name in providers.keys() - now.keys()} - known):
+            raise PluginError(
+                f"the workspace was built with the stage {', '.join(gone)}, which is not loaded",
+                f"load its plugin, or write disable = {json.dumps(gone)} in textmine.toml",
+            )
 
     def is_built_in(self, lang: str) -> bool:
         """Whether all of a language's annotators come with textmine."""

@@ -57,6 +57,12 @@ class Plan:
         """Changes whenever the annotation of a text would."""
         return digest(self.recipes(None))
 
+    @property
+    def providers(self) -> dict[str, str]:
+        """The name of the stage that makes each layer and artifact."""
+        stages = (step.stage for step in (*self.annotators, *self.builders))
+        return {name: stage.name for stage in stages for name in stage.provides}
+
     def recipes(self, variant: str | None) -> dict[str, str]:
         """For each layer, a key that changes with its stage and with those that it depends on."""
         recipes: dict[str, str] = {}

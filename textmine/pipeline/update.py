@@ -43,6 +43,8 @@ def update(
         chain = Chain(host, read_settings(folder.path / SETTINGS, host.stages), seed)
         bases = _imported(folder, before.bases, edit.bases)
         old = _edited(stored, edit)
+        for code in {entry.lang for entry in old} & before.languages.keys():
+            chain.require(code, before.languages[code].stages)
         shelver = _shelver(folder, Dispatcher(chain, workers, scheduler, guarded=True), before, old)
         skipped: list[Skipped] = []
         arrivals = list(_arrivals(edit, old, chain, shelver, skipped))

@@ -15,13 +15,14 @@ FORMAT = 1
 class Built:
     """One language of a workspace.
 
-    `chain` is the key of the annotators that made its shards; `recipes` has what each artifact was
-    made from.
+    `chain` is the key of the annotators that made its shards. `stages` names the stage that made
+    each layer and artifact, and `recipes` has a key for what each artifact was made from.
     """
 
     documents: int
     labels: dict[str, int]
     chain: str
+    stages: dict[str, str]
     artifacts: dict[str, str]
     recipes: dict[str, str]
     summary: dict[str, Any]

@@ -39,6 +39,21 @@ class Snapshot:
         key = self.languages[lang].artifacts.get(name) if lang in self.languages else None
         return self.keep(key, lambda: self._folder.get(key)) if key else {}
 
+    def needed(self, lang: str, name: str) -> Artifact:
+        """An artifact that a command cannot do without. It fails if the builder never ran."""
+        self.require()
+        if lang not in self.languages:
+            raise WorkspaceError(
+                f"the workspace has no {self._host.language(lang).name} documents",
+                "add some with `textmine build INPUT`",
+            )
+        if name not in self.languages[lang].artifacts:
+            raise WorkspaceError(
+                f'"{name}" has not been built',
+                "run `textmine build`, with its plugin loaded and its stage not disabled",
+            )
+        return self.artifact(lang, name)
+
     def space(self, lang: str, which: str = "joined") -> Space:
         """A language's "joined" space, its "base" vectors, or its "corpus" alone."""
         return self.keep(("space", lang, which), lambda: self._space(lang, which))

@@ -114,9 +114,6 @@ class Workspace(Methods):
         items = documents(read(source, self.host.readers))
         return (Document(item.id, item.text, label=item.label) for item in items)
 
-    def texts(self, source: Source) -> Iterator[str]:
-        return (document.text for document in self.documents(source))
-
     def analyse(
         self, source: Source, lang: str | None = None, workers: int | None = None
     ) -> Iterator[Document]:
