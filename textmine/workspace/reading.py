@@ -12,7 +12,8 @@ from textmine.host import Host
 from textmine.pipeline.corpus import StoredCorpus, open_base
 from textmine.pipeline.update import no_document
 from textmine.store.catalogue import Entry
-from textmine.store.folder import Folder, Manifest
+from textmine.store.folder import Folder
+from textmine.store.manifest import Manifest
 
 Loaded = TypeVar("Loaded")
 
@@ -37,6 +38,21 @@ class Snapshot:
         """A builder's artifact. It is empty where the builder had nothing to make, or never ran."""
         key = self.languages[lang].artifacts.get(name) if lang in self.languages else None
         return self.keep(key, lambda: self._folder.get(key)) if key else {}
+
+    def needed(self, lang: str, name: str) -> Artifact:
+        """An artifact that a command cannot do without. It fails if the builder never ran."""
+        self.require()
+        if lang not in self.languages:
+            raise WorkspaceError(
+                f"the workspace has no {self._host.language(lang).name} documents",
+                "add some with `textmine build INPUT`",
+            )
+        if name not in self.languages[lang].artifacts:
+            raise WorkspaceError(
+                f'"{name}" has not been built',
+                "run `textmine build`, with its plugin loaded and its stage not disabled",
+            )
+        return self.artifact(lang, name)
 
     def space(self, lang: str, which: str = "joined") -> Space:
         """A language's "joined" space, its "base" vectors, or its "corpus" alone."""
@@ -133,6 +149,11 @@ class Snapshot:
                 "make one with `textmine build INPUT`, or name one with --workspace",
             )
 
+    def verify(self) -> None:
+        """Read every stored byte, and fail if any has changed."""
+        # A folder of its own, as this one may be in the middle of a build.
+        Folder(self._folder.path).verify(self.manifest)
+
     @cached_property
     def _entries(self) -> list[Entry]:
-        return self._folder.entries(self.manifest)
+        return [e for e in self._folder.entries(self.manifest.catalogue) if not e.fault]
