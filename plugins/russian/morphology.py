@@ -94,7 +94,7 @@ def analyse(form: str, tag: str) -> Word:
     if parse.tag.POS not in _data()["parts"].get(pos, "") and (parse.is_known or pos == "PUNCT"):
         pos = _data()["universal"][str(parse.tag.POS)]
     lemma = _usual_lemma(parse, pos) if parse.is_known else _guessed_lemma(parse, form, pos)
-    if pos == "PROPN" and parse.is_known and _is_plain(word) and _count(lemma) > _EVERYDAY:
+    if pos == "PROPN" and parse.is_known and _is_plain(word) and times_used(lemma) > _EVERYDAY:
         pos = _data()["universal"][str(parse.tag.POS)]
     if form.isupper() and len(form) < 6 and not (parse.is_known and "Abbr" not in parse.tag):
         return Word(form, pos)
@@ -110,7 +110,7 @@ def _counts() -> dict[str, int]:
     return dict(zip(vocabulary.words, vocabulary.counts))
 
 
-def _count(word: str) -> int:
+def times_used(word: str) -> int:
     return _counts().get(word, 0) + ("ё" in word and _counts().get(word.replace("ё", "е"), 0))
 
 
@@ -126,7 +126,7 @@ def _priors(word: str, lower: bool) -> list[float]:
 def _prior(parse: Any, lower: bool) -> float:
     """The dictionary rates "основный" with "основной", so the lemma's own frequency counts too."""
     misplaced = lower and bool(_PROPER & parse.tag.grammemes)
-    used = math.log(_count(lemma_of(parse)) + 30)
+    used = math.log(times_used(lemma_of(parse)) + 30)
     return 0.5 * math.log(parse.score + 1e-4) + 0.15 * used - 2 * misplaced
 
 
@@ -151,7 +151,7 @@ def _guessed_lemma(parse: Any, form: str, pos: str) -> str:
         return word[:-2] + "ая" if guess.endswith("скай") else guess
     for endings, new in _data()["endings"].get("NOUN" if pos == "X" else pos, ()):
         stem = re.sub(f"(?<=...)({endings})$", "", word)
-        if stem != word and (pos != "NOUN" or _count(stem + new) > _count(guess)):
+        if stem != word and (pos != "NOUN" or times_used(stem + new) > times_used(guess)):
             return stem + new
     return guess
 

@@ -1,10 +1,11 @@
 """Russian names and noun groups in the nominative."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from .morphology import agreement, analyse, grammemes, parses, recased
+from .morphology import agreement, analyse, grammemes, parses, recased, times_used
 
 _MODIFIERS = ("ADJF", "PRTF")
 
@@ -88,8 +89,6 @@ def _reading(form: str, tag: str, mark: str, adjectives: Sequence[str]) -> Any:
     chosen = max(readings, key=merit, default=None)
     # A guess at an unknown word is not worth more than the tagger's word that nothing is to do.
     unsure = chosen and not chosen.is_known and "nomn" in grammemes(tag)
-    # Far more names end with a consonant than are plurals in the genitive.
-    unsure = unsure or (chosen and not chosen.is_known and {"plur", "gent"} in chosen.tag)
     return None if unsure else chosen
 
 
@@ -100,7 +99,14 @@ def _head(noun: Any, form: str) -> str:
     if len(rest) == 1 and not noun.is_known and _modifies(rest[0], first):  # Каменске-Уральском
         return "-".join(reversed(nominative([rest[0], first], ["ADJ", "PROPN"], "Geox")))
     inflected = noun.inflect({"nomn"})
-    return inflected.word if inflected else form.lower()
+    word = form.lower()
+    guess = inflected.word if inflected else word
+    if noun.is_known or times_used(guess):
+        return guess
+    # Nobody writes "Эр-Рияды", so the guess is wrong if the news has another form to offer.
+    stem = re.sub("(?<=[^аеиоуыэюя])(?:[ауе]|ом)$", "", word)
+    declines = word.endswith(("ой", "ей", "ом", "ах", "ях", "ым", "го", "е", "у", "ы", "и"))
+    return stem if times_used(stem) and (stem != word or not declines) else guess
 
 
 def spelt(word: str, form: str) -> str:
