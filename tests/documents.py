@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from functools import cache
 
 import openpyxl
@@ -26,13 +27,14 @@ def rows(*inputs, **options):
     ]
 
 
-def pdf(name, *pages, picture=False):
-    """Each page is a list of (x, y, text), in Courier of 10 points, which is 6 wide."""
+def pdf(name, *pages, picture=False, times=1):
+    """Each page is a list of (x, y, text), in Courier of 10 points, drawn so many times."""
     streams = []
     for lines in pages:
         shown = [f"BT /F 10 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in lines]
         scan = ["q 500 0 0 700 50 50 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"] * picture
-        streams.append("\n".join(shown or scan))
+        drawn = "".join(f"{line}\n" for line in shown or scan).encode()
+        streams.append(zlib.compress(drawn * times, 1).hex())
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
@@ -43,7 +45,8 @@ def pdf(name, *pages, picture=False):
         objects += [
             f"<< /Type /Page /Parent 2 0 R /Contents {len(objects) + 2} 0 R"
             " /Resources << /Font << /F 3 0 R >> >> >>",
-            f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
+            f"<< /Length {len(stream)} /Filter [/ASCIIHexDecode /FlateDecode] >>\n"
+            f"stream\n{stream}\nendstream",
         ]
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):

@@ -150,6 +150,12 @@ def test_names_in_a_zip_from_windows_or_macos(encoding):
     assert rows(write("a.zip", packed))[0][0] == "a.zip/Новости за май.txt"
 
 
+def test_a_format_is_that_of_the_archive_or_of_what_it_holds():
+    packed = zipped({"a.txt": '{"text": "one"}'})
+    assert rows(write("a.zip", packed), format="jsonl") == [("a.zip/a.txt:1", "one", None)]
+    assert rows(write("b", packed), format="zip") == [("b/a.txt", '{"text": "one"}', None)]
+
+
 def test_a_changed_file_in_a_zip_is_read_again(shell):
     shell("build", write("a.zip", zipped({"a.txt": RIVER, "b.txt": "The team won the match."})))
     write("a.zip", zipped({"a.txt": RIVER, "b.txt": "The team lost the match."}))

@@ -62,6 +62,14 @@ def test_an_archive_past_its_expansion():
     assert "nested over 4 deep" in found["/".join(["e.zip"] * 5)]
 
 
+def test_a_pdf_that_kills_its_reader_costs_only_itself():
+    pdf("in/a.pdf", column("word"), times=2_000_000)
+    pdf("in/b.pdf", column("word"))
+    found = capped()
+    assert found["a.pdf"].startswith("is damaged, or takes over 2 GB")
+    assert found["b.pdf"] == 4
+
+
 def test_nesting_past_its_depth():
     def nested(depth):
         return '{"text": "word", "more": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}"

@@ -86,6 +86,13 @@ def test_the_text_column_is_found_and_named(capsys, content, column):
     assert f'a.csv: the text is taken from "{column}"' in capsys.readouterr().err
 
 
+def test_a_folder_of_such_files_is_not_told_of_one_by_one(capsys):
+    for number in range(9):
+        write(f"in/{number}.json", json.dumps({"body": PLAIN}))
+    assert len(rows("in")) == 9
+    assert capsys.readouterr().err.count('taken from "body"') == 4
+
+
 def test_where_the_text_column_is_in_doubt_the_columns_are_listed():
     path = write("a.csv", f"id,pros,the cons,stars\n1,It is very good,{PLAIN},5\n")
     with pytest.raises(InputError, match="id, pros, the cons, stars; pass --text-column 'the c"):

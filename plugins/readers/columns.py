@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from textmine.api import InputError, Source, column_key, notice
+from textmine.api import File, InputError, Source, column_key
 
 SAMPLE_ROWS = 200
 _PROSE_WORDS = 4
@@ -16,28 +16,28 @@ _PROSE_WORDS = 4
 Columns = Mapping[str, Sequence[object]]
 
 
-def settled(name: str, columns: Columns, source: Source) -> Source:
+def settled(file: File, columns: Columns) -> Source:
     """The options with the text column that these first values of each column point to."""
-    keys = {column_key(column) for column in columns}
+    source, keys = file.source, {column_key(column) for column in columns}
     if column_key(source.text_column) not in keys:
         found = _candidates(columns, source) if source.text_column == Source.text_column else []
         if len(found) != 1:
-            raise no_column(name, columns, source)
-        notice(f'{name}: the text is taken from "{found[0]}"; --text-column names another')
+            raise no_column(file, columns)
+        file.tell(f'the text is taken from "{found[0]}"; --text-column names another')
         source = replace(source, text_column=found[0])
     for column in {source.id_column, source.label_column} - {Source.id_column, Source.label_column}:
         if column_key(column) not in keys:
-            notice(f'{name} has no column named "{column}"; its columns are {_listed(columns)}')
+            file.tell(f'no column named "{column}"; its columns are {_listed(columns)}')
     return source
 
 
-def no_column(name: str, columns: Columns, source: Source, more: str = "") -> InputError:
+def no_column(file: File, columns: Columns, more: str = "") -> InputError:
     def words(column: str) -> tuple[bool, int]:
         return is_usual(column), sum(map(_words, columns[column]))
 
-    likely = " ".join(max(_free(columns, source), key=words, default="NAME").split())
+    likely = " ".join(max(_free(columns, file.source), key=words, default="NAME").split())
     return InputError(
-        f'{name} has no column named "{source.text_column}"',
+        f'{file.name} has no column named "{file.source.text_column}"',
         f"its columns are {_listed(columns)}; pass --text-column {shlex.quote(likely[:80])}{more}",
     )
 

@@ -27,7 +27,7 @@ def table(file: File) -> Iterator[Record | Unreadable]:
     delimiters = _DELIMITERS if ".csv" in file.name.lower() else "\t" + _DELIMITERS
     delimiter = max(delimiters, key=lambda mark: _fit(file, head, mark))
     rows = _rows(file.name, chain(head, lines), delimiter)
-    return records(file.name, rows, file.source, spills=True)
+    return records(file, rows, spills=True)
 
 
 def _fit(file: File, head: Sequence[str], delimiter: str) -> tuple[bool, bool, float]:

@@ -151,7 +151,7 @@ def _records(file: File, items: Iterator[Item]) -> Iterator[Record | Unreadable]
             f"{file.name}, line {first.line}: {first.reason}",
             "each record must be a JSON object with the text",
         )
-    source = settled(file.name, columns, file.source)
+    source = settled(file, columns)
     dotted = "." in source.text_column + source.id_column + source.label_column
     for item in chain(head, items):
         if isinstance(item, Unreadable):

@@ -1,5 +1,6 @@
 """Word documents and Excel workbooks."""
 
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -8,12 +9,11 @@ from datetime import datetime
 from itertools import chain, islice
 from typing import Any
 
-from textmine.api import File, InputError, Record, Unreadable, notice, reader
+from textmine.api import File, InputError, Record, Unreadable, reader
 
 from .columns import SAMPLE_ROWS
 from .tables import Row, header_of, records
 
-MOST_MARKUP = 100_000_000
 _MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # What was deleted or moved away, a paragraph's settings, and the second copy of a text box.
 _UNSEEN = ("del", "moveFrom", "pPr", "Fallback")
@@ -22,46 +22,64 @@ _UNSEEN = ("del", "moveFrom", "pPr", "Fallback")
 @reader(".docx")
 def docx(file: File) -> Iterator[Record]:
     """The body, tables and notes, with tracked changes accepted and no running headers."""
-    from docx import Document
-    from docx.oxml.parser import parse_xml
+    from lxml import etree  # type: ignore[import-untyped]
 
-    if _markup_bytes(file, "DOCX") > MOST_MARKUP:
-        raise InputError(f"{file.name} has over {MOST_MARKUP // 10**6} MB of markup", "split it")
-    document = Document(file.stream)
-    notes = [
-        parse_xml(link.target_part.blob)
-        for link in document.part.rels.values()
-        if link.reltype.endswith(("/footnotes", "/endnotes"))
-    ]
-    paragraphs: list[list[str]] = []
-    for root in (document.element, *notes):
-        _gather(root, [], paragraphs)
-    yield Record("\n\n".join(filter(None, ("".join(runs).strip() for runs in paragraphs))))
+    _require_package(file, "DOCX")
+    text = _Paragraphs()
+    with zipfile.ZipFile(file.stream) as package:
+        parts = [
+            name
+            for kind in ("document", "footnotes", "endnotes")
+            for name in package.namelist()
+            if re.fullmatch(rf"word/{kind}\d*\.xml", name)
+        ]
+        if not parts:
+            raise InputError(f"{file.name} holds no Word document", "save it as DOCX")
+        for name in parts:
+            with package.open(name) as part:
+                etree.parse(part, etree.XMLParser(target=text, resolve_entities="internal"))
+    yield Record("\n\n".join(filter(None, ("".join(runs).strip() for runs in text.paragraphs))))
 
 
-def _gather(element: Any, runs: list[str], paragraphs: list[list[str]]) -> None:
-    """python-docx's own `text` leaves out insertions, content controls and text boxes."""
-    for child in element:
-        tag = str(child.tag).rpartition("}")[2]
+class _Paragraphs:
+    """Gathers text as lxml's parser reports it. A tree would take twenty times the memory."""
+
+    def __init__(self) -> None:
+        self.paragraphs: list[list[str]] = []
+        self._open: list[list[str]] = [[]]
+        self._unseen = 0
+        self._in_text = False
+
+    def start(self, tag: str, attributes: object) -> None:
+        tag = tag.rpartition("}")[2]
+        self._unseen += tag in _UNSEEN
+        self._in_text = tag == "t"
         if tag == "p":
-            paragraphs.append([])
-            _gather(child, paragraphs[-1], paragraphs)
-        elif tag == "t":
-            runs.append(child.text or "")
-        elif tag in _MARKS:
-            runs.append(_MARKS[tag])
-        elif tag not in _UNSEEN:
-            _gather(child, runs, paragraphs)
+            self._open.append([])
+        elif tag in _MARKS and not self._unseen:
+            self._open[-1].append(_MARKS[tag])
+
+    def end(self, tag: str) -> None:
+        tag = tag.rpartition("}")[2]
+        self._unseen -= tag in _UNSEEN
+        self._in_text = False
+        if tag == "p" and (runs := self._open.pop()):
+            self.paragraphs.append(runs)
+
+    def data(self, text: str) -> None:
+        if self._in_text and not self._unseen:
+            self._open[-1].append(text)
+
+    def close(self) -> None:
+        """The parser has ended every element."""
 
 
-def _markup_bytes(file: File, kind: str) -> int:
+def _require_package(file: File, kind: str) -> None:
     if not zipfile.is_zipfile(file.stream):
         raise InputError(
             f"{file.name} is not {kind}, or is locked with a password",
             f"save it as {kind}, with no password",
         )
-    with zipfile.ZipFile(file.stream) as package:
-        return sum(info.file_size for info in package.infolist() if info.filename.endswith(".xml"))
 
 
 @reader(".xlsx", ".xlsm")
@@ -69,7 +87,7 @@ def xlsx(file: File) -> Iterator[Record | Unreadable]:
     """One document a row, of each visible sheet that has a text column."""
     from openpyxl import load_workbook  # type: ignore[import-untyped]
 
-    _markup_bytes(file, "XLSX")
+    _require_package(file, "XLSX")
     # openpyxl warns of each feature that it would drop on saving.
     warnings.filterwarnings("ignore", module="openpyxl")
     book = load_workbook(file.stream, read_only=True, data_only=True, keep_links=False)
@@ -85,11 +103,10 @@ def xlsx(file: File) -> Iterator[Record | Unreadable]:
         if any_named and not named:
             passed.append(title)
             continue
-        part = title if len(sheets) > 1 and title != next(iter(sheets)) else None
+        part = title if title != next(iter(sheets)) else None
         try:
-            for record in records(
-                f"{file.name}/{part}" if part else file.name, content, file.source
-            ):
+            sheet_file = replace(file, name=f"{file.name}/{part}") if part else file
+            for record in records(sheet_file, content):
                 yield replace(record, part=part)
         except InputError as error:
             if named:
@@ -99,9 +116,7 @@ def xlsx(file: File) -> Iterator[Record | Unreadable]:
     if failures and len(failures) == len(sheets):
         raise failures[0]
     if passed:
-        notice(
-            f"{file.name}: no text column in these sheets, which are left out: {', '.join(passed)}"
-        )
+        file.tell(f"no text column in these sheets, which are left out: {', '.join(passed)}")
 
 
 def _rows(sheet: Any) -> Iterator[Row]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from textmine.api import InputError, Record, Source, Unreadable, column_key, to_record
+from textmine.api import File, InputError, Record, Source, Unreadable, column_key, to_record
 
 from .columns import SAMPLE_ROWS, is_prose, is_usual, no_column, settled
 
@@ -15,7 +15,7 @@ Row = tuple[int, list[str]]
 
 
 def records(
-    name: str, rows: Iterable[Row], source: Source, *, spills: bool = False
+    file: File, rows: Iterable[Row], *, spills: bool = False
 ) -> Iterator[Record | Unreadable]:
     """One document a row. Blank rows, a title above the header and its repeats are passed over.
 
@@ -25,20 +25,20 @@ def records(
     head = list(islice(rows, SAMPLE_ROWS))
     if not head:
         return
-    place, named = header_of([cells for _, cells in head], source)
+    place, named = header_of([cells for _, cells in head], file.source)
     header = [cell.strip() or f"column {n}" for n, cell in enumerate(head[place][1], 1)]
     body = head[place + 1 :]
     columns = {
         column: [cells[n] for _, cells in body if n < len(cells)] for n, column in enumerate(header)
     }
     if not named and _is_data(head[place][1], [cells for _, cells in body]):
-        raise no_column(name, columns, source, ", or add a header if that row is data")
-    source = settled(name, columns, source)
+        raise no_column(file, columns, ", or add a header if that row is data")
+    source = settled(file, columns)
     keys = [column_key(column) for column in header]
     wanted = [column_key(c) for c in (source.text_column, source.id_column, source.label_column)]
     for key in wanted:
         if keys.count(key) > 1:
-            raise InputError(f'{name} has two columns named "{key}"', "rename one")
+            raise InputError(f'{file.name} has two columns named "{key}"', "rename one")
     places = {key: keys.index(key) for key in wanted if key in keys}
     for line, cells in chain(body, rows):
         if spills and any(map(str.strip, cells[len(header) :])):

@@ -2,15 +2,18 @@
 
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from os import PathLike
 from typing import IO, Annotated, Any
 
 from textmine.errors import InputError
+from textmine.output.progress import notice
 
 LONGEST_DOCUMENT = 50_000_000
+_MOST_TOLD = 3
 _ENCODINGS = (
     "utf-8",
     "utf-8-sig",
@@ -79,6 +82,16 @@ class File:
     name: str
     stream: IO[bytes]
     source: Source
+    # How often each thing has been said of the files of one input.
+    told: Counter[str] = field(default_factory=Counter)
+
+    def tell(self, text: str) -> None:
+        """Say something of this file, unless it has been said of several others."""
+        self.told[text] += 1
+        if self.told[text] <= _MOST_TOLD:
+            notice(f"{self.name}: {text}")
+        elif self.told[text] == _MOST_TOLD + 1:
+            notice(f"{self.name}, and any later such file: {text}")
 
     def text(self) -> IO[str]:
         """The file as text, with its line ends as they are."""

@@ -4,6 +4,7 @@ import os
 import sys
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
@@ -60,9 +61,30 @@ class _Found:
     depth: int = 0
 
 
+@dataclass(frozen=True)
+class _Reading:
+    """What the files of one input share."""
+
+    source: Source
+    readers: Mapping[str, Reader]
+    told: Counter[str]
+
+    def suffix(self, found: _Found) -> str:
+        """`--format` is that of the files in an archive, unless it says "zip"."""
+        suffix = PurePosixPath(found.name.lower().removesuffix(".gz")).suffix
+        forced = self.source.format
+        if forced and suffix != _ZIP and not (forced == "zip" and found.depth):
+            return f".{forced}"
+        return "" if suffix[1:].isdigit() else suffix
+
+    def knows(self, suffix: str) -> bool:
+        return suffix in self.readers or suffix == _ZIP
+
+
 def read(source: Source, readers: Mapping[str, Reader]) -> Iterator[Incoming | Skipped]:
     """Every document in order. A bad file among others is skipped; one named alone fails."""
     _check(source, readers)
+    reading = _Reading(source, readers, Counter())
     if source.text is not None:
         yield _incoming(Record(source.text), "text", None, None)
     seen: set[Path] = set()
@@ -71,18 +93,18 @@ def read(source: Source, readers: Mapping[str, Reader]) -> Iterator[Incoming | S
             yield _incoming(to_record(item, source, number), "record", None, None)
         elif item == "-":
             yield from _file(
-                _Found("stdin", partial(spooled, sys.stdin.buffer), None, None), source, readers
+                _Found("stdin", partial(spooled, sys.stdin.buffer), None, None), reading
             )
         elif (path := Path(item).expanduser()).is_dir():
-            yield from _folder(path, seen, source, readers)
+            yield from _folder(path, seen, reading)
         elif _first_visit(path, seen):
             found = _on_disk(path, path.name, None)
-            if _suffix(path.name, source) != _ZIP:
+            if reading.suffix(found) != _ZIP:
                 found = replace(found, label=path.resolve().parent.name)
             if len(source.inputs) == 1:
-                yield from _file(found, source, readers)
+                yield from _file(found, reading)
             else:
-                yield from _among_others(found, source, readers, Fault)
+                yield from _among_others(found, reading, Fault)
 
 
 def documents(items: Iterable[Incoming | Skipped]) -> Iterator[Incoming]:
@@ -116,9 +138,7 @@ def _check(source: Source, readers: Mapping[str, Reader]) -> None:
             )
 
 
-def _folder(
-    root: Path, seen: set[Path], source: Source, readers: Mapping[str, Reader]
-) -> Iterator[Incoming | Skipped]:
+def _folder(root: Path, seen: set[Path], reading: _Reading) -> Iterator[Incoming | Skipped]:
     if is_workspace(root):
         raise InputError(f"{root} is a workspace, not documents", "name it with --workspace")
     # Loose files are of the folder's own class, unless its subfolders are the classes.
@@ -132,7 +152,7 @@ def _folder(
             yield Skipped(name, "not a regular file")
         else:
             label = name.partition("/")[0] if "/" in name else loose
-            yield from _among_others(_on_disk(path, name, label), source, readers)
+            yield from _among_others(_on_disk(path, name, label), reading)
 
 
 def _on_disk(path: Path, name: str, label: str | None) -> _Found:
@@ -175,25 +195,17 @@ def _first_visit(path: Path, seen: set[Path]) -> bool:
     return first
 
 
-def _suffix(name: str, source: Source) -> str:
-    """`--format` is that of the files in an archive."""
-    suffix = PurePosixPath(name.lower().removesuffix(".gz")).suffix
-    if source.format and suffix != _ZIP and not (source.format == "zip" and f"{_ZIP}/" in name):
-        return f".{source.format}"
-    return "" if suffix[1:].isdigit() else suffix
-
-
 def _among_others(
-    found: _Found, source: Source, readers: Mapping[str, Reader], kind: type[Skipped] = Skipped
+    found: _Found, reading: _Reading, kind: type[Skipped] = Skipped
 ) -> Iterator[Incoming | Skipped]:
     """A file whose failure costs only itself."""
-    suffix = _suffix(found.name, source)
-    if suffix not in readers and suffix != _ZIP:
+    suffix = reading.suffix(found)
+    if not reading.knows(suffix):
         yield kind(found.name, f"no reader for {suffix} files")
         return
     begun = False
     try:
-        for item in _file(found, source, readers):
+        for item in _file(found, reading):
             begun = True
             yield item
     except InputError as error:
@@ -205,11 +217,14 @@ def _among_others(
         )
 
 
-def _file(
-    found: _Found, source: Source, readers: Mapping[str, Reader]
-) -> Iterator[Incoming | Skipped]:
-    name, suffix = found.name, _suffix(found.name, source)
-    if suffix not in readers and suffix != _ZIP:
+def _file(found: _Found, reading: _Reading) -> Iterator[Incoming | Skipped]:
+    name, suffix, source, readers = (
+        found.name,
+        reading.suffix(found),
+        reading.source,
+        reading.readers,
+    )
+    if not reading.knows(suffix):
         raise InputError(
             f"{name}: no reader for {suffix} files",
             f"textmine reads {' '.join(sorted(filter(None, readers)))}; --format picks one",
@@ -220,9 +235,9 @@ def _file(
             allowance = found.allowance or Allowance(packed)
             with unpacked(packed, allowance) as stream:
                 if suffix not in readers:
-                    yield from _archive(found, stream, allowance, source, readers)
+                    yield from _archive(found, stream, allowance, reading)
                     return
-                for record in readers[suffix].read(File(name, stream, source)):
+                for record in readers[suffix].read(File(name, stream, source, reading.told)):
                     yield _incoming(record, name, found.origin, label)
     except (Exception, SystemExit) as error:
         raise _named(error, name, readers.get(suffix)) from error
@@ -231,8 +246,12 @@ def _file(
 def _named(error: BaseException, name: str, reader: Reader | None) -> InputError:
     """Whatever went wrong in a file, as a message that starts with the file's name."""
     if isinstance(error, TextmineError):
-        prefix = "" if error.message.startswith(name) else f"{name}: "
-        return InputError(prefix + error.message, error.hint)
+        message = error.message
+        if not message.startswith(name):
+            message = f"{name}{' ' if message.startswith(('is ', 'has ')) else ': '}{message}"
+        return InputError(message, error.hint)
+    if isinstance(error, MemoryError):
+        return InputError(f"{name} does not fit in memory", "split it")
     if isinstance(error, UnicodeDecodeError):
         cause = f"byte 0x{error.object[error.start]:02x} is not {error.encoding}"
         return InputError(f"{name} cannot be decoded: {cause}", "name its --encoding")
@@ -247,8 +266,7 @@ def _archive(
     found: _Found,
     stream: IO[bytes],
     allowance: Allowance,
-    source: Source,
-    readers: Mapping[str, Reader],
+    reading: _Reading,
 ) -> Iterator[Incoming | Skipped]:
     """A zip is read as the folder that it was made from."""
     if found.depth == _DEEPEST_ARCHIVE:
@@ -272,7 +290,7 @@ def _archive(
             inner = _Found(
                 f"{found.name}/{path}", opener, found.origin, label, allowance, found.depth + 1
             )
-            yield from _among_others(inner, source, readers)
+            yield from _among_others(inner, reading)
 
 
 def _incoming(
