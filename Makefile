@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: setup demo test test-neural lint reference bench
+.PHONY: setup demo test test-example test-neural lint reference bench
 
 setup: $(READY)
 
@@ -22,6 +22,12 @@ test-neural: $(READY)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[neural]'
 	$(BIN)/pytest -m neural
 
+# Installs the example package beside textmine, runs its tests, and takes it out again.
+test-example: $(READY)
+	$(BIN)/python -m pip install --quiet ./examples/readability
+	$(BIN)/pytest examples/readability; status=$$?; \
+	$(BIN)/python -m pip uninstall --quiet --yes textmine-readability; exit $$status
+
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -34,4 +40,6 @@ reference: $(READY)
 
 # DATA names the folder of public data sets that docs/benchmarks.md describes.
 bench: $(READY)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'
 	$(BIN)/python -m benchmarks.speed $(DATA)
+	$(BIN)/python -m benchmarks.scale $(DATA)

@@ -22,7 +22,8 @@ def paper(vectors: Any, path: Path) -> list[float]:
     for row in rows(path):
         clues = [word for n in "1234" if (word := row[f"clue{n}"].lower()) in vectors]
         found = [fold(word) for word, _ in vectors.most_similar(clues)] if clues else []
-        ranks.append([*found, fold(row["solution"])].index(fold(row["solution"])) if found else 10)
+        solution = fold(row["solution"])
+        ranks.append(found.index(solution) if solution in found else 10)
     return [float(np.mean(np.array(ranks) < most)) for most in (1, 10)]
 
 

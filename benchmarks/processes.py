@@ -18,13 +18,17 @@ class Cost:
     megabytes: int
 
 
-def cost(*call: object, runs: int = 1) -> Cost:
+def cost(*call: object, runs: int = 1, cores: int | None = None) -> Cost:
     """The median time of a command. Its output is thrown away."""
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
     times, peak = [], 0
     for _ in range(runs):
         start = time.perf_counter()
         child = subprocess.Popen(
-            [str(word) for word in call], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            [str(word) for word in call],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            preexec_fn=lambda: os.sched_setaffinity(0, allowed),
         )
         _, status, usage = os.wait4(child.pid, 0)
         times.append(time.perf_counter() - start)

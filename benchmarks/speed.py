@@ -1,40 +1,123 @@
-"""Build time and memory, and the first answer beside gensim's."""
+"""Each job beside its peer, as whole processes on the same cores."""
 
+import json
+import re
 import sys
 import tempfile
+import time
+from collections.abc import Iterator
 from pathlib import Path
+
+import numpy as np
 
 import textmine
 
-from .data import arguments, print_table
-from .processes import TEXTMINE, cost
+from .associations import pairs
+from .data import arguments, print_table, records
+from .processes import TEXTMINE, Cost, cost
+from .stock import stock_vectors
 
-PEER = """
-import sys
-from gensim.models import KeyedVectors
-print(KeyedVectors.load(sys.argv[1], mmap="r").most_similar("oil"))
-"""
+Row = list[object]
+
+
+def row(job: str, ours: Cost, theirs: Cost, note: str = "") -> Row:
+    ratio = f"{theirs.seconds / ours.seconds:.1f}×"
+    return [
+        job,
+        f"{ours.seconds:.2f}",
+        f"{theirs.seconds:.2f}",
+        ratio,
+        note or f"{ours.megabytes} MB",
+    ]
+
+
+def peer(name: str, *words: object, **options: int) -> Cost:
+    return cost(sys.executable, "-m", f"benchmarks.peers.{name}", *words, **options)
+
+
+def training(data: Path, folder: Path) -> Iterator[Row]:
+    from gensim.models import KeyedVectors
+    from gensim.test.utils import datapath
+
+    tokens, out = folder / "tokens.txt", folder / "vectors.bin"
+    texts = (record["text"].lower() for record in records(data / "en/wikipedia/part0.jsonl.gz"))
+    lines = (re.findall("[a-z]+", line) for text in texts for line in text.split("\n"))
+    tokens.write_text("".join(" ".join(words) + "\n" for words in lines if words))
+    cost(TEXTMINE, "train", tokens, "--out", out, "--epochs", 1, "--dim", 8)  # Compiles the kernel.
+
+    def quality() -> tuple[float, float]:
+        vectors = KeyedVectors.load_word2vec_format(out, binary=True)
+        analogies, _ = vectors.evaluate_word_analogies(datapath("questions-words.txt"), 8000)
+        return pairs(vectors, data / "en/similarity-men.tsv"), analogies
+
+    for dim, workers in [(100, 1), (100, 2), (300, 1), (300, 2)]:
+        settings = "--dim", dim, "--epochs", 5, "--workers", workers
+        ours, our = cost(TEXTMINE, "train", tokens, "--out", out, *settings), quality()
+        theirs, their = peer("vectors", "train", tokens, out, dim, workers), quality()
+        note = f"pairs {our[0]:.2f} and {their[0]:.2f}; analogies {our[1]:.2f} and {their[1]:.2f}"
+        yield row(f"`train`, {dim} dimensions, `--workers {workers}`", ours, theirs, note)
+
+
+def annotation(data: Path, folder: Path) -> Iterator[Row]:
+    english = folder / "english.jsonl"
+    articles = records(data / "en/wikipedia/part1.jsonl.gz")[:160]
+    english.write_text("".join(json.dumps(article) + "\n" for article in articles))
+    for lang, file in [("en", english), ("ru", data / "ru/news/test.jsonl.gz")]:
+        call = TEXTMINE, "annotate", file, "--json", "--lang", lang, "--workers", 1
+        yield row(
+            f"`annotate`, {lang}, one core",
+            cost(*call, cores=1),
+            peer("annotate", lang, file, cores=1),
+        )
+
+
+def asking(data: Path, folder: Path) -> Iterator[Row]:
+    stock, saved, puzzles = stock_vectors("ru"), folder / "navec", data / "ru/puzzles.tsv"
+    stock.save(str(saved))
+    theirs = peer("vectors", "similar", saved, "нефть", runs=7)
+    yield row("First answer", cost(TEXTMINE, "similar", "нефть", runs=7), theirs)
+    theirs = peer("vectors", "puzzles", saved, puzzles)
+    yield row("`evaluate puzzles`", cost(TEXTMINE, "evaluate", "puzzles", puzzles), theirs)
+
+    workspace = textmine.open(folder / "imported")
+    stock.save_word2vec_format(str(folder / "navec.bin"), binary=True)
+    workspace.vectors_import(folder / "navec.bin", merge=False, lang="ru")
+    bot, space = textmine.Bot(workspace, lang="ru"), workspace.built.space("ru")
+    same = space.to_gensim()
+    offered = same.index_to_key[: len(space.weight)]
+    same = same.vectors_for_all(offered)
+    words = np.random.default_rng(0).choice(offered, 201).tolist()
+    answers, seconds = [], []
+    for ask in (
+        lambda word: bot.reply(f"/similar {word}").result.terms,
+        lambda word: [term for term, _ in same.most_similar(word)],
+    ):
+        ask(words[0])
+        start = time.perf_counter()
+        answers.append([set(ask(word)) for word in words[1:]])
+        seconds.append(time.perf_counter() - start)
+    agreed = sum(ours == theirs for ours, theirs in zip(*answers))
+    note = f"{len(offered):,} words; the same top 10 for {agreed}"
+    yield row("200 `/similar` in a running bot", Cost(seconds[0], 0), Cost(seconds[1], 0), note)
+
+
+def building(data: Path, folder: Path) -> Iterator[Row]:
+    russian, english = data / "ru/news/test.jsonl.gz", data / "en/ag-news/train.jsonl.gz"
+    ours = cost(TEXTMINE, "build", russian, english, "-w", folder / "built")
+    yield row("`build`", ours, peer("build", "ru", russian, "en", english))
+
+
+JOBS = {"train": training, "annotate": annotation, "ask": asking, "build": building}
 
 
 def main() -> None:
-    data = arguments(__doc__).parse_args().data
+    parser = arguments(__doc__)
+    parser.add_argument("--only", nargs="+", choices=JOBS, default=list(JOBS))
+    given = parser.parse_args()
     textmine.open().models_fetch()
     with tempfile.TemporaryDirectory() as folder:
-        workspace, vectors = Path(folder, "workspace"), Path(folder, "vectors")
-        inputs = data / "ru/news/test.jsonl.gz", data / "en/ag-news/train.jsonl.gz"
-        costs = {
-            "first build": cost(TEXTMINE, "build", *inputs, "-w", workspace),
-            "second build": cost(TEXTMINE, "build", *inputs, "-w", workspace),
-            "first answer": cost(TEXTMINE, "similar", "oil", "-w", workspace, runs=9),
-        }
-        from gensim.models import KeyedVectors
-
-        base = textmine.open().built.space("en").base
-        keyed = KeyedVectors(base.vectors.shape[1])
-        keyed.add_vectors(list(base.terms), base.vectors)
-        keyed.save(str(vectors))
-        costs["first answer, gensim"] = cost(sys.executable, "-c", PEER, vectors, runs=9)
-    print_table(["Job", "Seconds", "MB"], [(k, c.seconds, c.megabytes) for k, c in costs.items()])
+        body = (found for job in given.only for found in JOBS[job](given.data, Path(folder)))
+        print_table(["Job", "textmine, s", "Peer, s", "Ratio", "Notes"], body)
 
 
 if __name__ == "__main__":

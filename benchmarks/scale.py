@@ -1,0 +1,43 @@
+"""Building all of the Wikipedia sample and a tenth of it, adding to it, and asking it."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from .data import arguments, print_table, records
+from .processes import TEXTMINE, cost
+
+
+def measured(data: Path, folder: Path) -> Iterator[list[object]]:
+    parts = sorted((data / "en/wikipedia").glob("*.jsonl.gz"))
+    tenth, ten = folder / "tenth.jsonl", folder / "ten.jsonl"
+    articles = (article for part in parts for article in records(part)[::10])
+    tenth.write_text("".join(json.dumps(article) + "\n" for article in articles))
+    news = records(data / "en/r8/test.jsonl.gz")[:10]
+    ten.write_text("".join(json.dumps({"text": item["text"]}) + "\n" for item in news))
+    jobs = {
+        "Build a tenth": ["build", tenth, "-w", folder / "tenth"],
+        "Build all": ["build", *parts, "-w", folder / "all"],
+        "Add ten documents": ["build", ten, "-w", folder / "all"],
+        "First answer": ["similar", "river", "-w", folder / "all"],
+        "Annotate a tenth, one worker": ["annotate", tenth, "--json", "--workers", 1],
+        "Annotate a tenth, two workers": ["annotate", tenth, "--json", "--workers", 2],
+    }
+    for job, words in jobs.items():
+        spent = cost(TEXTMINE, *words, cores=1 if "one worker" in job else None)
+        yield [job, f"{spent.seconds:.1f}", spent.megabytes]
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--keep", type=Path, help="a new folder in which to leave the workspaces")
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = given.keep or Path(scratch)
+        folder.mkdir(exist_ok=True)
+        print_table(["Job", "Seconds", "MB"], measured(given.data, folder))
+
+
+if __name__ == "__main__":
+    main()
