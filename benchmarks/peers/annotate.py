@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -28,7 +29,10 @@ def english(texts: Iterable[str]) -> Iterator[dict]:
 @cache
 def natasha_parts():
     import natasha
+    import pymorphy2_dicts_ru
 
+    # Otherwise it looks for its dictionary with pkg_resources, which setuptools no longer has.
+    os.environ["PYMORPHY2_DICT_PATH"] = pymorphy2_dicts_ru.get_path()
     embedding = natasha.NewsEmbedding()
     taggers = natasha.NewsMorphTagger(embedding), natasha.NewsNERTagger(embedding)
     return natasha.Segmenter(), natasha.MorphVocab(), *taggers
