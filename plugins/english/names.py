@@ -12,7 +12,7 @@ from textmine.text.names import pieces, spread
 from textmine.text.people import name_parts
 from textmine.text.rules import Run, is_word, sentence_bounds, where, without_clashes
 
-from .words import gender, is_common, is_distinct, listed
+from .words import gender, is_common, is_distinct, is_only_a_name, listed
 
 _TYPES = {"PERSON": "PERSON", "PER": "PERSON", "ORG": "ORG"}
 _TYPES |= dict.fromkeys(("GPE", "LOC", "FAC"), "PLACE")
@@ -54,11 +54,10 @@ def tidy_names(document: Document, runs: Iterable[Run], trusted: bool) -> list[R
             cuts.add("-")
         for piece in pieces(forms, (first, stop, _TYPES[label]), cuts):
             a, b = _trimmed(forms, piece)
-            kind = piece[2] if trusted or a >= b else _checked(forms, (a, b, piece[2]), opening)
-            if a < b and kind:
-                found.append((a, b, kind))
-    if not trusted:
-        found += _listed_names(forms, opening)
+            kind = _checked(forms, (a, b, piece[2]), opening, trusted) if a < b else None
+            if kind:
+                found += _towns_apart(forms, (a, b, kind))
+    found += _listed_names(forms, opening)
     whole = (_hyphenated(document, forms, run) for run in found)
     return spread(forms, without_clashes(whole), _key, is_distinct)
 
@@ -79,6 +78,17 @@ def _hyphenated(document: Document, forms: Sequence[str], run: Run) -> Run:
     return first, stop, kind
 
 
+def _towns_apart(forms: Sequence[str], run: Run) -> list[Run]:
+    """A town and its state or country, with or without a comma, are two places."""
+    first, stop, kind = run
+    town = stop - 1 - (stop - first > 2 and forms[stop - 2] == ",")
+    region = forms[stop - 1].lower() in listed("places") or len(forms[stop - 1]) == 2
+    whole = " ".join(forms[first:stop]).lower() in listed("places")
+    if kind == "PLACE" and town > first and region and not whole and is_distinct(forms[town - 1]):
+        return [(first, town, kind), (stop - 1, stop, kind)]
+    return [run]
+
+
 def _trimmed(forms: Sequence[str], run: Run) -> tuple[int, int]:
     """Without an article or a title before it, or a possessive or a job after."""
     first, stop, kind = run
@@ -97,7 +107,7 @@ def _trimmed(forms: Sequence[str], run: Run) -> tuple[int, int]:
     return first, stop
 
 
-def _checked(forms: Sequence[str], run: Run, opening: set[int]) -> str | None:
+def _checked(forms: Sequence[str], run: Run, opening: set[int], trusted: bool) -> str | None:
     """The type that the words themselves point to, or None if they are no name."""
     first, stop, kind = run
     words = [form.lower().rstrip(".") for form in forms[first:stop] if is_word(form)]
@@ -105,6 +115,8 @@ def _checked(forms: Sequence[str], run: Run, opening: set[int]) -> str | None:
     phrase, several = " ".join(words), len(words) > 1
     if phrase in listed("not_names") or all(form.islower() for form in forms[first:stop]):
         return None
+    if trusted:
+        return kind
     if several and not listed("org_words").isdisjoint(words):
         return "ORG"
     if before in listed("titles") and before not in listed("jobs") and len(words) < _LONGEST_NAME:
@@ -140,7 +152,8 @@ def _checked(forms: Sequence[str], run: Run, opening: set[int]) -> str | None:
 def _opens_name(form: str) -> bool:
     word = form.lower()
     known = gender(word) or word in listed("places") or word in listed("organisations")
-    return form[0].isupper() and bool(known) and not is_common(word)
+    capital = form[0].isupper() or (len(word) > 4 and not gender(word) and is_only_a_name(word))
+    return bool(known) and capital and not is_common(word)
 
 
 def _listed_names(forms: Sequence[str], opening: set[int]) -> Iterator[Run]:

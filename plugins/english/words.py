@@ -34,6 +34,11 @@ def is_common(form: str) -> bool:
     return word in listed("chat") or (lemma.islower() and not named)
 
 
+def is_only_a_name(word: str) -> bool:
+    """Unlike "china", "vietnam" can only be the country."""
+    return not _spellings().get(word, "").islower()
+
+
 def gender(form: str) -> str | None:
     """That of a first name. Any other word has none."""
     word = form.lower()

@@ -21,6 +21,7 @@ _LEGAL_FORM = re.compile(
 )
 # A name is compared with no more than this many people of one surname and initial.
 _NAMESAKES = 100
+_DWARFED = 5
 
 
 @lru_cache(100_000)
@@ -61,7 +62,12 @@ def merged(counts: Mapping[Name, int], *, one_text: bool) -> dict[Name, Name]:
         if name in fuller and _is_full(name[1]):
             usual.setdefault(fuller[name], name)
     leads = {name: usual.get(full, full) for name, full in fuller.items()}
+    for name, lead in leads.items():  # A place that the recogniser now and then took for a person.
+        other = spelt.get((False, name_key(name[1])))
+        if other and lead == name and totals[other] >= _DWARFED * totals[name]:
+            leads[name] = other
     leads.update(_expansions([name for name in totals if name[0] != "PERSON"], one_text))
+    leads = {name: leads.get(lead, lead) for name, lead in leads.items()}
     return {name: leads.get(head, head) for name, head in same.items()}
 
 
