@@ -10,6 +10,8 @@ from .pdf_lines import read_pages
 from .reflow import Line, leading, reflowed
 
 _EDGE_LINES = 3
+# Heights within so many points are the same.
+_BAND = 4
 _PAGE_NUMBER = r"[-–— ]*(?:\d{1,4}|[ivx]{1,5})[-–— ]*"
 
 
@@ -36,20 +38,25 @@ def _without_running_lines(pages: Sequence[Sequence[Line]]) -> list[list[Line]]:
     )
     half = max(2, len(pages) / 2)
     enough = {str: min(3, half), int: max(2, len(pages) / 4)}
+    bands = {band for band, _ in marks}
     kept = []
     for number, (page, lines) in enumerate(zip(pages, margins)):
+        # On a full page the gap may be lost, so the other pages vouch for any line at that height.
         running = {
             line
-            for line in lines
-            if re.fullmatch(_PAGE_NUMBER, line.text)
-            or any(marks[mark] >= enough[type(mark[1])] for mark in _marks(line, number))
+            for line in page
+            if (line in lines and re.fullmatch(_PAGE_NUMBER, line.text))
+            or (
+                round(line.bottom / _BAND) in bands
+                and any(marks[mark] >= enough[type(mark[1])] for mark in _marks(line, number))
+            )
         }
         kept.append([line for line in page if line not in running])
     return kept
 
 
 def _marks(line: Line, page: int) -> list[tuple[int, str | int]]:
-    height = round(line.bottom / 4)
+    height = round(line.bottom / _BAND)
     ends = re.findall(r"(?<![\w.,])\d{1,4}(?!\w|[.,]\d)", line.text) if len(line.text) < 120 else []
     return [(height, line.text), *((height, int(number) - page) for number in ends)]
 
