@@ -165,6 +165,15 @@ def allowed_terms(drawn: Portraits, words: Iterable[str]) -> Ints:
     return np.unique(numbers[numbers < drawn.size])
 
 
+def bearings(drawn: Portraits, centres: Matrix) -> Matrix:
+    """Centres without their part along the average text.
+
+    A foreign text and a small class would otherwise be alike in being unlike the average.
+    """
+    axis = unit(drawn.average)
+    return unit(centres - np.outer(centres @ axis, axis))
+
+
 def centroids(centres: Matrix, classes: Ints, count: int) -> Matrix:
     """The sum of each class's centres."""
     sums = np.zeros((count, centres.shape[1]), np.float32)

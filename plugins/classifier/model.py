@@ -10,7 +10,7 @@ from textmine.analysis.portraits import Portraits, Rows
 from textmine.analysis.streams import columns_of
 from textmine.api import Bar, Document, Result, Table, View
 
-from .features import Reading, manner_of, read
+from .features import Reading, bearings, manner_of, read
 from .learning import scores_of
 
 _REASONS = 5
@@ -54,7 +54,9 @@ class Classifier:
         """Each class's probability, and whether the portrait is far from them all."""
         model, features = self._model, reading.features
         chances = softmax(scores_of(features, self._weights) * model["sharpness"])
-        far = (features["centre"] @ model["centroids"].T).max(axis=1) < model["reach"]
+        far = (bearings(self._drawn, features["centre"]) @ model["centroids"].T).max(
+            axis=1
+        ) < model["reach"]
         far |= ~features["centre"].any(axis=1)
         # The classes' scores say little of a document that belongs to none.
         chances[far] = (chances[far] + 1 / chances.shape[1]) / 2

@@ -8,7 +8,7 @@ from textmine.analysis.arrays import Ints, encode, unit
 from textmine.analysis.portraits import Portraits
 from textmine.api import LABELS, Artifact, Corpus, File, Source, UsageError, builder
 
-from .features import allowed_terms, basis_of, centroids, manner_of, read
+from .features import allowed_terms, basis_of, bearings, centroids, manner_of, read
 from .learning import Features, folds_of, held_out, learn, sharpness
 from .model import reach_of
 
@@ -17,7 +17,7 @@ _MOST_UNLABELLED = 10_000
 _FOLDS = 3
 
 
-@builder(provides="classifier", requires=("morphology", "portraits", "space", LABELS), version=2)
+@builder(provides="classifier", requires=("morphology", "portraits", "space", LABELS), version=3)
 def classifier(
     corpus: Corpus,
     *,
@@ -47,8 +47,8 @@ def classifier(
     weights = learn(features, classes, len(labels), penalty)
     corpus.advance(0.3)
     factor, accuracy = _calibrated(features, classes, penalty, seed)
-    known = classes >= 0
-    sums = centroids(features["centre"][known], classes[known], len(labels))
+    known, centres = classes >= 0, bearings(drawn, features["centre"])
+    sums = centroids(centres[known], classes[known], len(labels))
     return {
         **basis,
         **{f"by.{view}": table for view, table in weights.items()},
@@ -58,7 +58,7 @@ def classifier(
         "penalty": penalty,
         "sharpness": factor,
         "centroids": unit(sums),
-        "reach": reach_of(features["centre"], classes, sums),
+        "reach": reach_of(centres, classes, sums),
         "summary": {"classes": len(labels), "accuracy": accuracy},
     }
 

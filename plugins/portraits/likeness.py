@@ -12,7 +12,8 @@ _NEIGHBOUR_SHARE = 1.0
 _CENTRE_SHARE = 0.4
 # From the blend of cosines to the scale on which people grade, from unrelated to one story.
 _GRADES = ((0.0, 0.05, 0.15, 0.3, 0.45, 0.65, 1.0), (0.0, 0.09, 0.23, 0.53, 0.7, 0.9, 1.0))
-_AKIN = 0.45
+# The least cosine of terms that match: where one is in the other's tree, and where the trees meet.
+_AKIN = (0.35, 0.48)
 _SHORTLIST = 100
 _ROWS_AT_ONCE = 1_000
 
@@ -95,13 +96,16 @@ def matches(drawn: Portraits, a: Rows, b: Rows) -> list[tuple[int, int, float]]:
     trees_a, trees_b = (
         np.c_[terms, drawn.trees(terms)[0]] for terms in (a.terms[free_a], b.terms[free_b])
     )
-    meet = (trees_a[:, None, :, None] == trees_b[None, :, None, :]).any(axis=(2, 3))
+    same = trees_a[:, None, :, None] == trees_b[None, :, None, :]
+    under = same[:, :, 0].any(axis=2) | same[:, :, :, 0].any(axis=2)
     cosines = drawn.vectors(a.terms[free_a]) @ drawn.vectors(b.terms[free_b]).T
     # Two people are not one for keeping the same company.
     things = (
         [drawn.kind(term) != "PERSON" for term in t[:, 0].tolist()] for t in (trees_a, trees_b)
     )
-    cosines *= meet & (cosines > _AKIN) & np.outer(*things).astype(bool)
+    cosines *= (
+        same.any(axis=(2, 3)) & (cosines > np.where(under, *_AKIN)) & np.outer(*things).astype(bool)
+    )
     while cosines.any():
         i, j = np.unravel_index(cosines.argmax(), cosines.shape)
         strength = a.weights[free_a[i]] * b.weights[free_b[j]] * cosines[i, j]
