@@ -31,6 +31,8 @@ class Reading:
     maps: dict[str, Table]
     scales: dict[str, Vector]
     features: dict[str, Table]
+    # The centres before the average text is taken from them.
+    places: Matrix
 
 
 def read(drawn: Portraits, rows: Rows, basis: Artifact, manner: Table = None) -> Reading:
@@ -49,7 +51,7 @@ def read(drawn: Portraits, rows: Rows, basis: Artifact, manner: Table = None) ->
     if manner is not None:
         features["manner"] = manner * _inverse_lengths(manner)[:, None]
     features = {k: v if isinstance(v, np.ndarray) else v.tocsr() for k, v in features.items()}
-    return Reading(terms, weights, maps, scales, features)
+    return Reading(terms, weights, maps, scales, features, unit(sums["centre"]))
 
 
 def basis_of(
@@ -163,15 +165,6 @@ def allowed_terms(drawn: Portraits, words: Iterable[str]) -> Ints:
     ]
     numbers = np.array([*map(drawn.number, found), *made_of], np.int64)
     return np.unique(numbers[numbers < drawn.size])
-
-
-def bearings(drawn: Portraits, centres: Matrix) -> Matrix:
-    """Centres without their part along the average text.
-
-    A foreign text and a small class would otherwise be alike in being unlike the average.
-    """
-    axis = unit(drawn.average)
-    return unit(centres - np.outer(centres @ axis, axis))
 
 
 def centroids(centres: Matrix, classes: Ints, count: int) -> Matrix:

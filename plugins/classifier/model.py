@@ -5,17 +5,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textmine.analysis.arrays import Artifact, Ints, Mask, Matrix, best, owners, softmax, unit
+from textmine.analysis.arrays import (
+    Artifact,
+    Ints,
+    Mask,
+    Matrix,
+    Vector,
+    best,
+    owners,
+    softmax,
+    unit,
+)
 from textmine.analysis.portraits import Portraits, Rows
 from textmine.analysis.streams import columns_of
 from textmine.api import Bar, Document, Result, Table, View
 
-from .features import Reading, bearings, manner_of, read
+from .features import Reading, centroids, manner_of, read
 from .learning import scores_of
 
 _REASONS = 5
 _CONFIDENT = 0.6
 _REACH = (0.07, 0.2)
+_FIELD_REACH, _FIELD_DOCUMENTS, _FULL_LENGTH = 0.5, 300, 25
 
 
 @dataclass(frozen=True)
@@ -54,9 +65,9 @@ class Classifier:
         """Each class's probability, and whether the portrait is far from them all."""
         model, features = self._model, reading.features
         chances = softmax(scores_of(features, self._weights) * model["sharpness"])
-        far = (bearings(self._drawn, features["centre"]) @ model["centroids"].T).max(
-            axis=1
-        ) < model["reach"]
+        far = (features["centre"] @ model["centroids"].T).max(axis=1) < model["reach"]
+        if "field" in model:
+            far |= familiarity(reading, model["field"]) < model["field_reach"]
         far |= ~features["centre"].any(axis=1)
         # The classes' scores say little of a document that belongs to none.
         chances[far] = (chances[far] + 1 / chances.shape[1]) / 2
@@ -84,6 +95,25 @@ class Classifier:
                 [*map(self._drawn.text, decisive)],
                 none,
             )
+
+
+def familiarity(reading: Reading, field: Matrix) -> Vector:
+    """How near each text lies to a class in plain space, with an allowance for short texts.
+
+    Seen from the average text of a narrow corpus, a foreign text looks like any small class.
+    """
+    allowance = np.sqrt(np.diff(reading.weights.indptr).clip(1, _FULL_LENGTH) / _FULL_LENGTH)
+    return (reading.places @ field.T).max(axis=1) / allowance
+
+
+def field_of(reading: Reading, classes: Ints) -> Artifact:
+    """What `familiarity` needs, and its least value, where there are documents enough to tell."""
+    known = classes >= 0
+    if len(classes) < _FIELD_DOCUMENTS:
+        return {}
+    field = unit(centroids(reading.places[known], classes[known], classes.max() + 1))
+    least = float(np.quantile(familiarity(reading, field), 0.03))
+    return {"field": field, "field_reach": min(least, _FIELD_REACH)}
 
 
 def reach_of(centres: Matrix, classes: Ints, sums: Matrix) -> float:

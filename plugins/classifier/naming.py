@@ -9,7 +9,7 @@ from textmine.analysis.arrays import Artifact, Vector, bounds_of, unit
 from textmine.analysis.portraits import Portraits, Rows
 from textmine.api import Document, UsageError
 
-from .features import basis_of, bearings, centroids, read
+from .features import basis_of, centroids, read
 from .learning import learn_names, scores_of
 from .model import reach_of
 
@@ -48,7 +48,7 @@ def model_of_names(drawn: Portraits, names: dict[str, str], texts: Sequence[Docu
             "reach": _NAME_REACH,
         }
     features = read(drawn, rows, model).features
-    weights, centres = learn_names(features, points), bearings(drawn, features["centre"])
+    weights, centres = learn_names(features, points), features["centre"]
     sums = centroids(centres, scores_of(features, weights).argmax(axis=1), len(names))
     middles = unit(unit(sums) + points)
     return {

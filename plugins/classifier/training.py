@@ -8,9 +8,9 @@ from textmine.analysis.arrays import Ints, encode, unit
 from textmine.analysis.portraits import Portraits
 from textmine.api import LABELS, Artifact, Corpus, File, Source, UsageError, builder
 
-from .features import allowed_terms, basis_of, bearings, centroids, manner_of, read
+from .features import allowed_terms, basis_of, centroids, manner_of, read
 from .learning import Features, folds_of, held_out, learn, sharpness
-from .model import reach_of
+from .model import field_of, reach_of
 
 _MOST_CLASSES = 300
 _MOST_UNLABELLED = 10_000
@@ -42,13 +42,14 @@ def classifier(
     portraits = drawn.stored.take(rows)
     basis = basis_of(drawn, portraits, seed, allowed)
     manner, words = manner_of(corpus.column, None if allowed is None else [])
-    features = read(drawn, portraits, basis, manner[rows]).features
+    reading = read(drawn, portraits, basis, manner[rows])
+    features = reading.features
     corpus.advance(0.3)
     weights = learn(features, classes, len(labels), penalty)
     corpus.advance(0.3)
     factor, accuracy = _calibrated(features, classes, penalty, seed)
-    known, centres = classes >= 0, bearings(drawn, features["centre"])
-    sums = centroids(centres[known], classes[known], len(labels))
+    known = classes >= 0
+    sums = centroids(features["centre"][known], classes[known], len(labels))
     return {
         **basis,
         **{f"by.{view}": table for view, table in weights.items()},
@@ -58,7 +59,8 @@ def classifier(
         "penalty": penalty,
         "sharpness": factor,
         "centroids": unit(sums),
-        "reach": reach_of(centres, classes, sums),
+        "reach": reach_of(features["centre"], classes, sums),
+        **field_of(reading, classes),
         "summary": {"classes": len(labels), "accuracy": accuracy},
     }
 
