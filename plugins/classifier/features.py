@@ -44,8 +44,8 @@ def read(drawn: Portraits, rows: Rows, basis: Artifact, manner: Table = None) ->
         maps[name] = source[:, basis["topic_columns"]] @ basis[name]
     sums = {name: weights @ table for name, table in maps.items()}
     scales = {name: _inverse_lengths(table) for name, table in sums.items()}
-    for name in TOPICS:
-        scales[name] *= np.float32(basis["topic_trust"])
+    for name, trust in zip(TOPICS, basis["topic_trust"]):
+        scales[name] *= np.float32(trust)
     features = {name: table * scales[name][:, None] for name, table in sums.items()}
     features["centre"] = drawn.centred(sums["centre"]) * np.float32(basis["centre"])
     if manner is not None:
@@ -75,7 +75,10 @@ def basis_of(
     used = used[holders[used] > (len(rows) > 200)]
     basis = {"columns": columns, "topic_columns": used, "depth": depth, "centre": centre}
     # The topics of a few documents are little more than those documents.
-    basis["topic_trust"] = float(np.interp(np.log1p(len(rows)), np.log([50, 1500]), [0.3, 1]))
+    trust = float(np.interp(np.log1p(len(rows)), np.log([50, 1500]), [0.3, 1]))
+    # Neighbours fill out a short text; a long one says enough in its own terms.
+    length = float(np.interp(np.median(np.diff(rows.bounds)), [60, 200], [0, 1]))
+    basis["topic_trust"] = [trust * (1 + 0.55 * length), trust * (1 - 0.35 * length)]
     for (name, size), table in zip(TOPICS.items(), tables):
         table = (table * _inverse_lengths(table)[:, None]).tocsr()[:, used]
         basis[name] = np.zeros((len(used), 0), np.float32)

@@ -121,4 +121,5 @@ def reach_of(centres: Matrix, classes: Ints, sums: Matrix) -> float:
     cosines, known = centres @ unit(sums).T, np.flatnonzero(classes >= 0)
     others = unit(sums[classes[known]] - centres[known])
     cosines[known, classes[known]] = np.einsum("ij,ij->i", centres[known], others)
-    return float(np.clip(np.quantile(cosines.max(axis=1), 0.03), *_REACH))
+    least = _REACH[0] if len(classes) < _FIELD_DOCUMENTS else -1
+    return float(np.clip(np.quantile(cosines.max(axis=1), 0.03), least, _REACH[1]))

@@ -100,11 +100,12 @@ def matches(drawn: Portraits, a: Rows, b: Rows) -> list[tuple[int, int, float]]:
     under = same[:, :, 0].any(axis=2) | same[:, :, :, 0].any(axis=2)
     cosines = drawn.vectors(a.terms[free_a]) @ drawn.vectors(b.terms[free_b]).T
     # Two people are not one for keeping the same company.
-    things = (
-        [drawn.kind(term) != "PERSON" for term in t[:, 0].tolist()] for t in (trees_a, trees_b)
+    things_a, things_b = (
+        np.array([drawn.kind(term) != "PERSON" for term in trees[:, 0].tolist()], bool)
+        for trees in (trees_a, trees_b)
     )
     cosines *= (
-        same.any(axis=(2, 3)) & (cosines > np.where(under, *_AKIN)) & np.outer(*things).astype(bool)
+        same.any(axis=(2, 3)) & (cosines > np.where(under, *_AKIN)) & np.outer(things_a, things_b)
     )
     while cosines.any():
         i, j = np.unravel_index(cosines.argmax(), cosines.shape)
