@@ -10,14 +10,14 @@ from textmine.api import LABELS, Artifact, Corpus, File, Source, UsageError, bui
 
 from .features import allowed_terms, basis_of, centroids, manner_of, read
 from .learning import Features, folds_of, held_out, learn, sharpness
-from .model import reach_of
+from .model import field_of, reach_of
 
 _MOST_CLASSES = 300
 _MOST_UNLABELLED = 10_000
 _FOLDS = 3
 
 
-@builder(provides="classifier", requires=("morphology", "portraits", "space", LABELS), version=2)
+@builder(provides="classifier", requires=("morphology", "portraits", "space", LABELS), version=3)
 def classifier(
     corpus: Corpus,
     *,
@@ -42,7 +42,8 @@ def classifier(
     portraits = drawn.stored.take(rows)
     basis = basis_of(drawn, portraits, seed, allowed)
     manner, words = manner_of(corpus.column, None if allowed is None else [])
-    features = read(drawn, portraits, basis, manner[rows]).features
+    reading = read(drawn, portraits, basis, manner[rows])
+    features = reading.features
     corpus.advance(0.3)
     weights = learn(features, classes, len(labels), penalty)
     corpus.advance(0.3)
@@ -59,6 +60,7 @@ def classifier(
         "sharpness": factor,
         "centroids": unit(sums),
         "reach": reach_of(features["centre"], classes, sums),
+        **field_of(reading, classes),
         "summary": {"classes": len(labels), "accuracy": accuracy},
     }
 
