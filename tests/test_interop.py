@@ -16,7 +16,10 @@ TEXT = "Helen Marwood flew to Denver.\n\n  The mice didn't."
 
 def test_a_spacy_doc_has_the_same_layers(base):
     doc = to_spacy(base.annotate(text=TEXT)[0].document)
-    assert [(e.text, e.label_) for e in doc.ents] == [("Helen Marwood", "PERSON"), ("Denver", "PLACE")]
+    assert [(e.text, e.label_) for e in doc.ents] == [
+        ("Helen Marwood", "PERSON"),
+        ("Denver", "PLACE"),
+    ]
     assert len(list(doc.sents)) == 2
     assert ("mouse", "NOUN") in [(token.lemma_, token.pos_) for token in doc]
 
@@ -29,19 +32,28 @@ def test_a_spacy_doc_has_the_same_text(base, text):
 def test_conllu(base):
     lines = to_conllu(base.annotate(text=TEXT)[0].document).splitlines()
     assert "# text = The mice didn't." in lines
-    assert "5\tDenver\tDenver\tPROPN\tNNP\t_\t_\t_\t_\tNER=B-PLACE|SpaceAfter=No|TokenRange=22:28" in lines
+    assert (
+        "5\tDenver\tDenver\tPROPN\tNNP\t_\t_\t_\t_\tNER=B-PLACE|SpaceAfter=No|TokenRange=22:28"
+        in lines
+    )
 
 
 def test_tables_become_data_frames(base):
     assert list(base.similar("cat", top=3).to_pandas().columns) == ["term", "score"]
     frame = to_pandas(base.annotate(text=TEXT), "entities")
-    assert frame[["id", "normal"]].values.tolist() == [["text", "Helen Marwood"], ["text", "Denver"]]
+    assert frame[["id", "normal"]].values.tolist() == [
+        ["text", "Helen Marwood"],
+        ["text", "Denver"],
+    ]
 
 
 def test_portraits_as_features_reach_unseen_words():
     model = clone(make_pipeline(PortraitFeatures(), LinearSVC()))
     model.fit(["The dog and the cat slept.", "The train and the bus left."], ["pets", "travel"])
-    assert model.predict(["A puppy and a kitten", "", "A tram and a railway"])[::2].tolist() == ["pets", "travel"]
+    assert model.predict(["A puppy and a kitten", "", "A tram and a railway"])[::2].tolist() == [
+        "pets",
+        "travel",
+    ]
 
 
 def test_results_draw_themselves_in_a_notebook(base):

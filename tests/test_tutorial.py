@@ -28,7 +28,9 @@ def blocks(kind):
 
 
 def run_pytest(*arguments):
-    done = subprocess.run([sys.executable, "-m", "pytest", "-q", *arguments], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", *arguments], capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stdout
 
 
@@ -42,7 +44,10 @@ def test_the_tutorial(shell, monkeypatch, tmp_path):
     assert "<h2>Near coffee</h2>" in Path("report.html").read_text(encoding="utf-8")
     with Path("textmine-workspace/textmine.toml").open("a") as settings:
         settings.write(blocks("toml")[0])
-    assert "TASK-1‹TICKET›" in shell("annotate", write("a.log", "WARN see the TASK-1"), "--plugin", plugin).out
+    assert (
+        "TASK-1‹TICKET›"
+        in shell("annotate", write("a.log", "WARN see the TASK-1"), "--plugin", plugin).out
+    )
 
     monkeypatch.setenv("TEXTMINE_CACHE", str(tmp_path / "empty"))
     run_pytest(write("test_mine.py", blocks("python test")[0]))
@@ -65,7 +70,9 @@ def test_a_new_package_passes_its_own_tests(shell):
 
 
 def test_reload_picks_up_an_edit():
-    source = 'from textmine.api import command\n@command(says=["ping"])\ndef ping() -> str: return "{}"'
+    source = (
+        'from textmine.api import command\n@command(says=["ping"])\ndef ping() -> str: return "{}"'
+    )
     bot = textmine.Bot(textmine.open(plugins=[write("ping.py", source.format("one"))]))
     assert bot.reply("ping").result == "one"
     write("ping.py", "def broken(:")
@@ -89,7 +96,9 @@ def test_the_single_file_examples(samples):
     cues += "2\r\n00:00:03,000 --> 00:00:04,000\r\nand not 978-0-306-40615-8.\r\n"
     (found,) = workspace.annotate(write("film.srt", cues))
     assert found.document.text == "Read 978-0-306-40615-7, and not 978-0-306-40615-8."
-    assert [e["value"] for e in found.entities if e["type"] == "ISBN"] == [{"isbn": "9780306406157"}]
+    assert [e["value"] for e in found.entities if e["type"] == "ISBN"] == [
+        {"isbn": "9780306406157"}
+    ]
     (answer,) = workspace.classify(text="The coach praised the team.", classifier="naive-bayes")
     assert answer.label == "sport"
 
@@ -115,5 +124,10 @@ def test_the_messenger_example_keeps_chats_apart_and_files_private(messenger):
     assert "≈ река" in messenger(2, "/similar река")
     assert "≈ cat" in messenger(1, "more")
     secret = write("secret.txt", "The password is swordfish.")
-    for line in (f"/annotate {secret}", f"/portrait --file {secret}", "/remove en-sport-01", "/label en-sport-01 x"):
+    for line in (
+        f"/annotate {secret}",
+        f"/portrait --file {secret}",
+        "/remove en-sport-01",
+        "/label en-sport-01 x",
+    ):
         assert messenger(3, line).startswith("error:")

@@ -7,14 +7,24 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textmine.api import Input
-from textmine.chat import Bot
 from textmine.errors import TextmineError
 from textmine.workspace import Workspace
 
+if TYPE_CHECKING:
+    from textmine.chat import Bot
+
 __all__ = ["Bot", "TextmineError", "Workspace", "build", "open"]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "Bot":
+        raise AttributeError(name)
+    from textmine import chat  # Most commands never need it.
+
+    return chat.Bot
 
 
 def open(

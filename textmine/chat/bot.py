@@ -29,6 +29,7 @@ class Turn(Result):
     `move` gets each next line first. It returns the next turn, or None for a line that is not its.
     """
 
+    leads_to_chat = True
     move: "Callable[[str], Turn | None] | None" = field(metadata=VIEW_ONLY, repr=False)
 
 
@@ -221,6 +222,7 @@ def _apology(error: TextmineError, lang: str) -> str | None:
 class Conversation(Result):
     """The result of a command that ends in a chat. The terminal holds it with this bot."""
 
+    leads_to_chat = True
     bot: Bot = field(metadata=VIEW_ONLY)
     # Whether to take questions from a pipe where there is no terminal.
     piped: bool = field(metadata=VIEW_ONLY)

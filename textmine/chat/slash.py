@@ -6,13 +6,13 @@ from typing import Any
 
 from textmine.api import Command, DocumentId, Name, Term
 from textmine.api.parameters import COMMON
-from textmine.chat import options
 from textmine.chat.lexicon import Lexicon
 from textmine.chat.phrases import name_runs, text_of
 from textmine.chat.templates import Token
 from textmine.chat.understanding import Intent
 from textmine.errors import UsageError
 from textmine.host import Host
+from textmine.workspace import options
 
 _MOST_WORDS_TO_GROUP = 200
 

@@ -9,9 +9,9 @@ from functools import cached_property
 
 from textmine.api import Command
 from textmine.chat import wording
-from textmine.chat.options import QUOTED
 from textmine.output.progress import notice
 from textmine.spelling import fold
+from textmine.workspace.options import QUOTED
 
 _PARTS = re.compile(r"\{\w+\}|[()\[\]|]|[^\s()\[\]|{}]+")
 _GROUPING = {"(": "(?:", ")": ")", "[": "(?:", "]": ")?", "|": "|"}

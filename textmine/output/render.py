@@ -54,6 +54,16 @@ def show(views: Iterable[View], file: TextIO | None = None) -> None:
         screen.print(_drawn(view), soft_wrap=isinstance(view, Say) and not screen.is_terminal)
 
 
+def print_result(result: Any, as_json: bool) -> None:
+    if as_json:
+        # A very long document's line is written in pieces, to bound memory.
+        whole = not hasattr(result, "json_pieces")
+        sys.stdout.writelines([to_json(result)] if whole else map(printable, result.json_pieces()))
+        print()
+    else:
+        show(views_of(result))
+
+
 def failure(error: TextmineError) -> list[View]:
     hint = [Say(f"hint: {error.hint}", "quiet")] if error.hint else []
     return [Say(f"error: {error.message}", "error"), *hint]

@@ -4,16 +4,13 @@ import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import click
 
-from textmine.chat import Bot, Conversation, Turn, options
 from textmine.errors import UsageError, explained
-from textmine.output.render import failure, printable, show, to_json
-from textmine.output.views import views_of
-from textmine.terminal.repl import chat_in_terminal, chat_on_pipe
-from textmine.workspace import DEFAULT_PATH, Workspace
+from textmine.output.render import failure, print_result, show
+from textmine.workspace import DEFAULT_PATH, Workspace, options
 
 _PLUGIN = click.Option(["--plugin"], metavar="FILE", multiple=True, help="Load a plugin file.")
 _WORKSPACE = click.Option(["-w", "--workspace"], metavar="DIR", help=f"Default: ./{DEFAULT_PATH}.")
@@ -76,17 +73,13 @@ def _dispatch(words: list[str]) -> None:
         print(parser.get_help(click.Context(parser, info_name=f"textmine {name}")))
         return
     result = workspace.call(command, arguments, given)
-    if isinstance(result, Conversation):
-        _converse(result, shell["json"], shell["debug"])
-    elif isinstance(result, Turn):
-        _print(result, shell["json"])
-        bot = Bot(workspace, lang=given.get("lang"))
-        bot.expect(name, result)
-        chat = chat_in_terminal if _on_terminal() else chat_on_pipe
-        chat(bot, shell["json"], shell["debug"])
+    if getattr(result, "leads_to_chat", False):
+        from textmine.terminal.repl import converse
+
+        converse(result, workspace, name, given.get("lang"), shell["json"], shell["debug"])
     else:
         for item in result if isinstance(result, Iterator) else [result]:
-            _print(item, shell["json"])
+            print_result(item, shell["json"])
 
 
 def _opened(words: list[str]) -> Workspace:
@@ -100,29 +93,3 @@ def _opened(words: list[str]) -> Workspace:
         resilient_parsing=True,
     )
     return Workspace(context.params["workspace"], context.params["plugin"] or ())
-
-
-def _print(result: Any, as_json: bool) -> None:
-    if as_json:
-        # A very long document's line is written in pieces, to bound memory.
-        whole = not hasattr(result, "json_pieces")
-        sys.stdout.writelines([to_json(result)] if whole else map(printable, result.json_pieces()))
-        print()
-    else:
-        show(views_of(result))
-
-
-def _on_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
-
-
-def _converse(conversation: Conversation, as_json: bool, debug: bool) -> None:
-    terminal = _on_terminal()
-    if conversation.piped and (as_json or not terminal):
-        show(views_of(conversation), sys.stderr)
-    else:
-        _print(conversation, as_json)
-    if terminal and (conversation.piped or not as_json):
-        chat_in_terminal(conversation.bot, as_json, debug)
-    elif conversation.piped:
-        chat_on_pipe(conversation.bot, as_json, debug)

@@ -8,9 +8,10 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 
 from textmine.api import Command, DocumentId, Source
-from textmine.chat import Bot, options
+from textmine.chat import Bot
 from textmine.errors import TextmineError
 from textmine.output.render import printable
+from textmine.workspace import options
 
 _MOST = 30
 

@@ -5,17 +5,52 @@ import traceback
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from textmine.chat import Bot, Reply
+from textmine.chat import Bot, Conversation, Reply, Turn
+from textmine.chat.bot import LONGEST_LINE
 from textmine.errors import TextmineError
-from textmine.output.render import printable, show, to_json
-from textmine.output.views import Say
+from textmine.output.render import print_result, printable, show, to_json
+from textmine.output.views import Say, views_of
+from textmine.workspace import Workspace
 
 if TYPE_CHECKING:
     from prompt_toolkit.history import History
 
 
+def converse(
+    result: Conversation | Turn,
+    workspace: Workspace,
+    command: str,
+    lang: str | None,
+    as_json: bool,
+    debug: bool,
+) -> None:
+    """Show a command's result, and hold the chat that it leads into."""
+    terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    if isinstance(result, Turn):
+        bot, piped = Bot(workspace, lang=lang), True
+        bot.expect(command, result)
+    else:
+        bot, piped = result.bot, result.piped
+    if piped and isinstance(result, Conversation) and (as_json or not terminal):
+        show(
+            views_of(result), sys.stderr
+        )  # Standard output has a reply for each line, and no more.
+    else:
+        print_result(result, as_json)
+    if terminal and (piped or not as_json):
+        chat_in_terminal(bot, as_json, debug)
+    elif piped:
+        chat_on_pipe(bot, as_json, debug)
+
+
 def chat_on_pipe(bot: Bot, as_json: bool, debug: bool) -> None:
-    for raw in sys.stdin.buffer:
+    longest = 4 * LONGEST_LINE + 4
+    while raw := sys.stdin.buffer.readline(longest):
+        rest = raw
+        while rest and not rest.endswith(b"\n") and len(rest) == longest:
+            rest = sys.stdin.buffer.readline(
+                longest
+            )  # The bot refuses such a line, so none is kept.
         line = raw.decode("utf-8", "replace").strip()
         if line.startswith("/") and bot.is_farewell(line):
             break

@@ -6,8 +6,8 @@ import click
 from click.shell_completion import CompletionItem, shell_complete
 
 from textmine.api import Command, Term
-from textmine.chat import Bot, options
-from textmine.workspace import Workspace
+from textmine.chat import Bot
+from textmine.workspace import Workspace, options
 
 
 def complete(instruction: str, workspace: Workspace, extra: Any) -> int:

@@ -229,6 +229,8 @@ class Methods:
         lang: str | None = ...,
         workers: int | None = ...,
         seed: int | None = ...,
+        retrain: bool = ...,
+        scheduler: str | None = ...,
         text: str | None = ...,
         lines: bool = ...,
         text_column: str = ...,
