@@ -76,9 +76,8 @@ def read_settings(path: Path, stages: Mapping[str, Stage]) -> Settings:
     check("stage", [name for name in options if name not in disable], stages)
     for name in disable:
         if name not in stages:  # Its plugin may have gone, so this is no error.
-            notice(
-                f'{path} disables "{name}", which is no stage; the nearest are {choices(str(name), stages, 3)}'
-            )
+            near = choices(str(name), stages, 3)
+            notice(f'{path} disables "{name}", which is no stage; the nearest are {near}')
     options = {name: given for name, given in options.items() if name in stages}
     for name, given in options.items():
         defaults = stages[name].options
