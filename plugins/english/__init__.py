@@ -51,7 +51,7 @@ def en_morphology(documents: Sequence[Document]) -> Iterator[Layer]:
         yield Layer(tokens.start, tokens.end, lemma=lemmas, pos=parts, tag=tags)
 
 
-@annotator(provides="names", requires=_READ, languages="en", version=2)
+@annotator(provides="names", requires=_READ, languages="en", version=3)
 def en_names(documents: Sequence[Document], *, model: str = "") -> Iterator[Layer]:
     """Find people, organisations and places with spaCy's recogniser.
 

@@ -38,6 +38,7 @@ _CUTS = {
 }
 _NO_NAME = re.compile(r"[@\\_=]|://|^www\.|\w\.[a-z]{2,4}$(?<!\.com)|\d[:,]\d|^[\d.,-]+$")
 _LONGEST_NAME = 4
+_AMERICA = ("US", "U.S.")
 _SEXES = ("male", "female")
 
 
@@ -57,9 +58,23 @@ def tidy_names(document: Document, runs: Iterable[Run], trusted: bool) -> list[R
             kind = _checked(forms, (a, b, piece[2]), opening, trusted) if a < b else None
             if kind:
                 found += _towns_apart(forms, (a, b, kind))
+    found = _joined(document, found)
     found += _listed_names(forms, opening)
     whole = (_hyphenated(document, forms, run) for run in found)
     return spread(forms, without_clashes(whole), _key, is_distinct)
+
+
+def _joined(document: Document, runs: Sequence[Run]) -> list[Run]:
+    """Halves of one organisation's name, such as "Asia" and "Pacific Forum" around a hyphen."""
+    tokens, joined = document["tokens"], list(runs[:1])
+    for first, stop, kind in runs[1:]:
+        opened, closed, before = joined[-1]
+        between = document.text[tokens.end[closed - 1] : tokens.start[first]][:9]
+        if kind == before == "ORG" and re.fullmatch("-([a-z]{1,3}-)?", between):
+            joined[-1] = opened, stop, kind
+        else:
+            joined.append((first, stop, kind))
+    return joined
 
 
 def _key(form: str) -> str:
@@ -107,6 +122,13 @@ def _trimmed(forms: Sequence[str], run: Run) -> tuple[int, int]:
     return first, stop
 
 
+def _is_addressed(forms: Sequence[str], stop: int, opening: set[int]) -> bool:
+    """Whether a line holds only a name and a comma, as at the head of a letter."""
+    word = forms[stop - 1]
+    named = word.istitle() and is_distinct(word) and word.lower() not in listed("places")
+    return named and stop + 1 in opening and forms[stop] in (",", ":")
+
+
 def _checked(forms: Sequence[str], run: Run, opening: set[int], trusted: bool) -> str | None:
     """The type that the words themselves point to, or None if they are no name."""
     first, stop, kind = run
@@ -115,13 +137,15 @@ def _checked(forms: Sequence[str], run: Run, opening: set[int], trusted: bool) -
     phrase, several = " ".join(words), len(words) > 1
     if phrase in listed("not_names") or all(form.islower() for form in forms[first:stop]):
         return None
+    if not several and first in opening and _is_addressed(forms, stop, opening):
+        return "PERSON"
     if trusted:
-        return kind
+        return "PERSON" if not several and kind == "ORG" and gender(phrase) else kind
     if several and not listed("org_words").isdisjoint(words):
         return "ORG"
     if before in listed("titles") and before not in listed("jobs") and len(words) < _LONGEST_NAME:
         return "PERSON"
-    if forms[first] == "US" and not several:
+    if forms[first] in _AMERICA and not several:
         return "PLACE"
     if phrase in listed("organisations"):
         return "ORG"
@@ -153,15 +177,19 @@ def _opens_name(form: str) -> bool:
     word = form.lower()
     known = gender(word) or word in listed("places") or word in listed("organisations")
     capital = form[0].isupper() or (len(word) > 4 and not gender(word) and is_only_a_name(word))
-    return bool(known) and capital and not is_common(word)
+    proper = not is_common(word) or word in listed("organisations")
+    return form in _AMERICA or (bool(known) and capital and proper)
 
 
 def _listed_names(forms: Sequence[str], opening: set[int]) -> Iterator[Run]:
     """Well-known names, and people by their first names, for where the recogniser saw none."""
+    for first in opening:
+        if first + 2 in opening and _is_addressed(forms, first + 1, opening):
+            yield first, first + 1, "PERSON"
     for first in where(_opens_name, forms):
         stop = first + 1
         if not gender(forms[first]):
-            yield first, stop, "PLACE" if forms[first].lower() in listed("places") else "ORG"
+            yield first, stop, "ORG" if forms[first].lower() in listed("organisations") else "PLACE"
             continue
         while (
             stop < min(len(forms), first + 3) and stop not in opening and is_distinct(forms[stop])

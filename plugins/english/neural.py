@@ -14,7 +14,7 @@ from textmine.text.rules import where
 # Sentences of like length run together, up to this many word pieces at once.
 _BATCH_PIECES = 2048
 # A name is kept if its type has this mean probability over its words.
-_SURE = 0.7
+_SURE = 0.9
 
 
 class Transformer:
