@@ -11,7 +11,7 @@ from textmine.errors import PluginError, TextmineError
 
 _CONNECT_SECONDS = 10
 _SECONDS_WITHOUT_WORKERS = 60
-_AGAIN = "start them and run it again; the finished work is kept"
+_AGAIN = "start what is missing and run it again; the finished work is kept"
 
 
 @hookimpl
@@ -66,7 +66,7 @@ class _Cluster(Executor):
             time.sleep(0.2)
 
     def lost(self) -> TextmineError:
-        return TextmineError(f"lost the scheduler at {self.address} and its workers", _AGAIN)
+        return TextmineError(f"lost the scheduler at {self.address}", _AGAIN)
 
     def _check_workers(self) -> None:
         """One without textmine could not even unpack a task, to say so."""

@@ -118,7 +118,7 @@ def test_the_workspace_is_not_read_as_input():
 def test_bad_input_leaves_things_as_they_were(own_samples):
     before = own_samples.built.manifest
     with pytest.raises(InputError, match="no column named"):
-        own_samples.build(write("a.txt", MATCH), write("b.csv", "id,body\n1,x\n"))
+        own_samples.build(write("b.csv", "id,stars\n1,5\n"))
     assert own_samples.built.manifest == before
     with pytest.raises(InputError, match="no such file"):
         textmine.build("missing", workspace="fresh")

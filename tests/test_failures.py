@@ -17,7 +17,7 @@ from textmine.errors import PluginError, WorkspaceError
 from textmine.store.folder import is_workspace
 
 from .conftest import TEXTMINE, jsonl, write
-from .toy import Toy, text_of
+from .toy import TOY, Toy, text_of
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
 
@@ -92,7 +92,7 @@ def test_a_fault_at_any_write_loses_nothing(toy, monkeypatch, fault, status):
         assert (toy.held(), toy.ran("words")) == (new, [] if finished else ["c", "d"])
         assert len(toy.files()) == 7  # Two shards, two catalogues, a report, a tally, a manifest.
         assert (path / "textmine.toml").read_text() == settings
-    assert step > 60 and seen == {(False, False), (False, True), (True, True)}
+    assert step > 40 and seen == {(False, False), (False, True), (True, True)}
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -120,7 +120,7 @@ def test_damage_to_any_file_is_found_and_mended(toy, monkeypatch, harm):
     toy.add(labels={"in.data:2": "mine"})
     good, path = toy.held(), toy.workspace.path
     files = [f for f in path.rglob("*") if f.suffix in (".json", ".npy")]
-    assert len(files) > 20
+    assert len(files) > 15
     for name in [file.relative_to(path) for file in files]:
         kind = name.parent.name.partition("-")[0]
         harm(next(path.glob(f"objects/{kind}-*/{name.name}"), path / name))
@@ -224,6 +224,18 @@ def test_a_stage_that_cannot_start_fails_the_build(toy):
     toy.workspace.reload()
     with pytest.raises(PluginError, match="stage long cannot start: ZeroDivisionError"):
         toy.add("a")
+
+
+def test_failed_builds_leave_no_pile(toy):
+    toy.add("a", "b")
+    good, sizes = toy.held(), []
+    for edit in range(3):
+        write(toy.plugin, f"{TOY}\n@builder(provides='x')\ndef x(corpus): {edit} / 0")
+        toy.workspace.reload()
+        with pytest.raises(PluginError, match="stage x failed"):
+            toy.add()
+        sizes.append(len(toy.files()))
+    assert len(set(sizes)) == 1 and toy.held() == good
 
 
 def test_a_dead_worker_costs_one_document(toy):

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
+import numpy as np
+
 from textmine.analysis.arrays import Artifact, encode
 
 Content = tuple[str, str | None, str]
@@ -39,14 +41,13 @@ _FIELDS = [field.name for field in fields(Entry)]
 
 
 def pack_catalogue(entries: Sequence[Entry]) -> Artifact:
-    artifact: dict[str, object] = {}
-    for name in _FIELDS:
-        artifact[name], artifact[f"{name}.codes"] = encode([getattr(e, name) for e in entries])
-    return artifact
+    values, codes = zip(*(encode([getattr(e, name) for e in entries]) for name in _FIELDS))
+    return {"fields": dict(zip(_FIELDS, values)), "codes": np.stack(codes)}
 
 
 def unpack_catalogue(artifact: Artifact) -> list[Entry]:
     columns = [
-        map(artifact[name].__getitem__, artifact[f"{name}.codes"].tolist()) for name in _FIELDS
+        map(values.__getitem__, codes.tolist())
+        for values, codes in zip(artifact["fields"].values(), artifact["codes"])
     ]
     return [Entry(*values) for values in zip(*columns)]

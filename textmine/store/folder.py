@@ -6,7 +6,7 @@ import platform
 import re
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -93,7 +93,13 @@ class Folder:
         """Publish a build, then delete every object that it does not use."""
         for path in reversed(self._manifests):
             write_manifest(path, manifest)
-        used = manifest.objects | shards
+        self._keep_only(manifest.objects | shards)
+
+    def abandon(self) -> None:
+        """Delete what earlier failed builds left: all that this writer has not asked about."""
+        self._keep_only(self._fingerprints)
+
+    def _keep_only(self, used: Container[str]) -> None:
         for name in self._names():
             if name not in used:
                 with suppress(OSError):  # Windows keeps a file that a reader has mapped.
