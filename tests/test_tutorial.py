@@ -101,6 +101,7 @@ def test_the_single_file_examples(samples):
     ]
     (answer,) = workspace.classify(text="The coach praised the team.", classifier="naive-bayes")
     assert answer.label == "sport"
+    assert 0.8 < workspace.evaluate_classifier(classifier="naive-bayes", lang="en").accuracy <= 1
 
 
 @pytest.fixture

@@ -29,10 +29,12 @@ from textmine.workspace import Workspace
 from textmine.workspace.portraying import batches, portraits_of
 
 from .features import manner_of
+from .guests import guest_predictions
 from .model import Classifier, Prediction
 from .naming import model_of_names, parse_names
 
 _ROWS_AT_ONCE = 5_000
+Guest = Annotated[str | None, "A plugin's classifier, in place of the built-in one."]
 
 
 def trained(workspace: Workspace) -> dict[str, Artifact]:
@@ -56,12 +58,20 @@ def classify(
     *,
     labels: Annotated[Sequence[str], "Classes by name alone: sport,money=bank shares."] = (),
     stored: Annotated[bool, "Classify the workspace's own documents."] = False,
+    classifier: Guest = None,
     lang: Lang = None,
     workers: Workers = None,
 ) -> Iterator[Prediction]:
     """Give each document the likeliest of the workspace's labels, or of --labels."""
     if stored and (source.inputs or source.text is not None):
         raise UsageError("--stored takes no input", "leave out one or the other")
+    if classifier:
+        if labels:
+            raise UsageError("--classifier learns from the workspace's labels", "leave out --labels")
+        held = (c for c in workspace.built.languages if lang in (None, c))
+        own = (document for code in held for document in workspace.built.corpus(code).documents())
+        yield from guest_predictions(workspace, classifier, own if stored else workspace.analyse(source, lang, workers))
+        return
     names = parse_names(labels) if labels else {}
     if not stored:
         yield from predictions(workspace, workspace.analyse(source, lang, workers), names)
@@ -131,7 +141,7 @@ class Labelled(Result):
             yield Say("label a document of another class, and classify will work", "quiet")
 
 
-@command(section="Documents", says=Path(__file__).parent)
+@command(section="Documents", says=Path(__file__).parent, writes=True)
 def label(
     workspace: Workspace,
     id: DocumentId,

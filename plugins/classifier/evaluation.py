@@ -24,8 +24,9 @@ from textmine.api import (
 from textmine.workspace import Workspace
 from textmine.workspace.portraying import portraits_of
 
-from .commands import trained
+from .commands import Guest, trained
 from .features import manner_of, read
+from .guests import guest_answers
 from .learning import folds_of, held_out
 from .training import examples
 
@@ -69,11 +70,15 @@ def evaluate_classifier(
     workspace: Workspace,
     *,
     folds: Annotated[int, "How many parts to hold out in turn.", Limits(2, 100)] = 5,
+    classifier: Guest = None,
     lang: Lang = None,
     seed: Seed = None,
 ) -> Evaluation:
     """Cross-validate the classifier on the workspace's labelled documents."""
-    answers = Counter(_cross_validated(workspace, lang, folds, seed or 0))
+    if classifier:
+        answers = Counter(guest_answers(workspace, classifier, lang, folds, seed or 0))
+    else:
+        answers = Counter(_cross_validated(workspace, lang, folds, seed or 0))
     if not answers:
         raise TextmineError("no class has a second example to hold out", "label more documents")
     labels = sorted({label for pair in answers for label in pair})

@@ -24,7 +24,7 @@ from .features import Reading, centroids, manner_of, read
 from .learning import scores_of
 
 _REASONS = 5
-_CONFIDENT = 0.6
+CONFIDENT = 0.6
 _REACH = (0.07, 0.2)
 _FIELD_REACH, _FIELD_DOCUMENTS, _FULL_LENGTH = 0.5, 300, 25
 
@@ -91,7 +91,7 @@ class Classifier:
                 id,
                 self._model["labels"][winner],
                 chance,
-                chance >= _CONFIDENT and not none,
+                chance >= CONFIDENT and not none,
                 [*map(self._drawn.text, decisive)],
                 none,
             )

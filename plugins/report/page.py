@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from string import Template
+from types import SimpleNamespace
 from typing import Annotated
 
-from textmine.api import Lang, Result, Say, Seed, View, command
+from textmine.api import Lang, Result, Say, Seed, TextmineError, View, command, notice
 from textmine.output.files import check_output, replacing
-from textmine.output.render import printable
+from textmine.output.render import printable, to_html
 from textmine.workspace import Workspace
 
 from .contents import languages_of
@@ -52,6 +53,7 @@ def report(
         title=html.escape(
             printable(title or (workspace.path.name if workspace.named else "Corpus report"))
         ),
+        sections="".join(_added_sections(workspace)),
         style=_asset("page.css"),
         data=printable(packed),
         script=script,
@@ -60,6 +62,21 @@ def report(
     with replacing(out) as partial:
         size = partial.write_bytes(page.encode())
     return Report(str(out), len(data["documents"]), size)
+
+
+def _added_sections(workspace: Workspace) -> Iterator[str]:
+    """Plugins' sections. One that fails is named and left out."""
+    for number, (title, section) in enumerate(workspace.host.extensions("section").items(), 1):
+        try:
+            made = section.run(workspace)
+            views = [made] if isinstance(made, View) else made
+            several = isinstance(views, list | tuple | Iterator)
+            shown = to_html(SimpleNamespace(view=lambda views=views: views) if several else made)
+        except TextmineError as error:
+            notice(f"the report goes without a section: {error.message}")
+            continue
+        heading = f"<h2>{html.escape(printable(title))}</h2>"
+        yield f'<section id="added-{number}">{heading}<div class="card">{shown}</div></section>\n'
 
 
 def _asset(name: str) -> str:

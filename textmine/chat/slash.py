@@ -43,6 +43,8 @@ def arguments_of(command: Command, rest: str, lexicon: Lexicon) -> tuple[list[st
     if "-" in typed:
         raise UsageError("the bot cannot read standard input", "name a file, or give --text")
     arguments = list(map(options.unquoted, typed))
+    if takes_text and typed and "text" not in given and not _is_path_or_option(typed):
+        return [], {**given, "text": arguments[0] if len(typed) == 1 else " ".join(typed)}
     kinds = {parameter.kind for parameter in command.arguments}
     many = any(parameter.many for parameter in command.arguments)
     if arguments and kinds <= {Term, DocumentId, Name} and len(command.arguments) == 1 and not many:
