@@ -41,7 +41,7 @@ def configured(settings):
     return textmine.open(write("ws/textmine.toml", settings).parent)
 
 
-@pytest.mark.parametrize("case", map(json.loads, HARD), ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", [json.loads(line) for line in HARD], ids=lambda case: case["id"])
 def test_hard_cases(base, case):
     found = one(base, case["text"], case["lang"])
     assert {token["lemma"] for token in found.tokens} >= set(case["expect"]["lemmas"])
@@ -210,6 +210,8 @@ def test_the_accurate_tier_says_what_to_install(monkeypatch):
 @pytest.mark.neural
 def test_the_accurate_tier():
     workspace = configured('[stages.en-names]\nmodel = "dslim/bert-base-NER"')
-    found = one(workspace, "xqzjvw " * 240 + "then Masoud Shojai flew to Invercargill.", "en")
-    assert goes_by(found, "PERSON") == ["Masoud Shojai"]
-    assert goes_by(found, "PLACE") == ["Invercargill"]
+    # The sentence has more word pieces than the model reads at once.
+    long = "hippopotamuses, " * 110 + "and then Gerhard Schroeder flew to Hanover on Monday."
+    found = one(workspace, long, "en")
+    assert goes_by(found, "PERSON") == ["Gerhard Schroeder"]
+    assert goes_by(found, "PLACE") == ["Hanover"]
