@@ -106,16 +106,10 @@ def _tokens(document: Document) -> Iterator[Row]:
 
 
 def _entities(document: Document) -> Iterator[Row]:
-    """Those of the "entities" layer, and then of any that a plugin calls "entities-SOMETHING"."""
-    for name in sorted(name for name in document.layers if name.partition("-")[0] == "entities"):
-        for span in document[name]:
-            written = document.text[span.start : span.end]
-            row = vars(span) | {"text": written}
-            row.setdefault("normal", written)
-            row.setdefault("value", None)
-            row.setdefault("name", row["normal"])
-            row.pop("sentence", None)
-            yield row
+    for span in document["entities"] if document.layers else ():
+        row = vars(span) | {"text": document.text[span.start : span.end]}
+        row.pop("sentence", None)
+        yield row
 
 
 def _links(document: Document) -> Iterator[Row]:

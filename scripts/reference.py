@@ -10,6 +10,7 @@ from pathlib import Path
 from textmine.api import Command, Language, Reader, Term
 from textmine.api.parameters import REQUIRED, Parameter
 from textmine.host import BUILT_IN, Host
+from textmine.workspace import Workspace
 
 ROOT = Path(__file__).parent.parent
 PAGE = """\
@@ -90,7 +91,7 @@ def stub(commands: list[Command]) -> str:
         imports.add(f"from {module} import {name} as {alias}")
         return alias
 
-    for command in commands:
+    for command in (one for one in commands if not hasattr(Workspace, one.method)):
         arguments = [argument(p) for p in command.arguments]
         options = [argument(p) for p in command.parameters.values() if not p.positional]
         if "lang" not in command.parameters:

@@ -15,7 +15,7 @@ HEAVY = {"spacy", "gensim", "natasha", "scipy", "sklearn", "numba"}
     "words",
     [
         ["similar", "floods"],
-        ["solve", "сцена", "черепахам"],
+        ["solve", "сцена", "черепахам", "стиральную машину", "Залесскую"],
         ["portrait", "--term", "реки"],
         ["chat"],
     ],

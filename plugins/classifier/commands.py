@@ -67,10 +67,14 @@ def classify(
         raise UsageError("--stored takes no input", "leave out one or the other")
     if classifier:
         if labels:
-            raise UsageError("--classifier learns from the workspace's labels", "leave out --labels")
+            raise UsageError(
+                "--classifier learns from the workspace's labels", "leave out --labels"
+            )
         held = (c for c in workspace.built.languages if lang in (None, c))
         own = (document for code in held for document in workspace.built.corpus(code).documents())
-        yield from guest_predictions(workspace, classifier, own if stored else workspace.analyse(source, lang, workers))
+        yield from guest_predictions(
+            workspace, classifier, own if stored else workspace.analyse(source, lang, workers)
+        )
         return
     names = parse_names(labels) if labels else {}
     if not stored:

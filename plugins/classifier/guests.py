@@ -17,7 +17,9 @@ from .model import CONFIDENT, Prediction
 Predict = Callable[[Document], Prediction]
 
 
-def guest_predictions(workspace: Workspace, name: str, documents: Iterable[Document]) -> Iterator[Prediction]:
+def guest_predictions(
+    workspace: Workspace, name: str, documents: Iterable[Document]
+) -> Iterator[Prediction]:
     built, learn = workspace.built, workspace.host.extension("classifier", name)
     langs = _labelled_languages(workspace)
     usual, count = next(iter(built.languages[langs[0]].labels.items()))
@@ -37,15 +39,23 @@ def guest_answers(
     for code in _labelled_languages(workspace):
         if lang in (None, code):
             documents = _labelled(workspace, code)
-            folds = folds_of(encode([document.label for document in documents])[1], count, seed).tolist()
+            folds = folds_of(
+                encode([document.label for document in documents])[1], count, seed
+            ).tolist()
             for fold in range(max(folds) + 1):
-                predict = _fitted(workspace, name, code, [d for d, f in zip(documents, folds) if f != fold])
-                yield from ((str(d.label), predict(d).label) for d, f in zip(documents, folds) if f == fold)
+                predict = _fitted(
+                    workspace, name, code, [d for d, f in zip(documents, folds) if f != fold]
+                )
+                yield from (
+                    (str(d.label), predict(d).label) for d, f in zip(documents, folds) if f == fold
+                )
 
 
 def _labelled_languages(workspace: Workspace) -> list[str]:
     workspace.built.require()
-    if langs := [code for code, built in workspace.built.languages.items() if len(built.labels) > 1]:
+    if langs := [
+        code for code, built in workspace.built.languages.items() if len(built.labels) > 1
+    ]:
         return langs
     raise TextmineError("no language has two classes to learn from", "build labelled documents")
 
@@ -55,9 +65,13 @@ def _labelled(workspace: Workspace, lang: str) -> list[Document]:
     return list(workspace.built.corpus(lang, rows).documents())
 
 
-def _fitted(workspace: Workspace, name: str, lang: str, documents: Sequence[Document] = ()) -> Predict:
+def _fitted(
+    workspace: Workspace, name: str, lang: str, documents: Sequence[Document] = ()
+) -> Predict:
     with progress(f"training {name}"):
-        score = workspace.host.extension("classifier", name).run(documents or _labelled(workspace, lang))
+        score = workspace.host.extension("classifier", name).run(
+            documents or _labelled(workspace, lang)
+        )
 
     def predict(document: Document) -> Prediction:
         given = score(replace(document, label=None)) if callable(score) else None
@@ -71,6 +85,8 @@ def _fitted(workspace: Workspace, name: str, lang: str, documents: Sequence[Docu
         # Counts and probabilities become shares, and anything else is taken for log odds.
         chances = values / values.sum() if values.min() >= 0 < values.sum() else softmax(values)
         chance = float(chances.max())
-        return Prediction(document.id, str(list(scores)[chances.argmax()]), chance, chance >= CONFIDENT, [], False)
+        return Prediction(
+            document.id, str(list(scores)[chances.argmax()]), chance, chance >= CONFIDENT, [], False
+        )
 
     return predict

@@ -9,10 +9,11 @@ import numpy as np
 
 from textmine.analysis.arrays import Matrix, unit
 from textmine.analysis.lemma_vectors import ADJECTIVE, ADVERB, NOUN, VERB, WordForms, lemma_vectors
-from textmine.api import Artifact, progress, word_list
+from textmine.api import Artifact, Language, progress
 
-from .model import VECTORS, dictionary
+from .model import dictionary
 from .morphology import Dictionary, guesses
+from .packages import VECTORS
 
 _WORD = re.compile(
     r"[^\W\d_]+([-&.][^\W\d_]+)*|(\w\.){2,}|o.clock|[a-z]+\d{1,2}|\d{1,4}[a-z]{0,2}", re.IGNORECASE
@@ -26,9 +27,9 @@ _RAREST_OTHER = 4e-8
 _CAPITAL_LEAD = 3
 
 
-def derive() -> Artifact:
+def derive(language: Language) -> Artifact:
     words, folder = dictionary(), VECTORS.fetch()
-    stop_words = word_list(Path(__file__).with_name("stop_words.txt"))
+    stop_words = language.stop_words
 
     def offered(lemma: str, share: float) -> bool:
         word = lemma.lower()
@@ -60,7 +61,7 @@ def derive() -> Artifact:
                 bit for part, bit in _PARTS.items() if lemma.lower() in words.words[part]
             ),
             offered=offered,
-            obscene=word_list(Path(__file__).with_name("obscene.txt")),
+            obscene=language.obscene,
             roots=roots,
         )
     VECTORS.remove()  # Only a copy that was fetched for this is ever removed.

@@ -3,14 +3,12 @@
 from functools import cache
 from typing import Any
 
-from textmine.models import SpacyPackage
 from textmine.text.tokens import Tokenizer
 
 from .morphology import Dictionary
 from .networks import EntityNetwork, TagNetwork
+from .packages import PIPELINE
 
-PIPELINE = SpacyPackage("en_core_web_sm", "3.8.0", 13, "English tokens, lemmas and names")
-VECTORS = SpacyPackage("en_core_web_lg", "3.8.0", 310, "the source of the English base vectors")
 # "E-mail" and "non-human" are one word each.
 _PREFIXES = {"anti", "co", "counter", "e", "multi", "non", "pre", "re", "semi", "sub", "un", "vice"}
 

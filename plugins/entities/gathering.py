@@ -9,7 +9,7 @@ import numpy as np
 
 from textmine.analysis.names import Name, merged
 from textmine.analysis.terms import NAMES
-from textmine.api import Document, Layer, Span, annotator
+from textmine.api import ENTITY_LAYERS, Document, Layer, Span, annotator
 from textmine.spelling import in_main_script
 
 from .descriptions import definitions, positions
@@ -23,7 +23,7 @@ _OPAQUE = ("DATE", "MONEY", "MEASURE", "PHONE", "EMAIL", "URL", "BANK", "PASSPOR
 
 @annotator(
     provides="entities",
-    requires=("tokens", "sentences", "morphology", "mentions", "values"),
+    requires=("tokens", "sentences", "morphology", "mentions", "values", f"{ENTITY_LAYERS}*"),
 )
 def entities(
     documents: Sequence[Document],
@@ -36,8 +36,16 @@ def entities(
     for document in documents:
         values = list(document["values"])
         names = known.applied(document, list(_outside(document["mentions"], values)))
+        added = list(_from_plugins(document))
+        if own := [span for span in added if span.type in NAMES]:
+            names = _without_overlaps([*own, *names])
         _name(names, document.lang, known)
-        others = [*values, *positions(document, names), *definitions(document, names)]
+        others = [
+            *(span for span in added if span.type not in NAMES),
+            *values,
+            *positions(document, names),
+            *definitions(document, names),
+        ]
         rows = sorted([*names, *others], key=lambda span: (span.start, -span.end))
         starts, sentences = [span.start for span in rows], document["sentences"]
         owners = np.searchsorted(sentences.start, starts, side="right") - 1
@@ -50,6 +58,25 @@ def entities(
             name=[vars(s).get("name") or in_main_script(s.normal, document.lang) for s in rows],
             sentence=np.column_stack([sentences.start, sentences.end])[owners].tolist(),
         )
+
+
+def _from_plugins(document: Document) -> Iterator[Span]:
+    for name in sorted(name for name in document.layers if name.startswith(ENTITY_LAYERS)):
+        for span in document[name]:
+            given = {field: value for field, value in vars(span).items() if value is not None}
+            text = " ".join(document.text[span.start : span.end].split())
+            kind = name.removeprefix(ENTITY_LAYERS).upper()
+            yield Span(**{"type": kind, "normal": text, "value": None, "gender": None, **given})
+
+
+def _without_overlaps(names: Sequence[Span]) -> list[Span]:
+    """In text order. Of two that overlap, the earlier in the list stays."""
+    kept, taken = [], set[int]()
+    for name in names:
+        if taken.isdisjoint(range(name.start, name.end)):
+            taken.update(range(name.start, name.end))
+            kept.append(name)
+    return sorted(kept, key=lambda name: name.start)
 
 
 def _outside(mentions: Layer, values: Sequence[Span]) -> Iterator[Span]:

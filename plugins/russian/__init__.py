@@ -1,73 +1,40 @@
-"""Russian: natasha's tokenizer, taggers and vectors, with pymorphy3's dictionary."""
+"""Russian: natasha's tokenizer, taggers and vectors, with pymorphy3's dictionary.
 
-from collections.abc import Iterator, Sequence
+Every word question imports this, so the rest is imported only when it is needed.
+"""
+
+from collections.abc import Iterable
 from pathlib import Path
 
-from textmine.api import Document, Language, Layer, annotator, word_list
-from textmine.models import CachedVectors
-from textmine.text.batches import over_tokens, tag_sentences, tagged_runs
-from textmine.text.capitals import cased, restored
+from textmine.api import Artifact, Language, word_list
+from textmine.models import Derived
 
-from .base import derive
-from .groups import noun_groups
-from .inflection import inflect
-from .mentions import mentions
-from .model import entity_network, tag_network, tokenizer
-from .morphology import analyse, guesses
-from .names import tidy_names
-from .people import nominatives
-from .words import usual
 
-__all__ = ["inflect"]
+def _derive() -> Artifact:
+    from .base import derive
 
-_READ = ("tokens", "sentences", "capitals")
+    return derive(RUSSIAN)
+
+
+def _lemmas(word: str) -> Iterable[str]:
+    from .queries import dictionary_forms
+
+    return dictionary_forms(word)
+
+
+def _knows(word: str) -> bool:
+    from .queries import in_dictionary
+
+    return in_dictionary(word)
+
 
 RUSSIAN = Language(
     code="ru",
     name="Russian",
     letters="а-яё",
-    base=CachedVectors("ru-vectors-3", "Russian base vectors, made from natasha's navec", derive),
-    lemmas=lambda word: [*guesses(word), *nominatives(word)],
+    base=Derived("ru-vectors-3", "Russian base vectors, made from natasha's navec", _derive),
+    lemmas=_lemmas,
+    knows=_knows,
     stop_words=word_list(Path(__file__).with_name("stop_words.txt")),
+    obscene=word_list(Path(__file__).with_name("obscene.txt")),
 )
-
-
-@annotator(provides=("tokens", "sentences"), languages="ru")
-def ru_tokens(documents: Sequence[Document]) -> Iterator[dict[str, Layer]]:
-    """Split Russian text into tokens and sentences."""
-    return (tokenizer()(document.text) for document in documents)
-
-
-@annotator(provides="capitals", requires=("tokens", "sentences"), languages="ru")
-def ru_capitals(documents: Sequence[Document]) -> Iterator[Layer]:
-    """Restore the usual capitals of Russian sentences that are written in one case."""
-    return (restored(document, usual) for document in documents)
-
-
-@annotator(provides="morphology", requires=_READ, languages="ru", version=2)
-def ru_morphology(documents: Sequence[Document]) -> Iterator[Layer]:
-    """Give each Russian token its part of speech and lemma."""
-    for document, tags in zip(documents, tag_sentences(documents, tag_network(), cased)):
-        tokens = document["tokens"]
-        words = list(map(analyse, cased(document), tags))
-        lemmas, parts = [word.lemma for word in words], [word.pos for word in words]
-        yield Layer(tokens.start, tokens.end, lemma=lemmas, pos=parts, tag=tags)
-
-
-@annotator(provides="names", requires=_READ, languages="ru", version=2)
-def ru_names(documents: Sequence[Document]) -> Iterator[Layer]:
-    """Find people, organisations and places with natasha's recogniser."""
-    for document, tags in zip(documents, tag_sentences(documents, entity_network(), cased)):
-        yield over_tokens(document["tokens"], tidy_names(document, tagged_runs(tags)), "type")
-
-
-@annotator(provides="mentions", requires=(*_READ, "morphology", "names"), languages="ru")
-def ru_mentions(documents: Sequence[Document]) -> Iterator[Layer]:
-    """Put each Russian name in the nominative, and give a person's its parts."""
-    return map(mentions, documents)
-
-
-@annotator(provides="groups", requires=("tokens", "sentences", "morphology"), languages="ru")
-def ru_groups(documents: Sequence[Document]) -> Iterator[Layer]:
-    """Find Russian noun groups, with their dictionary forms."""
-    return map(noun_groups, documents)

@@ -2,12 +2,11 @@
 
 import re
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 
 from textmine.analysis.lemma_vectors import ADJECTIVE, ADVERB, NOUN, VERB, WordForms, lemma_vectors
-from textmine.api import Artifact, progress, word_list
+from textmine.api import Artifact, Language, progress
 from textmine.spelling import fold
 
 from .model import embedding
@@ -22,7 +21,7 @@ _OWN_WORD = 0.15
 _COMMON_HEADWORD, _COMMON_NAME, _COMMON_OTHER = 1.5e-7, 7e-7, 1.5e-6
 
 
-def derive() -> Artifact:
+def derive(language: Language) -> Artifact:
     from wordfreq import get_frequency_dict
 
     navec = embedding()
@@ -31,7 +30,7 @@ def derive() -> Artifact:
     counts, written = np.array(navec.vocab.counts)[rows], get_frequency_dict("ru")
     # navec's counts are of news alone.
     frequency = (counts / counts.sum() + [written.get(form, 0) for form in forms]) / 2
-    stop_words = word_list(Path(__file__).with_name("stop_words.txt"))
+    stop_words = language.stop_words
     listed: set[str] = set()
     content: set[str] = set()
 
@@ -52,7 +51,7 @@ def derive() -> Artifact:
             in_dictionary=listed.__contains__,
             parts=_parts,
             offered=offered,
-            obscene=word_list(Path(__file__).with_name("obscene.txt")),
+            obscene=language.obscene,
         )
 
 

@@ -2,22 +2,19 @@
 
 import importlib.util
 import runpy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from textmine.api import Document, Language, Layer, Stage, annotator, hookimpl, word_list
+from textmine.api import Language, hookimpl, word_list
 from textmine.errors import WorkspaceError, choices
-from textmine.spelling import fold
-
-from . import light, pipelines, serbian
+from textmine.spelling import fold, in_main_script
 
 Tables = Mapping[str, Mapping[str, Any]]
 
-_LAYERS = ("tokens", "sentences", "morphology", "mentions", "groups")
 _OPTIONS = ("pipeline", "name", "letters")
-_BUILT_IN = ("en", "ru", "sr")
+BUILT_IN = ("en", "ru", "sr")
 _LATIN = "a-zß-öø-ɏḁ-ỿ"
 _SCRIPTS = {
     "а-ӿ": "be bg kk ky mk tt uk",
@@ -31,34 +28,33 @@ _SCRIPTS = {
     "ぁ-ヿ一-鿿": "ja zh",
 }
 
+
+def _serbian_lemmas(word: str) -> Iterator[str]:
+    from .serbian import guesses
+
+    return guesses(word)
+
+
+def _lemmas(code: str, word: str) -> list[str]:
+    from .light import Light
+
+    return [Light(code).lemma(spelling) for spelling in (word, word.capitalize())]
+
+
 SERBIAN = Language(
     code="sr",
     name="Serbian",
     letters="a-zčćđšžа-ик-шђјљњћџ",
     base=None,
-    lemmas=serbian.guesses,
+    lemmas=_serbian_lemmas,
+    script=partial(in_main_script, lang="sr"),
     stop_words=word_list(Path(__file__).with_name("stop_words.sr.txt")),
 )
 
 
-@annotator(provides=_LAYERS, languages="sr")
-def sr_text(documents: Sequence[Document]) -> Iterator[dict[str, Layer]]:
-    """Give Serbian text its tokens, lemmas and names, by dictionary and rule."""
-    return (light.layers(document, serbian.Serbian()) for document in documents)
-
-
 @hookimpl
 def textmine_languages(languages: Tables) -> list[Language]:
-    return [_language(code, table) for code, table in languages.items() if code not in _BUILT_IN]
-
-
-@hookimpl
-def textmine_stages(languages: Tables) -> list[Stage]:
-    return [
-        _stage(code, table.get("pipeline"))
-        for code, table in languages.items()
-        if code not in _BUILT_IN or "pipeline" in table
-    ]
+    return [_language(code, table) for code, table in languages.items() if code not in BUILT_IN]
 
 
 def _language(code: str, table: Mapping[str, Any]) -> Language:
@@ -74,25 +70,9 @@ def _language(code: str, table: Mapping[str, Any]) -> Language:
         name=table.get("name", code),
         letters=table.get("letters", script),
         base=None,
-        lemmas=lambda word: [light.Light(code).lemma(w) for w in (word, word.capitalize())],
+        lemmas=partial(_lemmas, code),
         stop_words=_stop_words(code),
     )
-
-
-def _stage(code: str, pipeline: str | None) -> Stage:
-    def run(documents: Sequence[Document]) -> Iterator[dict[str, Layer]]:
-        """Give text in a language of textmine.toml its tokens, lemmas and names."""
-        if pipeline:
-            return pipelines.layers(documents, pipeline)
-        return (light.layers(document, light.Light(code)) for document in documents)
-
-    return annotator(
-        name=f"{code}-{'pipeline' if pipeline else 'text'}",
-        provides=_LAYERS,
-        languages=code,
-        version=f"1 {pipeline}",
-        prepare=partial(pipelines.locate, pipeline) if pipeline else None,
-    )(run)
 
 
 @cache

@@ -96,7 +96,20 @@ class Finder:
         parts = [part for piece in pieces if (part := self.listed(piece))]
         if len(parts) < len(pieces):
             return None
-        return Term(" ".join(word.split()), unit(np.sum([part.vector for part in parts], axis=0)))
+        vector = unit(np.sum([part.vector for part in parts], axis=0))
+        phrase = self._phrase(word.split(), parts)
+        return self.exact(fold(phrase)) or Term(phrase, vector)
+
+    def _phrase(self, words: list[str], parts: list[Term]) -> str:
+        """The phrase in its dictionary form, if a guess at that is of the same words."""
+        for guess in (lemma.split() for lemma in self._lemmas(fold(" ".join(words)))):
+            if len(guess) == len(words) and [self.listed(fold(word)) for word in guess] == parts:
+                named = all(word[0].isupper() for word in words)
+                if not (named and guess[0] == fold(words[0])):  # "United States" stays plural.
+                    return " ".join(
+                        g.title() if w[0].isupper() else g for g, w in zip(guess, words)
+                    )
+        return " ".join(words)
 
     def listed(self, key: str) -> Term | None:
         """The single term that a folded word or phrase is a form of, seen or not."""

@@ -154,8 +154,13 @@ class Host:
     def _found(self) -> Iterator[tuple[Plugin, Callable[[], Any]]]:
         package = importlib.import_module("textmine.plugins")
         for module in pkgutil.iter_modules(package.__path__):
-            load = partial(importlib.import_module, f"{package.__name__}.{module.name}")
-            yield Plugin(module.name, BUILT_IN), load
+            # A language's stages load apart from it, since a word question needs only the language.
+            staged = Path(next(iter(package.__path__)), module.name, "stages.py").is_file()
+            for name in (module.name, f"{module.name}.stages")[: 1 + staged]:
+                yield (
+                    Plugin(name, BUILT_IN),
+                    partial(importlib.import_module, f"{package.__name__}.{name}"),
+                )
         for entry in importlib.metadata.entry_points(group="textmine"):
             yield Plugin(entry.name, entry.dist.name if entry.dist else entry.value), entry.load
         for file in dict.fromkeys(self.files):

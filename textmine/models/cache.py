@@ -85,6 +85,3 @@ class Derived:
 
     def remove(self) -> bool:
         return evict(cache_folder() / self.name)
-
-
-CachedVectors = Derived

@@ -20,7 +20,7 @@ from textmine.plugins.conversation.guidance import Help
 from textmine.plugins.conversation.reasons import Reasons
 from textmine.plugins.corpus.summary import Status
 from textmine.plugins.entities.commands import Connection, Entities
-from textmine.plugins.extending import Plugins, Reloaded, Script
+from textmine.plugins.extending import Plugins, Script
 from textmine.plugins.geometry.abstraction import Hierarchy
 from textmine.plugins.geometry.axes import Difference, Placement
 from textmine.plugins.geometry.equations import Equation
@@ -436,7 +436,12 @@ class Methods:
     ) -> Walk: ...
     def evaluate_analogies(self, file: str | PathLike[str], *, lang: str | None = ...) -> Ranks: ...
     def evaluate_classifier(
-        self, *, folds: int = ..., lang: str | None = ..., seed: int | None = ...
+        self,
+        *,
+        folds: int = ...,
+        classifier: str | None = ...,
+        lang: str | None = ...,
+        seed: int | None = ...,
     ) -> Evaluation: ...
     def evaluate_pairs(
         self, file: str | PathLike[str], *, lang: str | None = ...
@@ -457,7 +462,6 @@ class Methods:
     def models_remove(self, *names: str | Iterable[str], lang: str | None = ...) -> Models: ...
     def plugins_list(self, *, lang: str | None = ...) -> Plugins: ...
     def plugins_new(self, name: str, *, lang: str | None = ...) -> Scaffold: ...
-    def reload(self, *, lang: str | None = ...) -> Reloaded: ...
     def annotate(
         self,
         *inputs: Input | Iterable[Input],
@@ -477,6 +481,7 @@ class Methods:
         *inputs: Input | Iterable[Input],
         labels: str | Iterable[str] = ...,
         stored: bool = ...,
+        classifier: str | None = ...,
         lang: str | None = ...,
         workers: int | None = ...,
         text: str | None = ...,
