@@ -15,6 +15,8 @@ from textmine.api import hookimpl
 _ONE_THREAD = dict.fromkeys(
     (f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "BLIS")), "1"
 ) | {"VECLIB_MAXIMUM_THREADS": "1"}
+# loky would take a second language's models, or the bounded caches, for a leak and start afresh.
+_ROOM = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1.2e9"}
 _IDLE_SECONDS = 30
 
 
@@ -31,7 +33,7 @@ class _Processes(Executor):
         self._pool = ProcessPoolExecutor(
             workers,
             timeout=_IDLE_SECONDS,
-            env=_ONE_THREAD,
+            env=_ONE_THREAD | _ROOM,
             initializer=_follow,
             initargs=(os.getpid(),),
         )

@@ -56,7 +56,8 @@ def test_other_lines_are_not_guessed_at(bot, line):
     assert bot.reply(line).command is None
 
 
-def test_every_example_in_the_help_works(bot):
+def test_every_example_in_the_help_works(own_samples):
+    bot = textmine.Bot(own_samples)
     for command in bot.workspace.host.commands.values():
         for example in command.phrasings("examples"):
             reply = textmine.Bot(bot.workspace).reply(example)

@@ -4,7 +4,6 @@ import gc
 import resource
 import subprocess
 import sys
-import tracemalloc
 
 import pytest
 
@@ -28,7 +27,7 @@ def capped(*words, **options):
     ("words", "code", "said"),
     [
         (["portrait", "--depth", 10**6], 2, b"from 0 to 6"),
-        (["portrait", "--depth", 6, "--width", 10**6], 2, b"over 200,000 terms"),
+        (["portrait", "--depth", 6, "--width", 10**6], 2, b"the limits are 2,000"),
         (["similar", "x" * 100_000], 1, b"unknown word"),
         (["similar", "river", "--top", "9" * 5000], 2, b"--top"),
         (["similar", "river", "--top", 10**30, "--json"], 0, b""),
@@ -67,9 +66,7 @@ def test_a_bot_does_not_grow(samples):
 
     ask(terms[:2000])
     gc.collect()
-    tracemalloc.start()
+    before = sys.getallocatedblocks()
     ask(terms[2000:])
     gc.collect()
-    grown, _ = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert grown < 500_000
+    assert sys.getallocatedblocks() - before < 2000

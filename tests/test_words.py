@@ -35,6 +35,7 @@ def test_inflections_are_not_neighbours(base, word, neighbour, forms):
         ("Нижнем Тагиле", "Нижний Тагил"),
         ("washing machines", "washing machine"),
         ("Los Angeles", "Los Angeles"),
+        ("Дед Мороз", "Дед Мороз"),
         ("ключевыми ставками", "ключевая ставка"),
         ("Софьей Мирославцевой", "Софья Мирославцева"),
         ("мирославцеву", "Софья Мирославцева"),

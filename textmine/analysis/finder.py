@@ -102,14 +102,21 @@ class Finder:
 
     def _phrase(self, words: list[str], parts: list[Term]) -> str:
         """The phrase in its dictionary form, if a guess at that is of the same words."""
-        for guess in (lemma.split() for lemma in self._lemmas(fold(" ".join(words)))):
-            if len(guess) == len(words) and [self.listed(fold(word)) for word in guess] == parts:
-                named = all(word[0].isupper() for word in words)
-                if not (named and guess[0] == fold(words[0])):  # "United States" stays plural.
-                    return " ".join(
-                        g.title() if w[0].isupper() else g for g, w in zip(guess, words)
-                    )
+        keys = fold(" ".join(words)).split()
+        for guess in (lemma.split() for lemma in self._lemmas(" ".join(keys))):
+            if len(guess) == len(words) == len(parts) and all(map(self._fits, guess, keys, parts)):
+                if all(word[0].isupper() for word in words) and guess[0] == keys[0]:
+                    break  # "United States" stays plural.
+                return " ".join(g.title() if w[0].isupper() else g for g, w in zip(guess, words))
         return " ".join(words)
+
+    def _fits(self, guess: str, key: str, part: Term) -> bool:
+        found = self.listed(fold(guess))
+        return found == part or (
+            found is not None
+            and fold(found.text) in map(fold, self._lemmas(key))
+            and not key.isascii()
+        )
 
     def listed(self, key: str) -> Term | None:
         """The single term that a folded word or phrase is a form of, seen or not."""

@@ -11,6 +11,7 @@ from textmine.errors import WorkspaceError
 from textmine.host import Host
 from textmine.pipeline.corpus import StoredCorpus, open_base
 from textmine.pipeline.update import no_document
+from textmine.spelling import fold
 from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder
 from textmine.store.manifest import Manifest
@@ -104,7 +105,11 @@ class Snapshot:
         return lang in self.manifest.bases or bool(self.artifact(lang, "space"))
 
     def _uses(self, lang: str, word: str) -> bool:
-        found = self.space(lang).find(word) if self._has_vectors(lang) else None
+        if not self._has_vectors(lang):
+            return False
+        # Only a word in the language's own letters is worth its guessing at a lemma.
+        space, written = self.space(lang), self._host.languages[lang].writes(word)
+        found = space.find(word) if written else space.exact(fold(word))
         # A language with no base of its own is only ever there because the user wants it.
         return found is not None and (found.row is not None or not self._host.languages[lang].base)
 
