@@ -27,7 +27,7 @@ _SWARM = 0.3
 
 @dataclass(frozen=True)
 class Ranks(Result):
-    """Rates are of all items: one whose answer, or whose every clue, is unknown is a miss.
+    """Rates are of all items: one whose answer is never offered, or with no known clue, misses.
 
     `stratification` is the worst rank as a share of the vocabulary. `bins` counts the answers at
     ranks 1-10, 11-20 and so on.
@@ -64,6 +64,17 @@ def _summary(ranks: Ints, items: int, space: Space) -> Ranks:
 Item = tuple[list[Term], Term]
 
 
+def _answerable(space: Space, items: Sequence[Item]) -> list[Item]:
+    """Those whose answer is a candidate. A given word is none, in any inflection."""
+    places = cache(space.places)
+    return [
+        (given, answer)
+        for given, answer in items
+        if {p for p in places(answer, True) if space.weight[p]}
+        - {p for t in given for p in places(t)}
+    ]
+
+
 def _ranks(
     space: Space, items: Sequence[Item], score: Callable[[list[list[Term]]], Matrix]
 ) -> Ints:
@@ -77,9 +88,7 @@ def _ranks(
             for (given, answer), row in zip(batch, scores):
                 row[[place for term in given for place in space.places(term)]] = -np.inf
                 own = row[space.places(answer, exactly=True)].max(initial=-np.inf)
-                ranks.append(
-                    np.count_nonzero(row >= own) if own > -np.inf else len(row) - len(withheld)
-                )
+                ranks.append(np.count_nonzero(row >= own))
             advance(len(batch))
     return np.array(ranks, np.int64)
 
@@ -122,6 +131,7 @@ def evaluate_puzzles(
     items = [
         (list(filter(None, given)), answer) for *given, answer in found if answer and any(given)
     ]
+    items = _answerable(space, items)
     solver = solver_of(workspace, space, lang)
     ranks = _ranks(space, items, lambda puzzles: scores_of(solver, puzzles, method))
     if out:
@@ -147,7 +157,7 @@ def evaluate_analogies(
     _, rows = read_rows(workspace, file, ("word1", "word 1", "a1", "b"))
     words = picked(file, rows, range(4), "four words: A is to B as C is to D")
     _, space, found = _looked_up(workspace, words, lang, which_space)
-    items = [([a, b, c], d) for a, b, c, d in found if a and b and c and d]
+    items = _answerable(space, [([a, b, c], d) for a, b, c, d in found if a and b and c and d])
 
     def score(questions: list[list[Term]]) -> Matrix:
         targets = unit(np.array([b.vector - a.vector + c.vector for a, b, c in questions]))

@@ -22,4 +22,6 @@ def plot_ranks(path: Path, ranks: Ints, cosines: Vector, swarms: Ints, radius: f
             ]
             axes.plot(*zip(*means), color="C1", label="mean")
             axes.set(title=title, xscale="log", xlabel="rank of the solution")
+            axes.xaxis.set_major_formatter("{x:,.0f}")
+            axes.xaxis.set_minor_formatter("")
             axes.legend(frameon=False)
