@@ -10,10 +10,14 @@ from typing import Any
 from textmine.analysis.terms import terms_of
 from textmine.analysis.vocabulary import Vocabulary
 from textmine.api import Document, Lang, Marked, Result, Say, Source, Table, View, Workers, command
+from textmine.document import Layer
+from textmine.output.rows import json_rows
 from textmine.workspace import Workspace
 
 Row = dict[str, Any]
 _LISTS = ("tokens", "entities", "links", "groups", "terms")
+# These are layers as they stand, with a row for most words.
+_PLAIN = ("tokens", "groups", "terms")
 _ROWS_AT_ONCE = 5_000
 
 
@@ -58,9 +62,9 @@ class Annotation(Result):
         yield json.dumps({"id": self.id, "lang": self.lang}, ensure_ascii=False)[:-1]
         for name in _LISTS:
             yield f', "{name}": ['
-            rows, comma = self._rows(name), ""
-            while some := list(islice(rows, _ROWS_AT_ONCE)):
-                yield comma + json.dumps(some, ensure_ascii=False)[1:-1]
+            comma = ""
+            for piece in self._json(name):
+                yield comma + piece
                 comma = ", "
             yield "]"
         yield "}"
@@ -81,28 +85,36 @@ class Annotation(Result):
             yield Say("terms: " + " · ".join(terms), "quiet")
         yield Say("")
 
+    def _json(self, name: str) -> Iterator[str]:
+        if name in _PLAIN:
+            layer = self._plain(name)
+            for first in range(0, len(layer), _ROWS_AT_ONCE):
+                yield json_rows(layer, slice(first, first + _ROWS_AT_ONCE))
+        else:
+            rows = self._rows(name)
+            while some := list(islice(rows, _ROWS_AT_ONCE)):
+                yield json.dumps(some, ensure_ascii=False)[1:-1]
+
     def _rows(self, name: str) -> Iterator[Row]:
+        if name in _PLAIN:
+            return map(vars, self._plain(name))
+        return {"entities": _entities, "links": _links}[name](self.document)
+
+    def _plain(self, name: str) -> Layer:
         document = self.document
         if not document.layers:
-            return iter(())
+            return Layer()
         if name == "terms":
-            return map(vars, terms_of(document, self.stop_words, self.lexicon))
+            return Layer.of(terms_of(document, self.stop_words, self.lexicon))
         if name == "groups":
-            return map(vars, document["groups"])
-        return {"tokens": _tokens, "entities": _entities, "links": _links}[name](document)
+            return document["groups"]
+        words = document["morphology"]
+        return Layer(words.start, words.end, lemma=words["lemma"], pos=words["pos"])
 
 
 def _more(entity: Row) -> str:
     parts = [f"{key} {value}" for key, value in (entity["value"] or {}).items()]
     return ", ".join([f"= {entity['name']}"] * (entity["name"] != entity["normal"]) + parts)
-
-
-def _tokens(document: Document) -> Iterator[Row]:
-    words = document["morphology"]
-    for start, end, lemma, pos in zip(
-        words.start.data, words.end.data, words["lemma"], words["pos"]
-    ):
-        yield {"start": start, "end": end, "lemma": lemma, "pos": pos}
 
 
 def _entities(document: Document) -> Iterator[Row]:

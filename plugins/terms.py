@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Any
 
 from textmine.analysis.terms import NAMES, NOT_NAMES
 from textmine.api import Document, Layer, annotator
 from textmine.spelling import fold, in_main_script
 from textmine.text.batches import over_tokens, respaced
+from textmine.text.memo import remembered
 
 _CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV", "X"}
 _WORDLIKE = re.compile(r"(?=.*[^\W\d_].*[^\W_]|.*[^\W_].*[^\W\d_])[^\W_][\w'&+.-]{1,39}")
@@ -56,7 +56,7 @@ def _terms(document: Document, stopped: set[str]) -> Layer:
     return over_tokens(tokens, rows, "term", "kind", "form", "phrase")
 
 
-@lru_cache(200_000)
+@remembered
 def _is_wordlike(lemma: str) -> bool:
     return len(lemma) <= 40 and _WORDLIKE.fullmatch(lemma) is not None
 

@@ -10,7 +10,8 @@ _STRESS = re.compile("(?<=[а-яА-ЯёЁ])[\u0300\u0301]+")
 _LATIN, _CYRILLIC = "aceopxyëABCEHKMOPTXË", "асеорхуёАВСЕНКМОРТХЁ"
 _TO_CYRILLIC = str.maketrans(_LATIN, _CYRILLIC)
 _TO_LATIN = str.maketrans(_CYRILLIC, _LATIN)
-_MIXED = re.compile("[a-zA-ZëË][а-яА-ЯёЁ]|[а-яА-ЯёЁ][a-zA-ZëË]")
+_MIXED = re.compile("[a-zA-ZëË](?:[а-яА-ЯёЁ]|(?<=[а-яА-ЯёЁ].))")
+_PLAIN = re.compile("[а-яА-ЯёЁ0-9-]++(?: [а-яА-ЯёЁ0-9-]++)*+|[a-zA-Z0-9-]++(?: [a-zA-Z0-9-]++)*+")
 _LETTERS = re.compile("[a-zA-ZëËа-яА-ЯёЁ]+")
 
 
@@ -38,6 +39,8 @@ def _mend(match: re.Match[str]) -> str:
 
 def fold(text: str) -> str:
     """The key under which a word or phrase is looked up: case, ё and spacing do not count."""
+    if _PLAIN.fullmatch(text):
+        return text.lower().replace("ё", "е")
     if not text.isascii():
         text = one_script(compose(text.translate(_VISIBLE)))
     return " ".join(text.lower().translate(_FOLDED).split())

@@ -1,7 +1,7 @@
 """spaCy's tagger and recogniser, run from their weights over many sentences at once.
 
-The results are spaCy's own. The time is saved by embedding each distinct word once, by numpy's
-matrix product, and by scoring every token outside an entity in one step.
+The results are spaCy's own. The time is saved by embedding each distinct word once, by cheaper
+convolutions, and by scoring every token outside an entity in one step.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from textmine.analysis.arrays import Ints, Matrix
-from textmine.text.batches import WordTable, padded_rows, windows
+from textmine.text.batches import WordTable
+from textmine.text.convolution import INNER, Convolution, blocks, room
 
 
 def _nodes(model: Any, name: str) -> list[Any]:
@@ -34,29 +35,30 @@ class _Encoder:
         }
         self._layers = []
         for maxout, norm in zip(_nodes(encode, "maxout"), _nodes(encode, "layernorm")):
-            weights = maxout.get_param("W").transpose(1, 2, 0).copy()
-            bias = maxout.get_param("b").T[:, None, :].copy()
-            self._layers.append((weights, bias, norm.get_param("G"), norm.get_param("b")))
-        self._table = WordTable(self._embedded, len(self._layers[0][2]), 200_000)
+            weights, bias = maxout.get_param("W").transpose(1, 2, 0), maxout.get_param("b").T
+            pieces, width = bias.shape
+            convolution = Convolution(weights.reshape(pieces, 3, width, width), bias)
+            self._layers.append((convolution, norm.get_param("G"), norm.get_param("b")))
+        self._table = WordTable(self._embedded, width, 200_000)
 
     def __call__(self, words: Sequence[str], bounds: Ints) -> Matrix:
-        depth = len(self._layers)
-        rows = padded_rows(bounds, depth)
-        embedded = self._table(words)
-        width = embedded.shape[1]
-        state = np.zeros((rows[-1] + 1 + depth, width), np.float32)
-        state[rows] = embedded
+        encoded = self._table.values[self._table.rows(words)]
+        width = encoded.shape[1]
         mean = np.full(width, 1 / width, np.float32)
-        for weights, bias, gain, shift in self._layers:
-            pieces = windows(state) @ weights
-            pieces += bias
-            new = pieces.max(axis=0)
-            new -= (new @ mean)[:, None]
-            new *= (np.einsum("ij,ij->i", new, new)[:, None] / width + 1e-8) ** -0.5
-            new *= gain
-            new += shift
-            state += new
-        return state[rows]
+        for tokens, places, shape in blocks(bounds, len(self._layers)):
+            tiles = room(shape, width)
+            state = tiles[INNER].reshape(-1, width)
+            state[:] = 0
+            state[places] = encoded[tokens]
+            for convolution, gain, shift in self._layers:
+                new = convolution(tiles).max(axis=0).reshape(state.shape)
+                new -= (new @ mean)[:, None]
+                new *= (np.einsum("ij,ij->i", new, new)[:, None] / width + 1e-8) ** -0.5
+                new *= gain
+                new += shift
+                state += new
+            encoded[tokens] = state[places]
+        return encoded
 
     def _embedded(self, words: list[str]) -> Matrix:
         from spacy.tokens import Doc

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from textmine.api import language_data
 from textmine.spelling import fold, in_main_script
+from textmine.text.memo import remembered
 from textmine.text.rules import expand, one_of
 
 # What stands for an entity, or for a word that no class lists, in a sentence's string of symbols.
@@ -44,7 +45,7 @@ class Grammar:
         prefixes, positions = (self._lists.get(n, one_of("")) for n in ("prefixes", "positions"))
         self._lists["positions"] = re.compile(f"(?:{prefixes.pattern})*(?:{positions.pattern})")
         self.has = lru_cache(200_000)(self._has)
-        self.is_position = lru_cache(200_000)(lambda lemma: self._has("positions", lemma))
+        self.is_position = remembered(partial(self._has, "positions"))
 
     def _has(self, name: str, word: str) -> bool:
         """Whether a list under `[lists]` has the word."""

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import product, starmap
 from pathlib import Path
 from typing import Any
 
 from textmine.api import Document, Layer, word_list
 from textmine.spelling import fold
 from textmine.text.batches import over_tokens
+from textmine.text.memo import remembered
 
+from .dictionary import Tag
 from .morphology import analyse, parses
-from .normal_forms import agree, agreeing
+from .normal_forms import agreeing, tags_agree
 
 _LONGEST = 6
 _STOP_WORDS = Path(__file__).with_name("stop_words.txt")
@@ -77,22 +80,37 @@ def _as_written(form: str, pos: str) -> str:
     return form if pos == "PROPN" or form[1:] != form[1:].lower() else form.lower()
 
 
-@lru_cache(200_000)
 def _describes(word: str, tag: str, noun: str, noun_tag: str) -> bool:
-    modifier, head = analyse(word, tag), analyse(noun, noun_tag)
-    if modifier.parse is None or head.parse is None:
-        return False
-    if modifier.parse.tag.POS not in ("ADJF", "PRTF") or fold(modifier.lemma) in word_list(
-        _STOP_WORDS
-    ):
-        return False
-    readings = [p for p in parses(noun.lower()) if p.normal_form == head.parse.normal_form]
-    return any(agree(adjective, p) for adjective in parses(word.lower()) for p in readings)
+    modifier = _as_modifier((word, tag))
+    return bool(modifier) and _any_agree(modifier, _as_head((noun, noun_tag)))
+
+
+@remembered
+def _as_modifier(tagged: tuple[str, str]) -> tuple[Tag, ...]:
+    """The tags of all the word's readings, if here it can describe a noun."""
+    word = analyse(tagged)
+    if word.parse is None or word.parse.tag.POS not in ("ADJF", "PRTF"):
+        return ()
+    stopped = fold(word.lemma) in word_list(_STOP_WORDS)
+    return () if stopped else tuple([parse.tag for parse in parses(tagged[0].lower())])
+
+
+@remembered
+def _as_head(tagged: tuple[str, str]) -> tuple[Tag, ...]:
+    """The tags of the readings that have the lemma which the word has here."""
+    chosen = analyse(tagged).parse
+    readings = parses(tagged[0].lower()) if chosen else ()
+    return tuple([parse.tag for parse in readings if parse.normal_form == chosen.normal_form])
+
+
+@lru_cache(100_000)
+def _any_agree(adjectives: tuple[Tag, ...], nouns: tuple[Tag, ...]) -> bool:
+    return any(starmap(tags_agree, product(adjectives, nouns)))
 
 
 @lru_cache(200_000)
 def _nominative(adjectives: tuple[str, ...], noun: str, tag: str) -> tuple[str, ...]:
-    head = analyse(noun, tag)
+    head = analyse((noun, tag))
     if head.parse is None:
         return ()
     if adjectives and not _dictionary_form(head.lemma):

@@ -1,18 +1,18 @@
 """natasha's models, each loaded once."""
 
+import re
 from functools import cache
-from typing import Any
 
+from textmine.analysis.arrays import Artifact
 from textmine.text.tokens import Tokenizer
 
-from .networks import Network
+from .networks import Embedding, Network
+from .weights import TAGGERS, embedding
 
+__all__ = ["embedding", "entity_network", "tag_network", "tokenizer", "vocabulary"]
 
-@cache
-def embedding() -> Any:
-    from natasha import NewsEmbedding
-
-    return NewsEmbedding()
+# Most runs are a word with a mark or two, which razdel would split just so, but slowly.
+_SIMPLE = re.compile(r'([«("]?)([а-яА-ЯёЁ]+(?:-[а-яА-ЯёЁ]+)*|[0-9]+)([»)"]?)([,.:;!?]?)')
 
 
 @cache
@@ -21,6 +21,8 @@ def tokenizer() -> Tokenizer:
     from razdel.segmenters.sokr import HEAD_SOKRS
 
     def split(run: str) -> list[str]:
+        if simple := _SIMPLE.fullmatch(run):
+            return list(filter(None, simple.groups()))
         plain = run.isalpha() and (run.isascii() or min(run) > "\u03ff")
         return [run] if plain else [token.text for token in tokenize(run)]
 
@@ -28,14 +30,20 @@ def tokenizer() -> Tokenizer:
 
 
 @cache
-def tag_network() -> Network:
-    from natasha import NewsMorphTagger
+def _weights() -> Artifact:
+    return TAGGERS.load()
 
-    return Network(NewsMorphTagger(embedding()))
+
+@cache
+def vocabulary() -> Embedding:
+    return Embedding(_weights())
+
+
+@cache
+def tag_network() -> Network:
+    return Network(_weights(), "tags", vocabulary())
 
 
 @cache
 def entity_network() -> Network:
-    from natasha import NewsNERTagger
-
-    return Network(NewsNERTagger(embedding()))
+    return Network(_weights(), "names", vocabulary())

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from textmine.api import language_data
+from textmine.text.memo import remembered
 
-from .model import embedding
+from .dictionary import Tag, look_up
+from .model import vocabulary
 
 _RUSSIAN = re.compile(r"(?:[a-z\d]+-)?[а-яё]+(?:-[а-яё]+)*")
 _LONGEST_WORD = 50
@@ -20,15 +22,8 @@ _PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
 class Word(NamedTuple):
     lemma: str
     pos: str
-    # pymorphy3's reading, for a word that has one.
+    # The dictionary's reading, for a word that has one.
     parse: Any = None
-
-
-@cache
-def analyzer() -> Any:
-    from pymorphy3 import MorphAnalyzer
-
-    return MorphAnalyzer()
 
 
 @cache
@@ -36,12 +31,12 @@ def _data() -> dict[str, Any]:
     return language_data(Path(__file__).with_suffix(".toml"))
 
 
-@lru_cache(100_000)
+@remembered
 def parses(word: str) -> tuple[Any, ...]:
     """The readings of a lower-case Russian word. Anything else has none."""
     if len(word) > _LONGEST_WORD or not _RUSSIAN.fullmatch(word):
         return ()
-    return tuple(parse for parse in analyzer().parse(word) if parse.tag.POS)
+    return tuple([parse for parse in look_up(word) if parse.tag.POS])
 
 
 def guesses(word: str) -> list[str]:
@@ -65,20 +60,27 @@ def grammemes(tag: str) -> frozenset[str]:
 
 
 @cache
-def agreement(dictionary_tag: Any, tag: str) -> float:
+def agreement(dictionary_tag: Tag, tag: str) -> float:
     """How well a dictionary reading fits the tagger's opinion."""
-    data, wanted = _data(), grammemes(tag)
-    has = {data["same"].get(grammeme, grammeme) for grammeme in dictionary_tag.grammemes}
-    fit = 3.0 * (dictionary_tag.POS in data["parts"].get(tag.partition("|")[0], ""))
-    proper = bool(has & _PROPER)
+    has, proper, odd = _marks(dictionary_tag)
+    fit = 3.0 * (dictionary_tag.POS in _data()["parts"].get(tag.partition("|")[0], ""))
     fit += 1.5 * proper if tag.startswith("PROPN") else -2.0 * proper
-    return fit + len(wanted & has) - 2.0 * bool(has & {"Abbr", "Arch", "Erro", "Dist", "Init"})
+    return fit + len(grammemes(tag) & has) - 2.0 * odd
 
 
-@lru_cache(300_000)
-def analyse(form: str, tag: str) -> Word:
+@cache
+def _marks(tag: Tag) -> tuple[set[str], bool, bool]:
+    """The grammemes as the tagger knows them, and whether they mark a name, or an odd form."""
+    has = {_data()["same"].get(grammeme, grammeme) for grammeme in tag.grammemes}
+    return has, bool(has & _PROPER), bool(has & {"Abbr", "Arch", "Erro", "Dist", "Init"})
+
+
+@remembered
+def analyse(tagged: tuple[str, str]) -> Word:
+    """The reading of a form that has a tag."""
+    form, tag = tagged
     word, pos = form.lower(), tag.partition("|")[0]
-    if not any(map(str.isalpha, word)):
+    if not word.isalpha() and not any(map(str.isalpha, word)):
         return Word(
             word, "NUM" if any(map(str.isdigit, word)) else "SYM" if pos == "SYM" else "PUNCT"
         )
@@ -90,7 +92,8 @@ def analyse(form: str, tag: str) -> Word:
     parse = readings[0]
     if len(readings) > 1:
         priors = _priors(word, form.islower())
-        parse = max(zip(readings, priors), key=lambda p: agreement(p[0].tag, tag) + p[1])[0]
+        merits = [agreement(each.tag, tag) + prior for each, prior in zip(readings, priors)]
+        parse = readings[merits.index(max(merits))]
     if parse.tag.POS not in _data()["parts"].get(pos, "") and (parse.is_known or pos == "PUNCT"):
         pos = _data()["universal"][str(parse.tag.POS)]
     lemma = _usual_lemma(parse, pos) if parse.is_known else _guessed_lemma(parse, form, pos)
@@ -103,15 +106,10 @@ def analyse(form: str, tag: str) -> Word:
     return Word(recased(lemma, form) if pos == "PROPN" else lemma, pos, parse)
 
 
-@cache
-def _counts() -> dict[str, int]:
-    """How often each word occurs in the news that natasha's vectors were trained on."""
-    vocabulary = embedding().vocab
-    return dict(zip(vocabulary.words, vocabulary.counts))
-
-
 def times_used(word: str) -> int:
-    return _counts().get(word, 0) + ("ё" in word and _counts().get(word.replace("ё", "е"), 0))
+    """How often a word occurs in the news, with ё or without."""
+    count = vocabulary().times_used
+    return count(word) + ("ё" in word and count(word.replace("ё", "е")))
 
 
 def _is_plain(word: str) -> bool:
@@ -160,6 +158,8 @@ def recased(word: str, like: str) -> str:
     """A lower-case word with the capitals of another form of it."""
     if like.isupper() and len(like) > 1:
         return word.upper()
+    if like[1:].islower() and "-" not in word:
+        return word[:1].upper() + word[1:] if like[0].isupper() else word
     if "-" in word and word.count("-") == like.count("-"):
         return "-".join(map(recased, word.split("-"), like.split("-")))
     return "".join(

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 
 from textmine.api import Document
 from textmine.text.capitals import cased
+from textmine.text.memo import remembered
 from textmine.text.names import pieces, spread
 from textmine.text.rules import Run, sentence_bounds, where, without_clashes
 
@@ -88,7 +88,7 @@ def _quoted(forms: Sequence[str]) -> Iterator[Run]:
             yield at + 1, at + 1 + inside.index(closing), "ORG"
 
 
-@lru_cache(200_000)
+@remembered
 def _listed_as(form: str) -> str | None:
     if not form[0].isupper() or len(form) < 3:
         return None

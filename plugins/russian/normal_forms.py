@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
+from .dictionary import Tag
 from .morphology import agreement, analyse, grammemes, parses, recased, times_used
 
 _MODIFIERS = ("ADJF", "PRTF")
@@ -55,7 +56,11 @@ def agreeing(word: str, noun: Any) -> str:
 
 
 def agree(adjective: Any, noun: Any) -> bool:
-    a, n = adjective.tag, noun.tag
+    return tags_agree(adjective.tag, noun.tag)
+
+
+@lru_cache(100_000)
+def tags_agree(a: Tag, n: Tag) -> bool:
     same_gender = a.number == "plur" or a.gender == n.gender or n.gender is None
     same_case = str(a.case) == str(n.case).replace("loc2", "loct").replace("gen2", "gent")
     return a.POS in _MODIFIERS and a.number == n.number and same_case and same_gender
@@ -71,7 +76,7 @@ def _modifies(form: str, following: str) -> bool:
 
 
 def _reading(form: str, tag: str, mark: str, adjectives: Sequence[str]) -> Any:
-    if analyse(form, tag).parse is None:
+    if analyse((form, tag)).parse is None:
         return None
 
     def merit(parse: Any) -> float:

@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from .morphology import grammemes, parses, recased
 
 _CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 _GENDERS = ("masc", "femn")
+_WAYS = tuple(product(_CASES, _GENDERS))
 _ROLES = {"Name": "first", "Patr": "middle", "Surn": "last"}
 
 
@@ -34,7 +36,7 @@ def person(forms: Sequence[str], tags: Sequence[str]) -> tuple[list[Reading], st
         heard = sum(1.5 * (case in tag) + 0.7 * (gender in tag) for tag in tagged)
         return sum(word[way].merit for word in words) + heard / max(len(tagged), 1) ** 0.5
 
-    way = max(((case, gender) for case in _CASES for gender in _GENDERS), key=merit)
+    way = max(_WAYS, key=merit)
     return [
         word[way]._replace(nominative=recased(word[way].nominative, form))
         for word, form in zip(words, forms)
@@ -55,26 +57,20 @@ def readings(word: str) -> dict[tuple[str, str], Reading]:
             for way, last in parts[-1].items()
         }
     declines = len(word) > 2 and bool(parses(word))
-    found = {
-        (case, gender): Reading(-6.0 * declines, word, "last")
-        for case in _CASES
-        for gender in _GENDERS
-    }
+    found = dict.fromkeys(_WAYS, Reading(-6.0 * declines, word, "last"))
 
     def offer(cases: Sequence[str], genders: Sequence[str], reading: Reading) -> None:
-        for way in found:
-            if way[0] in cases and way[1] in genders and reading.merit > found[way].merit:
+        for way in product(cases, genders):
+            if way in found and reading.merit > found[way].merit:
                 found[way] = reading
 
-    for rule in language_data(Path(__file__).with_suffix(".toml"))["endings"] if declines else ():
-        pattern, ending, cases, genders, merit = rule
-        if match := re.fullmatch(f"(.+{pattern})", word):
+    for pattern, ending, cases, genders, merit in _endings() if declines else ():
+        if match := pattern.fullmatch(word):
             stem = word[: match.start(2)] if match.lastindex and match.re.groups > 1 else word
             if ending == "ый" and any(p.normal_form == stem + "ой" for p in parses(word)):
                 ending = "ой"  # The stress is on the ending, as in the adjective "лесной".
             role = "middle" if (stem + ending).endswith(("вич", "вна", "ична")) else "last"
-            cases = cases.split() if cases else _CASES
-            offer(cases, genders.split(), Reading(merit, stem + ending, role))
+            offer(cases, genders, Reading(merit, stem + ending, role))
     for parse in parses(word) if declines else ():
         role = next((role for name, role in _ROLES.items() if name in parse.tag), "")
         if (
@@ -87,6 +83,15 @@ def readings(word: str) -> dict[tuple[str, str], Reading]:
             merit = 1.0 + 0.15 * math.log(parse.score + 1e-3) + 0.5 * (role == "first")
             offer([parse.tag.case], genders, Reading(merit, _spelt_as(form.word, word), role))
     return found
+
+
+@cache
+def _endings() -> list[tuple[re.Pattern[str], str, Sequence[str], Sequence[str], float]]:
+    rules = language_data(Path(__file__).with_suffix(".toml"))["endings"]
+    return [
+        (re.compile(f"(.+{pattern})"), ending, cases.split() or _CASES, genders.split(), merit)
+        for pattern, ending, cases, genders, merit in rules
+    ]
 
 
 def nominatives(word: str) -> list[str]:

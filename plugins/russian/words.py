@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from textmine.api import language_data
+from textmine.text.memo import remembered
 from textmine.text.rules import one_of
 
 from .morphology import parses
@@ -22,13 +23,16 @@ def listed(name: str) -> re.Pattern[str]:
 @lru_cache(200_000)
 def share(form: str, mark: str = "") -> float:
     """How much of the dictionary's belief in the word goes to names, or to one kind of them."""
-    known = [parse for parse in parses(form.lower()) if parse.is_known]
     marks = {mark} if mark else _PROPER
-    total = sum(parse.score for parse in known)
-    return sum(parse.score for parse in known if marks & parse.tag.grammemes) / (total or 1)
+    total = named = 0.0
+    for parse in parses(form.lower()):
+        if parse.is_known:
+            total += parse.score
+            named += 0 if marks.isdisjoint(parse.tag.grammemes) else parse.score
+    return named / (total or 1)
 
 
-@lru_cache(200_000)
+@remembered
 def is_common(form: str) -> bool:
     return any(parse.is_known for parse in parses(form.lower())) and share(form) < 0.3
 
@@ -37,25 +41,32 @@ def is_distinct(form: str) -> bool:
     return len(form) > 2 and not form.islower() and form[0].isalpha() and not is_common(form)
 
 
-@lru_cache(200_000)
+@remembered
 def stem(form: str) -> str:
     return form if form.isupper() else _ENDING.sub("", form.lower().replace("ё", "е"))
 
 
-@lru_cache(200_000)
 def usual(form: str, previous: str) -> str:
     """How running text spells a word that is given in one case."""
+    after_name = previous.istitle() and share(previous, "Name") + share(previous, "Patr") > 0.3
+    return _usual((form, after_name))
+
+
+@remembered
+def _usual(placed: tuple[str, bool]) -> str:
+    form, after_name = placed
     word = form.lower()
     readings = parses(word)
     if listed("acronyms").fullmatch(word):
         return word.upper()
     if len(word) < 3 or not readings:
         return form if len(word) > 1 and not readings else word
-    after_name = previous.istitle() and share(previous, "Name") + share(previous, "Patr") > 0.3
-    surname = share(word, "Surn") > 0 or (not is_common(word) and listed("surname").fullmatch(word))
+    surname = after_name and (
+        share(word, "Surn") > 0 or (not is_common(word) and listed("surname").fullmatch(word))
+    )
     tag = readings[0].tag
     usable = "Abbr" not in tag and ("plur" not in tag or "Geox" in tag)
-    if (share(word) > 0.7 and usable) or (after_name and surname):
+    if (share(word) > 0.7 and usable) or surname:
         return word.title()
     if form.isupper() and not (readings[0].is_known and "Abbr" not in readings[0].tag):
         return form if len(word) < 6 else word.title()

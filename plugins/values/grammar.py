@@ -1,13 +1,13 @@
 """A language's rules: those of `shared.toml`, with the parts, tables and rules of its own file."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 from textmine.api import language_data
+from textmine.text.memo import remembered
 from textmine.text.rules import expand
 
 # A type's normal form and its value, which is None unless it is exact.
@@ -59,8 +59,9 @@ class Grammar:
             self._parts[name] = f"(?:{'|'.join(table.values()) or '(?!)'}){{end}}"
         self._rules = [Rule(self, **rule) for rule in [*own.get("rules", ()), *shared["rules"]]]
         self.compiled = cache(self._compile)
+        self._opened = cache(self._rules_of)
         self.meaning = lru_cache(20_000)(self._meaning)
-        self.opened_by = lru_cache(200_000)(self._opened_by)
+        self.opened_by = remembered(self._opened_by)
 
     def precedes(self, pattern: str, text: str, at: int) -> bool:
         ending = self.compiled(rf"(?<!\w)(?:{pattern})\s*\Z")
@@ -80,16 +81,21 @@ class Grammar:
 
     def _opened_by(self, form: str) -> tuple[Rule, ...]:
         """The rules whose matches may start with this token."""
-        if form.isalpha() and not self._any_opening.match(form):
+        if not self._any_opening.match(form):
             return ()
-        return tuple(self._opening(form))
+        fitting = {opens for opens, pattern in self._openings.items() if pattern.match(form)}
+        return self._opened(frozenset(fitting))
 
-    def _opening(self, form: str) -> Iterator[Rule]:
-        return (rule for rule in self._rules if self.compiled(rule.opens).match(form))
+    def _rules_of(self, openings: frozenset[str]) -> tuple[Rule, ...]:
+        return tuple(rule for rule in self._rules if rule.opens in openings)
+
+    @cached_property
+    def _openings(self) -> dict[str, re.Pattern[str]]:
+        return {rule.opens: self.compiled(rule.opens) for rule in self._rules}
 
     @cached_property
     def _any_opening(self) -> re.Pattern[str]:
-        return self.compiled("|".join(dict.fromkeys(rule.opens for rule in self._rules)))
+        return self.compiled("|".join(self._openings))
 
 
 grammar = cache(Grammar)

@@ -7,6 +7,7 @@ from typing import Any
 from textmine.analysis.arrays import Artifact
 from textmine.document import Document, Layer
 from textmine.errors import ModelError, PluginError, WorkspaceError
+from textmine.pipeline.collector import collector_paused
 from textmine.pipeline.planner import Plan, Step
 from textmine.store.shards import Packed, Shard, join_shard, pack_layer
 
@@ -40,6 +41,7 @@ class Annotated:
     failures: Mapping[int, str]
 
 
+@collector_paused()
 def annotate_batch(steps: Plan, batch: Batch) -> Annotated:
     """A text that crashes a stage is left out, and the others go on."""
     recipes, places = steps.recipes(batch.label), range(len(batch.texts))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -34,10 +35,13 @@ def pack_layer(layers: Sequence[Layer]) -> Packed:
 
 
 def _encoded(values: list[Any]) -> tuple[list[Any], Ints]:
-    if set(map(type, values)) <= {str, type(None)}:
-        return encode(values)
-    distinct, codes = encode([json.dumps(value, allow_nan=False) for value in values])
-    return [json.loads(value) for value in distinct], codes
+    with suppress(TypeError):  # Lists and dictionaries cannot be hashed.
+        distinct, codes = encode(values)
+        if set(map(type, distinct)) <= {str, type(None)}:
+            return distinct, codes
+    spelt = json.JSONEncoder(allow_nan=False).encode
+    distinct, codes = encode(["null" if value is None else spelt(value) for value in values])
+    return json.loads(f"[{','.join(distinct)}]"), codes
 
 
 def join_shard(

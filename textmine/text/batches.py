@@ -1,16 +1,18 @@
 """Running a network over the sentences of many documents at once, in bounded memory."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, pairwise
-from typing import Any
+from itertools import chain, count, islice, pairwise, repeat
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints, Matrix, bounds_of, owners
+from textmine.analysis.arrays import Ints, Matrix, bounds_of, encode
 from textmine.document import Document, Layer
 from textmine.text.rules import where
 
-_BATCH_TOKENS = 4_000
+Word = TypeVar("Word", str, int)
+_BATCH_TOKENS = 8_000
+_WORDS_AT_ONCE = 500
 
 
 def tag_sentences(
@@ -45,35 +47,32 @@ def spaced(document: Document, forms: Sequence[str] | None = None) -> list[str]:
     return [wide[form] if gap else form for form, gap in zip(forms, gaps)]
 
 
-def padded_rows(bounds: Ints, gap: int) -> Ints:
-    """Each token's row when `gap` empty rows stand before every sentence."""
-    return np.arange(bounds[-1]) + gap * (owners(bounds) + 1)
+class WordTable(Generic[Word]):
+    """Remembers the `values` that a function gives for words. Row 0 is zeros, and no word's.
 
+    When it is full it keeps the words that came first, as common words come early.
+    """
 
-def windows(rows: Matrix) -> Matrix:
-    """Each row between its two neighbours, with zeros past the ends."""
-    wide = np.zeros((len(rows), 3, rows.shape[1]), np.float32)
-    wide[1:, 0], wide[:, 1], wide[:-1, 2] = rows[:-1], rows, rows[1:]
-    return wide.reshape(len(rows), -1)
-
-
-class WordTable:
-    """Remembers the rows that a function gives for words, and starts afresh when it is full."""
-
-    def __init__(self, compute: Callable[[list[str]], Matrix], width: int, size: int) -> None:
-        self._compute = compute
-        self._table = np.empty((size + 2 * _BATCH_TOKENS, width), np.float32)
+    def __init__(self, compute: Callable[[list[Word]], Matrix], width: int, size: int) -> None:
+        self._compute: Callable[[list[Word]], Matrix] = compute
+        self.values = np.zeros((size + 2 * _BATCH_TOKENS, width), np.float32)
         self._size = size
-        self._rows: dict[str, int] = {}
+        self._rows: dict[Word, int] = {}
 
-    def __call__(self, words: Sequence[str]) -> Matrix:
+    def rows(self, words: Sequence[Word]) -> Ints:
+        """Where the words' values are, until the next call."""
         if len(self._rows) > self._size:
-            self._rows.clear()
-        if new := [word for word in dict.fromkeys(words) if word not in self._rows]:
-            rows = range(len(self._rows), len(self._rows) + len(new))
-            self._table[rows.start : rows.stop] = self._compute(new)
-            self._rows.update(zip(new, rows))
-        return self._table[np.fromiter(map(self._rows.__getitem__, words), np.intp, len(words))]
+            self._rows = dict(islice(self._rows.items(), self._size // 2))
+        rows = np.fromiter(map(self._rows.get, words, repeat(0)), np.intp, len(words))
+        if missing := np.flatnonzero(rows == 0).tolist():
+            new, codes = encode([words[place] for place in missing])
+            first = len(self._rows) + 1
+            for at in range(0, len(new), _WORDS_AT_ONCE):
+                some = self._compute(new[at : at + _WORDS_AT_ONCE])
+                self.values[first + at : first + at + len(some)] = some
+            self._rows.update(zip(new, count(first)))
+            rows[missing] = first + codes
+        return rows
 
 
 def tagged_runs(tags: Sequence[str]) -> list[tuple[int, int, str]]:
@@ -94,7 +93,9 @@ def over_tokens(tokens: Layer, ranges: Sequence[Sequence[Any]], *columns: str) -
         return Layer()
     first, stop, *values = zip(*ranges)
     return Layer(
-        tokens.start[list(first)], tokens.end[np.array(stop) - 1], **dict(zip(columns, values))
+        tokens.start[list(first)],
+        tokens.end[np.array(stop) - 1],
+        **dict(zip(columns, map(list, values))),
     )
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
-from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from textmine.analysis.arrays import bounds_of
 from textmine.document import Layer
 from textmine.text.cleaning import working_copy
+from textmine.text.memo import remembered
 from textmine.text.sentences import sentence_starts
 
 # The libraries' tokenizers are quadratic in a run's length, and glue emoji to words.
@@ -29,7 +29,7 @@ class Tokenizer:
     ) -> None:
         self._split = split
         self._abbreviations = abbreviations
-        self._tokens = lru_cache(200_000)(self._uncached)
+        self._tokens = remembered(self._uncached)
 
     def __call__(self, text: str) -> dict[str, Layer]:
         """The "tokens", each with its cleaned `form`, and the "sentences"."""
@@ -51,6 +51,8 @@ class Tokenizer:
         return {"tokens": tokens, "sentences": Layer(tokens.start[first], tokens.end[last])}
 
     def _uncached(self, run: str) -> tuple[str, ...]:
+        if run[:-1].isalpha() and run[-1] < _EMOJI[0] and len(run) <= _LONGEST_RUN:
+            return tuple(self._split(run))
         tokens: list[str] = []
         for piece in _AROUND_EMOJI.findall(run):
             address = _ADDRESS.search(piece) if len(piece) < 2100 else None

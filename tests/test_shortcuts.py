@@ -1,0 +1,84 @@
+"""Each quick way gives what the plain way gives."""
+
+import gc
+import json
+import re
+import weakref
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from textmine.analysis.arrays import bounds_of
+from textmine.document import Layer
+from textmine.output.rows import json_rows
+from textmine.pipeline.collector import collector_paused
+from textmine.plugins.russian.dictionary import look_up
+from textmine.plugins.russian.model import tokenizer
+from textmine.text.batches import WordTable
+from textmine.text.convolution import INNER, Convolution, blocks, room
+
+from .conftest import sample_texts
+
+
+@given(st.lists(st.integers(1, 700), min_size=1, max_size=6), st.integers(0, 1000))
+def test_a_tiled_convolution_is_each_sentence_s_own(lengths, seed):
+    random, bounds = np.random.default_rng(seed), bounds_of(lengths)
+    rows, filters = random.normal(size=(bounds[-1], 3)), random.normal(size=(3, 3, 2))
+    convolution, found = Convolution(filters, np.array([1, -2])), []
+    for tokens, places, shape in blocks(bounds, 1):
+        tiles = room(shape, 3)
+        tiles[INNER] = 0
+        tiles[INNER].reshape(-1, 3)[places] = rows[tokens]
+        found.append(convolution(tiles).reshape(-1, 2)[places])
+    padded = [np.pad(sentence, [(1, 1), (0, 0)]) for sentence in np.split(rows, bounds[1:-1])]
+    expected = [p[:-2] @ filters[0] + p[1:-1] @ filters[1] + p[2:] @ filters[2] for p in padded]
+    assert np.allclose(np.vstack(found), np.vstack(expected) + np.array([1, -2]), atol=1e-3)
+
+
+@given(st.lists(st.lists(st.integers(1, 30).map(str), min_size=1), max_size=8))
+def test_a_word_table_stays_right_when_it_forgets(batches):
+    table = WordTable(lambda words: np.array(words, float)[:, None], 1, 4)
+    for words in batches:
+        assert table.values[table.rows(words), 0].tolist() == list(map(float, words))
+
+
+def test_russian_readings_and_their_forms_are_pymorphy_s():
+    from pymorphy3 import MorphAnalyzer
+
+    def described(parse):
+        forms = map(parse.inflect, [{"nomn"}, {"loc2"}, {"gent", "plur"}, {"nomn", "femn"}])
+        tag, words = parse.tag, [form and form.word for form in forms]
+        return parse.word, tag.grammemes, parse.normal_form, parse.score, parse.is_known, words
+
+    words = sorted(set(re.findall("[а-яё]+", " ".join(sample_texts("ru")).lower())))[::5]
+    theirs = MorphAnalyzer()
+    for word in [*words, "еще", "елки", "наилучшего", "побыстрее", "людьми", "глокая", "кто-то"]:
+        assert list(map(described, look_up(word))) == list(map(described, theirs.parse(word)))
+
+
+@given(st.text('ёжЯ15-«»()",.:;!?', min_size=1, max_size=6))
+def test_russian_tokens_are_razdel_s(run):
+    from razdel import tokenize
+
+    assert tokenizer()(run)["tokens"]["form"] == [token.text for token in tokenize(run)]
+
+
+@given(st.lists(st.tuples(st.text(), st.none() | st.integers() | st.lists(st.text()))))
+def test_rows_by_column_are_json_s(rows):
+    places = range(len(rows))
+    layer = Layer(places, places, text=[row[0] for row in rows], more=[row[1] for row in rows])
+    expected = json.dumps(list(map(vars, layer))[1:], ensure_ascii=False)
+    assert f"[{json_rows(layer, slice(1, None))}]" == expected
+
+
+def test_cycles_made_while_the_collector_is_paused_are_freed():
+    class Node:
+        pass
+
+    with collector_paused():
+        node = Node()
+        node.itself, watched = node, weakref.ref(node)
+        del node
+    assert watched() is None
+    assert gc.isenabled()
