@@ -105,7 +105,7 @@ class Annotation(Result):
         if not document.layers:
             return Layer()
         if name == "terms":
-            return Layer.of(terms_of(document, self.stop_words, self.lexicon))
+            return terms_of(document, self.stop_words, self.lexicon)
         if name == "groups":
             return document["groups"]
         words = document["morphology"]

@@ -76,5 +76,5 @@ def test_a_folder_that_the_user_names_comes_first_and_is_never_removed(monkeypat
 
 def test_models_lists_what_is_missing(shell):
     listed = shell("models", "--lang", "ru", "--json").json["models"]
-    assert [model["path"] for model in listed] == [None]
+    assert [model["path"] for model in listed] == [None, None]
     assert shell("models", "fetch", "klingon").code == 2

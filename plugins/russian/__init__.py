@@ -9,6 +9,8 @@ from pathlib import Path
 from textmine.api import Artifact, Language, word_list
 from textmine.models import Derived
 
+from .weights import TAGGERS
+
 
 def _derive() -> Artifact:
     from .base import derive
@@ -33,6 +35,7 @@ RUSSIAN = Language(
     name="Russian",
     letters="а-яё",
     base=Derived("ru-vectors-3", "Russian base vectors, made from natasha's navec", _derive),
+    models=(TAGGERS,),
     lemmas=_lemmas,
     knows=_knows,
     stop_words=word_list(Path(__file__).with_name("stop_words.txt")),

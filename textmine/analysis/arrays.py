@@ -1,6 +1,8 @@
 """Small operations on vectors and ragged rows that the other modules share."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
@@ -48,9 +50,9 @@ def owners(bounds: Ints) -> Ints:
 
 def encode(values: Iterable[Value]) -> tuple[list[Value], Ints]:
     """The distinct values in order of appearance, and each value's place among them."""
-    items = values if isinstance(values, Sequence) else list(values)
-    places = {value: place for place, value in enumerate(dict.fromkeys(items))}
-    return list(places), np.fromiter(map(places.__getitem__, items), np.int32, len(items))
+    places: defaultdict[Value, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(places.__getitem__, values), np.int32)
+    return list(places), codes
 
 
 def commonest(groups: Ints, values: Ints, size: int, votes: Vector | None = None) -> Ints:

@@ -1,9 +1,12 @@
 """A document's terms as a corpus counts them: stop words out, and phrases joined."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
+from itertools import compress
+
+import numpy as np
 
 from textmine.analysis.vocabulary import Vocabulary
-from textmine.document import Document, Span
+from textmine.document import Document, Layer
 from textmine.spelling import fold
 
 NAMES = ("PERSON", "ORG", "PLACE")
@@ -26,22 +29,19 @@ def without_overlaps(openers: Iterable[int]) -> list[int]:
     return kept
 
 
-def terms_of(
-    document: Document, stop_words: Container[str], corpus: Vocabulary | None
-) -> Iterator[Span]:
+def terms_of(document: Document, stop_words: Container[str], corpus: Vocabulary | None) -> Layer:
     """Spans with a `term` and its `kind`. The phrases are those that the corpus has."""
     layer = document["terms"]
-    terms, kinds, phrases = layer["term"], layer["kind"], layer["phrase"]
-    openers = set(
-        without_overlaps(
-            place
-            for place, phrase in enumerate(phrases)
-            if phrase and corpus and corpus.term(fold(phrase)) is not None
-        )
-    )
-    starts, ends = layer.start.tolist(), layer.end.tolist()
-    for place, term in enumerate(terms):
-        if place in openers:
-            yield Span(starts[place], ends[place + 1], term=phrases[place], kind="PHRASE")
-        elif place - 1 not in openers and not is_stop_word(term, stop_words):
-            yield Span(starts[place], ends[place], term=term, kind=kinds[place])
+    terms, kinds, phrases = list(layer["term"]), list(layer["kind"]), layer["phrase"]
+    stopped = {term for term in set(terms) if is_stop_word(term, stop_words)}
+    kept, ends = [term not in stopped for term in terms], layer.end.copy()
+    for place in without_overlaps(
+        place
+        for place, phrase in enumerate(phrases)
+        if phrase and corpus and corpus.term(fold(phrase)) is not None
+    ):
+        terms[place], kinds[place], ends[place] = phrases[place], "PHRASE", ends[place + 1]
+        kept[place], kept[place + 1] = True, False
+    rows = np.flatnonzero(kept)
+    terms, kinds = list(compress(terms, kept)), list(compress(kinds, kept))
+    return Layer(layer.start[rows], ends[rows], term=terms, kind=kinds)

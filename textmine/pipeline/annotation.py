@@ -26,6 +26,8 @@ class Batch:
     label: str | None = None
     # A shard of the same texts, whose layers are kept if their stages are as they were.
     stored: Artifact | None = None
+    # If not, the result has the documents themselves and no shard.
+    packs: bool = True
 
     def part(self, places: range) -> "Batch":
         stored = self.stored and Shard(self.stored).select(places)
@@ -39,6 +41,7 @@ class Annotated:
     size: int
     shard: Artifact
     failures: Mapping[int, str]
+    documents: Sequence[Document] = ()
 
 
 @collector_paused()
@@ -64,22 +67,24 @@ def annotate_batch(steps: Plan, batch: Batch) -> Annotated:
             )
             for d in documents
         ]
-        made, layers = _survive(step, seen, failures)
+        made, layers = _survive(step, seen, failures, batch.packs)
         packed.update(layers)
         documents = [document.with_layers(new) for document, new in zip(documents, made)]
+    if not batch.packs:
+        return Annotated(len(places), {}, failures, documents)
     shard = Shard(join_shard(batch.texts, {name: packed[name] for name in recipes}, recipes))
     return Annotated(len(places), shard.select([p for p in places if p not in failures]), failures)
 
 
 def _survive(
-    step: Step, documents: Sequence[Document], failures: dict[int, str]
+    step: Step, documents: Sequence[Document], failures: dict[int, str], packs: bool
 ) -> tuple[list[Layers], dict[str, Packed]]:
     """Each document's new layers. Those that fail, or have failed, get empty ones."""
     made: list[Layers] = [dict.fromkeys(step.stage.provides, Layer())] * len(documents)
     alive = [place for place in range(len(documents)) if place not in failures]
     if alive and step.applies(documents[0].label):
         try:
-            outputs, packed = _run(step, [documents[place] for place in alive])
+            outputs, packed = _run(step, [documents[place] for place in alive], packs)
             if not failures:
                 return outputs, packed
             for place, output in zip(alive, outputs):
@@ -87,20 +92,22 @@ def _survive(
         except PluginError:
             for place in alive:
                 try:
-                    (made[place],), _ = _run(step, [documents[place]])
+                    (made[place],), _ = _run(step, [documents[place]], packs)
                 except PluginError as error:
                     failures[place] = error.message
     return made, _packed(step, made)
 
 
-def _run(step: Step, documents: Sequence[Document]) -> tuple[list[Layers], dict[str, Packed]]:
+def _run(
+    step: Step, documents: Sequence[Document], packs: bool
+) -> tuple[list[Layers], dict[str, Packed]]:
     """Packing is a part of it, as that is where a value that is not JSON shows."""
     try:
         outputs = list(step(documents))
         if len(outputs) != len(documents):
             raise ValueError(f"it gave {len(outputs)} results for {len(documents)} documents")
         made = [_checked(step, document, new) for document, new in zip(documents, outputs)]
-        return made, _packed(step, made)
+        return made, _packed(step, made) if packs else {}
     except (ModelError, WorkspaceError):  # No document is at fault.
         raise
     except (Exception, SystemExit) as error:

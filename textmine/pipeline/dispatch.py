@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain as chained
 
 from textmine.errors import UsageError
@@ -22,12 +22,16 @@ _DIED = "it kills the worker process, by a stage's crash or for lack of memory"
 
 @dataclass(frozen=True)
 class Dispatcher:
-    """With `guarded`, other people's stages run in a worker however little text there is."""
+    """With `guarded`, other people's stages run in a worker however little text there is.
+
+    Without `packs`, what the built-in stages make in this process comes as documents.
+    """
 
     chain: Chain
     workers: int
     scheduler: str | None = None
     guarded: bool = False
+    packs: bool = True
 
     def annotate(self, batches: Iterable[Batch]) -> Generator[Annotated, None, None]:
         """The results in order: one for a batch, or several if it had to be cut up."""
@@ -41,7 +45,9 @@ class Dispatcher:
         risky = self.guarded and not all(self.chain.is_built_in(batch.lang) for batch in head)
         batches = chained(head, batches)
         if not (large or risky or self.scheduler):
-            yield from (annotate_batch(self.chain.plans[batch.lang], batch) for batch in batches)
+            for each in batches:
+                packs = self.packs or not self.chain.is_built_in(each.lang)
+                yield annotate_batch(self.chain.plans[each.lang], replace(each, packs=packs))
             return
         pool = _Pool(self.chain, self.workers if large else 1, self.scheduler)
         try:

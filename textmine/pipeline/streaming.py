@@ -30,13 +30,14 @@ def annotated(
         while waiting and not _groups(waiting[0]):
             yield from waiting.popleft()
 
-    for result in Dispatcher(chain, workers).annotate(batches()):
+    for result in Dispatcher(chain, workers, packs=False).annotate(batches()):
         yield from finished()
         window = waiting[0]
         (code, _), places = next(iter(_groups(window).items()))
         for row, cause in result.failures.items():
             raise PluginError(f"{window[places[row]].id}: {cause}", "tell the plugin's author")
-        for place, document in zip(places, Shard(result.shard).documents(range(result.size), code)):
+        made = result.documents or Shard(result.shard).documents(range(result.size), code)
+        for place, document in zip(places, made):
             window[place] = replace(document, id=window[place].id)
         yield from finished()
     yield from finished()

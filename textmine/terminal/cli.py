@@ -1,5 +1,6 @@
 """`textmine COMMAND ...`: parse, call, print, and exit with the right status."""
 
+import gc
 import io
 import os
 import sys
@@ -31,7 +32,9 @@ def main() -> NoReturn:
         from textmine.terminal.shell_completion import complete
 
         sys.exit(complete(instruction, Workspace(), SHELL_OPTIONS))
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    gc.freeze()  # Or Python spends seconds taking the stages' caches apart as it ends.
+    sys.exit(code)
 
 
 def run(words: Sequence[str]) -> int:
