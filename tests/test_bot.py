@@ -61,7 +61,9 @@ def test_every_example_in_the_help_works(own_samples):
     for command in bot.workspace.host.commands.values():
         for example in command.phrasings("examples"):
             reply = textmine.Bot(bot.workspace).reply(example)
-            assert (reply.command, reply.error) == (command.name, None), example
+            assert reply.command == command.name, example
+            # Some name things that are in the demo's news, and not in the samples.
+            assert reply.error is None or "no entity is called" in reply.error.message, example
 
 
 @pytest.mark.parametrize(

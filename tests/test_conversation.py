@@ -67,3 +67,31 @@ def test_small_talk(bot, line, command):
 def test_conversations_are_separate(bot):
     bot.reply("/similar cat", conversation="a"), bot.reply("/similar река", conversation="b")
     assert [bot.reply("more", conversation=name).terms for name in "ab"] == [["cat"], ["река"]]
+
+
+@pytest.mark.parametrize(
+    ("line", "understood"),
+    [
+        ("compare ru-sport-01 and ru-sport-02", "/compare ru-sport-01 ru-sport-02"),
+        ("compare sport and weather", "/compare --label sport --label weather"),
+        ("сравни кошку и собаку", "/similarity кошку собаку"),
+        ("what people are mentioned?", "/entities --type PERSON"),
+        ("какие организации упоминаются?", "/entities --type ORG"),
+    ],
+)
+def test_questions_about_documents(bot, line, understood):
+    reply = bot.reply(line)
+    assert (reply.understood, reply.error) == (understood, None)
+
+
+def test_an_id_in_the_bot_is_the_document(bot, samples):
+    assert bot.reply("/related ru-sport-01").result == samples.related("ru-sport-01")
+
+
+def test_a_follow_up_to_a_concordance(bot):
+    bot.reply("where is the storm mentioned?")
+    assert bot.reply("and for floods?").understood == "/concordance floods"
+
+
+def test_a_first_name_declines_before_it_is_foreign(base):
+    assert base.inflect("Анна Смирнова", case="dative").text == "Анне Смирновой"

@@ -16,7 +16,7 @@ from examples.messenger import serve
 from textmine.api import hooks
 from textmine.testing import tiny_workspace
 
-from .conftest import write
+from .conftest import TEXTMINE, write
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -37,9 +37,18 @@ def run_pytest(*arguments):
 def test_the_tutorial(shell, monkeypatch, tmp_path):
     plugin = write("mine.py", "\n".join(blocks("python")))
     tiny_workspace(Path("textmine-workspace"), [plugin])
-    runs = [shell(*shlex.split(line)[1:]) for line in blocks("sh")]
+    Path("corpora").symlink_to(ROOT / "corpora")
+    runs = [shell(*shlex.split(line, comments=True)[1:]) for line in blocks("sh")]
     assert [run.code for run in runs] == [0] * len(runs), [run.err for run in runs]
-    shown = ['"words"', "BUG-42‹TICKET›", "questions", "weather", "report.html", "4 vectors of 3"]
+    shown = [
+        '"words"',
+        "BUG-42‹TICKET›",
+        "questions",
+        "70 added",
+        "weather",
+        "report.html",
+        "4 vectors of 3",
+    ]
     assert all(text in run.out for text, run in zip(shown, runs, strict=True))
     assert "<h2>Near coffee</h2>" in Path("report.html").read_text(encoding="utf-8")
     with Path("textmine-workspace/textmine.toml").open("a") as settings:
@@ -87,6 +96,15 @@ def test_a_command_s_failure_names_its_plugin_and_line(shell):
     run = shell("boom", "--plugin", "bad.py")
     assert run.code == 1
     assert "of plugin bad, failed: ZeroDivisionError: division by zero (bad.py, line 3)" in run.err
+
+
+def test_a_result_that_cannot_be_shown_does_not_end_the_chat():
+    source = "from textmine.api import command\nclass Odd:\n def view(self): return self.rowz\n"
+    write("bad.py", source + "@command()\ndef odd_one() -> Odd: return Odd()")
+    call = [TEXTMINE, "chat", "--plugin", "bad.py"]
+    out = subprocess.check_output(call, input="/odd-one\n/similar cat", text=True)
+    assert "Odd.view() in bad.py failed" in out
+    assert "kitten" in out
 
 
 def test_the_single_file_examples(samples):

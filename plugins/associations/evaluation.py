@@ -191,7 +191,7 @@ def evaluate_pairs(
     """Correlate the closeness of word pairs with people's ratings."""
     from scipy.stats import rankdata
 
-    _, rows = read_rows(workspace, file, ("word1", "word 1", "word2", "word 2"))
+    _, rows = read_rows(workspace, file, ("word1", "word 1", "score", "rating", "sim"))
     cells = picked(file, rows, range(3), "two words and a rating")
     ratings = []
     for (line, _), (_, _, rating) in zip(rows, cells):

@@ -130,7 +130,9 @@ class Game:
     def _open_field(self, column: int, row: int) -> None:
         if self._opened_this_turn and not self._shows(column, row):
             self._end_turn()
-        if not self._shows(column, row):
+        if self._shows(column, row):
+            self._tell("shown", field=f"{COLUMNS[column]}{row + 1}")
+        else:
             self._reveal(self._you, column, row)
             self._opened_this_turn = True
 

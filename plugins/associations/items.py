@@ -30,7 +30,8 @@ def read_rows(
     rows = [(number, _cells(text, delimiter)) for number, text in lines]
     for place, (_, cells) in enumerate(rows[:10]):
         keys = [column_key(cell) for cell in cells]
-        if len(keys) > 1 and any(key in headers for key in keys):
+        rated = any(key.replace(".", "").replace(",", "").isdecimal() for key in keys)
+        if len(keys) > 1 and not rated and any(key in headers for key in keys):
             return keys, rows[place + 1 :]
     return [], rows
 

@@ -113,7 +113,12 @@ class Selection:
             return ()
         lexicon = self.built.artifact(document.lang, "lexicon")
         stop_words = self.workspace.host.language(document.lang).stop_words
-        return terms_of(document, stop_words, Vocabulary(lexicon) if lexicon else None)
+        known = Vocabulary(lexicon) if lexicon else None
+        spans = list(terms_of(document, stop_words, known))
+        for span in spans:  # The workspace may count a spelling as another term.
+            if known and (row := known.find(fold(span.term))) is not None:
+                span.term = known.terms[row]
+        return spans
 
     def documents(self) -> Iterator[Document]:
         """With their layers, which for files takes the models."""

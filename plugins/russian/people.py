@@ -81,6 +81,7 @@ def readings(word: str) -> dict[tuple[str, str], Reading]:
         ):
             genders = _GENDERS if {"ms-f", "Ms-f"} & parse.tag.grammemes else [parse.tag.gender]
             merit = 1.0 + 0.15 * math.log(parse.score + 1e-3) + 0.5 * (role == "first")
+            merit -= 0.3 * ("Fixd" in parse.tag)  # "Анне" is of "Анна" before it is Anne.
             offer([parse.tag.case], genders, Reading(merit, _spelt_as(form.word, word), role))
     return found
 

@@ -170,13 +170,16 @@ class Bot:
                 return
 
     def _settled(self, intent: Intent) -> Intent:
-        """In a chat, what is not a document's id is a word."""
+        """In a chat, what is not a document's id is a class, or else a word."""
         command = intent.command
         options = {name: value for name, value in intent.options.items() if value is not None}
-        if "term" in command.parameters and [p.kind for p in command.arguments] == [DocumentId]:
-            name = command.arguments[0].name
-            if name in options and options[name] not in self.workspace.built.ids:
-                options["term"] = options.pop(name)
+        for name in (p.name for p in command.arguments if p.kind is DocumentId and not p.many):
+            if name in options and "term" in command.parameters:
+                kind = self._lexicon.subject(options[name])
+                if kind != "id" and kind in command.parameters:
+                    value = options.pop(name)
+                    many = command.parameters[kind].many
+                    options[kind] = [*options.get(kind, ()), value] if many else value
         return replace(intent, options=options)
 
     def _respelt(self, intent: Intent, lang: str) -> tuple[Intent, tuple[str, list[str]] | None]:

@@ -85,15 +85,16 @@ def _answers(result: Any) -> list[str]:
 def _with_terms(intent: Intent, terms: list[str], adding: bool) -> dict[str, Any] | None:
     """The same question about other words. Fewer of them take the last places."""
     slots = [
-        p for p in intent.command.parameters.values() if p.kind is Term and p.name in intent.options
+        p
+        for p in intent.command.parameters.values()
+        if p.name in intent.options
+        and (p.kind is Term or (p.positional and issubclass(p.kind, str)))
     ]
     options = {**intent.options, "top": None}
     if len(slots) == 1 and slots[0].many:
         name = slots[0].name
-        return {
-            **options,
-            name: [*intent.options[name], *terms] if adding or len(terms) == 1 else terms,
-        }
+        more = slots[0].kind is Term and (adding or len(terms) == 1)
+        return {**options, name: [*intent.options[name], *terms] if more else terms}
     if not slots or len(terms) > len(slots):
         return None
     return {**options, **{slot.name: term for slot, term in zip(slots[-len(terms) :], terms)}}

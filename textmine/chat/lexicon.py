@@ -51,3 +51,9 @@ class Lexicon:
         """Whether it is written with a capital, here or in the vocabulary."""
         term = self.space(phrase).listed(fold(phrase))
         return phrase != phrase.lower() or bool(term and term.text != term.text.lower())
+
+    def subject(self, text: str) -> str:
+        """Whether it is a document's "id", a class's "label", or else a "term"."""
+        built = self._workspace.built
+        labels = (label.casefold() for held in built.languages.values() for label in held.labels)
+        return "id" if text in built.ids else "label" if text.casefold() in labels else "term"

@@ -23,7 +23,7 @@ _COMMANDS_TRIED = 4
 # How much the arguments' fit counts beside the command's own likelihood.
 _FIT = 0.6
 # Below this log likelihood, it is better to admit not having understood.
-_SURE_ENOUGH = -2.5
+_SURE_ENOUGH, _SURE_ALONE = -2.5, -0.7
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,8 @@ class Reader:
             left = [subject for subject in subjects if subject not in chosen]
             fit = sum(min(s.odds, 0) for s in chosen) - sum(max(s.odds, 0) for s in left)
             score = (likely[place] + self._likely(tokens, tags)[place]) / 2 + _FIT * fit
-            if score > best:
+            # With no argument to bear it out, a guess has to be much surer.
+            if score > best and (chosen or score > _SURE_ALONE):
                 terms, ignored = (
                     [text_of(tokens[s.first : s.stop]) for s in group]
                     for group in (chosen, [s for s in left if s.odds > -1 and command.arguments])

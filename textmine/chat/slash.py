@@ -29,6 +29,7 @@ def command_of(host: Host, line: str) -> tuple[Command, str]:
 def arguments_of(command: Command, rest: str, lexicon: Lexicon) -> tuple[list[str], dict[str, Any]]:
     words = options.split(rest)
     takes_text = any("{text}" in source for source in command.phrasings("says"))
+    takes_text &= not any(argument.kind is DocumentId for argument in command.arguments)
     if takes_text and words and not _is_path_or_option(words):
         flags = {parameter.flag for parameter in (*COMMON.values(), *command.parameters.values())}
         cut = next(
@@ -62,8 +63,9 @@ def line_of(intent: Intent) -> str | None:
     for name, parameter in intent.command.parameters.items():
         if name in intent.options:
             values = intent.options[name] if parameter.many else [intent.options[name]]
-            words += [] if parameter.positional else [parameter.flag]
-            words += [_shown(str(value)) for value in values if value is not True]
+            for value in values:
+                words += [] if parameter.positional else [parameter.flag]
+                words += [] if value is True else [_shown(str(value))]
     return " ".join(words)
 
 

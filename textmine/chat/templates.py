@@ -1,6 +1,7 @@
 """Phrasings as patterns over a line's tokens.
 
 A template has words, `stem*`, `(one|other)`, `[optional]` and `{parameter}` slots.
+`{parameter=value}` sets an option.
 """
 
 import re
@@ -14,6 +15,7 @@ from textmine.spelling import fold
 from textmine.workspace.options import QUOTED
 
 _PARTS = re.compile(r"\{\w+\}|[()\[\]|]|[^\s()\[\]|{}]+")
+_CONSTANT = re.compile(r"\{(\w+)=([^{}]+)\}")
 _GROUPING = {"(": "(?:", ")": ")", "[": "(?:", "]": ")?", "|": "|"}
 _PAUSE = "(?:[,:;.?!—–…-]+ )*"
 _TOKEN = re.compile(
@@ -67,7 +69,8 @@ class Template:
     def __init__(self, command: Command, source: str) -> None:
         self.command = command
         self.source = source
-        self._parts = _PARTS.findall(source)
+        self.constants = dict(_CONSTANT.findall(source))
+        self._parts = _PARTS.findall(_CONSTANT.sub("", source))
         self.slots = [part[1:-1] for part in self._parts if part.startswith("{")]
         literals = [part for part in self._parts if part not in _GROUPING and part[0] != "{"]
         self.words = {fold(word) for word in literals}

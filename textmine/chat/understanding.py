@@ -88,7 +88,7 @@ class Understanding:
         for _, template, slots in sorted(found, key=lambda fit: fit[0]):
             values = {name: self._value(template, name, slot, line) for name, slot in slots.items()}
             if all(values.values()):
-                return Intent(template.command, values)
+                return Intent(template.command, {**template.constants, **values})
         return None
 
     def _value(self, template: Template, name: str, slot: list[Token], line: str) -> Any:
@@ -108,6 +108,13 @@ class Understanding:
             return name if self._lexicon.is_name(name) else None
         typed = line[slot[0].start : slot[-1].end]
         typed = slot[0].text if len(slot) == 1 else typed
+        if parameter.kind is DocumentId and self._lexicon.subject(typed) != "term":
+            return typed
+        if (
+            parameter.kind is DocumentId
+            and sum(a.kind is DocumentId for a in template.command.arguments) > 1
+        ):
+            return None  # Two words are a question about words.
         if parameter.kind is DocumentId and " " in typed:
             return one_term(slot, self._lexicon)
         return [typed] if parameter.many else typed

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
+from pathlib import Path
 from typing import Any, Literal
+
+from textmine.errors import PluginError, TextmineError
 
 Tone = Literal["plain", "title", "quiet", "warning", "error"]
 
@@ -132,6 +135,19 @@ def plain_fields(result: Any) -> dict[str, Any]:
 def views_of(result: Any) -> Iterable[View]:
     """A result's own views, or a table of its fields."""
     if hasattr(result, "view"):
-        return result.view()
+        try:
+            made = result.view()
+            views = [made] if isinstance(made, View) else list(made)
+            if strange := [view for view in views if not isinstance(view, View)]:
+                raise TypeError(f"a {type(strange[0]).__name__} is not a view")
+        except TextmineError:
+            raise
+        except Exception as error:
+            where = Path(result.view.__code__.co_filename).name
+            raise PluginError(
+                f"{type(result).__name__}.view() in {where} failed: {error!r}",
+                "--debug shows the traceback, and --json the result",
+            ) from error
+        return views
     data = plain(result)
     return [Table(list(data.items())) if isinstance(data, dict) else Say(str(data))]

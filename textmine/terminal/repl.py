@@ -3,11 +3,12 @@
 import sys
 import traceback
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from textmine.chat import Bot, Conversation, Reply, Turn
 from textmine.chat.bot import LONGEST_LINE
-from textmine.errors import TextmineError
+from textmine.errors import TextmineError, explained
 from textmine.output.render import print_result, printable, show, to_json
 from textmine.output.views import Say, views_of
 from textmine.workspace import Workspace
@@ -101,10 +102,17 @@ def status_line(bot: Bot) -> str:
 def _say(reply: Reply, as_json: bool, debug: bool) -> None:
     if debug and reply.error:
         traceback.print_exception(reply.error)
-    if as_json:
-        print(to_json(reply))
-    else:
-        show([*reply.view(), Say("")])
+    try:
+        if as_json:
+            print(to_json(reply))
+        else:
+            show([*reply.view(), Say("")])
+    except BrokenPipeError:
+        raise
+    except Exception as error:  # A result that cannot be shown fails the question, not the chat.
+        if reply.error:
+            raise
+        _say(replace(reply, error=explained(error)), as_json, debug)
     sys.stdout.flush()
 
 

@@ -37,7 +37,8 @@ def bind(command: Command, arguments: Sequence[Any], options: Mapping[str, Any])
             given[name] = _listed(given[name])
         if parameter.default is REQUIRED and given.get(name) in (None, []):
             missing = name.upper() if parameter.positional else parameter.flag
-            raise UsageError(f"{command.name} needs {missing}", usage)
+            hint = usage if parameter.positional else f"{usage} {missing} ...; {parameter.help}"
+            raise UsageError(f"{command.name} needs {missing}", hint)
         if name in given:
             given[name] = parameter.checked(given[name], usage)
     return given
