@@ -1,10 +1,13 @@
 """The lexicon: a corpus's terms, the spellings of each, and the corpus as a stream of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from textmine.analysis.arrays import Ints, Mask, bounds_of, commonest, encode
+from textmine.analysis.growth import by_count
 from textmine.analysis.names import acronyms, merged
 from textmine.analysis.terms import NAMES, is_stop_word, without_overlaps
 from textmine.analysis.vocabulary import Vocabulary
@@ -14,9 +17,66 @@ from textmine.spelling import fold
 _DWARFED = 10
 
 
-@builder(provides="lexicon", requires=("tokens", "terms", BASE), version=2)
+@builder(provides="lexicon", requires=("tokens", "terms", BASE), version=3)
 def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45) -> Artifact:
     """Count the terms, and join those that gensim scores as phrases."""
+    addition = corpus.addition()
+    if addition and (past := corpus.previous("lexicon")):
+        return _grown(past, addition)
+    return _counted(corpus, partial(_are_phrases, least=phrase_count, threshold=phrase_score))
+
+
+def _grown(past: Artifact, addition: Corpus) -> Artifact:
+    """The added documents join the old terms where they can, and learn no phrases of their own.
+
+    `since` is how many documents the past had, and `whole` its documents and words at the last
+    whole build.
+    """
+    old, base = Vocabulary(past), addition.space().base
+
+    def known(_: Ints, phrases: Ints, opens: Mask, keys: Sequence[str]) -> Mask:
+        return np.isin(phrases, [p for p in set(phrases[opens]) if old.term(keys[p]) is not None])
+
+    part = _counted(addition, known)
+    local, rows = Vocabulary(part), []
+    terms, kinds = [], []
+    for term, kind in zip(local.terms, part["kinds"].tolist()):
+        row = old.term(key := fold(term))
+        if row is None and (kind in (*NAMES, "PROPN") or base.term(key) is None):
+            row = old.form(key)
+        rows.append(len(old) + len(terms) if row is None else row)
+        if row is None:
+            terms.append(term)
+            kinds.append(kind)
+    stream = np.array(rows, np.int32)[part["stream"]]
+    counts = np.bincount(stream, minlength=len(old) + len(terms))
+    counts[: len(old)] += past["counts"]
+    order, now, was = by_count(counts, len(old))
+    forms = {key: rows[row] for key, row in local.forms() if old.term(key) is None}
+    words = past["summary"]["words"] + part["summary"]["words"]
+    every_kind = np.concatenate([past["kinds"], np.array(kinds, "U")])[order]
+    since = len(past["bounds"]) - 1
+    return {
+        **old.extended(terms, forms, order, counts / max(words, 1)),
+        "counts": counts[order],
+        "kinds": every_kind,
+        "stream": now[np.r_[past["stream"], stream]],
+        "bounds": np.r_[past["bounds"], part["bounds"][1:] + len(past["stream"])],
+        "was": was,
+        "since": since,
+        "whole": past.get("whole", [since, past["summary"]["words"]]),
+        "summary": _summary(words, every_kind),
+    }
+
+
+def _summary(words: int, kinds: NDArray[np.str_]) -> dict[str, int]:
+    names, phrases = int(np.isin(kinds, NAMES).sum()), int((kinds == "PHRASE").sum())
+    return {"words": words, "terms": len(kinds), "names": names, "phrases": phrases}
+
+
+def _counted(
+    corpus: Corpus, are_phrases: Callable[[Ints, Ints, Mask, Sequence[str]], Mask]
+) -> Artifact:
     spellings, spelt, bounds = corpus.column("terms", "term")
     kind_names, kinds, _ = corpus.column("terms", "kind")
     form_names, forms, _ = corpus.column("terms", "form")
@@ -29,7 +89,7 @@ def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45
     terms, phrases = key_of[spelt], phrases + len(spellings)
     opens = np.array([*(False for _ in spellings), *map(bool, phrase_names)], bool)[phrases] & kept
     opens[:-1] &= kept[1:]
-    opens &= _are_phrases(terms, key_of[phrases], opens, len(keys), phrase_count, phrase_score)
+    opens &= are_phrases(terms, key_of[phrases], opens, keys)
     first = np.array(without_overlaps(np.flatnonzero(opens).tolist()), np.int64)
     pairs, paired = encode(zip(forms[first].tolist(), forms[first + 1].tolist()))
     spelt[first], forms[first], kinds[first] = (
@@ -62,7 +122,7 @@ def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45
     leads_to = dict(zip(form_keys, commonest(forms, stream, len(form_keys)).tolist()))
     leads_to.update((key, row) for key, row in zip(keys, row_of.tolist()) if key not in leads_to)
     words = _count_words(corpus)
-    kinds_by_row = [kind_of[key] for key in order.tolist()]
+    kinds_by_row = np.array([kind_of[key] for key in order.tolist()], "U")
     return {
         **Vocabulary.pack(
             [_spelling(base, written[key], kind_of[key], counts[key]) for key in order.tolist()],
@@ -70,20 +130,15 @@ def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45
             {key: row for key, row in leads_to.items() if row >= 0},
         ),
         "counts": counts[order],
-        "kinds": np.array(kinds_by_row, "U"),
+        "kinds": kinds_by_row,
         "stream": stream,
         "bounds": bounds,
-        "summary": {
-            "words": words,
-            "terms": len(order),
-            "names": sum(kind in NAMES for kind in kinds_by_row),
-            "phrases": kinds_by_row.count("PHRASE"),
-        },
+        "summary": _summary(words, kinds_by_row),
     }
 
 
 def _are_phrases(
-    terms: Ints, phrases: Ints, opens: Mask, size: int, least: int, threshold: float
+    terms: Ints, phrases: Ints, opens: Mask, keys: Sequence[str], least: int, threshold: float
 ) -> Mask:
     """Where a noun group's two terms stand together more than chance explains."""
     from gensim.models.phrases import Phrases
@@ -99,7 +154,7 @@ def _are_phrases(
     model.vocab = {str(term): n for term, n in enumerate(np.bincount(terms).tolist()) if n}
     model.vocab.update(zip(names, together[often].tolist()))
     found = model.export_phrases()
-    accepted = np.zeros(size, bool)
+    accepted = np.zeros(len(keys), bool)
     accepted[groups[often]] = [name in found for name in names]
     return accepted[phrases]
 
@@ -156,6 +211,6 @@ def _merges(
 
 
 def _count_words(corpus: Corpus) -> int:
-    forms, codes, _ = corpus.column("tokens", "form")
-    wordlike = np.array([any(map(str.isalnum, form)) for form in forms], bool)
-    return int(wordlike[codes].sum())
+    return sum(
+        n for form, n in corpus.counts("tokens", "form").items() if any(map(str.isalnum, form))
+    )

@@ -12,6 +12,8 @@ from textmine.api import Changes, Result, Say, Skipped, Table, View
 from textmine.workspace import Workspace
 
 _NAMED = 3
+# Once this share of a language's words has come since its last whole build, another is due.
+_DUE = 0.1
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,28 @@ class Renamed:
 
     given: str
     id: str
+
+
+@dataclass(frozen=True)
+class Untrained:
+    """The documents that were added without a retraining, and their share of the words."""
+
+    lang: str
+    documents: int
+    share: float
+    due: bool
+
+    def say(self) -> Say:
+        since = f"{self.lang}: {self.documents:,} added since the last training"
+        if self.due:
+            return Say(
+                f"{since}, {self.share:.0%} of the words; `textmine build --retrain` is due",
+                "warning",
+            )
+        return Say(
+            f"{since}, {self.share:.1%} of the words; `build --retrain` is due at {_DUE:.0%}",
+            "quiet",
+        )
 
 
 @dataclass(frozen=True)
@@ -38,6 +62,7 @@ class Status(Result):
     skipped: list[Skipped]
     renamed: list[Renamed]
     duplicates: list[list[str]]
+    untrained: list[Untrained]
     next: list[str]
 
     def view(self) -> Iterator[View]:
@@ -71,6 +96,7 @@ class Status(Result):
             groups = _some([" = ".join(group[:2]) for group in self.duplicates], _NAMED)
             noun = "duplicate" + "s" * (count > 1)
             yield Say(f"{count:,} exact or near {noun}, kept: {groups}", "warning")
+        yield from (item.say() for item in self.untrained)
         yield from (Say(f"try: {line}", "quiet") for line in self.next)
 
 
@@ -96,8 +122,18 @@ def summarise(workspace: Workspace) -> Status:
         [Skipped(*item) for item in built.report["skipped"]],
         [Renamed(*item) for item in built.report["renamed"]],
         _duplicates(workspace),
+        list(_untrained(workspace)),
         _next_steps(workspace),
     )
+
+
+def _untrained(workspace: Workspace) -> Iterator[Untrained]:
+    for code, language in workspace.built.languages.items():
+        lexicon = workspace.built.artifact(code, "lexicon")
+        if "whole" in lexicon:
+            documents, words = lexicon["whole"]
+            share = 1 - words / max(lexicon["summary"]["words"], 1)
+            yield Untrained(code, language.documents - documents, share, share >= _DUE)
 
 
 def _duplicates(workspace: Workspace) -> list[list[str]]:

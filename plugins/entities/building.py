@@ -11,6 +11,7 @@ from textmine.analysis.strings import Index, Strings
 from textmine.analysis.terms import NOT_NAMES
 from textmine.api import Artifact, Corpus, builder
 
+from .growing import joined, known_nodes
 from .network import CO_OCCURS, lookup_keys
 
 # In a sentence that lists many names, each goes with only this many of those after it.
@@ -20,6 +21,17 @@ _NEIGHBOURS = 10
 @builder(name="network", provides="network", requires=("entities", "links"))
 def corpus_network(corpus: Corpus) -> Artifact | None:
     """Merge entities across the corpus, and count the links between them."""
+    addition = corpus.addition()
+    if addition and (past := corpus.previous("network")):
+        part = _network(addition, past)
+        if part is None:
+            return past
+        return joined(past, part, part["known"], len(corpus) - len(addition))
+    return _network(corpus, {})
+
+
+def _network(corpus: Corpus, past: Artifact) -> Artifact | None:
+    """With a `past`, `known` has each entity's node there, and no two have the same."""
     kinds, kind, bounds = corpus.column("entities", "type")
     if not len(kind):
         return None
@@ -29,6 +41,13 @@ def corpus_network(corpus: Corpus) -> Artifact | None:
     leads = merged({n: c for n, c in counts.items() if n[0] not in NOT_NAMES}, one_text=False)
     normals, normal, _ = corpus.column("entities", "normal")
     leads |= _attested(written, mention, normals, normal, leads)
+    old: dict[Name, int | None] = {}
+    if past:
+        heads = list(dict.fromkeys(leads.get(each, each) for each in written))
+        old = dict(zip(heads, known_nodes(past, heads, corpus.language.code)))
+        standing = {row: head for head, row in old.items() if row is not None}
+        same = {head: head if row is None else standing[row] for head, row in old.items()}
+        leads = {each: same[leads.get(each, each)] for each in written}
     totals: Counter[tuple[str, str]] = Counter()
     for each, count in counts.items():
         totals[leads.get(each, each)] += count
@@ -66,6 +85,7 @@ def corpus_network(corpus: Corpus) -> Artifact | None:
         "labels": [*labels, [CO_OCCURS, None]],
         "edges": edges[:, :4].astype(np.int32),
         "weights": weights,
+        **({"known": [old[each] for each in rows]} if past else {}),
         "sources": sources[edges[:, 4]],
     }
 
@@ -111,10 +131,10 @@ def _shared(node: Ints, sources: Ints, named: Ints, typed: Ints, label: int) -> 
     linked = typed[:, :2].min(axis=1) * size + typed[:, :2].max(axis=1)
     found = []
     for step in range(1, _NEIGHBOURS + 1):
-        a, b = places[:-step], places[step:]
+        together = sentence[places[:-step]] == sentence[places[step:]]
+        a, b = places[:-step][together], places[step:][together]
         low, high = np.minimum(node[a], node[b]), np.maximum(node[a], node[b])
         rows = np.column_stack([low, high, np.full(len(a), label), np.full(len(a), -1), a])
-        rows = rows[sentence[a] == sentence[b]]
         found.append(rows[~np.isin(rows[:, 0] * size + rows[:, 1], linked)])
     return np.concatenate(found)
 

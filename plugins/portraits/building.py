@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from textmine.analysis.arrays import bounds_of, owners, unit
+from textmine.analysis.arrays import Ints, Matrix, bounds_of, unit
+from textmine.analysis.growth import grew_from, renumbering
 from textmine.analysis.portraits import Portraits, Rows, prominence, rarity, salience
-from textmine.analysis.streams import distant_pairs, stream_of
-from textmine.analysis.strings import Index
+from textmine.analysis.space import Space, Vectors
+from textmine.analysis.streams import Stream, distant_pairs, pair_key, stream_of
 from textmine.analysis.terms import NAMES, is_stop_word
 from textmine.api import Artifact, Corpus, Document, Layer, annotator, builder
 from textmine.spelling import fold
@@ -32,65 +34,122 @@ def spacing(documents: Sequence[Document]) -> Iterator[Layer]:
         yield Layer(terms.start, terms.end, after=after)
 
 
-@builder(provides="portraits", requires=("spacing", "lexicon", "space"), version=2)
+@builder(provides="portraits", requires=("spacing", "lexicon", "space"), version=3)
 def portraits(corpus: Corpus) -> Artifact:
     """Weigh every document's terms, and find the neighbours of the significant ones."""
-    from scipy.sparse import csr_array
-
     space, stop_words = corpus.space(), corpus.language.stop_words
     if not space.own:
         return {}
-    lexicon, size = space.own.artifact, len(space.own)
-    forms, keys = (
-        dict(zip(index.keys, index.rows.tolist()))
-        for index in (Index(lexicon, "forms"), Index(lexicon, "keys"))
-    )
-    rows_by_key = forms | keys
-    stream = stream_of(
-        corpus.column,
-        lambda text, _: -1 if is_stop_word(text, stop_words) else rows_by_key.get(fold(text), -1),
-        lambda text: keys.get(fold(text), -1),
-    )
-    kinds = lexicon["kinds"]
-    words = ~np.isin(kinds, [*NAMES, "PROPN", "X", "ADV"])
-    pairs = distant_pairs(stream, words, np.isin(kinds, ["NOUN", "PHRASE"]))
-    rows, terms, weights, counts = prominence(stream, pairs, size)
-    holders = np.bincount(terms, minlength=size + len(pairs))
-    general = np.r_[lexicon["general"], 0.1 * lexicon["general"][pairs].min(axis=1)]
+    lexicon = corpus.artifact("lexicon")
+    addition = corpus.addition() if grew_from(lexicon, len(corpus) - corpus.added) else None
+    if addition and (before := corpus.previous("portraits")):
+        past, stream = _renumbered(before, space, lexicon["was"]), _stream(addition, space.own)
+        pairs = past["pairs"]
+    else:
+        past, stream, kinds = {}, _stream(corpus, space.own), lexicon["kinds"]
+        words = ~np.isin(kinds, [*NAMES, "PROPN", "X", "ADV"])
+        pairs = distant_pairs(stream, words, np.isin(kinds, ["NOUN", "PHRASE"]))
+    general = space.own.artifact["general"]
+    general = np.r_[general, 0.1 * general[pairs].min(axis=1)].astype(np.float32)
+    rows, terms, weights, counts = prominence(stream, pairs, len(space.own))
+    del stream
+    holders = np.bincount(np.r_[past["terms"], terms] if past else terms, minlength=len(general))
     specific = rarity(holders, len(corpus), general)
-    specific *= salience([*kinds.tolist(), *["PAIR"] * len(pairs)])
-    found = Rows.of(rows, terms, weights * specific[terms], len(corpus))
-    order = np.argsort(found.terms, kind="stable")
+    specific *= salience([*lexicon["kinds"].tolist(), *["PAIR"] * len(pairs)])
+    weights *= specific[terms]
+    order = Rows.order(rows, weights)
+    found = Rows.of(rows, terms, weights, corpus.added if past else len(corpus), order)
     corpus.advance(0.2)
 
-    drawn = Portraits(space, {"pairs": pairs}, stop_words)
+    drawn = Portraits(space, past or {"pairs": pairs}, stop_words)
+    sums = _sums(drawn, found)
+    if not past:
+        drawn.average = (unit(sums).sum(axis=0) + _GENERAL_DOCUMENTS * drawn.average) / np.float32(
+            len(corpus) + _GENERAL_DOCUMENTS
+        )
     roots = np.unique(found.terms[found.leading])
-    tree_of = np.full(drawn.own_size, -1, np.int32)
-    tree_of[roots] = np.arange(len(roots))
+    roots = roots[~drawn.has_tree(roots)]
     grown = []
     for batch in np.array_split(roots, 1 + len(roots) // _TREES_AT_ONCE):
         grown.append(drawn.trees(batch))
         corpus.advance(0.7 * len(batch) / max(len(roots), 1))
-    matrix = csr_array((found.weights, found.terms, found.bounds), (len(corpus), drawn.own_size))
-    sums = matrix @ drawn.vectors(np.arange(drawn.own_size))
-    drawn.average = (unit(sums).sum(axis=0) + _GENERAL_DOCUMENTS * drawn.average) / np.float32(
-        len(corpus) + _GENERAL_DOCUMENTS
-    )
-    return {
-        "documents": len(corpus),
-        "pairs": pairs,
-        "general": general.astype(np.float32),
-        "bounds": found.bounds,
+    made: dict[str, Any] = {
+        "lengths": np.diff(found.bounds),
         "terms": found.terms,
         "weights": found.weights,
-        "counts": counts[np.lexsort((-weights * specific[terms], rows))].astype(np.int32),
-        "holder_bounds": bounds_of(holders),
-        "holders": owners(found.bounds)[order],
-        "holder_weights": found.weights[order],
-        **drawn.pool,
-        "tree_of": tree_of,
+        "counts": counts[order].astype(np.int32),
+        "centres": drawn.centred(sums),
+        "roots": roots,
         "trees": np.concatenate([below for below, _ in grown]),
         "closeness": np.concatenate([closeness for _, closeness in grown]),
+    }
+    if past:
+        made = {name: np.concatenate([past[name], rest]) for name, rest in made.items()}
+    made["bounds"] = bounds_of(made.pop("lengths"))
+    by_term = _table(Rows(made["bounds"], made["terms"], made["weights"]), drawn.own_size).tocsc()
+    return {
+        **made,
+        "documents": len(corpus),
+        "pairs": pairs,
+        "general": general,
+        "holder_bounds": by_term.indptr.astype(np.int64),
+        "holders": by_term.indices.astype(np.int32),
+        "holder_weights": by_term.data,
+        **{name: drawn.pool[name] for name in ("pool", "trust", "families")},
+        "tree_of": _tree_of(made["roots"], drawn.own_size),
         "average": drawn.average,
-        "centres": drawn.centred(sums),
+    }
+
+
+def _stream(corpus: Corpus, own: Vectors) -> Stream:
+    def number(text: str, _: str) -> int:
+        row = None if is_stop_word(text, corpus.language.stop_words) else own.find(fold(text))
+        return -1 if row is None else row
+
+    def phrase_number(text: str) -> int:
+        row = own.term(fold(text))
+        return -1 if row is None else row
+
+    return stream_of(corpus.column, number, phrase_number)
+
+
+def _table(rows: Rows, size: int) -> Any:
+    from scipy.sparse import csr_array
+
+    return csr_array((rows.weights, rows.terms, rows.bounds), (len(rows), size))
+
+
+def _sums(drawn: Portraits, rows: Rows) -> Matrix:
+    """Each portrait's weighted sum of vectors, with no copy of the corpus's."""
+    assert drawn.space.own
+    table, first = _table(rows, drawn.own_size), drawn.first_pair
+    paired = table[:, first:] @ drawn.vectors(np.arange(first, drawn.own_size))
+    return table[:, :first] @ drawn.space.own.vectors + paired
+
+
+def _tree_of(roots: Ints, size: int) -> Ints:
+    places = np.full(size, -1, np.int32)
+    places[roots] = np.arange(len(roots))
+    return places
+
+
+def _renumbered(past: Artifact, space: Space, was: Ints) -> Artifact:
+    """The last build's portraits, with the numbers that their terms have now."""
+    assert space.own
+    rows = renumbering(was)
+    pairs = rows[past["pairs"]].astype(np.int64)
+    order = np.argsort(pair_key(pairs[:, 0], pairs[:, 1]))
+    size = len(was) + len(pairs)
+    # A word of the base that the added documents use is now the corpus's own.
+    outsiders, in_base = size + np.arange(len(space.base)), space.own.artifact["base_rows"]
+    adopted = np.flatnonzero((was < 0) & (in_base >= 0))
+    outsiders[in_base[adopted]] = adopted
+    now = np.r_[rows, len(was) + renumbering(order), outsiders].astype(np.int32)
+    moved = {name: now[past[name]] for name in ("terms", "roots", "trees", "pool")}
+    return {
+        **past,
+        **moved,
+        "pairs": pairs[order],
+        "lengths": np.diff(past["bounds"]),
+        "tree_of": _tree_of(moved["roots"], size),
     }

@@ -9,7 +9,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from textmine.analysis.arrays import unit
+from textmine.analysis.arrays import Matrix, unit
+from textmine.analysis.company import company_of
+from textmine.analysis.growth import carried, grew_from
 from textmine.analysis.strings import Strings
 from textmine.api import (
     Artifact,
@@ -57,12 +59,26 @@ def word2vec(
     training = checked_options(Training, given, "stages.word2vec")
     lexicon = corpus.artifact("lexicon")
     size = int(np.count_nonzero(lexicon["counts"] >= min_count))
+    if grew_from(lexicon, len(corpus) - corpus.added) and (past := corpus.previous("word2vec")):
+        return {"vectors": _grown(past["vectors"], lexicon, size, corpus.added)}
     vectors = np.zeros((0, dim or 100), np.float32)
     if size > 1:
         tokens = np.insert(lexicon["stream"], lexicon["bounds"][1:], END)
         text = Text(tokens, list(islice(Strings(lexicon, "terms"), size)), lexicon["counts"][:size])
         vectors = unit(train_vectors(text, training, corpus.workers, seed, corpus.advance))
     return {"vectors": vectors}
+
+
+def _grown(before: Matrix, lexicon: Artifact, size: int, added: int) -> Matrix:
+    """Without training: a term that has become frequent enough lies amid its new companions."""
+    vectors, bounds = carried(before, lexicon["was"][:size]), lexicon["bounds"][-added - 1 :]
+    rows, stream = np.unique(lexicon["stream"][bounds[0] :], return_inverse=True)
+    if len(rows):
+        context = company_of(stream, bounds - bounds[0], carried(vectors, rows), 0, 1).context
+        rows = rows[rows < size]
+        new = np.flatnonzero(~vectors[rows].any(axis=1))
+        vectors[rows[new]] = unit(context[new].astype(np.float32))
+    return vectors
 
 
 @dataclass(frozen=True)

@@ -39,14 +39,21 @@ class Rows:
     weights: Vector
 
     @classmethod
-    def of(cls, rows: Ints, terms: Ints, weights: Vector, size: int) -> "Rows":
-        order = np.lexsort((-weights, rows))
+    def of(
+        cls, rows: Ints, terms: Ints, weights: Vector, size: int, order: Ints | None = None
+    ) -> "Rows":
+        order = cls.order(rows, weights) if order is None else order
         lengths = np.sqrt(np.bincount(rows, weights**2, size))
         return cls(
             bounds_of(np.bincount(rows, minlength=size)),
             terms[order].astype(np.int32),
             (weights / lengths[rows])[order].astype(np.float32),
         )
+
+    @staticmethod
+    def order(rows: Ints, weights: Vector) -> Ints:
+        """By row, and then by falling weight. Complex numbers sort so, far quicker than lexsort."""
+        return np.argsort(rows - 1j * weights, kind="stable")
 
     @classmethod
     def one(cls, terms: Ints, weights: Vector) -> "Rows":

@@ -3,6 +3,7 @@
 import numpy as np
 
 from textmine.analysis.arrays import Mask, Matrix, Vector, unit
+from textmine.analysis.neighbourhoods import nearest_rows
 
 _PROBES, _NEAREST = 3000, 5
 
@@ -28,10 +29,7 @@ def whitened(vectors: Matrix, typical: Mask, power: float) -> Matrix:
 def hubness(vectors: Matrix, common: Matrix) -> Vector:
     """Each vector's mean cosine with its nearest common words. A hub is near everything."""
     probes = common[:_PROBES]
-    found = np.zeros(len(vectors), np.float32)
-    for start in range(0, len(vectors) if len(probes) > _NEAREST else 0, 1024):
-        cosines = vectors[start : start + 1024] @ probes.T
-        # The nearest of all may be the word itself.
-        nearest = np.sort(np.partition(cosines, -_NEAREST - 1)[:, -_NEAREST - 1 :])
-        found[start : start + 1024] = nearest[:, :-1].mean(axis=1)
-    return found
+    if len(probes) <= _NEAREST:
+        return np.zeros(len(vectors), np.float32)
+    # The nearest of all may be the word itself.
+    return nearest_rows(vectors, probes, _NEAREST + 1)[1][:, 1:].mean(axis=1)

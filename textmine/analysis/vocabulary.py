@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from textmine.analysis.arrays import Artifact, Vector
+from textmine.analysis.arrays import Artifact, Ints, Vector
+from textmine.analysis.growth import renumbering
 from textmine.analysis.strings import Index, Strings
 from textmine.spelling import fold
 
@@ -37,6 +38,24 @@ class Vocabulary:
             **Index.pack("forms", {key: row for key, row in forms.items() if keys.get(key) != row}),
             "frequency": np.asarray(frequency, np.float32),
         }
+
+    def extended(
+        self, terms: Sequence[str], forms: Mapping[str, int], order: Ints, frequency: Vector
+    ) -> Artifact:
+        """Packed with more terms after its own and more forms, and then all put in this order."""
+        now, every = renumbering(order), [*self.terms, *terms]
+        keys = dict(zip(map(fold, terms), now[len(self) :].tolist()))
+        others = {key: int(now[row]) for key, row in forms.items() if fold(every[row]) != key}
+        return {
+            **Strings.pack("terms", map(every.__getitem__, order.tolist())),
+            **self._keys.extended("keys", now, keys),
+            **self._forms.extended("forms", now, others),
+            "frequency": np.asarray(frequency[order], np.float32),
+        }
+
+    def forms(self) -> Iterator[tuple[str, int]]:
+        """The other spellings, each with its term's row."""
+        return zip(self._forms.keys, self._forms.rows.tolist())
 
     def __len__(self) -> int:
         return len(self.terms)

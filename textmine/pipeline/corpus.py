@@ -1,10 +1,10 @@
 """One language's stored documents, as builders and commands read them."""
 
-import json
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, count, groupby
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,10 @@ from textmine.errors import WorkspaceError
 from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder
 from textmine.store.shards import Shard
+
+# Below this many bytes of text, or for an addition above this share, a whole build is worth it.
+LARGE, SMALL_SHARE = 10_000_000, 0.05
+_PLAIN = {str, int, type(None)}
 
 
 class StoredCorpus:
@@ -49,6 +53,25 @@ class StoredCorpus:
     def __len__(self) -> int:
         return len(self._entries)
 
+    def take(self, rows: Iterable[int]) -> "StoredCorpus":
+        part = copy(self)
+        part._entries = [self._entries[row] for row in rows]
+        part.labels = [entry.label for entry in part._entries]
+        part._past, part.added = {}, len(part)
+        return part
+
+    def addition(self) -> "StoredCorpus | None":
+        if not 0 < self.added < len(self):
+            return None
+        part = self.take(range(len(self) - self.added, len(self)))
+        # Reading stops as soon as the corpus is known to be large enough.
+        needed = max(LARGE, sum(part._sizes()) / SMALL_SHARE)
+        return part if any(total >= needed for total in accumulate(self._sizes())) else None
+
+    def _sizes(self) -> Iterator[int]:
+        for shard, places in self._shards():
+            yield int(shard.sizes[[self._entries[place].row for place in places]].sum())
+
     def documents(self) -> Iterator[Document]:
         for key, run in groupby(self._entries, lambda entry: entry.shard):
             entries = list(run)
@@ -70,14 +93,11 @@ class StoredCorpus:
         pieces = [np.zeros(0, np.int32)] * len(self)
         for shard, places in self._shards():
             distinct, codes = shard.column(layer, name)
-            shared = []
-            for value in distinct:
-                code = known.setdefault(
-                    value if isinstance(value, str) else (json.dumps(value),), len(values)
-                )
-                shared.append(code)
-                if code == len(values):
-                    values.append(value)
+            keys = [value if type(value) in _PLAIN else _key(value) for value in distinct]
+            fresh = {key: value for key, value in zip(keys, distinct) if key not in known}
+            known.update(zip(fresh, count(len(values))))
+            values += fresh.values()
+            shared = [*map(known.__getitem__, keys)]
             codes, bounds = np.array(shared, np.int32)[codes], shard.bounds(layer).tolist()
             for place in places:
                 row = self._entries[place].row
@@ -130,6 +150,11 @@ class StoredCorpus:
         own = self.artifact("space") if seen else None
         base = open_base(self._folder, self.language, self._imported)
         return Space(base, own, self.language.lemmas)
+
+
+def _key(value: object) -> tuple[str]:
+    """Tells apart what Python holds equal, as 1 and True, and makes a list hashable."""
+    return (repr(value),)
 
 
 def open_base(folder: Folder, language: Language, imported: str | None) -> Artifact | None:

@@ -76,6 +76,11 @@ class Shard:
     def texts(self) -> Strings:
         return Strings(self._artifact, "text")
 
+    @property
+    def sizes(self) -> Ints:
+        """Each text's length in bytes."""
+        return np.diff(self._artifact["text.bounds"])
+
     def packed(self, layer: str) -> Packed:
         data, index = self._artifact["layers"], self._artifact["index"][layer]
         return {part: np.frombuffer(data, *place) for part, place in index.items()}

@@ -1,0 +1,111 @@
+"""Adding a few documents to a large workspace, whose builders go on from their last results."""
+
+import shutil
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from textmine.analysis.arrays import bounds_of
+from textmine.analysis.company import Meetings
+from textmine.analysis.strings import Index, Strings
+from textmine.pipeline import corpus
+from textmine.workspace import Workspace
+
+from .conftest import jsonl, sample_texts, write
+
+NEW = (
+    "Gerald Pemberton, the president of Zorblax Corporation, sells quibbits in London. "
+    "The quibbits are sweet fruit, like apples and pears. Farmers grow quibbits in orchards."
+)
+rows = st.dictionaries(st.text(max_size=3), st.integers(0, 3))
+
+
+@given(st.lists(st.lists(st.integers(0, 5), min_size=1, max_size=9), min_size=1, max_size=5))
+def test_associations_are_those_of_counting_pairs_one_by_one(documents):
+    counts = np.zeros((6, 6))
+    for terms in documents:
+        for i, j in np.ndindex(len(terms), len(terms)):
+            if terms[i] != terms[j] and abs(i - j) <= 6:
+                counts[terms[i], terms[j]] += 1 - (abs(i - j) - 1) / 8
+    totals = counts.sum(axis=1) + 1e-9
+    chance = np.outer(totals, totals**0.75 / (totals**0.75).sum())
+    expected = np.sqrt(counts) * np.log((counts / chance).clip(1))
+    stream = np.array([term for terms in documents for term in terms], np.int32)
+    meetings = Meetings(stream, bounds_of([*map(len, documents)]), 6)
+    found = [meetings.associations(block).toarray() for block in (slice(0, 2), slice(2, 6))]
+    assert np.allclose(np.vstack(found), expected, atol=1e-4)
+
+
+@given(rows, rows, st.permutations(range(4)))
+def test_an_extended_index_is_the_union_with_the_old_rows_renumbered(old, more, now):
+    index = Index(Index(Index.pack("x", old), "x").extended("x", np.array(now), more), "x")
+    expected = more | {key: now[row] for key, row in old.items()}
+    assert list(zip(index.keys, index.rows.tolist())) == sorted(expected.items())
+
+
+@pytest.fixture
+def large(samples, tmp_path, monkeypatch):
+    """The samples, counted as a large corpus."""
+    monkeypatch.setattr(corpus, "LARGE", 1000)
+    monkeypatch.setattr(corpus, "SMALL_SHARE", 0.5)
+    return Workspace(shutil.copytree(samples.path, tmp_path / "large"))
+
+
+def named(built):
+    """The first documents' portraits and the network's links, in words rather than numbers."""
+    portraits, network = (built.artifact("en", name) for name in ("portraits", "network"))
+    terms, names = Strings(built.artifact("en", "space"), "terms"), Strings(network, "names")
+    stream = built.artifact("en", "lexicon")["stream"][:500]
+    links = {
+        (frozenset((names[head], names[tail])), network["labels"][label][0], weight)
+        for (head, tail, label, _), weight in zip(network["edges"], network["weights"])
+    }
+    return [terms[t] for t in (*stream, *portraits["terms"][:500]) if t < len(terms)], links
+
+
+def test_added_documents_answer_at_once_and_the_others_as_before(large, shell):
+    def ask(*words):
+        return shell(*words, "-w", large.path, "--json").json
+
+    terms, links = named(large.built)
+    status = ask("build", jsonl("new.jsonl", {"id": "new", "text": NEW}))
+    large.reload()
+    assert [(u["lang"], u["documents"], u["due"]) for u in status["untrained"]] == [
+        ("en", 1, False)
+    ]
+    assert named(large.built)[0] == terms
+    assert named(large.built)[1] > links
+    assert "quibbit" in str(ask("portrait", "new"))
+    assert "'new'" in str(
+        ask("related", write("q.txt", "Farmers grow sweet quibbits."), "--top", 1)
+    )
+    assert [line["id"] for line in ask("concordance", "quibbits")["lines"]] == ["new"] * 3
+    assert "Zorblax" in str(ask("entities", "Pemberton"))
+    assert "fruit" in str(ask("similar", "quibbits"))
+
+
+def test_a_retraining_falls_due_and_gives_what_one_build_would(large, shell, monkeypatch):
+    texts = sample_texts("en")
+    for step in (0, 1):
+        copies = ({"id": f"copy{n}", "text": f"{texts[n]} Yes."} for n in range(step, 24, 2))
+        said = shell("build", jsonl(f"{step}.jsonl", *copies), "-w", large.path)
+    assert "24 added since the last training" in said.out
+    assert "`textmine build --retrain` is due" in shell("status", "-w", large.path).out
+    grown = shell("status", "-w", large.path, "--json").json
+    large.reload()
+    mentions = large.built.artifact("en", "network")["mentions"].sum()
+    whole = shell("build", "--retrain", "-w", large.path, "--json").json
+    large.reload()
+    assert whole["untrained"] == []
+    assert len(whole["duplicates"]) >= 24
+    assert grown["duplicates"] == whole["duplicates"]
+    assert grown["details"]["en"]["words"] == whole["details"]["en"]["words"]
+    assert large.built.artifact("en", "network")["mentions"].sum() == mentions
+
+
+def test_a_small_workspace_is_built_whole(large, shell, monkeypatch):
+    monkeypatch.setattr(corpus, "LARGE", 10**7)
+    added = jsonl("new.jsonl", {"text": NEW})
+    assert shell("build", added, "-w", large.path, "--json").json["untrained"] == []
