@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from textmine.analysis.arrays import bounds_of
 from textmine.analysis.company import Meetings
 from textmine.analysis.strings import Index, Strings
-from textmine.pipeline import corpus
+from textmine.pipeline import ahead, corpus
+from textmine.pipeline.building import Building
 from textmine.workspace import Workspace
 
-from .conftest import jsonl, sample_texts, write
+from .conftest import jsonl, sample_texts
 
 NEW = (
     "Gerald Pemberton, the president of Zorblax Corporation, sells quibbits in London. "
@@ -78,9 +79,7 @@ def test_added_documents_answer_at_once_and_the_others_as_before(large, shell):
     assert named(large.built)[0] == terms
     assert named(large.built)[1] > links
     assert "quibbit" in str(ask("portrait", "new"))
-    assert "'new'" in str(
-        ask("related", write("q.txt", "Farmers grow sweet quibbits."), "--top", 1)
-    )
+    assert "'new'" in str(ask("related", "--text", "Farmers grow sweet quibbits.", "--top", 1))
     assert [line["id"] for line in ask("concordance", "quibbits")["lines"]] == ["new"] * 3
     assert "Zorblax" in str(ask("entities", "Pemberton"))
     assert "fruit" in str(ask("similar", "quibbits"))
@@ -109,3 +108,19 @@ def test_a_small_workspace_is_built_whole(large, shell, monkeypatch):
     monkeypatch.setattr(corpus, "LARGE", 10**7)
     added = jsonl("new.jsonl", {"text": NEW})
     assert shell("build", added, "-w", large.path, "--json").json["untrained"] == []
+
+
+def test_a_worker_builds_the_second_language_as_the_driver_would(own_samples, samples, monkeypatch):
+    made, artifact = [], Building._artifact
+
+    def watched(self, step, held, inputs):
+        if not self.folder.has(f"{step.stage.provides[0]}-{inputs}"):
+            made.append(held.language.code)
+        return artifact(self, step, held, inputs)
+
+    monkeypatch.setattr(ahead, "WORTH_A_WORKER", 1)
+    monkeypatch.setattr(Building, "_artifact", watched)
+    own_samples.change(seed=1, retrain=True, workers=2)
+    assert len(set(made)) == 1
+    for code, built in own_samples.built.languages.items():
+        assert built.artifacts["word2vec"] != samples.built.languages[code].artifacts["word2vec"]

@@ -65,12 +65,9 @@ class StoredCorpus:
             return None
         part = self.take(range(len(self) - self.added, len(self)))
         # Reading stops as soon as the corpus is known to be large enough.
-        needed = max(LARGE, sum(part._sizes()) / SMALL_SHARE)
-        return part if any(total >= needed for total in accumulate(self._sizes())) else None
-
-    def _sizes(self) -> Iterator[int]:
-        for shard, places in self._shards():
-            yield int(shard.sizes[[self._entries[place].row for place in places]].sum())
+        needed = max(LARGE, sum(sizes(self._folder, part._entries)) / SMALL_SHARE)
+        totals = accumulate(sizes(self._folder, self._entries))
+        return part if any(total >= needed for total in totals) else None
 
     def documents(self) -> Iterator[Document]:
         for key, run in groupby(self._entries, lambda entry: entry.shard):
@@ -150,6 +147,12 @@ class StoredCorpus:
         own = self.artifact("space") if seen else None
         base = open_base(self._folder, self.language, self._imported)
         return Space(base, own, self.language.lemmas)
+
+
+def sizes(folder: Folder, entries: Iterable[Entry]) -> Iterator[int]:
+    """The bytes of text in each run of documents that share a shard."""
+    for key, run in groupby(entries, lambda entry: entry.shard):
+        yield int(Shard(folder.get(key)).sizes[[entry.row for entry in run]].sum())
 
 
 def _key(value: object) -> tuple[str]:

@@ -7,6 +7,7 @@ from textmine.api import Artifact, Changes, Skipped, Source
 from textmine.errors import InputError, PluginError, WorkspaceError, choices
 from textmine.host import Host
 from textmine.output.progress import progress
+from textmine.pipeline.ahead import Work, build_languages
 from textmine.pipeline.building import Building
 from textmine.pipeline.chain import Chain
 from textmine.pipeline.dispatch import Dispatcher
@@ -70,11 +71,11 @@ def update(
         skipped += [s for e in entries if e.fault and (s := Skipped(e.id, e.fault)) not in named]
 
         manifest = Manifest(number=before.number + 1, seed=seed, bases=bases)
-        building = Building(folder, chain, workers, edit.retrain)
+        work: dict[str, Work] = {}
         for code in sorted({entry.lang for entry in entries if not entry.fault}):
             held = [entry for entry in entries if entry.lang == code and not entry.fault]
-            past = before.languages.get(code)
-            manifest.languages[code] = building.language(code, held, bases.get(code), past)
+            work[code] = held, bases.get(code), before.languages.get(code)
+        manifest.languages = build_languages(Building(folder, chain, workers, edit.retrain), work)
         updated, removed = merged.updated + len(edit.labels), len(set(edit.remove))
         changes = Changes(merged.added, updated, merged.unchanged, removed, shelver.annotated)
         report = {
