@@ -67,7 +67,6 @@ class Building:
             except (TextmineError, OSError):
                 raise
             except Exception as error:
-                self.folder.abandon()
                 raise PluginError(
                     f"stage {stage.name} failed: {type(error).__name__}: {error}",
                     "check its options in textmine.toml; the workspace is as it was",

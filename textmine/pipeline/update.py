@@ -75,7 +75,12 @@ def update(
         for code in sorted({entry.lang for entry in entries if not entry.fault}):
             held = [entry for entry in entries if entry.lang == code and not entry.fault]
             work[code] = held, bases.get(code), before.languages.get(code)
-        manifest.languages = build_languages(Building(folder, chain, workers, edit.retrain), work)
+        building = Building(folder, chain, workers, edit.retrain)
+        try:
+            manifest.languages = build_languages(building, work)
+        except PluginError:
+            folder.abandon()
+            raise
         updated, removed = merged.updated + len(edit.labels), len(set(edit.remove))
         changes = Changes(merged.added, updated, merged.unchanged, removed, shelver.annotated)
         report = {
