@@ -39,7 +39,8 @@ def _grown(past: Artifact, addition: Corpus) -> Artifact:
 
     part = _counted(addition, known)
     local, rows = Vocabulary(part), []
-    terms, kinds = [], []
+    terms: list[str] = []
+    kinds = []
     for term, kind in zip(local.terms, part["kinds"].tolist()):
         row = old.term(key := fold(term))
         if row is None and (kind in (*NAMES, "PROPN") or base.term(key) is None):

@@ -104,6 +104,12 @@ def test_a_retraining_falls_due_and_gives_what_one_build_would(large, shell, mon
     assert large.built.artifact("en", "network")["mentions"].sum() == mentions
 
 
+def test_a_document_of_stop_words_alone_can_be_added(large, shell):
+    added = jsonl("new.jsonl", {"text": "and so it was"})
+    status = shell("build", added, "--lang", "en", "-w", large.path, "--json").json
+    assert [item["documents"] for item in status["untrained"]] == [1]
+
+
 def test_a_small_workspace_is_built_whole(large, shell, monkeypatch):
     monkeypatch.setattr(corpus, "LARGE", 10**7)
     added = jsonl("new.jsonl", {"text": NEW})
