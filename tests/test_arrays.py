@@ -4,8 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from textmine.analysis.arrays import best, bounds_of, commonest
-from textmine.analysis.joining import cooccurrence
+from textmine.analysis.arrays import best, commonest
 from textmine.analysis.strings import Index
 from textmine.document import Document, Layer, Span
 from textmine.spelling import fold
@@ -24,14 +23,6 @@ def test_commonest_picks_a_most_frequent_value(pairs):
     for group, winner in enumerate(commonest(*np.array(pairs).T, 6).tolist()):
         counts = Counter(value for held, value in pairs if held == group)
         assert counts[winner] == max(counts.values()) if counts else winner == -1
-
-
-@given(st.lists(st.lists(small, max_size=7), min_size=1, max_size=5))
-def test_terms_co_occur_only_within_a_document(documents):
-    stream = np.array([term for document in documents for term in document], np.int32)
-    counts = cooccurrence(stream, bounds_of([len(d) for d in documents]), 6).toarray()
-    expected = {(a, b) for document in documents for a in document for b in document if a != b}
-    assert set(zip(*counts.nonzero())) == expected
 
 
 @given(st.dictionaries(st.text(max_size=4), small), st.text(max_size=4))

@@ -40,10 +40,7 @@ class Untrained:
                 f"{since}, {self.share:.0%} of the words; `textmine build --retrain` is due",
                 "warning",
             )
-        return Say(
-            f"{since}, {self.share:.1%} of the words; `build --retrain` is due at {_DUE:.0%}",
-            "quiet",
-        )
+        return Say(f"{since}; `build --retrain` is due at {_DUE:.0%} of the words", "quiet")
 
 
 @dataclass(frozen=True)

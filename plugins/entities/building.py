@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from textmine.analysis.arrays import Ints, encode, owners
-from textmine.analysis.names import Name, is_acronym, merged
+from textmine.analysis.names import Name, is_acronym, merged, name_key
 from textmine.analysis.strings import Index, Strings
 from textmine.analysis.terms import NOT_NAMES
 from textmine.api import Artifact, Corpus, builder
 
+from .gazetteer import stems
 from .growing import joined, known_nodes
 from .network import CO_OCCURS, lookup_keys
 
@@ -66,6 +67,8 @@ def _network(corpus: Corpus, past: Artifact) -> Artifact | None:
         for spelling in set(spellings[row] if of != "DEFINITION" else ())
         for key in lookup_keys(spelling, corpus.language.code, of == "PERSON")
     }
+    for cached in (stems, name_key):  # They would pin this memory through the later builders.
+        cached.cache_clear()
     labels, edges = _typed(corpus, node, bounds)
     named = np.array([of not in NOT_NAMES for of, _ in rows])
     edges = np.concatenate([edges, _shared(node, sources, named, edges, len(labels))])

@@ -22,6 +22,7 @@ _LEGAL_FORM = re.compile(
 # A name is compared with no more than this many people of one surname and initial.
 _NAMESAKES = 100
 _DWARFED = 5
+_MANY = 20_000
 
 
 @lru_cache(100_000)
@@ -68,6 +69,9 @@ def merged(counts: Mapping[Name, int], *, one_text: bool) -> dict[Name, Name]:
             leads[name] = other
     leads.update(_expansions([name for name in totals if name[0] != "PERSON"], one_text))
     leads = {name: leads.get(lead, lead) for name, lead in leads.items()}
+    if len(counts) > _MANY:  # The few that are cached would pin the memory of all the rest.
+        for cached in (name_key, acronyms, _words):
+            cached.cache_clear()
     return {name: leads.get(head, head) for name, head in same.items()}
 
 

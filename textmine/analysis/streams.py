@@ -60,10 +60,10 @@ def stream_of(
     joined = np.array([phrase_number(p) if p else -1 for p in phrase_names], np.int32)[phrases]
     first = np.array(without_overlaps(np.flatnonzero(joined >= 0).tolist()), np.int64)
     terms[first], terms[first + 1] = joined[first], -1
-    sentences = np.cumsum(np.array([s == "stop" for s in spacings], bool)[spaced])
+    sentences = np.cumsum(np.array([s == "stop" for s in spacings], bool)[spaced], dtype=np.int32)
     touches = np.array([s == "term" for s in spacings], bool)[spaced]
     kept = terms >= 0
-    rows = np.flatnonzero(kept)
+    rows = np.flatnonzero(kept).astype(np.int32)
     stops = rows + 1 + np.isin(rows, first)
     return Stream(terms[kept], bounds_of(kept)[bounds], sentences[kept], touches[kept], rows, stops)
 
@@ -85,6 +85,27 @@ def _meetings(stream: Stream, eligible: Mask) -> Iterator[tuple[Ints, Ints, Mask
         yield first, first + step, stream.touches[first + step] & (step == 1)
 
 
+def _meetings_of(stream: Stream, keys: Ints) -> tuple[Ints, Ints, Mask, Ints]:
+    """The meetings of the pairs with these sorted keys, and which pair each is."""
+    eligible = np.isin(stream.terms, np.r_[keys >> 32, keys & 0xFFFFFFFF])
+    found = []
+    for first, second, close in _meetings(stream, eligible):
+        met = pair_key(stream.terms[first], stream.terms[second])
+        which = np.searchsorted(keys, met)
+        known = np.append(keys, -1)[which] == met
+        found.append((first[known], second[known], close[known], which[known]))
+    first, second, close, which = map(np.concatenate, zip(*found))
+    return first, second, close, which
+
+
+def _repeated(keys: Ints, least: int) -> tuple[Ints, Ints]:
+    """The keys that occur at least so often, and their counts. It sorts them in place."""
+    keys.sort()
+    later = keys[least - 1 :]
+    found, counts = np.unique(later[later == keys[: len(later)]], return_counts=True)
+    return found, counts + least - 1
+
+
 def distant_pairs(stream: Stream, wordlike: Mask, nouns: Mask) -> Ints:
     """Pairs of terms, in their usual order, that each meet no other so faithfully.
 
@@ -93,22 +114,19 @@ def distant_pairs(stream: Stream, wordlike: Mask, nouns: Mask) -> Ints:
     terms, document = stream.terms, owners(stream.bounds)
     counts = np.bincount(terms, minlength=len(wordlike))
     eligible = (wordlike & (counts >= _LEAST_DOCUMENTS))[terms]
-    first, second, close = map(np.concatenate, zip(*_meetings(stream, eligible)))
-    keys = pair_key(terms[first], terms[second])
-    found, together = np.unique(keys[~close], return_counts=True)
+    apart = [
+        pair_key(terms[first], terms[second])[~close]
+        for first, second, close in _meetings(stream, eligible)
+    ]
+    found, together = _repeated(np.concatenate(apart), _LEAST_DOCUMENTS)
+    del apart
     a, b = found >> 32, found & 0xFFFFFFFF
     chance = np.log(np.maximum(len(terms) / together, 2))
     score = np.log(together / counts[a] * len(terms) / counts[b] / _REACH) / chance
-    likely = (together >= _LEAST_DOCUMENTS) & (score >= _LEAST_SCORE) & (nouns[a] | nouns[b])
+    likely = (score >= _LEAST_SCORE) & (nouns[a] | nouns[b])
     found, a, b, together, score = (column[likely] for column in (found, a, b, together, score))
 
-    met = np.isin(keys, found)
-    which, first, second, close = (
-        np.searchsorted(found, keys[met]),
-        first[met],
-        second[met],
-        close[met],
-    )
+    first, second, close, which = _meetings_of(stream, found)
     size = len(found)
     holders = np.bincount(np.unique(which << 32 | document[first]) >> 32, minlength=size)
     # A repeated formula or a reprinted story has its words always the same distance apart.
@@ -126,9 +144,5 @@ def distant_pairs(stream: Stream, wordlike: Mask, nouns: Mask) -> Ints:
 
 def pair_places(stream: Stream, pairs: Ints) -> tuple[Ints, Ints, Ints]:
     """Where the pairs that `distant_pairs` gave occur: both places, and which pair it is."""
-    keys = pair_key(pairs[:, 0], pairs[:, 1])
-    meetings = _meetings(stream, np.isin(stream.terms, pairs))
-    first, second, _ = map(np.concatenate, zip(*meetings))
-    met = pair_key(stream.terms[first], stream.terms[second])
-    known = np.isin(met, keys)
-    return first[known], second[known], np.searchsorted(keys, met[known])
+    first, second, _, which = _meetings_of(stream, pair_key(pairs[:, 0], pairs[:, 1]))
+    return first, second, which

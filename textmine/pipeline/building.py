@@ -1,5 +1,7 @@
 """Running a language's builders over its stored documents."""
 
+import ctypes
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -58,6 +60,7 @@ class Building:
         for key in (fresh,) if self.retrain else (fresh, grown):
             if self.folder.has(key):
                 return key
+        _return_memory()
         corpus.continued, corpus.reads = False, step.reads
         with progress(f"{corpus.language.name}: {stage.name}", 1) as corpus.advance:
             try:
@@ -72,6 +75,12 @@ class Building:
                     "check its options in textmine.toml; the workspace is as it was",
                 ) from error
         return key
+
+
+def _return_memory() -> None:
+    """glibc keeps what one builder has freed, and the next one's large arrays come on top of it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _recipes(steps: Plan, entries: Sequence[Entry], base: str | None) -> dict[str, str]:
