@@ -4,7 +4,6 @@ import gc
 import resource
 import subprocess
 import sys
-import tracemalloc
 
 import pytest
 
@@ -28,7 +27,7 @@ def capped(*words, **options):
     ("words", "code", "said"),
     [
         (["portrait", "--depth", 10**6], 2, b"from 0 to 6"),
-        (["portrait", "--depth", 6, "--width", 10**6], 2, b"over 200,000 terms"),
+        (["portrait", "--depth", 6, "--width", 10**6], 2, b"the limits are 2,000"),
         (["similar", "x" * 100_000], 1, b"unknown word"),
         (["similar", "river", "--top", "9" * 5000], 2, b"--top"),
         (["similar", "river", "--top", 10**30, "--json"], 0, b""),
@@ -67,9 +66,24 @@ def test_a_bot_does_not_grow(samples):
 
     ask(terms[:2000])
     gc.collect()
-    tracemalloc.start()
+    before = sys.getallocatedblocks()
     ask(terms[2000:])
     gc.collect()
-    grown, _ = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert grown < 500_000
+    assert sys.getallocatedblocks() - before < 2000
+
+
+def test_spacy_s_vocabulary_does_not_grow(base):
+    from textmine.plugins.english.model import pipeline
+
+    base.annotate(text="A first text, to load the model.")
+    before = len(pipeline().vocab.strings)
+    base.annotate(text=" ".join(f"(zq{number}x)" for number in range(2000)), lang="en")
+    assert len(pipeline().vocab.strings) == before
+
+
+def test_a_worker_has_one_blas_thread(base, monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    program = "[__import__('numpy'), __import__('threadpoolctl').threadpool_info()][1]"
+    with base.host.executor(2) as executor:
+        pools = executor.submit(eval, program).result()
+    assert {pool["num_threads"] for pool in pools} == {1}
