@@ -2,7 +2,7 @@
 
 import inspect
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, get_args, get_type_hints
@@ -81,6 +81,12 @@ class Corpus(Protocol):
     advance: Callable[[float], None]
 
     def __len__(self) -> int: ...
+
+    def take(self, rows: Iterable[int]) -> "Corpus":
+        """Some of the documents, to read their layers."""
+
+    def addition(self) -> "Corpus | None":
+        """The `added` documents, if they are so small a part of a large corpus as to go on with."""
 
     def documents(self) -> Iterator[Document]: ...
 
