@@ -1,5 +1,6 @@
 """Each job beside its peer, as whole processes on the same cores."""
 
+import compileall
 import json
 import re
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import textmine
+import textmine.plugins
 
 from .associations import pairs
 from .data import arguments, print_table, records
@@ -22,13 +24,7 @@ Row = list[object]
 
 def row(job: str, ours: Cost, theirs: Cost, note: str = "") -> Row:
     ratio = f"{theirs.seconds / ours.seconds:.1f}×"
-    return [
-        job,
-        f"{ours.seconds:.2f}",
-        f"{theirs.seconds:.2f}",
-        ratio,
-        note or f"{ours.megabytes} MB",
-    ]
+    return [job, f"{ours.seconds:.2f}", f"{theirs.seconds:.2f}", ratio, note]
 
 
 def peer(name: str, *words: object, **options: int) -> Cost:
@@ -77,7 +73,9 @@ def asking(data: Path, folder: Path) -> Iterator[Row]:
     theirs = peer("vectors", "similar", saved, "нефть", runs=7)
     yield row("First answer", cost(TEXTMINE, "similar", "нефть", runs=7), theirs)
     theirs = peer("vectors", "puzzles", saved, puzzles)
-    yield row("`evaluate puzzles`", cost(TEXTMINE, "evaluate", "puzzles", puzzles), theirs)
+    call = TEXTMINE, "evaluate", "puzzles", puzzles
+    yield row("`evaluate puzzles`", cost(*call, runs=3), theirs)
+    yield row("The same by the peer's method", cost(*call, "--method", "mean", runs=3), theirs)
 
     workspace = textmine.open(folder / "imported")
     stock.save_word2vec_format(str(folder / "navec.bin"), binary=True)
@@ -115,6 +113,8 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=JOBS, default=list(JOBS))
     given = parser.parse_args()
     textmine.open().models_fetch()
+    for package in (textmine, textmine.plugins):  # pip does this, unless the install is editable.
+        compileall.compile_dir(package.__path__[0], quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         body = (found for job in given.only for found in JOBS[job](given.data, Path(folder)))
         print_table(["Job", "textmine, s", "Peer, s", "Ratio", "Notes"], body)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints, Matrix, Vector, best, unit
+from textmine.analysis.arrays import Ints, Matrix, Vector, best, bounds_of, unit
 from textmine.analysis.finder import LONGEST_TERM, Finder, Term, Vectors
 from textmine.analysis.sketches import differing_bits, most_bits
 from textmine.spelling import fold
@@ -29,7 +29,11 @@ class Space(Finder):
 
     def cosines(self, queries: Matrix) -> Matrix:
         """Each query against every candidate answer: the corpus's terms, then the base's."""
-        return np.concatenate([part.scores(queries) for part in self._parts], axis=-1)
+        bounds = bounds_of([len(part.weight) for part in self._parts]).tolist()
+        found = np.empty((*queries.shape[:-1], bounds[-1]), np.float32)
+        for part, start, end in zip(self._parts, bounds, bounds[1:]):
+            np.matmul(queries, part.vectors[: end - start].T, out=found[..., start:end])
+        return found
 
     @cached_property
     def weight(self) -> Vector:

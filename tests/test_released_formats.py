@@ -1,0 +1,43 @@
+"""A workspace of each released format still opens. Never rebuild these archives.
+
+`format-1.zip` holds the first three documents of the economy and sport samples in both languages,
+added as records, with one label changed. Its vectors are derived from spaCy's and navec's (MIT).
+"""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import textmine
+
+from .conftest import sample_texts
+
+ARCHIVES = sorted((Path(__file__).parent / "workspaces").glob("format-*.zip"))
+
+
+@pytest.fixture(params=ARCHIVES, ids=lambda path: path.stem)
+def stored(request):
+    shutil.unpack_archive(request.param, "stored")
+    return textmine.open("stored")
+
+
+def test_its_documents_and_labels_are_whole(stored):
+    status = stored.status()
+    assert status.languages == {"en": 6, "ru": 6}
+    assert status.labels == {"economy": 2, "mine": 1, "sport": 3, "экономика": 3, "спорт": 3}
+    for lang in status.languages:
+        texts = {document.text for document in stored.built.corpus(lang).documents()}
+        assert len(texts & set(sample_texts(lang))) == 6
+
+
+def test_it_answers(stored):
+    assert "баррель" in stored.similar("нефть").terms
+    assert stored.related("en-sport-02", top=1).documents[0].id.startswith("en-sport")
+    (found,) = stored.classify(text="The striker scored twice and his team won the match.")
+    assert found.label == "sport"
+
+
+def test_it_takes_more_documents(stored):
+    status = stored.build({"text": "The harvest came in early this year.", "id": "new"})
+    assert (status.documents, status.labels["mine"]) == (13, 1)
