@@ -78,3 +78,20 @@ class Document:
 
     def with_layers(self, layers: Mapping[str, Layer]) -> "Document":
         return replace(self, layers={**self.layers, **layers})
+
+
+def in_batches(documents: Iterable[Document], size: int = 1_000_000) -> Iterator[list[Document]]:
+    """Enough documents at a time for array work to pay, and few enough to hold.
+
+    `size` is in characters, and a document counts for a hundred more than its text.
+    """
+    batch: list[Document] = []
+    held = 0
+    for document in documents:
+        batch.append(document)
+        held += len(document.text) + 100
+        if held >= size:
+            yield batch
+            batch, held = [], 0
+    if batch:
+        yield batch

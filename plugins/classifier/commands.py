@@ -24,9 +24,10 @@ from textmine.api import (
     command,
     notice,
 )
+from textmine.document import in_batches
 from textmine.errors import UnknownWordError
 from textmine.workspace import Workspace
-from textmine.workspace.portraying import batches, portraits_of
+from textmine.workspace.portraying import portraits_of
 
 from .features import manner_of
 from .guests import guest_predictions
@@ -107,7 +108,7 @@ def predictions(
     usual = first["labels"][np.argmax(first["sizes"])], max(first["sizes"]) / sum(first["sizes"])
     ready: dict[str, Classifier] = {}
     tell = cache(notice)
-    for batch in batches(documents):
+    for batch in in_batches(documents):
         codes = [document.lang for document in batch if document.layers]
         answers: dict[str, Iterator[Prediction]] = {}
         for code in sorted(set(codes), key=lambda code: (-codes.count(code), code)):

@@ -24,8 +24,9 @@ from textmine.api import (
     Workers,
     command,
 )
+from textmine.document import in_batches
 from textmine.workspace import Workspace
-from textmine.workspace.portraying import batches, portraits_of
+from textmine.workspace.portraying import portraits_of
 
 from .candidates import Candidate, candidates, numbers_of
 
@@ -82,7 +83,7 @@ def terms(
     They are weighed against general language, and against the workspace or else the other inputs.
     """
     drawers: dict[str, Portraits] = {}
-    for batch in batches(workspace.analyse(source, lang, workers)):
+    for batch in in_batches(workspace.analyse(source, lang, workers)):
         for code in {document.lang for document in batch if document.layers} - set(drawers):
             drawers[code] = portraits_of(workspace, code)
         numbers = [numbers_of(d, drawers[d.lang]) if d.layers else np.zeros(0, int) for d in batch]

@@ -11,8 +11,9 @@ from sklearn.preprocessing import normalize
 from textmine.analysis.arrays import owners
 from textmine.analysis.portraits import Portraits
 from textmine.api import Source, UsageError
+from textmine.document import in_batches
 from textmine.workspace import Workspace
-from textmine.workspace.portraying import batches, portraits_of
+from textmine.workspace.portraying import portraits_of
 
 
 class PortraitFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -50,7 +51,7 @@ class PortraitFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         assert self.lang_
         drawn = portraits_of(opened, self.lang_)
         parts, done = [], 0
-        for batch in batches(
+        for batch in in_batches(
             opened.analyse(Source([{"text": text} for text in texts]), self.lang_)
         ):
             found = drawn.read(batch)

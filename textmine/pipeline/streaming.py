@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from textmine.document import UNDETERMINED, Document
+from textmine.document import UNDETERMINED, Document, in_batches
 from textmine.errors import PluginError
 from textmine.output.progress import notice
 from textmine.pipeline.annotation import BATCH_CHARACTERS, Batch
@@ -21,7 +21,7 @@ def annotated(
     waiting: deque[list[Document]] = deque()
 
     def batches() -> Iterator[Batch]:
-        for window in _windows(_routed(items, chain, lang)):
+        for window in in_batches(_routed(items, chain, lang), BATCH_CHARACTERS):
             waiting.append(window)
             for (code, label), places in _groups(window).items():
                 yield Batch(code, [window[place].text for place in places], label)
@@ -59,16 +59,3 @@ def _routed(items: Iterable[Incoming], chain: Chain, lang: str | None) -> Iterat
             notice(f"{item.id} is {chain.foreign}; --lang names its language")
         variant = chain.plans[code].variant(item.label) if code else None
         yield Document(item.id, item.text, code or UNDETERMINED, label=variant)
-
-
-def _windows(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    window: list[Document] = []
-    size = 0
-    for document in documents:
-        window.append(document)
-        size += len(document.text) + 1
-        if size >= BATCH_CHARACTERS:
-            yield window
-            window, size = [], 0
-    if window:
-        yield window
