@@ -4,6 +4,7 @@ import gc
 import resource
 import subprocess
 import sys
+from statistics import median
 
 import pytest
 
@@ -60,16 +61,15 @@ def test_long_lines_to_the_bot(samples):
 def test_a_bot_does_not_grow(samples):
     bot, terms = textmine.Bot(samples), list(samples.built.space("en").base.terms)[:12_000]
 
-    def ask(words):
+    def growth(words):
+        before = sys.getallocatedblocks()
         for word in words:
             assert bot.reply(f"/similarity {word} cat").result
+        gc.collect()
+        return sys.getallocatedblocks() - before
 
-    ask(terms[:2000])
-    gc.collect()
-    before = sys.getallocatedblocks()
-    ask(terms[2000:])
-    gc.collect()
-    assert sys.getallocatedblocks() - before < 2000
+    # A much-used index becomes a dict, once. A leak would show in every round.
+    assert median(growth(terms[start : start + 2000]) for start in range(0, 12_000, 2000)) < 400
 
 
 def test_spacy_s_vocabulary_does_not_grow(base):

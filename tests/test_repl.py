@@ -1,7 +1,9 @@
 """The REPL in a real pseudo-terminal, read through a terminal emulator."""
 
 import os
+import signal
 import time
+from functools import partial
 
 import pexpect
 import pyte
@@ -25,7 +27,11 @@ class Terminal:
     def __init__(self, *arguments):
         environment = {**os.environ, "TERM": "xterm", "COLUMNS": "100"}
         words = [str(argument) for argument in arguments]
-        self.child = pexpect.spawn(TEXTMINE, words, env=environment, dimensions=(90, 100))
+        # A suite run in the background would pass on its deafness to Ctrl-C.
+        hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        self.child = pexpect.spawn(
+            TEXTMINE, words, env=environment, dimensions=(90, 100), preexec_fn=hear
+        )
         self.child.delaybeforesend = None
         self.screen = pyte.Screen(100, 90)
         self.screen.write_process_input = self.child.send
