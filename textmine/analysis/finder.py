@@ -41,8 +41,8 @@ class Vectors(Vocabulary):
         self.vectors: Matrix = artifact["vectors"]
         self.weight: Vector = artifact["weight"]
 
-    def scores(self, queries: Matrix) -> Matrix:
-        return queries @ self.vectors[: len(self.weight)].T
+    def scores(self, queries: Matrix, out: Matrix | None = None) -> Matrix:
+        return np.matmul(queries, self.vectors[: len(self.weight)].T, out=out)
 
 
 class Finder:

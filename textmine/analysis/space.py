@@ -32,7 +32,7 @@ class Space(Finder):
         bounds = bounds_of([len(part.weight) for part in self._parts]).tolist()
         found = np.empty((*queries.shape[:-1], bounds[-1]), np.float32)
         for part, start, end in zip(self._parts, bounds, bounds[1:]):
-            np.matmul(queries, part.vectors[: end - start].T, out=found[..., start:end])
+            part.scores(queries, out=found[..., start:end])
         return found
 
     @cached_property
