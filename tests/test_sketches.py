@@ -4,19 +4,55 @@ import numpy as np
 import pytest
 
 from textmine.analysis.arrays import unit
-from textmine.analysis.sketches import differing_bits, most_bits, sketched
+from textmine.analysis.sketches import ceilings, sketched
+from textmine.analysis.space import Space
+from textmine.analysis.vocabulary import Vocabulary
+
+SIZE = 60_000
 
 
-@pytest.mark.parametrize("dim", [20, 100])
-def test_the_bound_keeps_the_true_neighbours_and_drops_most_others(dim):
-    random = np.random.default_rng(0)
+def clustered(dim, seed=0, spread=0.7):
+    random = np.random.default_rng(seed)
     centres = random.normal(size=(500, dim))
-    vectors = centres[random.integers(500, size=60_000)] + 0.7 * random.normal(size=(60_000, dim))
-    vectors = unit(vectors.astype(np.float32))
-    sketch = sketched(vectors)
+    vectors = centres[random.integers(500, size=SIZE)] + spread * random.normal(size=(SIZE, dim))
+    return unit(vectors.astype(np.float32))
+
+
+def table(prefix, vectors, weight, **more):
+    names = [f"{prefix}{row}" for row in range(len(vectors))]
+    packed = Vocabulary.pack(names, np.ones(len(names)), {})
+    return {**packed, "vectors": vectors, "weight": weight, **sketched(vectors), **more}
+
+
+@pytest.mark.parametrize(("dim", "spread"), [(20, 0.7), (100, 0.03), (300, 0.7), (768, 0.7)])
+def test_the_ceilings_hold_and_rule_out_most_rows(dim, spread):
+    vectors = clustered(dim, spread=spread)
+    sketch, weight, highest = sketched(vectors), np.ones(SIZE, np.float32), np.empty(SIZE, "f")
+    broken = 0
     for query in vectors[:20]:
         cosines = vectors @ query
-        nearest = np.argsort(-cosines)[:10]
-        kept = differing_bits(sketch, query) <= most_bits(cosines[nearest[-1]])
-        assert kept[nearest].all()
-        assert kept.mean() < 0.05
+        ceilings(sketch, query, weight, highest)
+        broken += np.count_nonzero(cosines > highest + 1e-6)
+        assert (highest >= cosines - 1e-6)[np.argsort(cosines)[-10:]].all()
+        assert np.mean(highest >= np.sort(cosines)[-10]) < 0.05
+    assert broken < 1e-4 * 20 * SIZE
+
+
+@pytest.mark.parametrize("base_size", [1000, SIZE])
+def test_nearest_is_the_same_by_sketch_and_by_scan(base_size):
+    vectors, random = clustered(24), np.random.default_rng(1)
+    # Close words are often of one family, as inflections are.
+    shared = np.unique(vectors[:base_size, :12] > 0, axis=0, return_inverse=True)[1].ravel()
+    base = table("base", vectors[:base_size], np.ones(base_size, "f"), family=shared)
+    weight = (random.uniform(0.6, 1, SIZE) * (random.random(SIZE) > 0.1)).astype("f")
+    own = table("own", clustered(24, seed=2), weight, base=[0, 0])
+    space = Space(base, own, lambda word: ())
+    space.expect_many_searches()
+    for word in ("own7", "own59999", "base3", "base999"):
+        term = space.term(word)
+        for query, top in [(term.vector, 10), (-term.vector, 100), (term.vector, 1)]:
+            scanned = space.best(space.cosines(query) * space.weight, top, [term])
+            found = space.nearest(query, top, [term])
+            assert [term for term, _ in found] == [term for term, _ in scanned]
+            assert [s for _, s in found] == pytest.approx([s for _, s in scanned], abs=1e-5)
+    assert len(space.nearest(np.zeros(24), 3)) == 3

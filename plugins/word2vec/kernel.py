@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from .lanes import WIDTH, add_product, load, prefetch, spread, store, sum_lanes
+from textmine.analysis.lanes import WIDTH, add_product, load, prefetch, spread, store, sum_lanes
 
 BLOCK = 6
 _STEPS, _REACH = 1024, 6.0

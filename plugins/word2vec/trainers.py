@@ -68,8 +68,9 @@ def train_vectors(
 def _fast(
     text: Text, training: Training, workers: int, seed: int, advance: Callable[[float], None]
 ) -> Matrix:
+    from textmine.analysis.lanes import WIDTH
+
     from .kernel import train_chunk
-    from .lanes import WIDTH
 
     assert training.dim and training.epochs
     counts, size, dim = text.counts.astype(np.float64), len(text.counts), training.dim

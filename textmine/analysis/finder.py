@@ -173,11 +173,10 @@ class Finder:
         assert self.own
         return Term(self.own.terms[row], self.own.vectors[row], row)
 
-    def family(self, text: str) -> int | str:
+    def family(self, text: str, base_row: int | None = None) -> int | str:
         """What a term shares with its inflections, as "run" does with "running"."""
-        key = fold(text)
-        row = self.base.find(key)
-        return key if row is None else int(self.base.artifact["family"][row])
+        row = self.base.find(fold(text)) if base_row is None else base_row
+        return fold(text) if row is None else int(self.base.artifact["family"][row])
 
     def commonness(self, text: str) -> float:
         """A term's share of the running words in general language, or 0 if the base lacks it."""

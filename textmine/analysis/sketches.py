@@ -1,47 +1,53 @@
 """Sign sketches: a bit for each side of a plane, so that a large table is searched in a few words.
 
-Two vectors at an angle differ in that share of half a turn of their bits, give or take chance.
+A query's heights above the planes, summed with a row's signs, are in proportion to their cosine,
+give or take chance. The search itself is compiled, and importing that takes a third of a second.
 """
+
+import math
 
 import numpy as np
 
 from textmine.analysis.arrays import Artifact, Ints, Matrix, Vector
 
-_BITS = 512
+BITS = 512
 # A smaller table is scanned whole about as fast.
 _WORTH_A_SKETCH = 60_000
 # How many standard deviations of bad luck a true neighbour may have and still be looked at.
 _MARGIN = 4.0
+# The step at which sixteen levels follow a normal distribution best.
+_STEP = 0.335
+_DIGITS = np.array([[1], [2], [4], [8]], np.uint8)
 
 
 def sketched(vectors: Matrix) -> Artifact:
-    """What `differing_bits` needs, if the table is large enough to gain by it."""
+    """What `ceilings` needs, if the table is large enough to gain by it."""
     if len(vectors) < _WORTH_A_SKETCH:
         return {}
     random, dim = np.random.default_rng(0), vectors.shape[1]
-    turns = [np.linalg.qr(random.normal(size=(dim, dim)))[0] for _ in range(-(-_BITS // dim))]
-    planes = np.hstack(turns)[:, :_BITS].astype(np.float32)
-    words = [
-        _signs(vectors[start : start + 8192], planes) for start in range(0, len(vectors), 8192)
-    ]
+    turns = [np.linalg.qr(random.normal(size=(dim, dim)))[0] for _ in range(-(-BITS // dim))]
+    planes = np.hstack(turns)[:, :BITS].astype(np.float32)
+    blocks = (vectors[start : start + 8192] for start in range(0, len(vectors), 8192))
+    words = [np.packbits(block @ planes > 0, axis=-1).view(np.uint64) for block in blocks]
     return {"sketch": np.concatenate(words).T.copy(), "sketch.planes": planes}
 
 
-def _signs(vectors: Matrix, planes: Matrix) -> Ints:
-    return np.packbits(vectors @ planes > 0, axis=-1).view(np.uint64)
+def ceilings(artifact: Artifact, query: Vector, weight: Vector, out: Vector) -> None:
+    """Write what each row's weighted cosine with a unit vector will not exceed, bad luck aside."""
+    from textmine.analysis.sketch_kernel import bound
+
+    heights = query @ artifact["sketch.planes"] * np.float32(math.sqrt(len(query)))
+    levels = np.clip(np.floor(heights / _STEP + 8), 0, 15).astype(np.uint8)
+    digits = np.packbits(levels & _DIGITS, axis=-1).view(np.uint64)
+    scale = math.sqrt(math.pi / 2) / max(float((2.0 * levels - 15) @ heights), 1e-6)
+    # Signs err, and so do four digits, and so do the planes that make up no whole turn.
+    spare = BITS % len(query)
+    variance = math.pi / 2 - 1 + 0.02 + spare * (1 - spare / len(query)) / BITS
+    margin = _MARGIN * math.sqrt(variance / BITS)
+    bound(artifact["sketch"], digits, np.float32(scale), np.float32(margin), weight, out)
 
 
-def differing_bits(artifact: Artifact, query: Vector) -> Ints:
-    sketch = artifact["sketch"]
-    total = np.zeros(sketch.shape[1], np.uint16)
-    differing, counts = np.empty(len(total), np.uint64), np.empty(len(total), np.uint8)
-    for row, word in zip(sketch, _signs(query, artifact["sketch.planes"])):
-        total += np.bitwise_count(np.bitwise_xor(row, word, out=differing), out=counts)
-    return total
+def exact_cosines(vectors: Matrix, rows: Ints, query: Vector) -> Vector:
+    from textmine.analysis.sketch_kernel import dots
 
-
-def most_bits(cosine: float) -> int:
-    """The most bits in which a vector at least this close will differ."""
-    share = np.arccos(np.clip(cosine, -1, 1)) / np.pi
-    # Planes at right angles to each other err less than random ones.
-    return int(_BITS * share + 0.85 * _MARGIN * np.sqrt(_BITS * share * (1 - share))) + 1
+    return dots(vectors.reshape(-1), rows, query)

@@ -9,19 +9,30 @@ import numpy as np
 
 from textmine.analysis.arrays import Ints, Matrix, Vector, best, bounds_of, unit
 from textmine.analysis.finder import LONGEST_TERM, Finder, Term, Vectors
-from textmine.analysis.sketches import differing_bits, most_bits
+from textmine.analysis.sketches import ceilings, exact_cosines
 from textmine.spelling import fold
 
 __all__ = ["LONGEST_TERM", "Space", "Term", "Vectors"]
 
 # Beside a corpus, a word that it never uses has to be this much closer to be named.
 _OUTSIDER_WEIGHT = 0.85
-_FIRST_LOOK, _MOST_BY_SKETCH = 640, 100
+_MOST_BY_SKETCH = 100
+# The first look is at about their product of candidates.
+_STRIDE, _SAMPLED = 64, 8
 _OWN_COLUMNS = {"frequency": "general"}
 
 
 class Space(Finder):
     """Ranks the candidate answers: the corpus's offered terms, and then the base's."""
+
+    # Loading the compiled search costs about as much as this many plain scans.
+    _scans_left = 60
+
+    @cached_property
+    def _spans(self) -> list[tuple[Vectors, slice]]:
+        """Each part, with the places of its candidates."""
+        bounds = bounds_of([len(part.weight) for part in self._parts]).tolist()
+        return list(zip(self._parts, map(slice, bounds, bounds[1:])))
 
     @cached_property
     def _owned(self) -> int:
@@ -29,10 +40,9 @@ class Space(Finder):
 
     def cosines(self, queries: Matrix) -> Matrix:
         """Each query against every candidate answer: the corpus's terms, then the base's."""
-        bounds = bounds_of([len(part.weight) for part in self._parts]).tolist()
-        found = np.empty((*queries.shape[:-1], bounds[-1]), np.float32)
-        for part, start, end in zip(self._parts, bounds, bounds[1:]):
-            part.scores(queries, out=found[..., start:end])
+        found = np.empty((*queries.shape[:-1], len(self.weight)), np.float32)
+        for part, held in self._spans:
+            part.scores(queries, out=found[..., held])
         return found
 
     @cached_property
@@ -106,43 +116,48 @@ class Space(Finder):
     ) -> list[tuple[Term, float]]:
         """The terms closest to a point, with their scores."""
         query = unit(vector)
-        bits = [
-            differing_bits(p.artifact, query) if self._is_sketched(p) else None for p in self._parts
-        ]
-        if top > _MOST_BY_SKETCH or all(part is None for part in bits):
-            return self.best(self.cosines(query) * self.weight, top, exclude)
-        # A first look shows how close the last answer is, and so how far the second must reach.
-        sample = np.concatenate([part[::64] for part in bits if part is not None])
-        limit = int(np.partition(sample, _FIRST_LOOK // 64)[_FIRST_LOOK // 64])
-        while True:
-            places, cosines = self._within(query, bits, limit)
-            found = list(islice(self._ranked(cosines * self.weight[places], exclude, places), top))
-            needed = most_bits(found[-1][1] if len(found) == top else -1)
-            if needed <= limit:
-                return found
-            limit = needed
+        if top <= _MOST_BY_SKETCH and any(map(self._is_sketched, self._parts)):
+            if not self._scans_left:
+                return self._nearest_by_sketch(query, top, exclude)
+            self._scans_left -= 1
+        return self.best(self.cosines(query) * self.weight, top, exclude)
+
+    def expect_many_searches(self) -> None:
+        """Let `nearest` load its compiled search at once, where a table is large enough."""
+        self._scans_left = 0
 
     def _is_sketched(self, part: Vectors) -> bool:
         # The corpus's sketch is of its joined vectors.
         return "sketch" in part.artifact and not self._corpus_only
 
-    def _within(
-        self, query: Vector, bits: Sequence[Ints | None], limit: int
-    ) -> tuple[Ints, Vector]:
-        """The candidates whose sketches differ so little, with their exact cosines."""
-        places, cosines, offset = [], [], 0
-        for part, differing in zip(self._parts, bits):
-            size = len(part.weight)
-            rows = None if differing is None else np.flatnonzero(differing[:size] <= limit)
-            if rows is None or len(rows) > size / 5:
-                places.append(offset + np.arange(size))
-                cosines.append(part.scores(query))
+    def _nearest_by_sketch(
+        self, query: Vector, top: int, exclude: Sequence[Term]
+    ) -> list[tuple[Term, float]]:
+        highest = np.empty(len(self.weight), np.float32)
+        for part, held in self._spans:
+            if self._is_sketched(part):
+                ceilings(part.artifact, query, self.weight[held], highest[held])
             else:
-                places.append(offset + rows)
-                blocks = np.array_split(rows, 1 + len(rows) // 256)
-                cosines += [part.vectors.take(block, axis=0) @ query for block in blocks]
-            offset += size
-        return np.concatenate(places), np.concatenate(cosines)
+                np.multiply(part.scores(query), self.weight[held], out=highest[held])
+
+        def above(floor: float) -> tuple[Ints, Vector]:
+            places, cosines = np.flatnonzero(highest >= floor), []
+            for part, held in self._spans:
+                rows = places[slice(*places.searchsorted((held.start, held.stop)))] - held.start
+                cosines.append(exact_cosines(part.vectors, rows, query))
+            return places, np.concatenate(cosines) * self.weight[places]
+
+        # A first look shows how close the last answer is, and so how far the second must reach.
+        _, scores = above(np.partition(highest[::_STRIDE], -_SAMPLED)[-_SAMPLED])
+        floor = float(np.sort(scores)[-(top + len(exclude)) :][0])
+        while True:
+            places, scores = above(floor)
+            found = list(islice(self._ranked(scores, exclude, places), top))
+            # Inflections of one word may have taken several places, and so lowered the last.
+            needed = found[-1][1] if len(found) == top else -np.inf
+            if needed >= floor:
+                return found
+            floor = needed
 
     def best(
         self, scores: Vector, top: int, exclude: Sequence[Term] = ()
@@ -166,7 +181,10 @@ class Space(Finder):
                 if not self.weight[place]:
                     continue
                 term = self.own_term(place) if place < owned else self._outsider(place - owned)
-                if term and (family := self.family(term.text)) not in seen:
+                if not term:
+                    continue
+                family = self.family(term.text, place - owned if term.row is None else None)
+                if family not in seen:
                     seen.add(family)
                     yield term, float(scores[index])
             done = len(chosen)

@@ -197,8 +197,12 @@ class Bot:
 
     def _terms(self, intent: Intent) -> list[str]:
         words = _words(intent.command, intent.options)
+        if not words:
+            return []
         lexicon = Lexicon(self.workspace, intent.options.get("lang") or self.defaults.get("lang"))
-        return list(map(lexicon.space(*words).dictionary_form, words)) if words else []
+        space = lexicon.space(*words)
+        space.expect_many_searches()
+        return list(map(space.dictionary_form, words))
 
     def _not_understood(self, lang: str) -> Reply:
         commands = self.workspace.host.commands

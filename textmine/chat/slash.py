@@ -28,7 +28,8 @@ def command_of(host: Host, line: str) -> tuple[Command, str]:
 
 def arguments_of(command: Command, rest: str, lexicon: Lexicon) -> tuple[list[str], dict[str, Any]]:
     words = options.split(rest)
-    takes_text = any("{text}" in source for source in command.phrasings("says"))
+    takes_text = "text" in command.parameters
+    takes_text = takes_text and any("{text}" in source for source in command.phrasings("says"))
     takes_text &= not any(argument.kind is DocumentId for argument in command.arguments)
     if takes_text and words and not _is_path_or_option(words):
         flags = {parameter.flag for parameter in (*COMMON.values(), *command.parameters.values())}

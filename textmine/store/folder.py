@@ -51,6 +51,12 @@ class Folder:
                 return read_manifest(path)
         return read_manifest(present[-1]) if present else None
 
+    def stamp(self) -> bytes | None:
+        """What changes with every build, and is quicker to read than `manifest`."""
+        with suppress(OSError):
+            return self._manifests[0].read_bytes()
+        return None
+
     def entries(self, catalogue: str) -> list[Entry]:
         """Every document of a catalogue, with those that are set aside."""
         return unpack_catalogue(self.get(catalogue)) if catalogue else []

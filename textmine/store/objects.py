@@ -66,6 +66,9 @@ class Stored(Mapping[str, Any]):
                 raise DamagedError(self.path, error) from error
         return self._values[name]
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)
 

@@ -45,6 +45,8 @@ def parse(
     command: Command, words: Sequence[str], extra: Sequence[click.Parameter] = ()
 ) -> tuple[list[str], dict[str, Any]]:
     """The positional arguments, and the options that were given."""
+    if not any(word.startswith("-") for word in words):
+        return list(words), {}
     try:
         values = parser(command, extra).make_context(command.name, list(words)).params
     except click.ClickException as error:

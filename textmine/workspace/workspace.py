@@ -36,6 +36,7 @@ class Workspace(Methods):
         self.host = Host(plugins, configured_languages(self.path / SETTINGS))
         self._folder = Folder(self.path.absolute())
         self._built: Snapshot | None = None
+        self._stamp: bytes | None = None
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.path)!r})"
@@ -46,12 +47,15 @@ class Workspace(Methods):
         return self._snapshot()
 
     def _snapshot(self, mending: bool = False) -> Snapshot:
+        stamp = self._folder.stamp()
+        if self._built and stamp and stamp == self._stamp:
+            return self._built
         try:
-            manifest = self._folder.manifest() or Manifest()
+            manifest, self._stamp = self._folder.manifest() or Manifest(), stamp
         except DamagedError:
             if not mending:
                 raise
-            manifest = Manifest()
+            manifest, self._stamp = Manifest(), None
         if self._built is None or self._built.manifest != manifest:
             self._built = Snapshot(self._folder, self.host, manifest)
         return self._built

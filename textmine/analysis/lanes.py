@@ -1,6 +1,6 @@
-"""Sixteen floats at a time, for numba.
+"""Instructions for numba: sixteen floats at a time, prefetching and counting bits.
 
-Left to itself, the compiler vectorises the kernel's short loops with long prologues and at half the
+Left to itself, the compiler vectorises a kernel's short loops with long prologues and at half the
 width. These primitives become whatever vector instructions the machine has.
 """
 
@@ -53,19 +53,35 @@ def store(_: Any, array: Any, offset: Any, value: Any) -> Any:
     return types.void(array, types.intp, _LANES), build
 
 
-@intrinsic
-def prefetch(_: Any, array: Any, offset: Any) -> Any:
-    """Start bringing this place of the array into the cache, to be written."""
-
+def _prefetching(array: Any, to_write: bool) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         address = builder.bitcast(
             _address(context, builder, signature, arguments), cgutils.voidptr_t
         )
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, _INT(1), _INT(3), _INT(1)])
+        builder.call(function, [address, _INT(int(to_write)), _INT(3), _INT(1)])
 
     return types.void(array, types.intp), build
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, offset: Any) -> Any:
+    """Start bringing this place of the array into the cache, to be written."""
+    return _prefetching(array, to_write=True)
+
+
+@intrinsic
+def prefetch_to_read(_: Any, array: Any, offset: Any) -> Any:
+    return _prefetching(array, to_write=False)
+
+
+@intrinsic
+def count_bits(_: Any, word: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.uint64(types.uint64), build
 
 
 @intrinsic
