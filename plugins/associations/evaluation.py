@@ -1,14 +1,15 @@
 """`evaluate`: how well a space does on puzzles, word pairs and analogies."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints, Matrix, unit
+from textmine.analysis.arrays import Ints, Matrix, Vector, unit
 from textmine.analysis.clues import mean_cosines
 from textmine.api import InputError, Lang, Result, Space, Table, Term, View, command, progress
 from textmine.output.files import check_output
@@ -17,9 +18,11 @@ from textmine.workspace import Workspace
 
 from .items import picked, read_rows
 from .rank_plot import plot_ranks
-from .solving import Method, scores_of, solver_of
+from .solving import Method, solver_of
 
 _BATCH = 64
+# 256 MB.
+_SCORES_HELD = 1 << 26
 _SOLUTION = ("solution", "answer", "target")
 # The paper's swarm: the words within this cosine of the clues' mean.
 _SWARM = 0.3
@@ -76,21 +79,36 @@ def _answerable(space: Space, items: Sequence[Item]) -> list[Item]:
 
 
 def _ranks(
-    space: Space, items: Sequence[Item], score: Callable[[list[list[Term]]], Matrix]
+    space: Space, items: Sequence[Item], score: Callable[[list[list[Term]]], Iterable[Vector]]
 ) -> Ints:
     """Each answer's place among the candidates. A given word is no candidate."""
-    ranks, withheld = [], np.flatnonzero(space.weight == 0)
+    ranks, withheld = np.zeros(len(items), np.int64), np.flatnonzero(space.weight == 0)
+    places = cache(space.places)
     with progress("evaluating", len(items)) as advance:
-        for start in range(0, len(items), _BATCH):
-            batch = items[start : start + _BATCH]
-            scores = score([given for given, _ in batch])
-            scores[:, withheld] = -np.inf
-            for (given, answer), row in zip(batch, scores):
-                row[[place for term in given for place in space.places(term)]] = -np.inf
-                own = row[space.places(answer, exactly=True)].max(initial=-np.inf)
-                ranks.append(np.count_nonzero(row >= own))
+        for batch in _batches([given for given, _ in items], _SCORES_HELD // len(space.weight)):
+            for at, row in zip(batch, score([items[at][0] for at in batch])):
+                given, answer = items[at]
+                row[withheld] = -np.inf
+                row[[place for term in given for place in places(term)]] = -np.inf
+                ranks[at] = np.count_nonzero(row >= max(row[p] for p in places(answer, True)))
             advance(len(batch))
-    return np.array(ranks, np.int64)
+    return ranks
+
+
+def _batches(questions: Sequence[Sequence[Term]], most: int) -> Iterator[list[int]]:
+    """Places of questions that share many words, with at most so many of either in a batch."""
+    uses = Counter(term.text for given in questions for term in given)
+    keys = [sorted((-uses[term.text], term.text) for term in given) for given in questions]
+    batch: list[int] = []
+    words: set[tuple[int, str]] = set()
+    for at in sorted(range(len(keys)), key=keys.__getitem__):
+        words.update(keys[at])
+        if batch and max(len(words), len(batch)) > most:
+            yield batch
+            batch, words = [], set(keys[at])
+        batch.append(at)
+    if batch:
+        yield batch
 
 
 def _looked_up(
@@ -132,8 +150,8 @@ def evaluate_puzzles(
         (list(filter(None, given)), answer) for *given, answer in found if answer and any(given)
     ]
     items = _answerable(space, items)
-    solver = solver_of(workspace, space, lang)
-    ranks = _ranks(space, items, lambda puzzles: scores_of(solver, puzzles, method))
+    odds = solver_of(workspace, space, lang).odds
+    ranks = _ranks(space, items, partial(mean_cosines, space) if method == "mean" else odds)
     if out:
         cosines = [unit(np.sum([c.vector for c in given], axis=0)) @ a.vector for given, a in items]
         swarms = [

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from textmine.analysis.arrays import Matrix, Vector
+from textmine.analysis.arrays import Vector
 from textmine.analysis.clues import Leanings, Solver, mean_cosines
 from textmine.api import (
     VIEW_ONLY,
@@ -42,12 +42,6 @@ _GUESSES_WEIGHED = 3
 def solver_of(workspace: Workspace, space: Space, lang: str | None) -> Solver:
     leanings = Leanings(**language_data(SAYS / "leanings.toml").get(lang or "", {}))
     return workspace.built.keep((Solver, space), lambda: Solver(space, leanings))
-
-
-def scores_of(solver: Solver, puzzles: Sequence[Sequence[Term]], method: str) -> Matrix:
-    if method == "mean":
-        return mean_cosines(solver.space, puzzles) * (solver.space.weight > 0)
-    return solver.chances(puzzles)
 
 
 @dataclass(frozen=True)
@@ -88,7 +82,10 @@ def solve(
     top: Top = 10,
 ) -> Solution:
     """Guess the word that links the clues, and show how each supports it."""
-    (scores,) = scores_of(solver_of(workspace, space, lang), [clues], method)
+    if method == "mean":
+        (scores,) = mean_cosines(space, [clues]) * (space.weight > 0)
+    else:
+        (scores,) = solver_of(workspace, space, lang).chances([clues])
     answers = [
         Answer(term.text, score, {clue.text: float(clue.vector @ term.vector) for clue in clues})
         for term, score in space.best(scores, top, clues)

@@ -1,5 +1,6 @@
 """Small operations on vectors and ragged rows that the other modules share."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import count
@@ -29,8 +30,10 @@ def best(scores: Vector, top: int) -> Ints:
     """Positions of the highest scores, best first."""
     if top >= len(scores):
         return np.argsort(-scores, kind="stable")
-    chosen = np.sort(np.argpartition(-scores, top)[:top])
-    return chosen[np.argsort(-scores[chosen], kind="stable")]
+    # The highest of a sample are a floor that leaves few others to sort out.
+    sample = scores[:: max(1, math.isqrt(len(scores) // (4 * top + 4)))]
+    chosen = np.flatnonzero(~(scores < -np.partition(-sample, top)[top]))
+    return chosen[np.argsort(-scores[chosen], kind="stable")[:top]]
 
 
 def softmax(scores: Matrix) -> Matrix:

@@ -1,13 +1,14 @@
 """Guessing the word that links some clues."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import islice
 
 import numpy as np
 
-from textmine.analysis.arrays import Matrix, Vector, best, softmax, unit
+from textmine.analysis.arrays import Matrix, Vector, best, encode, softmax, unit
 from textmine.analysis.lemma_vectors import NOUN
 from textmine.analysis.space import Space, Term
 from textmine.spelling import fold
@@ -43,8 +44,14 @@ def _words(term: str) -> tuple[str, ...]:
 
 def share_a_root(a: str, b: str) -> bool:
     """Whether two terms have a word that starts alike, or one inside the other."""
-    for first in _words(a):
-        for second in _words(b):
+    return _any_shared_root(_words(a), _words(b))
+
+
+def _any_shared_root(some: Sequence[str], others: Sequence[str]) -> bool:
+    for first in some:
+        for second in others:
+            if first[:3] not in second and second[:3] not in first:
+                continue
             short, long = (first, second) if len(first) < len(second) else (second, first)
             stem = short[: max(3, math.ceil(0.6 * len(short)))]
             if len(short) > 2 and (long.startswith(stem) or short in long):
@@ -81,30 +88,41 @@ class Solver:
 
     def chances(self, puzzles: Sequence[Sequence[Term]]) -> Matrix:
         """For each set of clues, the probability of each candidate."""
-        cosines = self.space.cosines(np.array([clue.vector for clues in puzzles for clue in clues]))
-        np.maximum(cosines, 0, out=cosines)
-        cosines += _FLOOR
-        np.log(cosines, out=cosines)
-        odds, done = np.empty((len(puzzles), cosines.shape[1]), np.float32), 0
-        for row, clues in zip(odds, puzzles):
-            np.sum(cosines[done : done + len(clues)], axis=0, out=row)
-            done += len(clues)
-            row *= self._leanings.agreement / len(clues)
-            row += self._prior
-            self._adjust(row, clues)
-        return softmax(odds)
+        return softmax(np.array(list(self.odds(puzzles))))
+
+    def odds(self, puzzles: Sequence[Sequence[Term]]) -> Iterator[Vector]:
+        """The same as logarithms, up to a constant. A clue that recurs is scored once."""
+        every = [clue.vector for clues in puzzles for clue in clues]
+        _, codes = encode(vector.tobytes() for vector in every)
+        firsts = np.unique(codes, return_index=True)[1]
+        support = self.space.cosines(np.array([every[first] for first in firsts.tolist()]))
+        for row in support:  # One at a time, it stays in the cache.
+            np.maximum(row, 0, out=row)
+            row += _FLOOR
+            np.log(row, out=row)
+        rows = map(support.__getitem__, codes.tolist())
+        for clues in puzzles:
+            odds = next(rows).copy()
+            for row in islice(rows, len(clues) - 1):
+                odds += row
+            odds *= self._leanings.agreement / len(clues)
+            odds += self._prior
+            self._adjust(odds, clues)
+            yield odds
 
     def _adjust(self, odds: Vector, clues: Sequence[Term]) -> None:
         space = self.space
         for clue in clues:
             places, strengths = space.company(clue)
-            odds[places] += self._leanings.company / len(clues) * strengths
-            odds[space.places(clue)] = -np.inf
+            if len(places):
+                odds[places] += self._leanings.company / len(clues) * strengths
+        odds[[place for clue in clues for place in space.places(clue)]] = -np.inf
+        given = [word for clue in clues for word in _words(clue.text)]
         for place in best(odds, _CHECKED_FOR_ROOTS).tolist():
-            answer = space.candidate(place)
-            if any(_words(answer) == (word,) for clue in clues for word in _words(clue.text)):
+            words = _words(space.candidate(place))
+            if len(words) == 1 and words[0] in given:
                 odds[place] -= 5  # "York" is no answer to "New York".
-            elif any(share_a_root(answer, clue.text) for clue in clues):
+            elif _any_shared_root(words, given):
                 odds[place] += self._leanings.root
 
 

@@ -1,10 +1,10 @@
 """Bringing a workspace up to date: add or remove documents, and rebuild what that makes stale."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from textmine.api import Artifact, Changes, Skipped, Source
-from textmine.errors import InputError, PluginError, WorkspaceError, choices
+from textmine.errors import InputError, PluginError, WorkspaceError
 from textmine.host import Host
 from textmine.output.progress import progress
 from textmine.pipeline.ahead import Work, build_languages
@@ -16,7 +16,7 @@ from textmine.pipeline.reconcile import reconcile
 from textmine.pipeline.recovery import home_of, last_build, reading_of, salvage
 from textmine.pipeline.settings import read_settings
 from textmine.pipeline.shelving import MEND, Shelver, text_digest
-from textmine.store.catalogue import Entry, pack_catalogue
+from textmine.store.catalogue import Entry, no_document, pack_catalogue
 from textmine.store.folder import SETTINGS, Folder
 from textmine.store.manifest import Manifest
 from textmine.store.objects import content_digest, digest
@@ -150,16 +150,6 @@ def _label_speller(entries: Sequence[Entry]) -> Callable[[str, str | None], str 
     """Labels that differ only in case are one class of a language, spelt as it first was."""
     labels = {(entry.lang, entry.label.casefold()): entry.label for entry in entries if entry.label}
     return lambda lang, label: labels.setdefault((lang, label.casefold()), label) if label else None
-
-
-def no_document(id: str, known: Iterable[str]) -> WorkspaceError:
-    from rapidfuzz import fuzz, process
-
-    near = [name for name, *_ in process.extract(id[:500], list(known), scorer=fuzz.ratio, limit=3)]
-    return WorkspaceError(
-        f'no document has the id "{id[:200]}"',
-        f"the nearest ids are {choices(id, near)}" if near else "build some documents first",
-    )
 
 
 def _arrivals(

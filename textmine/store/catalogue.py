@@ -1,11 +1,12 @@
 """The catalogue: every document's id, label and origin, and where its text is stored."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
 
 from textmine.analysis.arrays import Artifact, encode
+from textmine.errors import WorkspaceError, choices
 
 Content = tuple[str, str | None, str]
 
@@ -51,3 +52,13 @@ def unpack_catalogue(artifact: Artifact) -> list[Entry]:
         for values, codes in zip(artifact["fields"].values(), artifact["codes"])
     ]
     return [Entry(*values) for values in zip(*columns)]
+
+
+def no_document(id: str, known: Iterable[str]) -> WorkspaceError:
+    from rapidfuzz import fuzz, process
+
+    near = [name for name, *_ in process.extract(id[:500], list(known), scorer=fuzz.ratio, limit=3)]
+    return WorkspaceError(
+        f'no document has the id "{id[:200]}"',
+        f"the nearest ids are {choices(id, near)}" if near else "build some documents first",
+    )

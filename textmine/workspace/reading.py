@@ -10,9 +10,8 @@ from textmine.api import Corpus
 from textmine.errors import WorkspaceError
 from textmine.host import Host
 from textmine.pipeline.corpus import StoredCorpus, open_base
-from textmine.pipeline.update import no_document
 from textmine.spelling import fold
-from textmine.store.catalogue import Entry
+from textmine.store.catalogue import Entry, no_document
 from textmine.store.folder import Folder
 from textmine.store.manifest import Manifest
 

@@ -3,21 +3,21 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textmine.api import Artifact, Command, Document, Source
 from textmine.host import Host
-from textmine.pipeline.chain import Chain
-from textmine.pipeline.inputs import documents, read
 from textmine.pipeline.settings import configured_languages, read_settings
-from textmine.pipeline.streaming import annotated
-from textmine.pipeline.update import Edit, update
 from textmine.store.folder import SETTINGS, Folder
 from textmine.store.manifest import Manifest
 from textmine.store.objects import DamagedError
 from textmine.workspace.calls import bind, prepare
 from textmine.workspace.methods import Methods
 from textmine.workspace.reading import Snapshot
+
+# A question needs none of the pipeline, so the methods that do import it themselves.
+if TYPE_CHECKING:
+    from textmine.pipeline.chain import Chain
 
 DEFAULT_PATH = "textmine-workspace"
 
@@ -109,12 +109,16 @@ class Workspace(Methods):
         """A language's vectors as gensim's `KeyedVectors`."""
         return self.built.space(lang or self.built.language_of([]), space).to_gensim()
 
-    def chain(self) -> Chain:
+    def chain(self) -> "Chain":
         """The stages as this workspace's settings arrange them."""
+        from textmine.pipeline.chain import Chain
+
         return Chain(self.host, read_settings(self._folder.path / SETTINGS, self.host.stages))
 
     def documents(self, source: Source) -> Iterator[Document]:
         """An input's documents with no language and no layers. This loads no model."""
+        from textmine.pipeline.inputs import documents, read
+
         items = documents(read(source, self.host.readers))
         return (Document(item.id, item.text, label=item.label) for item in items)
 
@@ -122,6 +126,9 @@ class Workspace(Methods):
         self, source: Source, lang: str | None = None, workers: int | None = None
     ) -> Iterator[Document]:
         """Annotate an input without storing it. A blank or foreign document has no layers."""
+        from textmine.pipeline.inputs import documents, read
+        from textmine.pipeline.streaming import annotated
+
         return annotated(
             documents(read(source, self.host.readers)), self.chain(), lang, cores(workers)
         )
@@ -146,6 +153,8 @@ class Workspace(Methods):
         With `retrain`, no builder goes on from its previous artifact. `scheduler` is the
         address of a cluster to annotate on.
         """
+        from textmine.pipeline.update import Edit, update
+
         edit = Edit(add, remove, labels or {}, bases or {}, lang, retrain)
         update(self._folder, self.host, edit, cores(workers), seed, scheduler)
 
