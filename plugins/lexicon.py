@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from importlib import import_module
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,12 @@ from textmine.spelling import fold
 _DWARFED = 10
 
 
-@builder(provides="lexicon", requires=("tokens", "terms", BASE), version=3)
+@builder(
+    provides="lexicon",
+    requires=("tokens", "terms", BASE),
+    version=3,
+    prepare=partial(import_module, "gensim.models.phrases"),
+)
 def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45) -> Artifact:
     """Count the terms, and join those that gensim scores as phrases."""
     addition = corpus.addition()

@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
@@ -17,6 +18,12 @@ _ONE_THREAD = dict.fromkeys(
 ) | {"VECLIB_MAXIMUM_THREADS": "1"}
 # loky would take a second language's models, or the bounded caches, for a leak and start afresh.
 _ROOM = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1.2e9"}
+# Memory that is given back after each array has to be faulted in again for the next.
+_THRIFT = {
+    "MALLOC_TRIM_THRESHOLD_": "128000000",
+    "MALLOC_MMAP_THRESHOLD_": "32000000",
+    "NUMPY_MADVISE_HUGEPAGE": "0",
+}
 _IDLE_SECONDS = 30
 
 
@@ -30,10 +37,12 @@ class _Processes(Executor):
         # Unlike multiprocessing's, loky's workers do not run the caller's script again.
         from loky import ProcessPoolExecutor
 
+        # It replaces a worker that has idled or grown, which loses nothing and is no news.
+        warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while", module="loky")
         self._pool = ProcessPoolExecutor(
             workers,
             timeout=_IDLE_SECONDS,
-            env=_ONE_THREAD | _ROOM,
+            env=_ONE_THREAD | _ROOM | _THRIFT,
             initializer=_follow,
             initargs=(os.getpid(),),
         )

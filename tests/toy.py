@@ -44,6 +44,7 @@ class Toy:
         monkeypatch.setenv("TOY_LOG", str(self.log))
         # Two of the tests' texts fill a shard.
         monkeypatch.setattr("textmine.pipeline.shelving.BATCH_CHARACTERS", 30)
+        monkeypatch.setattr("textmine.pipeline.shelving._FIRST_SHARES", ())
         self.plugin = write(folder / "toy.py", TOY)
         self.workspace = self.open(folder / "work" / "space")
         stages = self.workspace.host.stages

@@ -30,7 +30,7 @@ class Layer:
         self.start = np.asarray(start, dtype=np.int32)
         self.end = np.asarray(end, dtype=np.int32)
         self.columns = columns
-        if any(len(column) != len(self.start) for column in (self.end, *columns.values())):
+        if len({len(self.start), len(self.end), *map(len, columns.values())}) > 1:
             raise ValueError("the columns of a layer differ in length")
 
     @classmethod
@@ -48,10 +48,11 @@ class Layer:
         return self.columns[name] if len(self) else ()
 
     def __iter__(self) -> Iterator[Span]:
-        for start, end, *values in zip(
-            self.start.tolist(), self.end.tolist(), *self.columns.values()
-        ):
-            yield Span(start, end, **dict(zip(self.columns, values)))
+        names = ("start", "end", *self.columns)
+        for row in zip(self.start.tolist(), self.end.tolist(), *self.columns.values()):
+            span = Span.__new__(Span)
+            vars(span).update(zip(names, row))
+            yield span
 
     def __repr__(self) -> str:
         return f"Layer({len(self)} spans: {', '.join(['start', 'end', *self.columns])})"

@@ -4,9 +4,9 @@ import re
 import unicodedata
 
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0e\ufe0f"
-_FOLDED = str.maketrans("ё’ʼ_‐‑", "е'' --")
-_VISIBLE = str.maketrans("", "", INVISIBLE)
-_STRESS = re.compile("(?<=[а-яА-ЯёЁ])[\u0300\u0301]+")
+_FOLDED = tuple(zip("ё’ʼ_‐‑", "е'' --"))
+_HIDDEN = re.compile(f"[{INVISIBLE}]")
+_STRESS = re.compile("[\u0300\u0301](?<=[а-яА-ЯёЁ].)[\u0300\u0301]*")
 _LATIN, _CYRILLIC = "aceopxyëABCEHKMOPTXË", "асеорхуёАВСЕНКМОРТХЁ"
 _TO_CYRILLIC = str.maketrans(_LATIN, _CYRILLIC)
 _TO_LATIN = str.maketrans(_CYRILLIC, _LATIN)
@@ -42,8 +42,11 @@ def fold(text: str) -> str:
     if _PLAIN.fullmatch(text):
         return text.lower().replace("ё", "е")
     if not text.isascii():
-        text = one_script(compose(text.translate(_VISIBLE)))
-    return " ".join(text.lower().translate(_FOLDED).split())
+        text = one_script(compose(_HIDDEN.sub("", text)))
+    text = text.lower()
+    for old, new in _FOLDED:  # `translate` is ten times slower outside ASCII.
+        text = text.replace(old, new)
+    return " ".join(text.split())
 
 
 _SERBIAN = dict(

@@ -16,8 +16,14 @@ _PREFIXES = {"anti", "co", "counter", "e", "multi", "non", "pre", "re", "semi", 
 @cache
 def pipeline() -> Any:
     import spacy
+    from spacy.attrs import NORM
+    from spacy.lang.norm_exceptions import BASE_NORMS
+    from spacy.vocab import Vocab
 
-    return spacy.load(PIPELINE.fetch(), exclude=["parser", "senter", "attribute_ruler"])
+    # The usual vocabulary works out twenty things about every new word, and none is read here.
+    vocab = Vocab({NORM: lambda word: BASE_NORMS.get(word) or word.lower()})
+    unused = ["parser", "senter", "attribute_ruler", "strings"]
+    return spacy.load(PIPELINE.fetch(), vocab=vocab, exclude=unused)
 
 
 @cache

@@ -18,58 +18,78 @@ def _nodes(model: Any, name: str) -> list[Any]:
     return [node for node in model.walk(order="dfs_pre") if node.name == name]
 
 
-class _Encoder:
-    """A hashed embedding of each word, then residual maxout layers over windows of three."""
+class _Norm:
+    """Layer normalisation, in place."""
 
-    def __init__(self, nlp: Any, tok2vec: Any) -> None:
+    def __init__(self, node: Any) -> None:
+        self._gain, self._shift = node.get_param("G"), node.get_param("b")
+        self._mean = np.full(len(self._gain), 1 / len(self._gain), np.float32)
+
+    def __call__(self, rows: Matrix) -> Matrix:
+        rows -= (rows @ self._mean)[:, None]
+        rows *= (np.einsum("ij,ij->i", rows, rows)[:, None] / len(self._mean) + 1e-8) ** -0.5
+        rows *= self._gain
+        rows += self._shift
+        return rows
+
+
+class _Embedding:
+    """Hashed features of a word, mixed by a maxout. A word may end with the space after it."""
+
+    def __init__(self, nlp: Any, model: Any) -> None:
         from spacy.attrs import NORM, ORTH
+        from spacy.lang.lex_attrs import prefix, suffix, word_shape
 
-        self._nlp = nlp
-        self._embed, encode = tok2vec.layers
         # The tokenizer gives the halves of "won't" the norms "will" and "not".
-        self._norms = {
+        halves = {
             piece[ORTH]: piece[NORM]
             for pieces in nlp.tokenizer.rules.values()
             for piece in pieces
             if NORM in piece and (not piece[ORTH].isalpha() or piece[ORTH] in ("ca", "wo", "nt"))
         }
+        usual = nlp.vocab.lex_attr_getters[NORM]
+        self._features = lambda form: halves.get(form) or usual(form), prefix, suffix, word_shape
+        self._tables = _nodes(model, "hashembed")
+        (maxout,), (norm,) = _nodes(model, "maxout"), _nodes(model, "layernorm")
+        self._weights = maxout.get_param("W").transpose(1, 2, 0).copy()
+        self._bias, self._norm = maxout.get_param("b").T[:, None], _Norm(norm)
+        self.width = self._bias.shape[-1]
+
+    def __call__(self, words: list[str]) -> Matrix:
+        from spacy.strings import get_string_id
+
+        forms = [word.rstrip(" ") for word in words]
+        columns = [[*map(get_string_id, map(feature, forms))] for feature in self._features]
+        # Only the tagger has tables for whether a space follows, and whether it is one.
+        columns += [[word.endswith(" ") for word in words], [*map(str.isspace, forms)]]
+        rows = [t.predict(np.array(ids, np.uint64)) for t, ids in zip(self._tables, columns)]
+        return self._norm((np.hstack(rows) @ self._weights + self._bias).max(axis=0))
+
+
+class _Encoder:
+    """An embedding of each word, then residual maxout layers over windows of three."""
+
+    def __init__(self, nlp: Any, tok2vec: Any) -> None:
+        embed, encode = _Embedding(nlp, tok2vec.layers[0]), tok2vec.layers[1]
         self._layers = []
         for maxout, norm in zip(_nodes(encode, "maxout"), _nodes(encode, "layernorm")):
-            weights, bias = maxout.get_param("W").transpose(1, 2, 0), maxout.get_param("b").T
-            pieces, width = bias.shape
-            convolution = Convolution(weights.reshape(pieces, 3, width, width), bias)
-            self._layers.append((convolution, norm.get_param("G"), norm.get_param("b")))
-        self._table = WordTable(self._embedded, width, 200_000)
+            weights = maxout.get_param("W").transpose(1, 2, 0)
+            filters = weights.reshape(len(weights), 3, embed.width, embed.width)
+            self._layers.append((Convolution(filters, maxout.get_param("b").T), _Norm(norm)))
+        self._table = WordTable(embed, embed.width, 200_000)
 
     def __call__(self, words: Sequence[str], bounds: Ints) -> Matrix:
         encoded = self._table.values[self._table.rows(words)]
         width = encoded.shape[1]
-        mean = np.full(width, 1 / width, np.float32)
         for tokens, places, shape in blocks(bounds, len(self._layers)):
             tiles = room(shape, width)
             state = tiles[INNER].reshape(-1, width)
             state[:] = 0
             state[places] = encoded[tokens]
-            for convolution, gain, shift in self._layers:
-                new = convolution(tiles).max(axis=0).reshape(state.shape)
-                new -= (new @ mean)[:, None]
-                new *= (np.einsum("ij,ij->i", new, new)[:, None] / width + 1e-8) ** -0.5
-                new *= gain
-                new += shift
-                state += new
+            for convolution, norm in self._layers:
+                state += norm(convolution(tiles).max(axis=0).reshape(state.shape))
             encoded[tokens] = state[places]
         return encoded
-
-    def _embedded(self, words: list[str]) -> Matrix:
-        from spacy.tokens import Doc
-
-        forms = [word.rstrip(" ") for word in words]
-        with self._nlp.memory_zone():
-            doc = Doc(self._nlp.vocab, forms, [word.endswith(" ") for word in words])
-            for place, form in enumerate(forms):
-                if form in self._norms:
-                    doc[place].norm_ = self._norms[form]
-            return self._embed.predict([doc])[0]
 
 
 class TagNetwork:

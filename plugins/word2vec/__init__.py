@@ -36,10 +36,10 @@ from textmine.spelling import fold
 from textmine.workspace import Workspace, cores
 
 from .token_files import as_the_paper, encoded
-from .trainers import END, Text, Training, train_vectors
+from .trainers import END, Text, Training, load_kernel, train_vectors
 
 
-@builder(provides="word2vec", requires="lexicon", version=2)
+@builder(provides="word2vec", requires="lexicon", version=2, prepare=load_kernel)
 def word2vec(
     corpus: Corpus,
     *,

@@ -103,6 +103,12 @@ def _fast(
     return vectors
 
 
+def load_kernel() -> None:
+    """numba loads or compiles it at the first call."""
+    text = Text(np.array([0, 1], np.int32), ["a", "b"], np.ones(2, np.int64))
+    _fast(text, Training(dim=1, window=1, epochs=1), 1, 0, lambda share: None)
+
+
 def _aligned(size: int) -> Matrix:
     """Zeros that start on a cache line."""
     spare = np.zeros(size + 16, np.float32)

@@ -131,8 +131,9 @@ class _Declarer(Generic[Kind]):
         """Declare a stage.
 
         It sees only what it `requires`, and what those stages do; "name-*" stands for every layer
-        that starts so. `prepare` runs once before any worker starts, to fetch a model. An
-        annotator with `labels` reads only documents of those classes; the others get empty layers.
+        that starts so. An annotator's `prepare` runs once before any worker starts, to fetch a
+        model. A builder's may run while workers annotate, to import its libraries. An annotator
+        with `labels` reads only documents of those classes; the others get empty layers.
         """
         return lambda run: self._kind(
             name or run.__name__.replace("_", "-"),

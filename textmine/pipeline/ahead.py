@@ -1,4 +1,4 @@
-"""Building a workspace's other languages in workers, while the driver builds the largest.
+"""Building in workers what the largest language's chain of builders does not wait for.
 
 A worker only leaves artifacts in the folder, as an interrupted build would. The driver then finds
 them there, and makes whatever is missing, so a worker's failure is reported or overcome by it.
@@ -7,8 +7,9 @@ them there, and makes whatever is missing, so a worker's failure is reported or 
 import io
 import json
 from collections.abc import Mapping
-from concurrent.futures import BrokenExecutor, wait
-from contextlib import redirect_stderr, suppress
+from concurrent.futures import BrokenExecutor, Future, wait
+from contextlib import AbstractContextManager, nullcontext, redirect_stderr, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from textmine.host import Host
@@ -17,6 +18,7 @@ from textmine.pipeline.building import Building
 from textmine.pipeline.chain import Chain
 from textmine.pipeline.corpus import LARGE, sizes
 from textmine.pipeline.jobs import Job, describe
+from textmine.pipeline.planner import Plan
 from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder
 from textmine.store.manifest import Built
@@ -29,12 +31,10 @@ WORTH_A_WORKER = 1_000_000
 
 def build_languages(building: Building, work: Mapping[str, Work]) -> dict[str, Built]:
     """Each language's build, in the order given."""
-    due = {code: _due(building, *work[code]) for code in work} if len(work) > 1 else {}
-    heavy = sorted((code for code in due if due[code] >= WORTH_A_WORKER), key=lambda c: -due[c])
-    built = {}
-    if len(heavy) > 1 and building.workers > 1:
-        built[heavy[0]] = _beside_the_others(building, {code: work[code] for code in heavy})
-    return {code: built.get(code) or building.language(code, *work[code]) for code in work}
+    due = {code: _due(building, *work[code]) for code in work} if building.workers > 1 else {}
+    if heavy := sorted((c for c in due if due[c] >= WORTH_A_WORKER), key=lambda c: -due[c]):
+        _build_ahead(building, {code: work[code] for code in heavy})
+    return {code: building.language(code, *work[code]) for code in work}
 
 
 def _due(building: Building, entries: list[Entry], _: str | None, before: Built | None) -> int:
@@ -45,30 +45,48 @@ def _due(building: Building, entries: list[Entry], _: str | None, before: Built 
     return 0 if before and not building.retrain and size >= LARGE else size
 
 
-def _beside_the_others(building: Building, work: Mapping[str, Work]) -> Built:
+def _build_ahead(building: Building, work: Mapping[str, Work]) -> None:
     from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
     (first, *others), chain = work, building.chain
-    helpers = min(len(others), building.workers - 1)
-    executor = chain.host.executor(helpers, None)
+    apart, linked = _parted(chain.plans[first])
+    # Each language, with the artifacts that its worker leaves out.
+    tasks: list[tuple[str, set[str]]] = [(code, set()) for code in others]
+    tasks += [(first, linked)] if apart and len(others) < building.workers - 1 else []
+    helpers = min(len(tasks), building.workers - 1)
+    executor = chain.host.executor(helpers, None) if tasks else None
     if executor is None:
-        return building.language(first, *work[first])
+        return
+    running: list[Future[None]] = []
+
+    def free_cores() -> AbstractContextManager[object]:
+        busy = min(sum(not task.done() for task in running), helpers)
+        return threadpool_limits(building.workers - busy) if busy else nullcontext()
+
     try:
-        running = []
-        for code in others:
-            task = describe(chain, code, False), building.folder.path, building.retrain, work[code]
+        for code, without in tasks:
+            job = describe(chain, code, False), building.folder.path, building.retrain
             with suppress(BrokenExecutor):
-                running.append(executor.submit(_build, *task))
-        with threadpool_limits(building.workers - helpers):
-            built = building.language(first, *work[first])
-        with progress(", ".join(chain.host.language(code).name for code in others)):
-            wait(running)
+                running.append(executor.submit(_build, *job, work[code], without))
+        without = apart if tasks[-1][0] == first else set()
+        replace(building, turn=free_cores).language(first, *work[first], without)
+        if not all(task.done() for task in running):
+            with progress(", ".join(chain.host.language(code).name for code, _ in tasks)):
+                wait(running)
     finally:
         executor.shutdown(cancel_futures=True)
-    return built
 
 
-def _build(job: Job, path: Path, retrain: bool, work: Work) -> None:
+def _parted(steps: Plan) -> tuple[set[str], set[str]]:
+    """The artifacts that neither need another nor are needed by one, and the rest."""
+    reads = {step.stage.provides[0]: step.reads for step in steps.builders}
+    linked = {
+        end for name in reads for other in reads.keys() & reads[name] for end in (name, other)
+    }
+    return reads.keys() - linked, linked
+
+
+def _build(job: Job, path: Path, retrain: bool, work: Work, without: set[str]) -> None:
     with redirect_stderr(io.StringIO()):
         chain = Chain(Host(job.plugins, json.loads(job.configured)), job.settings, job.seed)
-        Building(Folder(path), chain, 1, retrain).language(job.lang, *work)
+        Building(Folder(path), chain, 1, retrain).language(job.lang, *work, without)

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from textmine.analysis.arrays import Artifact
 from textmine.document import Document, Layer
 from textmine.errors import ModelError, PluginError, WorkspaceError
@@ -49,28 +51,27 @@ def annotate_batch(steps: Plan, batch: Batch) -> Annotated:
     """A text that crashes a stage is left out, and the others go on."""
     recipes, places = steps.recipes(batch.label), range(len(batch.texts))
     packed: dict[str, Packed] = {}
-    documents = [Document("", text, batch.lang) for text in batch.texts]
+    held: list[dict[str, Layer]] = [{} for _ in places]
     due = list(steps.annotators)
     if batch.stored:
         stored = Shard(batch.stored)
         packed = {name: stored.packed(name) for name, _ in stored.recipes.items() & recipes.items()}
         due = [step for step in due if not packed.keys() >= set(step.stage.provides)]
         needed = {name for step in due for name in step.reads if name in packed}
-        documents = list(stored.documents(places, batch.lang, needed))
+        held = [dict(d.layers) for d in stored.documents(places, batch.lang, needed)]
     failures: dict[int, str] = {}
     for step in due:
+        reads = [name for name in recipes if name in step.reads]
         seen = [
-            replace(
-                d,
-                layers={name: d[name] for name in recipes if name in step.reads},
-                label=batch.label,
-            )
-            for d in documents
+            Document("", text, batch.lang, {name: own[name] for name in reads}, batch.label)
+            for text, own in zip(batch.texts, held)
         ]
         made, layers = _survive(step, seen, failures, batch.packs)
         packed.update(layers)
-        documents = [document.with_layers(new) for document, new in zip(documents, made)]
+        for own, new in zip(held, made):
+            own.update(new)
     if not batch.packs:
+        documents = [Document("", text, batch.lang, own) for text, own in zip(batch.texts, held)]
         return Annotated(len(places), {}, failures, documents)
     shard = Shard(join_shard(batch.texts, {name: packed[name] for name in recipes}, recipes))
     return Annotated(len(places), shard.select([p for p in places if p not in failures]), failures)
@@ -106,7 +107,9 @@ def _run(
         outputs = list(step(documents))
         if len(outputs) != len(documents):
             raise ValueError(f"it gave {len(outputs)} results for {len(documents)} documents")
-        made = [_checked(step, document, new) for document, new in zip(documents, outputs)]
+        made = [_named(step, output) for output in outputs]
+        for name in step.stage.provides:
+            _check_spans(name, documents, [layers[name] for layers in made])
         return made, _packed(step, made) if packs else {}
     except (ModelError, WorkspaceError):  # No document is at fault.
         raise
@@ -121,13 +124,18 @@ def _packed(step: Step, made: Sequence[Layers]) -> dict[str, Packed]:
     return {name: pack_layer([layers[name] for layers in made]) for name in step.stage.provides}
 
 
-def _checked(step: Step, document: Document, output: Any) -> Layers:
+def _named(step: Step, output: Any) -> Layers:
     provides = step.stage.provides
-    layers = {provides[0]: output} if isinstance(output, Layer) else output
-    if not isinstance(layers, Mapping) or set(layers) != set(provides):
+    if isinstance(output, Layer) and len(provides) == 1:
+        return {provides[0]: output}
+    if not isinstance(output, Mapping) or set(output) != set(provides):
         raise ValueError(f"it must give each document a Layer for {', '.join(provides)}")
-    for name, layer in layers.items():
-        inside = (layer.start >= 0) & (layer.start <= layer.end) & (layer.end <= len(document.text))
-        if not inside.all():
-            raise ValueError(f'a span of "{name}" lies outside the text')
-    return layers
+    return output
+
+
+def _check_spans(name: str, documents: Sequence[Document], layers: Sequence[Layer]) -> None:
+    start = np.concatenate([layer.start for layer in layers])
+    end = np.concatenate([layer.end for layer in layers])
+    room = np.repeat([len(document.text) for document in documents], [*map(len, layers)])
+    if not ((start >= 0) & (start <= end) & (end <= room)).all():
+        raise ValueError(f'a span of "{name}" lies outside the text')

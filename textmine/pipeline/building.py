@@ -3,7 +3,8 @@
 import ctypes
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 from textmine.api import BASE, LABELS
@@ -26,11 +27,18 @@ class Building:
     chain: Chain
     workers: int
     retrain: bool
+    # Held around each builder.
+    turn: Callable[[], AbstractContextManager[object]] = nullcontext
 
     def language(
-        self, code: str, entries: list[Entry], imported: str | None, before: Built | None
+        self,
+        code: str,
+        entries: list[Entry],
+        imported: str | None,
+        before: Built | None,
+        without: Container[str] = (),
     ) -> Built:
-        """Run the builders whose inputs have changed."""
+        """Run the builders whose inputs have changed, except for those of these artifacts."""
         steps, language = self.chain.plans[code], self.chain.host.language(code)
         base = imported or (language.base.name if language.base else None)
         artifacts: dict[str, str] = {}
@@ -43,6 +51,8 @@ class Building:
         summary = {}
         for step in steps.builders:
             (name,) = step.stage.provides
+            if name in without:
+                continue
             # By content: training on several threads gives other vectors each time.
             read = {n: self.folder.fingerprint(artifacts[n]) for n in step.reads & artifacts.keys()}
             inputs = digest(recipes[name], read)
@@ -62,7 +72,7 @@ class Building:
                 return key
         _return_memory()
         corpus.continued, corpus.reads = False, step.reads
-        with progress(f"{corpus.language.name}: {stage.name}", 1) as corpus.advance:
+        with self.turn(), progress(f"{corpus.language.name}: {stage.name}", 1) as corpus.advance:
             try:
                 artifact = step(corpus) or {}
                 key = grown if corpus.continued else fresh

@@ -1,7 +1,7 @@
 """Running batches inline or on an executor, and outliving the workers that die."""
 
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import dataclass, replace
 from itertools import chain as chained
@@ -14,13 +14,13 @@ from textmine.pipeline.jobs import Job, describe, run_job
 from textmine.store.shards import pack_shard
 
 # Starting a worker and loading its models costs about as much as this much text.
-_WORTH_A_POOL = 5 * BATCH_CHARACTERS
+_WORTH_A_POOL = 2 * BATCH_CHARACTERS
 # A batch that kills its worker is cut in this many. Each death costs a new worker.
 _PARTS = 8
 _DIED = "it kills the worker process, by a stage's crash or for lack of memory"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Dispatcher:
     """With `guarded`, other people's stages run in a worker however little text there is.
 
@@ -32,9 +32,29 @@ class Dispatcher:
     scheduler: str | None = None
     guarded: bool = False
     packs: bool = True
+    # The language whose models the workers are loading already.
+    expected: str | None = None
+    _early: "_Pool | None" = None
 
-    def annotate(self, batches: Iterable[Batch]) -> Generator[Annotated, None, None]:
-        """The results in order: one for a batch, or several if it had to be cut up."""
+    def expect(self, size: int, sample: Batch) -> None:
+        """So many characters are to come: let the workers load their models meanwhile."""
+        local = self.workers > 1 and not self.scheduler and self.chain.is_built_in(sample.lang)
+        if local and size >= _WORTH_A_POOL and not self.expected:
+            self.expected, self._early = sample.lang, _Pool(self.chain, self.workers, None)
+            self._early.warm(self._prepared(sample))
+
+    def close(self) -> None:
+        """Stop the workers that were started for text that never came."""
+        if self._early:
+            self._early.stop()
+
+    def annotate(
+        self, batches: Iterable[Batch], meanwhile: Callable[[], object] = lambda: None
+    ) -> Generator[Annotated, None, None]:
+        """The results in order: one for a batch, or several if it had to be cut up.
+
+        `meanwhile` is called if this process has to wait for workers.
+        """
         batches = map(self._prepared, batches)
         head: list[Batch] = []
         size = 0
@@ -49,9 +69,10 @@ class Dispatcher:
                 packs = self.packs or not self.chain.is_built_in(each.lang)
                 yield annotate_batch(self.chain.plans[each.lang], replace(each, packs=packs))
             return
-        pool = _Pool(self.chain, self.workers if large else 1, self.scheduler)
+        pool = self._early or _Pool(self.chain, self.workers if large else 1, self.scheduler)
+        self._early = None
         try:
-            yield from pool.annotate(batches)
+            yield from pool.annotate(batches, meanwhile)
         finally:
             pool.stop()
 
@@ -71,12 +92,22 @@ class _Pool:
         self._jobs: dict[str, Job] = {}
         self._running: deque[tuple[Batch, Future[Annotated]]] = deque()
 
-    def annotate(self, batches: Iterable[Batch]) -> Iterator[Annotated]:
+    def warm(self, sample: Batch) -> None:
+        for _ in range(self._workers):
+            self._submit(sample)
+
+    def annotate(
+        self, batches: Iterator[Batch], meanwhile: Callable[[], object]
+    ) -> Iterator[Annotated]:
         """Few enough batches are under way to bound memory."""
         for batch in batches:
             self._running.append((batch, self._submit(batch)))
             if len(self._running) > 2 * getattr(self._executor, "slots", self._workers):
-                yield from self._oldest()
+                break
+        meanwhile()
+        for batch in batches:
+            yield from self._oldest()
+            self._running.append((batch, self._submit(batch)))
         while self._running:
             yield from self._oldest()
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -89,6 +90,13 @@ class Plan:
                     f"stage {step.stage.name} cannot start: {type(error).__name__}: {error}",
                     "mend the stage, or disable it in textmine.toml",
                 ) from error
+
+    def warm(self) -> None:
+        """Let the builders load their libraries. One that cannot will say so when it runs."""
+        for step in self.builders:
+            with suppress(Exception):
+                if step.stage.prepare:
+                    step.stage.prepare()
 
 
 def plan(stages: Iterable[Stage], settings: Settings, lang: str, seed: int = 0) -> Plan:

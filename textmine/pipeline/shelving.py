@@ -25,6 +25,8 @@ MEND = "mend the stage, or disable it in textmine.toml; the workspace is as it w
 _LOST = "its stored text is damaged, and its file has gone or changed; build it again, or remove it"
 # After this many results of nothing but failures, the stages themselves are suspected.
 _PATIENCE = 3
+_FIRST_SHARES = 0.2, 0.3, 0.5
+_SAMPLE = 2000
 
 
 def text_digest(text: str) -> str:
@@ -36,6 +38,7 @@ class _Waiting:
     group: Group
     digests: list[str]
     batch: Callable[[], Batch]
+    size: int = BATCH_CHARACTERS
 
 
 class Shelver:
@@ -49,6 +52,7 @@ class Shelver:
         self._wanted: dict[Content, Entry] = {}
         self._open: defaultdict[Group, dict[str, str]] = defaultdict(dict)
         self._sizes: defaultdict[Group, int] = defaultdict(int)
+        self._spooled: Counter[Group] = Counter()
         self._waiting: list[_Waiting] = []
         self._working: set[Group] = set()
         self.annotated = 0
@@ -59,8 +63,15 @@ class Shelver:
             group = entry.content[:2]
             self._open[group][entry.digest] = text
             self._sizes[group] += len(text)
-            if self._sizes[group] >= BATCH_CHARACTERS:
+            if self._sizes[group] >= BATCH_CHARACTERS * self._share(group):
                 self._spool(group)
+                due = sum(item.size for item in self._waiting)
+                self._dispatcher.expect(due, Batch(group[0], [text[:_SAMPLE]], group[1]))
+
+    def _share(self, group: Group) -> float:
+        """The first batches are small and are annotated last, so that the workers end together."""
+        number = self._spooled[group]
+        return _FIRST_SHARES[number] if number < len(_FIRST_SHARES) else 1
 
     def want_again(self, entries: Iterable[Entry]) -> None:
         """Bring stored texts up to the chain and their labels, keeping the layers that are so."""
@@ -77,16 +88,29 @@ class Shelver:
     def annotate(self) -> None:
         for group in list(self._open):
             self._spool(group)
-        waiting, self._waiting = sorted(self._waiting, key=lambda item: item.group[0]), []
+        # A language at a time, starting with the one that the workers were told to expect.
+        first = self._dispatcher.expected
+        waiting = sorted(
+            self._waiting,
+            key=lambda w: (w.group[0] != first, w.group[0], -min(w.size, BATCH_CHARACTERS)),
+        )
+        self._waiting = []
         if not waiting:
             return
-        for lang in {item.group[0] for item in waiting}:
+        languages = {item.group[0] for item in waiting}
+        for lang in languages:
             self._plans[lang].prepare()
+
+        def warm() -> None:
+            for lang in languages:
+                self._plans[lang].warm()
+
+        batches = (item.batch() for item in waiting)
         last = {item.group: item for item in waiting}
         fruitless: Counter[Group] = Counter()
         with (
             progress("annotating", sum(len(item.digests) for item in waiting)) as advance,
-            closing(self._dispatcher.annotate(item.batch() for item in waiting)) as results,
+            closing(self._dispatcher.annotate(batches, warm)) as results,
         ):
             for item in waiting:
                 done = 0
@@ -172,9 +196,10 @@ class Shelver:
 
     def _spool(self, group: Group) -> None:
         texts = self._open.pop(group)
-        del self._sizes[group]
+        size = self._sizes.pop(group)
+        self._spooled[group] += 1
         file = self._folder.scratch / self._key(group, list(texts))
-        if self._wait(_Waiting(group, list(texts), partial(_spooled, group, file))):
+        if self._wait(_Waiting(group, list(texts), partial(_spooled, group, file), size)):
             file.write_bytes(to_json(list(texts.values())))
 
     def _wait(self, item: _Waiting) -> bool:

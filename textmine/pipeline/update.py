@@ -1,6 +1,7 @@
 """Bringing a workspace up to date: add or remove documents, and rebuild what that makes stale."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 
 from textmine.api import Artifact, Changes, Skipped, Source
@@ -38,7 +39,7 @@ def update(
     folder: Folder, host: Host, edit: Edit, workers: int, seed: int | None, scheduler: str | None
 ) -> None:
     """Until this succeeds, readers see the workspace as it was."""
-    with folder.writing():
+    with folder.writing(), ExitStack() as cleanup:
         before, stored = last_build(folder)
         seed = before.seed if seed is None else seed
         chain = Chain(host, read_settings(folder.path / SETTINGS, host.stages), seed)
@@ -46,7 +47,9 @@ def update(
         old = _edited(stored, edit)
         for code in {entry.lang for entry in old} & before.languages.keys():
             chain.require(code, before.languages[code].stages)
-        shelver = _shelver(folder, Dispatcher(chain, workers, scheduler, guarded=True), before, old)
+        dispatcher = Dispatcher(chain, workers, scheduler, guarded=True)
+        cleanup.callback(dispatcher.close)
+        shelver = _shelver(folder, dispatcher, before, old)
         skipped: list[Skipped] = []
         arrivals = list(_arrivals(edit, old, chain, shelver, skipped))
         if skipped and not arrivals:
