@@ -88,7 +88,7 @@ def classify(
         drawn = portraits_of(workspace, code)
         if not drawn.artifact or not (names or code in models):
             continue
-        model = model_of_names(drawn, names, []) if names else models[code]
+        model = model_of_names(workspace, drawn, names, []) if names else models[code]
         ids = [entry.id for entry in built.entries(code)]
         manner = manner_of(built.corpus(code).column, model["manner"])[0]
         for start in range(0, len(ids), _ROWS_AT_ONCE):
@@ -116,7 +116,7 @@ def predictions(
             if code not in ready and (names or code in models):
                 drawn = portraits_of(workspace, code)
                 try:
-                    model = models.get(code) or model_of_names(drawn, names, texts)
+                    model = models.get(code) or model_of_names(workspace, drawn, names, texts)
                     ready[code] = Classifier(drawn, model)
                 except UnknownWordError:
                     if not ready:

@@ -46,11 +46,10 @@ def read(drawn: Portraits, rows: Rows, basis: Artifact, manner: Table = None) ->
     scales = {name: _inverse_lengths(table) for name, table in sums.items()}
     for name, trust in zip(TOPICS, basis["topic_trust"]):
         scales[name] *= np.float32(trust)
-    features = {name: table * scales[name][:, None] for name, table in sums.items()}
+    features = {name: _scaled(table, scales[name]) for name, table in sums.items()}
     features["centre"] = drawn.centred(sums["centre"]) * np.float32(basis["centre"])
     if manner is not None:
-        features["manner"] = manner * _inverse_lengths(manner)[:, None]
-    features = {k: v if isinstance(v, np.ndarray) else v.tocsr() for k, v in features.items()}
+        features["manner"] = _scaled(manner, _inverse_lengths(manner))
     return Reading(terms, weights, maps, scales, features, unit(sums["centre"]))
 
 
@@ -80,7 +79,7 @@ def basis_of(
     length = float(np.interp(np.median(np.diff(rows.bounds)), [60, 200], [0, 1]))
     basis["topic_trust"] = [trust * (1 + 0.55 * length), trust * (1 - 0.35 * length)]
     for (name, size), table in zip(TOPICS.items(), tables):
-        table = (table * _inverse_lengths(table)[:, None]).tocsr()[:, used]
+        table = _scaled(table, _inverse_lengths(table))[:, used]
         basis[name] = np.zeros((len(used), 0), np.float32)
         if size := min(size, *table.shape):
             _, strengths, axes = randomized_svd(table, size, n_iter=3, random_state=seed)
@@ -125,7 +124,19 @@ def _placed(rows: Ints, terms: Ints, values: Vector, size: int, columns: Ints) -
 
 
 def _inverse_lengths(table: Table) -> Vector:
-    return (1 / np.sqrt((table * table).sum(axis=1) + 1e-12)).astype(np.float32)
+    squares = table**2 if isinstance(table, np.ndarray) else _like(table, table.data**2)
+    return (1 / np.sqrt(squares.sum(axis=1) + 1e-12)).astype(np.float32)
+
+
+def _scaled(table: Table, factors: Vector) -> Table:
+    """Each row times its factor. SciPy's own way would sort a sparse table twice."""
+    if isinstance(table, np.ndarray):
+        return table * factors[:, None]
+    return _like(table, table.data * factors.repeat(np.diff(table.indptr)))
+
+
+def _like(table: Table, values: Vector) -> Table:
+    return type(table)((values, table.indices, table.indptr), table.shape)
 
 
 def manner_of(column: Columns, words: Sequence[str] | None = None) -> tuple[Table, list[str]]:

@@ -8,9 +8,10 @@ import numpy as np
 from textmine.analysis.arrays import Artifact, Vector, bounds_of, unit
 from textmine.analysis.portraits import Portraits, Rows
 from textmine.api import Document, UsageError
+from textmine.workspace import Workspace
 
-from .features import basis_of, centroids, read
-from .learning import learn_names, scores_of
+from .features import TOPICS, basis_of, centroids, read
+from .learning import Features, learn_names, scores_of
 from .model import reach_of
 
 _MOST_DOCUMENTS = 6_000
@@ -29,16 +30,20 @@ def parse_names(given: Sequence[str]) -> dict[str, str]:
     return names
 
 
-def model_of_names(drawn: Portraits, names: dict[str, str], texts: Sequence[Document]) -> Artifact:
+def model_of_names(
+    workspace: Workspace, drawn: Portraits, names: dict[str, str], texts: Sequence[Document]
+) -> Artifact:
     points = np.array([_point(drawn, words) for words in names.values()])
-    rows = drawn.read(texts)
-    if drawn.artifact:
-        stored = drawn.stored
-        some = stored.take(np.random.default_rng(0).permutation(len(stored))[:_MOST_DOCUMENTS])
+    least = _LEAST_EACH * len(names)
+    if min(drawn.artifact.get("documents", 0), _MOST_DOCUMENTS) >= least:
         # A large workspace teaches by itself, so that no answer depends on the other inputs.
-        rows = some if len(some) >= _LEAST_EACH * len(names) else _joined(some, rows)
-    model = {"labels": list(names), "manner": [], **basis_of(drawn, rows, 0)}
-    if len(rows) < _LEAST_EACH * len(names):
+        key = (_views, drawn.space)
+        basis, features = workspace.built.keep(key, lambda: _views(drawn, _sample(drawn)))
+    else:
+        rows = drawn.read(texts)
+        basis, features = _views(drawn, _joined(_sample(drawn), rows) if drawn.artifact else rows)
+    model, centres = {"labels": list(names), "manner": [], **basis}, features["centre"]
+    if len(centres) < least:
         alone = {"by.centre": points.T, "by.bias": np.zeros(len(names), np.float32)}
         return {
             **model,
@@ -47,8 +52,7 @@ def model_of_names(drawn: Portraits, names: dict[str, str], texts: Sequence[Docu
             "centroids": points,
             "reach": _NAME_REACH,
         }
-    features = read(drawn, rows, model).features
-    weights, centres = learn_names(features, points), features["centre"]
+    weights = learn_names(features, points)
     sums = centroids(centres, scores_of(features, weights).argmax(axis=1), len(names))
     middles = unit(unit(sums) + points)
     return {
@@ -56,8 +60,20 @@ def model_of_names(drawn: Portraits, names: dict[str, str], texts: Sequence[Docu
         **{f"by.{view}": table for view, table in weights.items()},
         "sharpness": _TAUGHT,
         "centroids": middles,
-        "reach": reach_of(centres, np.full(len(rows), -1), middles),
+        "reach": reach_of(centres, np.full(len(centres), -1), middles),
     }
+
+
+def _sample(drawn: Portraits) -> Rows:
+    stored = drawn.stored
+    return stored.take(np.random.default_rng(0).permutation(len(stored))[:_MOST_DOCUMENTS])
+
+
+def _views(drawn: Portraits, rows: Rows) -> tuple[Artifact, Features]:
+    """The basis of these portraits, and the views of them that names are learnt from."""
+    basis = basis_of(drawn, rows, 0)
+    features = read(drawn, rows, basis).features
+    return basis, {name: features[name] for name in (*TOPICS, "centre")}
 
 
 def _point(drawn: Portraits, words: str) -> Vector:

@@ -1,8 +1,9 @@
 """What the report and the tables both read from a workspace."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from textmine.api import Document, Span, TextmineError
+from textmine.api import Document, Layer, Span, TextmineError
 from textmine.workspace import Workspace
 
 
@@ -22,15 +23,15 @@ def predictions_of(workspace: Workspace, lang: str) -> dict[str, Any]:
 
 def entities_of(document: Document) -> list[Span]:
     """Each has a `name`, which all the mentions of one entity share, and a `value`."""
-    return [
-        _with(span, name=span.normal, value=None) for span in document.layers.get("entities", ())
-    ]
+    layer = document.layers.get("entities", Layer())
+    return _with(layer, name=layer["normal"], value=[None] * len(layer))
 
 
 def links_of(document: Document) -> list[Span]:
     """A link spans its sentence. `head`, `tail` and `at` are places among the entities."""
-    return [_with(span, at=None) for span in document.layers.get("links", ())]
+    layer = document.layers.get("links", Layer())
+    return _with(layer, at=[None] * len(layer))
 
 
-def _with(span: Span, **defaults: Any) -> Span:
-    return Span(**defaults | vars(span))
+def _with(layer: Layer, **defaults: Sequence[Any]) -> list[Span]:
+    return list(Layer(layer.start, layer.end, **defaults | layer.columns))

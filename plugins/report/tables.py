@@ -1,10 +1,11 @@
 """The `export` command: documents, terms, entities, links and predictions as tables."""
 
 import csv
-import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,6 +13,7 @@ from textmine.analysis.portraits import Portraits
 from textmine.api import Document, Lang, Limits, Result, Table, UsageError, View, command, progress
 from textmine.output.files import replacing
 from textmine.output.render import printable
+from textmine.output.rows import dumps, json_lines
 from textmine.workspace import Workspace
 from textmine.workspace.portraying import portraits_of
 
@@ -66,10 +68,12 @@ def export(
         for code in codes:
             drawn, predicted = portraits_of(workspace, code), predictions_of(workspace, code)
             for place, document in enumerate(built.corpus(code).documents()):
-                for name, row in _rows(document, drawn, place, top, predicted.get(document.id)):
-                    counts[name] += 1
+                found = _rows(document, drawn, place, top, predicted.get(document.id))
+                for name, group in groupby(found, itemgetter(0)):
+                    rows = [(document.id, *row) for _, row in group]
+                    counts[name] += len(rows)
                     for write in writers[name]:
-                        write((document.id, *row))
+                        write(rows)
                 advance(1)
     return Exported({str(out / f"{n}.{s}"): count for n, count in counts.items() for s in suffixes})
 
@@ -90,11 +94,11 @@ def _rows(
         ends = (None if i is None else entities[i].name for i in (link.head, link.tail, link.at))
         yield "links", (link.type, *ends, link.start, link.end, text[link.start : link.end])
     if prediction:
-        yield "predictions", [prediction.as_dict()[name] for name in _COLUMNS["predictions"][1:]]
+        yield "predictions", [getattr(prediction, name) for name in _COLUMNS["predictions"][1:]]
 
 
 @contextmanager
-def _table(path: Path, columns: Sequence[str]) -> Iterator[Callable[[Row], object]]:
+def _table(path: Path, columns: Sequence[str]) -> Iterator[Callable[[Sequence[Row]], object]]:
     # Excel reads a CSV file as UTF-8 only after a byte order mark.
     encoding = "utf-8-sig" if path.suffix == ".csv" else "utf-8"
     with (
@@ -104,17 +108,22 @@ def _table(path: Path, columns: Sequence[str]) -> Iterator[Callable[[Row], objec
         if path.suffix == ".csv":
             writer = csv.writer(file)
             writer.writerow(columns)
-            yield lambda row: writer.writerow(map(_cell, row))
+            yield lambda rows: writer.writerows(zip(*map(_cells, zip(*rows))))
         else:
-            yield lambda row: file.write(_json(dict(zip(columns, row))) + "\n")
+            yield lambda rows: file.write(_escaped(json_lines(dict(zip(columns, zip(*rows))))))
 
 
-def _json(value: object) -> str:
-    line = printable(json.dumps(value, ensure_ascii=False))
-    return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+def _escaped(text: str) -> str:
+    return printable(text).replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+
+
+def _cells(column: Sequence[object]) -> Iterable[object]:
+    return column if set(map(type, column)) <= {int, float} else map(_cell, column)
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, list | dict):
-        value = "; ".join(map(str, value)) if isinstance(value, list) else _json(value)
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA) else value
+    if not isinstance(value, str):
+        if not isinstance(value, list | dict):
+            return value
+        value = "; ".join(map(str, value)) if isinstance(value, list) else _escaped(dumps(value))
+    return f"'{value}" if value.lstrip().startswith(_FORMULA) else value

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -126,9 +126,9 @@ class Finder:
             lemmas = self._lemmas(key)
             return next(filter(None, (self.exact(fold(lemma)) for lemma in lemmas)), None)
         words = key.split()
+        same_word = cache(self._same_word)
         for other in self.own.starting(words[0][: max(2, len(words[0]) - 3)]) if self.own else ():
-            others = other.split()
-            if len(others) == len(words) and all(map(self._same_word, words[::-1], others[::-1])):
+            if other.count(" ") == len(words) - 1 and all(map(same_word, words, other.split())):
                 return self.exact(other)
         return None
 

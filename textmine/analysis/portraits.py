@@ -203,10 +203,11 @@ class Portraits:
         return rarity(holders, self.artifact.get("documents", 0), self.general(terms))
 
     def vectors(self, terms: Ints) -> Matrix:
-        found = np.zeros((len(terms), self.space.base.vectors.shape[1]), np.float32)
         part = np.searchsorted([self.first_pair, self.own_size, self.size], terms, "right")
-        if own := self.space.own:
-            found[part == 0] = own.vectors[terms[part == 0]]
+        if not (own := self.space.own):
+            found = np.zeros((len(terms), self.space.base.vectors.shape[1]), np.float32)
+        else:
+            found = own.vectors.take(terms, axis=0, mode="clip")  # Most are its own.
             found[part == 1] = unit(
                 own.vectors[self.pairs[terms[part == 1] - len(own)]].sum(axis=1)
             )

@@ -50,8 +50,16 @@ class Walker:
 
     def steps(self, start: int) -> Ints:
         """The fewest edges from the start to each node, or -1."""
-        distances = np.array(self._igraph.distances(start)[0])
-        return np.where(np.isfinite(distances), distances, -1).astype(np.int32)
+        from scipy.sparse.csgraph import breadth_first_order
+
+        order, parents = breadth_first_order(self._table, start)
+        # Each round doubles how far up the tree every node has counted.
+        parents[start], counted = start, np.full(len(parents), -1, np.int32)
+        counted[order] = order != start
+        while (parents[order] != start).any():
+            above = parents[order]
+            counted[order], parents[order] = counted[order] + counted[above], parents[above]
+        return counted
 
     def path(self, start: int, end: int, steps: Ints) -> list[int]:
         """The protocol's path to a node within reach, given the `steps` from the start."""
@@ -79,6 +87,14 @@ class Walker:
         heads = self._graph.heads
         order = np.argsort(heads, kind="stable")
         return order, np.searchsorted(heads[order], np.arange(len(self._graph) + 1))
+
+    @cached_property
+    def _table(self) -> Any:
+        from scipy.sparse import csr_array
+
+        graph = self._graph
+        parts = self._values.astype(np.float64), graph.heads, graph.bounds.astype(np.int32)
+        return csr_array(parts, (len(graph), len(graph)))
 
     @cached_property
     def _costs(self) -> list[int]:

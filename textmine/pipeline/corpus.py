@@ -1,6 +1,6 @@
 """One language's stored documents, as builders and commands read them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
@@ -85,20 +85,21 @@ class StoredCorpus:
 
     def column(self, layer: str, name: str) -> Column:
         self._check(layer)
-        values: list[Any] = []
-        known: dict[object, int] = {}
+        known: defaultdict[object, int] = defaultdict(count().__next__)
+        originals: dict[object, Any] = {}
         pieces = [np.zeros(0, np.int32)] * len(self)
         for shard, places in self._shards():
             distinct, codes = shard.column(layer, name)
-            keys = [value if type(value) in _PLAIN else _key(value) for value in distinct]
-            fresh = {key: value for key, value in zip(keys, distinct) if key not in known}
-            known.update(zip(fresh, count(len(values))))
-            values += fresh.values()
-            shared = [*map(known.__getitem__, keys)]
-            codes, bounds = np.array(shared, np.int32)[codes], shard.bounds(layer).tolist()
+            keys = distinct
+            if not _PLAIN.issuperset(map(type, distinct)):
+                keys = [value if type(value) in _PLAIN else _key(value) for value in distinct]
+                originals.update(zip(keys, distinct))
+            shared = np.fromiter(map(known.__getitem__, keys), np.int32, len(keys))
+            codes, bounds = shared[codes], shard.bounds(layer).tolist()
             for place in places:
                 row = self._entries[place].row
                 pieces[place] = codes[bounds[row] : bounds[row + 1]]
+        values = [*map(originals.get, known, known)]
         return Column(values, np.concatenate(pieces), bounds_of([len(piece) for piece in pieces]))
 
     def counts(self, layer: str, name: str) -> Counter[str]:

@@ -1,11 +1,13 @@
 """Shards: a batch of annotated texts of one language, stored and counted by column."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from textmine.analysis.arrays import Artifact, Ints, bounds_of, encode
 from textmine.analysis.strings import Strings
@@ -15,6 +17,8 @@ from textmine.store.objects import to_json
 # One layer of many documents: "bounds", "start", "length", and for each column its distinct
 # "values.NAME" as JSON, each row's code in "codes.NAME", and "counts.NAME".
 Packed = Mapping[str, Ints]
+# A layer's parts, and each column's values and codes.
+_Opened = tuple[Packed, dict[str, tuple[NDArray[np.object_], Ints]]]
 _CODES = "codes."
 
 
@@ -115,23 +119,41 @@ class Shard:
     ) -> Iterator[Document]:
         """The documents in these rows, with all layers or those named. They have no ids."""
         wanted = [name for name in self._artifact["index"] if layers is None or name in layers]
-        opened = {name: self._opened(name) for name in wanted}
-        texts = self.texts
+        opened, texts = cache(self._opened), self.texts
         for row in rows:
-            found = {name: _layer(*opened[name], row) for name in wanted}
-            yield Document("", texts[row], lang, found)
+            yield Document("", texts[row], lang, _Layers(wanted, opened, row))
 
-    def _opened(self, layer: str) -> tuple[Packed, dict[str, tuple[list[Any], Ints]]]:
-        parts = self.packed(layer)
-        names = [part.removeprefix(_CODES) for part in parts if part.startswith(_CODES)]
-        return parts, {name: self.column(layer, name) for name in names}
+    def _opened(self, layer: str) -> _Opened:
+        parts, columns = self.packed(layer), {}
+        for name in (part.removeprefix(_CODES) for part in parts if part.startswith(_CODES)):
+            values, codes = self.column(layer, name)
+            columns[name] = np.fromiter(values, object, len(values)), codes
+        return parts, columns
 
 
-def _layer(parts: Packed, columns: Mapping[str, tuple[list[Any], Ints]], row: int) -> Layer:
-    span = slice(*parts["bounds"][row : row + 2].tolist())
-    start = parts["start"][span].astype(np.int32)
-    decoded = {
-        name: [values[code] for code in codes[span].tolist()]
-        for name, (values, codes) in columns.items()
-    }
-    return Layer(start, start + parts["length"][span], **decoded)
+class _Layers(Mapping[str, Layer]):
+    """One row's layers, each decoded when it is first asked for. Most readers want few."""
+
+    def __init__(self, names: Iterable[str], opened: Callable[[str], _Opened], row: int) -> None:
+        self._made: dict[str, Layer | None] = dict.fromkeys(names)
+        self._opened, self._row = opened, row
+
+    def __getitem__(self, name: str) -> Layer:
+        if (layer := self._made[name]) is None:
+            parts, columns = self._opened(name)
+            span = slice(*parts["bounds"][self._row : self._row + 2].tolist())
+            start = parts["start"][span].astype(np.int32)
+            decoded = {
+                key: values[codes[span]].tolist() for key, (values, codes) in columns.items()
+            }
+            layer = self._made[name] = Layer(start, start + parts["length"][span], **decoded)
+        return layer
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._made)
+
+    def __len__(self) -> int:
+        return len(self._made)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)

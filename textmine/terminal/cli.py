@@ -32,6 +32,7 @@ def main() -> NoReturn:
         from textmine.terminal.shell_completion import complete
 
         sys.exit(complete(instruction, Workspace(), SHELL_OPTIONS))
+    gc.set_threshold(50_000)  # Commands make millions of rows and hardly any cycles.
     code = run(sys.argv[1:])
     gc.freeze()  # Or Python spends seconds taking the stages' caches apart as it ends.
     sys.exit(code)
