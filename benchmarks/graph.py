@@ -4,6 +4,7 @@ import json
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from sklearn.ensemble import RandomForestClassifier
@@ -13,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 
 import textmine
 from benchmarks.data import arguments, print_table, records
-from benchmarks.processes import TEXTMINE, cost
+from benchmarks.processes import TEXTMINE, cost, in_turns
 from textmine.plugins.graph.transformers import ChromaticVectorizer, CoreFilter
 
 NETWORKX = """
@@ -65,7 +66,10 @@ def speed(data: Path) -> Iterator[list[object]]:
                     words += len(record["text"].split())
                     print(json.dumps(record), file=file)
         for name, spent in (
-            (f"textmine, {words:,} words", cost(TEXTMINE, "graph", "stats", sample, runs=3)),
+            (
+                f"textmine, {words:,} words",
+                *in_turns(partial(cost, TEXTMINE, "graph", "stats", sample), runs=3),
+            ),
             ("textmine, all of Wikipedia", cost(TEXTMINE, "graph", "stats", wikipedia)),
             (f"networkx, {words:,} words", cost(sys.executable, "-c", NETWORKX, sample)),
         ):

@@ -3,10 +3,11 @@
 import json
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from .data import arguments, print_table, records
-from .processes import TEXTMINE, cost
+from .processes import TEXTMINE, cost, in_turns
 
 
 def measured(data: Path, folder: Path) -> Iterator[list[object]]:
@@ -21,12 +22,14 @@ def measured(data: Path, folder: Path) -> Iterator[list[object]]:
         "Build all": ["build", *parts, "-w", folder / "all"],
         "Add ten documents": ["build", ten, "-w", folder / "all"],
         "First answer": ["similar", "river", "-w", folder / "all"],
-        "Annotate a tenth, one worker": ["annotate", tenth, "--json", "--workers", 1],
-        "Annotate a tenth, two workers": ["annotate", tenth, "--json", "--workers", 2],
     }
     for job, words in jobs.items():
-        spent = cost(TEXTMINE, *words, cores=1 if "one worker" in job else None)
+        spent = cost(TEXTMINE, *words)
         yield [job, f"{spent.seconds:.1f}", spent.megabytes]
+    annotate = partial(cost, TEXTMINE, "annotate", tenth, "--json", "--workers")
+    costs = in_turns(partial(annotate, 1), partial(annotate, 2), runs=3)
+    for job, spent in zip(("one worker", "two workers"), costs):
+        yield [f"Annotate a tenth, {job}", f"{spent.seconds:.1f}", spent.megabytes]
 
 
 def main() -> None:

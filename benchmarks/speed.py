@@ -7,6 +7,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +18,7 @@ import textmine.plugins
 
 from .associations import pairs
 from .data import arguments, print_table, records
-from .processes import TEXTMINE, Cost, cost
+from .processes import TEXTMINE, Cost, cost, in_turns
 from .stock import stock_vectors
 
 Row = list[object]
@@ -70,12 +72,17 @@ def annotation(data: Path, folder: Path) -> Iterator[Row]:
 def asking(data: Path, folder: Path) -> Iterator[Row]:
     stock, saved, puzzles = stock_vectors("ru"), folder / "navec", data / "ru/puzzles.tsv"
     stock.save(str(saved))
-    theirs = peer("vectors", "similar", saved, "нефть", runs=7)
-    yield row("First answer", cost(TEXTMINE, "similar", "нефть", runs=7), theirs)
-    theirs = peer("vectors", "puzzles", saved, puzzles)
-    call = TEXTMINE, "evaluate", "puzzles", puzzles
-    yield row("`evaluate puzzles`", cost(*call, runs=3), theirs)
-    yield row("The same by the peer's method", cost(*call, "--method", "mean", runs=3), theirs)
+    first = in_turns(
+        partial(cost, TEXTMINE, "similar", "нефть"),
+        partial(peer, "vectors", "similar", saved, "нефть"),
+        runs=15,
+    )
+    yield row("First answer", *first)
+    call = partial(cost, TEXTMINE, "evaluate", "puzzles", puzzles)
+    by_mean, theirs = partial(call, "--method", "mean"), partial(peer, "vectors", "puzzles")
+    ours, mean, stock_way = in_turns(call, by_mean, partial(theirs, saved, puzzles), runs=3)
+    yield row("`evaluate puzzles`", ours, stock_way)
+    yield row("The same by the peer's method", mean, stock_way)
 
     workspace = textmine.open(folder / "imported")
     stock.save_word2vec_format(str(folder / "navec.bin"), binary=True)
@@ -84,7 +91,7 @@ def asking(data: Path, folder: Path) -> Iterator[Row]:
     same = space.to_gensim()
     offered = same.index_to_key[: len(space.weight)]
     same = same.vectors_for_all(offered)
-    words = np.random.default_rng(0).choice(offered, 201).tolist()
+    words = np.random.default_rng(0).choice(offered, 1001).tolist()
     answers, seconds = [], []
     for ask in (
         lambda word: bot.reply(f"/similar {word}").result.terms,
@@ -96,13 +103,24 @@ def asking(data: Path, folder: Path) -> Iterator[Row]:
         seconds.append(time.perf_counter() - start)
     agreed = sum(ours == theirs for ours, theirs in zip(*answers))
     note = f"{len(offered):,} words; the same top 10 for {agreed}"
-    yield row("200 `/similar` in a running bot", Cost(seconds[0], 0), Cost(seconds[1], 0), note)
+    yield row("1,000 `/similar` in a running bot", Cost(seconds[0], 0), Cost(seconds[1], 0), note)
 
 
 def building(data: Path, folder: Path) -> Iterator[Row]:
-    russian, english = data / "ru/news/test.jsonl.gz", data / "en/ag-news/train.jsonl.gz"
-    ours = cost(TEXTMINE, "build", russian, english, "-w", folder / "built")
-    yield row("`build`", ours, peer("build", "ru", russian, "en", english))
+    russian, english = data / "ru/news/test.jsonl.gz", data / "en/r8/train.jsonl.gz"
+    short = data / "en/ag-news/train.jsonl.gz"
+
+    def ours(*files: Path) -> Cost:
+        return cost(TEXTMINE, "build", *files, "-w", tempfile.mkdtemp(dir=folder))
+
+    for name, files in {
+        "Russian news and `ag-news`": {"ru": russian, "en": short},
+        "Russian news": {"ru": russian},
+        "`r8`": {"en": english},
+        "`ag-news`": {"en": short},
+    }.items():
+        theirs = partial(peer, "build", *chain(*files.items()))
+        yield row(f"`build`, {name}", *in_turns(partial(ours, *files.values()), theirs, runs=3))
 
 
 JOBS = {"train": training, "annotate": annotation, "ask": asking, "build": building}

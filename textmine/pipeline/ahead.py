@@ -8,7 +8,7 @@ import io
 import json
 from collections.abc import Mapping
 from concurrent.futures import BrokenExecutor, Future, wait
-from contextlib import AbstractContextManager, nullcontext, redirect_stderr, suppress
+from contextlib import redirect_stderr, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -46,8 +46,6 @@ def _due(building: Building, entries: list[Entry], _: str | None, before: Built 
 
 
 def _build_ahead(building: Building, work: Mapping[str, Work]) -> None:
-    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
-
     (first, *others), chain = work, building.chain
     apart, linked = _parted(chain.plans[first])
     # Each language, with the artifacts that its worker leaves out.
@@ -59,9 +57,8 @@ def _build_ahead(building: Building, work: Mapping[str, Work]) -> None:
         return
     running: list[Future[None]] = []
 
-    def free_cores() -> AbstractContextManager[object]:
-        busy = min(sum(not task.done() for task in running), helpers)
-        return threadpool_limits(building.workers - busy) if busy else nullcontext()
+    def busy() -> int:
+        return min(sum(not task.done() for task in running), helpers)
 
     try:
         for code, without in tasks:
@@ -69,7 +66,7 @@ def _build_ahead(building: Building, work: Mapping[str, Work]) -> None:
             with suppress(BrokenExecutor):
                 running.append(executor.submit(_build, *job, work[code], without))
         without = apart if tasks[-1][0] == first else set()
-        replace(building, turn=free_cores).language(first, *work[first], without)
+        replace(building, busy=busy).language(first, *work[first], without)
         if not all(task.done() for task in running):
             with progress(", ".join(chain.host.language(code).name for code, _ in tasks)):
                 wait(running)

@@ -4,7 +4,6 @@ import ctypes
 import sys
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 from textmine.api import BASE, LABELS
@@ -13,6 +12,7 @@ from textmine.output.progress import progress
 from textmine.pipeline.chain import Chain
 from textmine.pipeline.corpus import StoredCorpus
 from textmine.pipeline.planner import Plan, Step
+from textmine.pipeline.threads import threads_within
 from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder
 from textmine.store.manifest import Built
@@ -27,8 +27,8 @@ class Building:
     chain: Chain
     workers: int
     retrain: bool
-    # Held around each builder.
-    turn: Callable[[], AbstractContextManager[object]] = nullcontext
+    # How many of the cores are at work on something else just now.
+    busy: Callable[[], int] = lambda: 0
 
     def language(
         self,
@@ -72,7 +72,10 @@ class Building:
                 return key
         _return_memory()
         corpus.continued, corpus.reads = False, step.reads
-        with self.turn(), progress(f"{corpus.language.name}: {stage.name}", 1) as corpus.advance:
+        with (
+            threads_within(self.workers - self.busy()),
+            progress(f"{corpus.language.name}: {stage.name}", 1) as corpus.advance,
+        ):
             try:
                 artifact = step(corpus) or {}
                 key = grown if corpus.continued else fresh

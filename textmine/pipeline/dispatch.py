@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain as chained
 
@@ -11,10 +12,13 @@ from textmine.output.progress import announce
 from textmine.pipeline.annotation import BATCH_CHARACTERS, Annotated, Batch, annotate_batch
 from textmine.pipeline.chain import Chain
 from textmine.pipeline.jobs import Job, describe, run_job
+from textmine.pipeline.threads import threads_within
 from textmine.store.shards import pack_shard
 
 # Starting a worker and loading its models costs about as much as this much text.
 _WORTH_A_POOL = 2 * BATCH_CHARACTERS
+# So little text is annotated in the time that it takes to limit the threads.
+_BRIEF = 2000
 # A batch that kills its worker is cut in this many. Each death costs a new worker.
 _PARTS = 8
 _DIED = "it kills the worker process, by a stage's crash or for lack of memory"
@@ -66,8 +70,7 @@ class Dispatcher:
         batches = chained(head, batches)
         if not (large or risky or self.scheduler):
             for each in batches:
-                packs = self.packs or not self.chain.is_built_in(each.lang)
-                yield annotate_batch(self.chain.plans[each.lang], replace(each, packs=packs))
+                yield self._inline(each)
             return
         pool = self._early or _Pool(self.chain, self.workers if large else 1, self.scheduler)
         self._early = None
@@ -75,6 +78,12 @@ class Dispatcher:
             yield from pool.annotate(batches, meanwhile)
         finally:
             pool.stop()
+
+    def _inline(self, batch: Batch) -> Annotated:
+        packs = self.packs or not self.chain.is_built_in(batch.lang)
+        brief = sum(map(len, batch.texts)) < _BRIEF
+        with nullcontext() if brief else threads_within(self.workers):
+            return annotate_batch(self.chain.plans[batch.lang], replace(batch, packs=packs))
 
     def _prepared(self, batch: Batch) -> Batch:
         self.chain.plans[batch.lang].prepare()
