@@ -32,7 +32,8 @@ def main() -> None:
         documents = [phrases[document] for document in documents]
         Word2Vec(documents, sg=1, min_count=3, workers=os.cpu_count())
         features = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(documents)
-        LinearSVC().fit(features, [record["label"] for record in records])
+        if "label" in records[0]:
+            LinearSVC().fit(features, [record["label"] for record in records])
 
 
 if __name__ == "__main__":

@@ -113,7 +113,18 @@ def _joined(features: Features, loudness: Mapping[str, float]) -> Table:
     from scipy.sparse import hstack
 
     parts = [features[name] * np.float32(loudness[name]) for name in loudness if name in features]
-    return np.hstack(parts) if loudness is _BROAD else hstack(parts, "csr")
+    return np.hstack(parts) if loudness is _BROAD else hstack([*map(_sparse, parts)], "csr")
+
+
+def _sparse(table: Table) -> Table:
+    """With its zeros: looking for them takes SciPy longer than they cost."""
+    from scipy.sparse import csr_array
+
+    if not isinstance(table, np.ndarray):
+        return table
+    rows, width = table.shape
+    columns = np.tile(np.arange(width, dtype=np.int32), rows)
+    return csr_array((table.ravel(), columns, np.arange(rows + 1) * width), table.shape)
 
 
 def _split(weights: Matrix, features: Features, loudness: Mapping[str, float]) -> Weights:

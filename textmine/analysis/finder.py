@@ -53,13 +53,14 @@ class Finder:
 
     def __init__(
         self,
-        base: Artifact | None,
+        base: Artifact | Vectors | None,
         own: Artifact | None,
         lemmas: Callable[[str], Iterable[str]],
         corpus_only: bool = False,
     ) -> None:
         self.own = Vectors(own) if own else None
-        self.base = Vectors(base or _no_vectors(self.own.vectors.shape[1] if self.own else 0))
+        base = base or _no_vectors(self.own.vectors.shape[1] if self.own else 0)
+        self.base = base if isinstance(base, Vectors) else Vectors(base)
         self._corpus_only = corpus_only
         self._parts = [part for part in (self.own, None if corpus_only else self.base) if part]
         self._lemmas = lemmas

@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from itertools import accumulate, count, groupby
 from typing import Any
 
 import numpy as np
 
 from textmine.analysis.arrays import Artifact, bounds_of
-from textmine.analysis.space import Space
+from textmine.analysis.space import Space, Vectors
 from textmine.api import Column, Language
 from textmine.document import Document
 from textmine.errors import WorkspaceError
@@ -146,8 +147,13 @@ class StoredCorpus:
     def space(self) -> Space:
         seen = "space" in self._artifacts and (self.reads is None or "space" in self.reads)
         own = self.artifact("space") if seen else None
+        return Space(self._base, own, self.language.lemmas)
+
+    @cached_property
+    def _base(self) -> Vectors | None:
+        """The builders share it, and so the tables that their many look-ups make."""
         base = open_base(self._folder, self.language, self._imported)
-        return Space(base, own, self.language.lemmas)
+        return Vectors(base) if base else None
 
 
 def sizes(folder: Folder, entries: Iterable[Entry]) -> Iterator[int]:
