@@ -53,6 +53,13 @@ def base():
 
 
 @pytest.fixture
+def toy(tmp_path, monkeypatch):
+    from .toy import Toy
+
+    return Toy(tmp_path, monkeypatch)
+
+
+@pytest.fixture
 def bot(samples):
     return textmine.Bot(samples)
 

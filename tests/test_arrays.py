@@ -13,9 +13,11 @@ from textmine.store.shards import Shard, pack_shard
 small = st.integers(0, 5)
 
 
-@given(st.lists(st.floats(-9, 9)), st.integers(1, 12))
-def test_best_is_the_head_of_a_sort(scores, top):
-    assert [scores[i] for i in best(np.array(scores), top)] == sorted(scores, reverse=True)[:top]
+@given(st.integers(0, 3000), st.integers(1, 5000), st.integers(0, 12))
+def test_best_is_the_head_of_a_stable_sort(size, values, top):
+    scores = np.random.default_rng(size).integers(values, size=size).astype(float)
+    scores[scores == 3] = -np.inf
+    assert best(scores, top).tolist() == sorted(range(size), key=lambda i: -scores[i])[:top]
 
 
 @given(st.lists(st.tuples(small, small), min_size=1))

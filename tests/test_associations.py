@@ -78,6 +78,15 @@ def test_evaluate_ranks_as_solve_does(samples):
     assert samples.evaluate_puzzles(write("p.tsv", f"rain\triver\t{answer}")).worst_rank == 7
 
 
+def test_evaluate_gives_the_same_ranks_in_batches_of_any_size(base, monkeypatch):
+    clues = combinations(["sea", "sand", "ink", "snow", "horse", "rain"], 3)
+    file = write("p.tsv", "".join("\t".join([*some, "beach\n"]) for some in clues))
+    whole = base.evaluate_puzzles(file)
+    monkeypatch.setattr("textmine.plugins.associations.evaluation._SCORES_HELD", 150_000)
+    assert base.evaluate_puzzles(file) == whole
+    assert 0 < whole.first < whole.top100
+
+
 def test_evaluate_pairs_and_analogies(base):
     pairs = write("p.tsv", "word1\tword2\tscore\ncat\tkitten\t9\ncat\thorse\t5,5\ncat\ttax\t1\n")
     assert base.evaluate_pairs(pairs).spearman == pytest.approx(1)

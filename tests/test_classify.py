@@ -59,6 +59,12 @@ def test_class_names_alone(base, news):
         base.classify(texts, labels="sport,qzxwv")
 
 
+def test_a_workspace_that_teaches_named_classes_can_be_asked_for_others(samples):
+    text = "The striker scored twice, and his team won the cup."
+    for labels, expected in [("sport,money", "sport"), ("weather,football", "football")] * 2:
+        assert samples.classify(text=text, labels=labels)[0].label == expected
+
+
 def test_one_label_a_class_is_enough_among_unlabelled_documents(own_samples):
     truth = {entry.id: entry.label for entry in own_samples.built.entries("ru")}
     examples = {label: id for id, label in truth.items()}.values()

@@ -15,7 +15,7 @@ import textmine
 from textmine.errors import ModelError, PluginError, TextmineError
 
 from .conftest import CORPORA, write
-from .toy import TOY, Toy
+from .toy import TOY
 
 pytest.importorskip("distributed")
 
@@ -67,11 +67,6 @@ class Cluster:
 def cluster(tmp_path_factory):
     with ExitStack() as stack:
         yield Cluster(tmp_path_factory.mktemp("cluster"), stack)
-
-
-@pytest.fixture
-def toy(tmp_path, monkeypatch):
-    return Toy(tmp_path, monkeypatch)
 
 
 def test_the_results_equal_the_local_ones(cluster, samples):

@@ -17,14 +17,9 @@ from textmine.errors import PluginError, WorkspaceError
 from textmine.store.folder import is_workspace
 
 from .conftest import TEXTMINE, jsonl, write
-from .toy import TOY, Toy, text_of
+from .toy import TOY, text_of
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
-
-
-@pytest.fixture
-def toy(tmp_path, monkeypatch):
-    return Toy(tmp_path, monkeypatch)
 
 
 def with_fault(work, folder, step, fault):

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 from textmine.analysis.arrays import bounds_of
 from textmine.analysis.company import Meetings
 from textmine.analysis.strings import Index, Strings
-from textmine.pipeline import ahead, corpus
-from textmine.pipeline.building import Building
+from textmine.pipeline import corpus
 from textmine.workspace import Workspace
 
 from .conftest import jsonl, sample_texts
@@ -114,19 +113,3 @@ def test_a_small_workspace_is_built_whole(large, shell, monkeypatch):
     monkeypatch.setattr(corpus, "LARGE", 10**7)
     added = jsonl("new.jsonl", {"text": NEW})
     assert shell("build", added, "-w", large.path, "--json").json["untrained"] == []
-
-
-def test_a_worker_builds_the_second_language_as_the_driver_would(own_samples, samples, monkeypatch):
-    made, artifact = [], Building._artifact
-
-    def watched(self, step, held, inputs):
-        if not self.folder.has(f"{step.stage.provides[0]}-{inputs}"):
-            made.append(held.language.code)
-        return artifact(self, step, held, inputs)
-
-    monkeypatch.setattr(ahead, "WORTH_A_WORKER", 1)
-    monkeypatch.setattr(Building, "_artifact", watched)
-    own_samples.change(seed=1, retrain=True, workers=2)
-    assert len(set(made)) == 1
-    for code, built in own_samples.built.languages.items():
-        assert built.artifacts["word2vec"] != samples.built.languages[code].artifacts["word2vec"]

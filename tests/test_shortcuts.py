@@ -2,6 +2,7 @@
 
 import gc
 import json
+import pickle
 import re
 import weakref
 
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 
 from textmine.analysis.arrays import bounds_of
 from textmine.document import Layer
-from textmine.output.rows import json_rows
+from textmine.output.rows import json_lines, json_rows
 from textmine.pipeline.collector import collector_paused
 from textmine.plugins.russian.dictionary import look_up
 from textmine.plugins.russian.model import tokenizer
@@ -70,6 +71,20 @@ def test_rows_by_column_are_json_s(rows):
     layer = Layer(places, places, text=[row[0] for row in rows], more=[row[1] for row in rows])
     expected = json.dumps(list(map(vars, layer))[1:], ensure_ascii=False)
     assert f"[{json_rows(layer, slice(1, None))}]" == expected
+
+
+@given(st.lists(st.tuples(st.integers() | st.booleans(), st.text() | st.none()), min_size=1))
+def test_lines_made_by_column_are_those_made_by_row(pairs):
+    rows = [{"a": first, 'b"': second} for first, second in pairs]
+    lines = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    assert json_lines({name: [row[name] for row in rows] for name in rows[0]}) == lines
+
+
+def test_a_stored_document_can_be_copied_before_its_layers_are_read(samples):
+    document = next(samples.built.corpus("en").documents())
+    copied = pickle.loads(pickle.dumps(document))
+    assert copied.layers.keys() == document.layers.keys()
+    assert list(copied["entities"]) == list(document["entities"]) != []
 
 
 def test_cycles_made_while_the_collector_is_paused_are_freed():

@@ -1,8 +1,12 @@
 """A search through sign sketches finds what a full scan does."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
+import textmine
+from textmine.analysis import sketches, space
 from textmine.analysis.arrays import unit
 from textmine.analysis.sketches import ceilings, sketched
 from textmine.analysis.space import Space
@@ -46,13 +50,26 @@ def test_nearest_is_the_same_by_sketch_and_by_scan(base_size):
     base = table("base", vectors[:base_size], np.ones(base_size, "f"), family=shared)
     weight = (random.uniform(0.6, 1, SIZE) * (random.random(SIZE) > 0.1)).astype("f")
     own = table("own", clustered(24, seed=2), weight, base=[0, 0])
-    space = Space(base, own, lambda word: ())
-    space.expect_many_searches()
+    joined = Space(base, own, lambda word: ())
+    joined.expect_many_searches()
     for word in ("own7", "own59999", "base3", "base999"):
-        term = space.term(word)
+        term = joined.term(word)
         for query, top in [(term.vector, 10), (-term.vector, 100), (term.vector, 1)]:
-            scanned = space.best(space.cosines(query) * space.weight, top, [term])
-            found = space.nearest(query, top, [term])
+            scanned = joined.best(joined.cosines(query) * joined.weight, top, [term])
+            found = joined.nearest(query, top, [term])
             assert [term for term, _ in found] == [term for term, _ in scanned]
             assert [s for _, s in found] == pytest.approx([s for _, s in scanned], abs=1e-5)
-    assert len(space.nearest(np.zeros(24), 3)) == 3
+    assert len(joined.nearest(np.zeros(24), 3)) == 3
+
+
+def test_a_bot_searches_by_sketch_at_once_and_a_single_question_does_not(monkeypatch):
+    monkeypatch.setattr(sketches, "_WORTH_A_SKETCH", 1000)
+    rows = enumerate(clustered(8)[:2000].tolist())
+    Path("v.txt").write_text("".join(f"w{n} {' '.join(map(str, row))}\n" for n, row in rows))
+    workspace, searches = textmine.open("large"), []
+    workspace.vectors_import("v.txt", lang="en")
+    monkeypatch.setattr(space, "ceilings", lambda *given: searches.append(ceilings(*given)))
+    scanned = workspace.similar("w7").terms
+    assert not searches
+    assert textmine.Bot(workspace).reply("/similar w7").result.terms == scanned
+    assert len(searches) == 1

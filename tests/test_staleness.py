@@ -8,7 +8,7 @@ from textmine.errors import PluginError, WorkspaceError
 from textmine.pipeline.annotation import Batch, annotate_batch
 
 from .conftest import sample_texts, write
-from .toy import TOY, Toy
+from .toy import TOY
 
 GROWING = """
 @builder(provides="steps")
@@ -16,11 +16,6 @@ def steps(corpus, *, unit=1):
     past = corpus.previous("steps")
     return {"sizes": [*past.get("sizes", []), corpus.added if past else len(corpus)]}
 """
-
-
-@pytest.fixture
-def toy(tmp_path, monkeypatch):
-    return Toy(tmp_path, monkeypatch)
 
 
 def extend(toy, source):
