@@ -20,6 +20,14 @@ def records(path: Path) -> list[dict[str, Any]]:
         return [json.loads(line) for line in file]
 
 
+def wikipedia_tenth(data: Path, folder: Path) -> Path:
+    """A file of every tenth article."""
+    parts, path = sorted((data / "en/wikipedia").glob("*.jsonl.gz")), folder / "tenth.jsonl"
+    articles = (article for part in parts for article in records(part)[::10])
+    path.write_text("".join(json.dumps(article) + "\n" for article in articles))
+    return path
+
+
 def rows(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))

@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from .data import arguments, print_table, records
+from .data import arguments, print_table, records, wikipedia_tenth
 from .processes import TEXTMINE, cost, in_turns
 
 
 def measured(data: Path, folder: Path) -> Iterator[list[object]]:
     parts = sorted((data / "en/wikipedia").glob("*.jsonl.gz"))
-    tenth, ten = folder / "tenth.jsonl", folder / "ten.jsonl"
-    articles = (article for part in parts for article in records(part)[::10])
-    tenth.write_text("".join(json.dumps(article) + "\n" for article in articles))
+    tenth, ten = wikipedia_tenth(data, folder), folder / "ten.jsonl"
     news = records(data / "en/r8/test.jsonl.gz")[:10]
     ten.write_text("".join(json.dumps({"text": item["text"]}) + "\n" for item in news))
     jobs = {

@@ -17,7 +17,7 @@ import textmine
 import textmine.plugins
 
 from .associations import pairs
-from .data import arguments, print_table, records
+from .data import arguments, print_table, records, wikipedia_tenth
 from .processes import TEXTMINE, Cost, cost, in_turns
 from .stock import stock_vectors
 
@@ -118,6 +118,7 @@ def building(data: Path, folder: Path) -> Iterator[Row]:
         "Russian news": {"ru": russian},
         "`r8`": {"en": english},
         "`ag-news`": {"en": short},
+        "a tenth of Wikipedia": {"en": wikipedia_tenth(data, folder)},
     }.items():
         theirs = partial(peer, "build", *chain(*files.items()))
         yield row(f"`build`, {name}", *in_turns(partial(ours, *files.values()), theirs, runs=3))
