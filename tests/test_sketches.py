@@ -8,7 +8,7 @@ import pytest
 import textmine
 from textmine.analysis import sketches, space
 from textmine.analysis.arrays import unit
-from textmine.analysis.sketches import ceilings, sketched
+from textmine.analysis.sketches import ceilings, exact_cosines, sketched
 from textmine.analysis.space import Space
 from textmine.analysis.vocabulary import Vocabulary
 
@@ -73,3 +73,11 @@ def test_a_bot_searches_by_sketch_at_once_and_a_single_question_does_not(monkeyp
     assert not searches
     assert textmine.Bot(workspace).reply("/similar w7").result.terms == scanned
     assert len(searches) == 1
+
+
+def test_arrays_that_do_not_fit_are_refused_before_the_compiled_loops():
+    vectors, more = clustered(8), np.ones(SIZE + 1, np.float32)
+    with pytest.raises(ValueError, match="sketch"):
+        ceilings(sketched(vectors), vectors[0], more, more.copy())
+    with pytest.raises(ValueError, match="no such rows"):
+        exact_cosines(vectors, np.array([SIZE]), vectors[0])

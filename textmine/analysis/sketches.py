@@ -36,9 +36,12 @@ def ceilings(artifact: Artifact, query: Vector, weight: Vector, out: Vector) -> 
     """Write what each row's weighted cosine with a unit vector will not exceed, bad luck aside."""
     from textmine.analysis.sketch_kernel import bound
 
+    # The compiled loops check no bounds, and stored arrays may be damaged.
+    if artifact["sketch"].shape != (BITS // 64, len(weight)) or len(out) != len(weight):
+        raise ValueError("the sketch is not of these vectors")
     heights = query @ artifact["sketch.planes"] * np.float32(math.sqrt(len(query)))
     levels = np.clip(np.floor(heights / _STEP + 8), 0, 15).astype(np.uint8)
-    digits = np.packbits(levels & _DIGITS, axis=-1).view(np.uint64)
+    digits = np.packbits(levels.reshape(BITS) & _DIGITS, axis=-1).view(np.uint64)
     scale = math.sqrt(math.pi / 2) / max(float((2.0 * levels - 15) @ heights), 1e-6)
     # Signs err, and so do four digits, and so do the planes that make up no whole turn.
     spare = BITS % len(query)
@@ -50,4 +53,6 @@ def ceilings(artifact: Artifact, query: Vector, weight: Vector, out: Vector) -> 
 def exact_cosines(vectors: Matrix, rows: Ints, query: Vector) -> Vector:
     from textmine.analysis.sketch_kernel import dots
 
+    if vectors.shape[1] != len(query) or rows.max(initial=-1) >= len(vectors):
+        raise ValueError("these vectors have no such rows")
     return dots(vectors.reshape(-1), rows, query)
