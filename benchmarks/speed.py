@@ -62,11 +62,8 @@ def annotation(data: Path, folder: Path) -> Iterator[Row]:
     english.write_text("".join(json.dumps(article) + "\n" for article in articles))
     for lang, file in [("en", english), ("ru", data / "ru/news/test.jsonl.gz")]:
         call = TEXTMINE, "annotate", file, "--json", "--lang", lang, "--workers", 1
-        yield row(
-            f"`annotate`, {lang}, one core",
-            cost(*call, cores=1),
-            peer("annotate", lang, file, cores=1),
-        )
+        sides = partial(cost, *call, cores=1), partial(peer, "annotate", lang, file, cores=1)
+        yield row(f"`annotate`, {lang}, one core", *in_turns(*sides, runs=3))
 
 
 def asking(data: Path, folder: Path) -> Iterator[Row]:

@@ -1,7 +1,10 @@
 import random
 
+import numpy as np
 import pytest
 from gensim.models import KeyedVectors
+
+from textmine.plugins.word2vec.hot_rows import HotRows
 
 from .conftest import write
 
@@ -56,3 +59,12 @@ def test_the_paper_s_preset(base):
     base.train("t.txt", out="v.txt", preset="paper", vocabulary="words.txt")
     vectors = KeyedVectors.load_word2vec_format("v.txt")
     assert (set(vectors.index_to_key), vectors.vector_size) == ({"cat", "dogs", "еж"}, 120)
+
+
+def test_threads_add_their_steps_to_a_rare_row_and_average_those_to_a_common_one():
+    table, counts = np.zeros((3 + 2 * 2, 1), np.float32), np.array([1e6, 1, 1])
+    rows = HotRows([table], counts, 2, 2)
+    with rows.borrowed() as first, rows.borrowed() as second:
+        assert {first, second} == {3, 5}
+        table[3:] += 1
+    assert table[:3, 0] == pytest.approx([1, 2, 0], abs=0.01)

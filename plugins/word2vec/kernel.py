@@ -83,18 +83,21 @@ def train_chunk(
     negative: int,
     rate: float,
     seed: int,
+    hot: int,
+    copies: int,
 ) -> None:
     """Train on token ids, where -1 ends a sentence and an id past `keep` is too rare to count.
 
     `inputs` and `outputs` are flat, with rows of `dim`, a multiple of the vector width. The last
     row of `outputs` is a spare, which fills a block when there are too few negative samples.
+    The first `hot` words are trained in the rows from `copies` on, which are this thread's own.
     """
     state = _next(np.uint64(seed))
     words, size = np.empty(len(tokens) + 1, np.intp), 0
     for token in tokens:
         state = _next(state)
         if token < 0 or (token < len(keep) and state >> np.uint64(32) <= keep[token]):
-            words[size] = token
+            words[size] = token + copies * (0 <= token < hot)
             size += 1
     words[size] = -1
 
@@ -109,7 +112,8 @@ def train_chunk(
         coming[0] = max(words[at + 1], 0) * dim
         for k in range(1, negative + 1):
             state = _next(state)
-            drawn = noise[_below(state, len(noise))] * dim
+            drawn = noise[_below(state, len(noise))]
+            drawn = (drawn + copies * (drawn < hot)) * dim
             coming[k] = len(outputs) - dim if drawn == coming[0] else drawn
         ahead = max(words[min(at + window + 1, size)], 0) * dim
         for i in range(0, dim, WIDTH):

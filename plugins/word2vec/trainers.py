@@ -10,6 +10,8 @@ import numpy as np
 from textmine.analysis.arrays import Ints, Matrix
 from textmine.api import Limits
 
+from .hot_rows import HotRows, hot_count
+
 END = -1
 _CHUNK = 20_000
 # gensim leaves the tokens after a sentence's 10,000th untrained.
@@ -80,9 +82,13 @@ def _fast(
     shares, slots = np.cumsum(counts**0.75), max(8 * size, 1 << 16)
     noise = np.searchsorted(shares, (np.arange(slots) + 0.5) * shares[-1] / slots).astype(np.int32)
     width = -(-dim // WIDTH) * WIDTH
-    inputs, outputs = _aligned(size * width), _aligned((size + 1) * width)
+    hot = hot_count(size, workers)
+    inputs, outputs = (_aligned((size + workers * hot + 1) * width) for _ in range(2))
+    hot_rows = HotRows(
+        [inputs.reshape(-1, width), outputs.reshape(-1, width)], counts, hot, workers
+    )
     random = np.random.default_rng(seed)
-    vectors = inputs.reshape(size, width)[:, :dim]
+    vectors = inputs.reshape(-1, width)[:size, :dim]
     vectors[:] = (random.random((size, dim), np.float32) * 2 - 1) / dim
 
     starts = list(range(0, len(text.tokens), _CHUNK)) * training.epochs
@@ -92,7 +98,8 @@ def _fast(
     def run(job: int) -> None:
         tokens = np.array(text.tokens[starts[job] : starts[job] + _CHUNK], np.int32)
         settings = width, training.window, training.negative, rates[job], seeds[job]
-        train_chunk(tokens, keep, noise, inputs, outputs, *settings)
+        with hot_rows.borrowed() as copies:
+            train_chunk(tokens, keep, noise, inputs, outputs, *settings, hot, copies)
 
     pool = ThreadPoolExecutor(workers)
     try:
