@@ -109,8 +109,7 @@ def graph_colours(
     if out:
         check_output(out, PICTURES)
     selection = Selection(workspace, scope)
-    graph, seen = _tagged(selection) if tags else (selection.graph(), Counter[Tagged]())
-    pos, entities = _usual_tags(graph, seen)
+    graph, (pos, entities) = _tagged(selection) if tags else _untagged(selection.graph())
     order = np.lexsort((-graph.counts, graph.colours))
     classes = [
         Colour(
@@ -131,10 +130,14 @@ def graph_colours(
     return Colouring(len(classes), classes, prediction, colouring, top)
 
 
-def _tagged(selection: Selection) -> tuple[BigramGraph, Counter[Tagged]]:
-    """The graph, and how often each spelling has each part of speech and entity type."""
+def _untagged(graph: BigramGraph) -> tuple[BigramGraph, list[np.ndarray]]:
+    return graph, [np.full(len(graph), "", object)] * 2
 
-    def in_one_pass() -> tuple[BigramGraph, Counter[Tagged]]:
+
+def _tagged(selection: Selection) -> tuple[BigramGraph, list[np.ndarray]]:
+    """The graph, and its nodes' usual parts of speech and entity types."""
+
+    def in_one_pass() -> tuple[BigramGraph, list[np.ndarray]]:
         seen: Counter[Tagged] = Counter()
 
         def counted() -> Iterator[Document]:
@@ -142,7 +145,8 @@ def _tagged(selection: Selection) -> tuple[BigramGraph, Counter[Tagged]]:
                 seen.update(_tags(selection, document))
                 yield document
 
-        return selection.graph_of(selection.stream(counted())), seen
+        graph = selection.graph_of(selection.stream(counted()))
+        return graph, _usual_tags(graph, seen)
 
     return selection.kept("tagged graph", in_one_pass)
 
@@ -165,16 +169,18 @@ def _tags(selection: Selection, document: Document) -> Iterable[Tagged]:
 def _usual_tags(graph: BigramGraph, seen: Counter[Tagged]) -> list[np.ndarray]:
     """Each node's commonest part of speech, and its commonest entity type, or ""."""
     split = word_splitter()
-    votes: list[dict[str, Counter[str]]] = [{}, {}]
+    votes: list[dict[str, dict[str, int]]] = [{}, {}]
     for (form, *tags), count in sorted(seen.items()):
-        for word in [fold(form)] if fold(form) in graph.nodes else split(form):
+        key = fold(form)
+        for word in [key] if key in graph.nodes else split(form):
             for tally, tag in zip(votes, tags):
-                tally.setdefault(word, Counter())[tag] += count
+                counts = tally.setdefault(word, {})
+                counts[tag] = counts.get(tag, 0) + count
 
-    def usual(word: str, tally: dict[str, Counter[str]]) -> str:
+    def usual(word: str, tally: dict[str, dict[str, int]]) -> str:
         # A tagger reads "king's" and "well-known" as several tokens.
         found = tally.get(word) or tally.get(word.partition("'")[0].rpartition("-")[2])
-        return found.most_common(1)[0][0] if found else ""
+        return max(found, key=found.__getitem__) if found else ""
 
     return [np.array([usual(word, tally) for word in graph.words], object) for tally in votes]
 
