@@ -8,8 +8,8 @@ from typing import Annotated, TypeVar
 
 import numpy as np
 
-from textmine.analysis.arrays import bounds_of
-from textmine.analysis.bigrams import BigramGraph, Stream, spread
+from textmine.analysis.arrays import bounds_of, spread
+from textmine.analysis.bigrams import BigramGraph, Stream
 from textmine.analysis.terms import terms_of
 from textmine.analysis.vocabulary import Vocabulary
 from textmine.api import Document, InputError, Lang, Source, Span, UsageError, Workers, progress

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from textmine.analysis.arrays import bounds_of, encode
-from textmine.analysis.bigrams import Stream, spread
+from textmine.analysis.arrays import bounds_of, encode, spread
+from textmine.analysis.bigrams import Stream
 from textmine.api import Language, word_list
 from textmine.spelling import fold
 

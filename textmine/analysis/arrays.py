@@ -51,6 +51,14 @@ def owners(bounds: Ints) -> Ints:
     return np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))
 
 
+def spread(bounds: Ints, rows: Ints) -> Ints:
+    """The places of all the items in these ragged rows, row after row."""
+    starts = bounds[rows]
+    lengths = bounds[rows + 1] - starts
+    ends = np.cumsum(lengths)
+    return np.repeat(starts - ends + lengths, lengths) + np.arange(lengths.sum())
+
+
 def encode(values: Iterable[Value]) -> tuple[list[Value], Ints]:
     """The distinct values in order of appearance, and each value's place among them."""
     places: defaultdict[Value, int] = defaultdict(count().__next__)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints, Mask, bounds_of
+from textmine.analysis.arrays import Ints, Mask, bounds_of, spread
 
 
 @dataclass(frozen=True)
@@ -39,14 +39,6 @@ class Stream:
             places = places[joined[places]] + 1
             places = places[self.codes[places] == word]
         return self.codes[places[joined[places]] + 1]
-
-
-def spread(bounds: Ints, rows: Ints) -> Ints:
-    """The places of all the items in these ragged rows, row after row."""
-    starts = bounds[rows]
-    lengths = bounds[rows + 1] - starts
-    ends = np.cumsum(lengths)
-    return np.repeat(starts - ends + lengths, lengths) + np.arange(lengths.sum())
 
 
 def _tallied(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:

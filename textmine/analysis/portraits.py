@@ -6,9 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from textmine.analysis.arrays import Artifact, Ints, Mask, Matrix, Vector, bounds_of, owners, unit
+from textmine.analysis.arrays import (
+    Artifact,
+    Ints,
+    Mask,
+    Matrix,
+    Vector,
+    bounds_of,
+    owners,
+    spread,
+    unit,
+)
 from textmine.analysis.neighbourhoods import grow, nearest_rows, tree_size
-from textmine.analysis.space import Space, Term
+from textmine.analysis.space import OUTSIDER_WEIGHT, Space, Term
 from textmine.analysis.streams import Stream, columns_of, pair_places, stream_of
 from textmine.analysis.terms import is_stop_word
 from textmine.document import Document
@@ -27,7 +37,6 @@ _GENERAL_DOCUMENTS, _GENERAL_LENGTH = 40, 400
 _OPENING, _OPENING_TERMS = 3.0, 15
 # Neighbours are sought among this many terms: the corpus's commonest, and then the language's.
 _POOL = 14_000
-_OUTSIDER_WEIGHT = 0.85
 
 
 @dataclass(frozen=True)
@@ -74,9 +83,7 @@ class Rows:
 
 def gather(bounds: Ints, rows: Ints) -> tuple[Ints, Ints]:
     """Some of ragged rows: their new bounds, and the old places of their items."""
-    lengths = bounds[rows + 1] - bounds[rows]
-    taken = bounds_of(lengths)
-    return taken, np.arange(taken[-1]) + np.repeat(bounds[rows] - taken[:-1], lengths)
+    return bounds_of(bounds[rows + 1] - bounds[rows]), spread(bounds, rows)
 
 
 def rarity(holders: Ints, documents: int, general: Vector) -> Vector:
@@ -309,7 +316,7 @@ class Portraits:
                 mine = own.term(fold(text))
                 offer(
                     self.own_size + row if mine is None else mine,
-                    base.weight[row] * _OUTSIDER_WEIGHT,
+                    base.weight[row] * OUTSIDER_WEIGHT,
                 )
         return {
             "pool": np.array(list(chosen), np.int32),

@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from textmine.analysis.arrays import Artifact, Ints, Matrix, Vector
+from textmine.analysis.joining import blocks
 
 BITS = 512
 # A smaller table is scanned whole about as fast.
@@ -27,8 +28,8 @@ def sketched(vectors: Matrix) -> Artifact:
     random, dim = np.random.default_rng(0), vectors.shape[1]
     turns = [np.linalg.qr(random.normal(size=(dim, dim)))[0] for _ in range(-(-BITS // dim))]
     planes = np.hstack(turns)[:, :BITS].astype(np.float32)
-    blocks = (vectors[start : start + 8192] for start in range(0, len(vectors), 8192))
-    words = [np.packbits(block @ planes > 0, axis=-1).view(np.uint64) for block in blocks]
+    sides = (vectors[rows] @ planes > 0 for rows in blocks(len(vectors)))
+    words = [np.packbits(block, axis=-1).view(np.uint64) for block in sides]
     return {"sketch": np.concatenate(words).T.copy(), "sketch.planes": planes}
 
 

@@ -12,10 +12,10 @@ from textmine.analysis.finder import LONGEST_TERM, Finder, Term, Vectors
 from textmine.analysis.sketches import ceilings, exact_cosines
 from textmine.spelling import fold
 
-__all__ = ["LONGEST_TERM", "Space", "Term", "Vectors"]
+__all__ = ["LONGEST_TERM", "OUTSIDER_WEIGHT", "Space", "Term", "Vectors"]
 
 # Beside a corpus, a word that it never uses has to be this much closer to be named.
-_OUTSIDER_WEIGHT = 0.85
+OUTSIDER_WEIGHT = 0.85
 _MOST_BY_SKETCH = 100
 # The first look is at about their product of candidates.
 _STRIDE, _SAMPLED = 64, 8
@@ -50,7 +50,7 @@ class Space(Finder):
         """How far each candidate's cosine is to be trusted."""
         if not self.own or self._corpus_only:
             return self._parts[0].weight
-        outsiders = self.base.weight * np.float32(_OUTSIDER_WEIGHT)
+        outsiders = self.base.weight * np.float32(OUTSIDER_WEIGHT)
         if self.own.artifact["base"] == [len(self.base), len(outsiders)]:
             # The rows of the base that the corpus's own vectors stand in for.
             outsiders[self.own.artifact["replaces"]] = 0

@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints
-from textmine.analysis.bigrams import BigramGraph, spread
+from textmine.analysis.arrays import Ints, spread
+from textmine.analysis.bigrams import BigramGraph
 
 Protocol = Literal["max-weight", "min-weight", "max-density", "min-density"]
 

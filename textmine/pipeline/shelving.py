@@ -54,6 +54,7 @@ class Shelver:
         self._sizes: defaultdict[Group, int] = defaultdict(int)
         self._spooled: Counter[Group] = Counter()
         self._waiting: list[_Waiting] = []
+        self._queued = 0
         self._working: set[Group] = set()
         self.annotated = 0
         self.failures: dict[Content, str] = {}
@@ -65,8 +66,7 @@ class Shelver:
             self._sizes[group] += len(text)
             if self._sizes[group] >= BATCH_CHARACTERS * self._share(group):
                 self._spool(group)
-                due = sum(item.size for item in self._waiting)
-                self._dispatcher.expect(due, Batch(group[0], [text[:_SAMPLE]], group[1]))
+                self._dispatcher.expect(self._queued, Batch(group[0], [text[:_SAMPLE]], group[1]))
 
     def _share(self, group: Group) -> float:
         """The first batches are small and are annotated last, so that the workers end together."""
@@ -94,7 +94,7 @@ class Shelver:
             self._waiting,
             key=lambda w: (w.group[0] != first, w.group[0], -min(w.size, BATCH_CHARACTERS)),
         )
-        self._waiting = []
+        self._waiting, self._queued = [], 0
         if not waiting:
             return
         languages = {item.group[0] for item in waiting}
@@ -209,6 +209,7 @@ class Shelver:
             self._shelved(key, [(*item.group, text) for text in item.digests])
             return False
         self._waiting.append(item)
+        self._queued += item.size
         return True
 
     def _stored(self, group: Group, key: str, rows: list[int]) -> Batch:
