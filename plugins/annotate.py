@@ -131,7 +131,7 @@ def _links(document: Document) -> Iterator[Row]:
         yield row
 
 
-@command(section="Text")
+@command(section="Text", reads="workspace")
 def annotate(
     workspace: Workspace, source: Source, *, lang: Lang = None, workers: Workers = None
 ) -> Iterator[Annotation]:

@@ -56,7 +56,7 @@ class Plugins(Result):
             yield Say(f"{stage}: {', '.join(f'{k} = {v}' for k, v in values.items())}", "quiet")
 
 
-@command("plugins list", section="Setup")
+@command("plugins list", section="Setup", reads=True)
 def plugins_list(workspace: Workspace) -> Plugins:
     """List the plugins, what each provides, and the planned chains."""
     kinds: dict[Any, str] = {
@@ -106,7 +106,7 @@ class Reloaded(Result):
         yield Say(f"reloaded {', '.join(loaded) or 'the settings'}; /build reruns what is stale")
 
 
-@command(section="Setup")
+@command(section="Setup", reads=True)
 def reload(workspace: Workspace) -> Reloaded:
     """Pick up edits to plugins and settings, without leaving the bot."""
     workspace.host.forget_modules()
@@ -122,7 +122,7 @@ class Script(Result):
         yield Say(self.script)
 
 
-@command(section="Setup")
+@command(section="Setup", reads="files")
 def completion(shell: Literal["bash", "zsh", "fish"]) -> Script:
     """Print a shell's tab completion. In ~/.bashrc: eval "$(textmine completion bash)"."""
     import click

@@ -39,7 +39,7 @@ class Models(Result):
         yield Table(rows, ["lang", "model", "what", "where"])
 
 
-@command(section="Setup")
+@command(section="Setup", reads="files")
 def models(workspace: Workspace, *, lang: Lang = None) -> Models:
     """List the models, and where each is."""
     found = [(code, model, model.find()) for code, model in _chosen(workspace, (), lang)]
@@ -48,13 +48,13 @@ def models(workspace: Workspace, *, lang: Lang = None) -> Models:
     )
 
 
-@command("models list", section=None)
+@command("models list", section=None, reads="files")
 def models_list(workspace: Workspace, *, lang: Lang = None) -> Models:
     """The same as `models`."""
     return models.run(workspace, lang=lang)
 
 
-@command("models fetch", section="Setup")
+@command("models fetch", section="Setup", writes="files", slow=True)
 def models_fetch(workspace: Workspace, names: Names = (), *, lang: Lang = None) -> Models:
     """Get models now, not on first use. With no names, all."""
     for _, model in _chosen(workspace, names, lang):
@@ -62,7 +62,7 @@ def models_fetch(workspace: Workspace, names: Names = (), *, lang: Lang = None) 
     return models.run(workspace)
 
 
-@command("models remove", section="Setup")
+@command("models remove", section="Setup", writes="files")
 def models_remove(workspace: Workspace, names: Names = (), *, lang: Lang = None) -> Models:
     """Delete models from the cache."""
     if not names and not lang:

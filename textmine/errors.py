@@ -8,9 +8,12 @@ class TextmineError(Exception):
     """A failure with one line of cause and one of remedy."""
 
     exit_code = 1
+    # Whether it may quote a path or a file, and so is not for strangers.
+    private = False
 
-    def __init__(self, message: str, hint: str = "") -> None:
+    def __init__(self, message: str, hint: str = "", *, private: bool | None = None) -> None:
         super().__init__(message)
+        self.private = self.private if private is None else private
         self.message = message
         self.hint = hint
 
@@ -35,13 +38,19 @@ class InputError(TextmineError):
 class WorkspaceError(TextmineError):
     """The workspace is missing, busy or damaged."""
 
+    private = True
+
 
 class PluginError(TextmineError):
     """A plugin or the chain of stages is at fault."""
 
+    private = True
+
 
 class ModelError(TextmineError):
     """A model is missing and cannot be fetched."""
+
+    private = True
 
 
 class UnknownWordError(TextmineError):

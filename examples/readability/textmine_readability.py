@@ -40,7 +40,10 @@ class Hardest(Result):
         return [Table(list(self.documents.items()), ["document", "LIX"])]
 
 
-@command(says=["(what|which document) is [the] hardest to read", "что труднее всего читать"])
+@command(
+    says=["(what|which document) is [the] hardest to read", "что труднее всего читать"],
+    reads="workspace",
+)
 def hardest(workspace: Workspace, *, top: Top = 10) -> Hardest:
     """List the documents that are hardest to read."""
     built = workspace.built

@@ -11,7 +11,18 @@ import numpy as np
 
 from textmine.analysis.arrays import Ints, Matrix, Vector, unit
 from textmine.analysis.clues import mean_cosines
-from textmine.api import InputError, Lang, Result, Space, Table, Term, View, command, progress
+from textmine.api import (
+    Effect,
+    InputError,
+    Lang,
+    Result,
+    Space,
+    Table,
+    Term,
+    View,
+    command,
+    progress,
+)
 from textmine.output.files import check_output
 from textmine.output.plots import PICTURES
 from textmine.workspace import Workspace
@@ -123,14 +134,16 @@ def _looked_up(
     return lang, space, [[find(word) for word in row] for row in rows]
 
 
-@command("evaluate puzzles", section="Measuring")
+@command("evaluate puzzles", section="Measuring", reads="workspace", slow=True)
 def evaluate_puzzles(
     workspace: Workspace,
     file: Annotated[Path, "Rows of clues and then the solution, or columns so named."],
     *,
     method: Method = "agreement",
     out: Annotated[
-        Path | None, "Plot rank against similarity and swarm density: .svg or .png."
+        Path | None,
+        "Plot rank against similarity and swarm density: .svg or .png.",
+        Effect.WRITES_FILES,
     ] = None,
     which_space: str,
     lang: Lang = None,
@@ -163,7 +176,7 @@ def evaluate_puzzles(
     return _summary(ranks, len(words), space)
 
 
-@command("evaluate analogies", section="Measuring")
+@command("evaluate analogies", section="Measuring", reads="workspace", slow=True)
 def evaluate_analogies(
     workspace: Workspace,
     file: Annotated[Path, "Rows of four words: A is to B as C is to D."],
@@ -198,7 +211,7 @@ class Correlation(Result):
         yield Table([row], ["items", "coverage", "Spearman", "Pearson"])
 
 
-@command("evaluate pairs", section="Measuring")
+@command("evaluate pairs", section="Measuring", reads="workspace", slow=True)
 def evaluate_pairs(
     workspace: Workspace,
     file: Annotated[Path, "Rows of two words and a rating."],

@@ -206,7 +206,7 @@ class Game:
         self._events.append(self._words[event].format(**values))
 
 
-@command(section="Associations", says=SAYS)
+@command(section="Associations", says=SAYS, reads="workspace")
 def play(
     workspace: Workspace,
     space: Space,

@@ -142,7 +142,7 @@ class Puzzle(Result):
         yield Say(f"★ {self.answer}", "quiet")
 
 
-@command(section="Associations", says=SAYS)
+@command(section="Associations", says=SAYS, reads="workspace")
 def puzzle(
     workspace: Workspace,
     space: Space,

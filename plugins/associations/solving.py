@@ -71,7 +71,7 @@ class Solution(Result):
         yield Table(rows, ["", "", *shown])
 
 
-@command(section="Associations", says=SAYS)
+@command(section="Associations", says=SAYS, reads="workspace")
 def solve(
     workspace: Workspace,
     space: Space,
@@ -137,7 +137,7 @@ class Guesses(Result):
         )
 
 
-@command(section="Associations", says=SAYS)
+@command(section="Associations", says=SAYS, reads="workspace")
 def guess(
     workspace: Workspace,
     board: Annotated[list[str], "The columns, as in `sea, sand; pen, ink = paper; snow`."],

@@ -13,6 +13,7 @@ from textmine.api import (
     Artifact,
     Document,
     DocumentId,
+    Effect,
     Lang,
     Result,
     Say,
@@ -35,7 +36,9 @@ from .model import Classifier, Prediction
 from .naming import model_of_names, parse_names
 
 _ROWS_AT_ONCE = 5_000
-Guest = Annotated[str | None, "A plugin's classifier, in place of the built-in one."]
+Guest = Annotated[
+    str | None, "A plugin's classifier, in place of the built-in one.", Effect.TAKES_LONG
+]
 
 
 def trained(workspace: Workspace) -> dict[str, Artifact]:
@@ -52,13 +55,13 @@ def trained(workspace: Workspace) -> dict[str, Artifact]:
     )
 
 
-@command(section="Text", says=Path(__file__).parent)
+@command(section="Text", says=Path(__file__).parent, reads="workspace")
 def classify(
     workspace: Workspace,
     source: Source,
     *,
     labels: Annotated[Sequence[str], "Classes by name alone: sport,money=bank shares."] = (),
-    stored: Annotated[bool, "Classify the workspace's own documents."] = False,
+    stored: Annotated[bool, "Classify the workspace's own documents.", Effect.TAKES_LONG] = False,
     classifier: Guest = None,
     lang: Lang = None,
     workers: Workers = None,
@@ -146,7 +149,7 @@ class Labelled(Result):
             yield Say("label a document of another class, and classify will work", "quiet")
 
 
-@command(section="Documents", says=Path(__file__).parent, writes=True)
+@command(section="Documents", says=Path(__file__).parent, writes="workspace", slow=True)
 def label(
     workspace: Workspace,
     id: DocumentId,

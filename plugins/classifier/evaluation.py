@@ -65,7 +65,13 @@ class Evaluation(Result):
         yield Table([(a, *row) for a, row in zip(names, self.confusion)], ["true \\ given", *names])
 
 
-@command("evaluate classifier", section="Measuring", says=Path(__file__).parent)
+@command(
+    "evaluate classifier",
+    section="Measuring",
+    says=Path(__file__).parent,
+    reads="workspace",
+    slow=True,
+)
 def evaluate_classifier(
     workspace: Workspace,
     *,

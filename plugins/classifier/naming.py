@@ -7,14 +7,14 @@ import numpy as np
 
 from textmine.analysis.arrays import Artifact, Vector, bounds_of, unit
 from textmine.analysis.portraits import Portraits, Rows
-from textmine.api import Document, UsageError
+from textmine.api import Document, Effect, UsageError, require
 from textmine.workspace import Workspace
 
 from .features import TOPICS, basis_of, centroids, read
 from .learning import Features, learn_names, scores_of
 from .model import reach_of
 
-_MOST_DOCUMENTS = 6_000
+_MOST_DOCUMENTS, _QUICK_DOCUMENTS = 6_000, 2_000
 # With fewer documents than this a class, the names are all there is to go by.
 _LEAST_EACH = 25
 _NAMES_ALONE, _TAUGHT = 11.0, 4.5
@@ -37,6 +37,8 @@ def model_of_names(
     least = _LEAST_EACH * len(names)
     if min(drawn.artifact.get("documents", 0), _MOST_DOCUMENTS) >= least:
         # A large workspace teaches by itself, so that no answer depends on the other inputs.
+        if drawn.artifact["documents"] > _QUICK_DOCUMENTS:
+            require(Effect.TAKES_LONG, "--labels on so many documents")
         key = (_views, drawn.space)
         basis, features = workspace.built.keep(key, lambda: _views(drawn, _sample(drawn)))
     else:

@@ -33,7 +33,7 @@ class Opening(Conversation):
             yield from (Say(f"› {exchange.question}", "title"), *views_of(exchange.reply), Say(""))
 
 
-@command(section="Bot")
+@command(section="Bot", writes="workspace", slow=True)
 def chat(
     workspace: Workspace,
     source: Source,
@@ -53,7 +53,7 @@ def chat(
     return Opening(Bot(workspace, lang=lang, top=top, workers=workers, seed=seed), True, status, [])
 
 
-@command(section="Corpus")
+@command(section="Corpus", reads="files", writes="workspace", slow=True)
 def demo(
     workspace: Workspace,
     *,

@@ -63,7 +63,7 @@ class Help(Result):
             yield Say(below, "quiet")
 
 
-@command(section="Bot", says=_SAYS)
+@command(section="Bot", says=_SAYS, reads="workspace")
 def help(workspace: Workspace, bot_lang: str | None, name: Sequence[str] = ()) -> Help:
     """List the commands, or explain one."""
     prefix = "/" if bot_lang else ""
@@ -93,7 +93,7 @@ def _courtesy(name: str) -> Command:
         """Answer a remark that asks for nothing."""
         return Message(_wording(bot_lang or "en")[name])
 
-    return command(name, section=None, says=_SAYS)(answer)
+    return command(name, section=None, says=_SAYS, reads="workspace")(answer)
 
 
 @hookimpl

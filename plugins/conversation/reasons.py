@@ -49,7 +49,7 @@ class Reasons(Result):
             yield Say("No document here has them together; the link is the vectors' own.", "quiet")
 
 
-@command(section="Words", says=Path(__file__).parent)
+@command(section="Words", says=Path(__file__).parent, reads="workspace")
 def why(
     workspace: Workspace,
     space: Space,

@@ -9,7 +9,7 @@ from textmine.workspace import Workspace
 from .summary import Status, summarise
 
 
-@command(section="Corpus")
+@command(section="Corpus", writes="workspace", slow=True)
 def build(
     workspace: Workspace,
     source: Source,
@@ -35,7 +35,7 @@ def build(
     return summarise(workspace)
 
 
-@command(section="Corpus", says=Path(__file__).parent)
+@command(section="Corpus", says=Path(__file__).parent, reads=True, slow=True)
 def status(workspace: Workspace) -> Status:
     """Show what the workspace holds, and what the last build did.
 
@@ -45,7 +45,7 @@ def status(workspace: Workspace) -> Status:
     return summarise(workspace)
 
 
-@command(section="Corpus")
+@command(section="Corpus", writes="workspace", slow=True)
 def remove(
     workspace: Workspace,
     ids: Annotated[list[DocumentId], "The documents' ids."],

@@ -10,6 +10,7 @@ import numpy as np
 from textmine.analysis.terms import NAMES, VALUES
 from textmine.api import (
     VIEW_ONLY,
+    Effect,
     Lang,
     Name,
     Result,
@@ -101,13 +102,15 @@ def _told(links: Sequence[Link]) -> Iterator[View]:
         yield Say(f"  {link.document}: {_cut(link.sentence)}", "quiet")
 
 
-@command("entities", section="Documents", says=_SAYS)
+@command("entities", section="Documents", says=_SAYS, reads="workspace")
 def show_entities(
     workspace: Workspace,
     name: Name | None = None,
     *,
     type: Annotated[str | None, "One type, such as PERSON or DATE. Without it, names."] = None,
-    out: Annotated[Path | None, "A GraphML file to write the whole network to."] = None,
+    out: Annotated[
+        Path | None, "A GraphML file to write the whole network to.", Effect.WRITES_FILES
+    ] = None,
     top: Top = 10,
     lang: Lang = None,
 ) -> Entities:
@@ -128,7 +131,7 @@ def show_entities(
     )
 
 
-@command(section="Documents", says=_SAYS)
+@command(section="Documents", says=_SAYS, reads="workspace")
 def connection(workspace: Workspace, a: Name, b: Name, *, lang: Lang = None) -> Connection:
     """Show how two entities are connected, with the sentence behind each step."""
     networks = _networks(workspace, lang)

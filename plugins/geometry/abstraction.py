@@ -37,7 +37,7 @@ _STEP_COST = 0.1
 _MOST_FOR_MODEL = 30
 
 
-@command(section=SECTION, says=HERE)
+@command(section=SECTION, says=HERE, reads="workspace")
 def abstractness(
     workspace: Workspace,
     words: Annotated[list[Term], Limits(1, 50 * MOST_WORDS)],
@@ -108,7 +108,7 @@ class Hierarchy(Result):
             yield Say("No word is clearly a kind of another. A higher score is broader.", "quiet")
 
 
-@command(section=SECTION, says=HERE)
+@command(section=SECTION, says=HERE, reads="workspace")
 def hierarchy(
     workspace: Workspace,
     words: Annotated[list[Term], Limits(1, MOST_WORDS)],

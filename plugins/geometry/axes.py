@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from os.path import expanduser, isfile
 from pathlib import Path
 from typing import Annotated
 
@@ -63,7 +62,7 @@ def pairs_of(text: str) -> list[Pair]:
     return found
 
 
-@command(section=SECTION, says=HERE)
+@command(section=SECTION, says=HERE, reads="workspace")
 def shift(
     space: Space,
     word: Term,
@@ -108,7 +107,7 @@ class Difference(Result):
             yield Say("? marks a fit that chance could give", "quiet")
 
 
-@command(section=SECTION, says=HERE)
+@command(section=SECTION, says=HERE, reads="workspace")
 def difference(
     workspace: Workspace,
     space: Space,
@@ -116,7 +115,9 @@ def difference(
     a: Term,
     b: Term,
     *,
-    axes: Annotated[str | None, "More axes: a file of them, or sweet:savoury,tame:feral."] = None,
+    axes: Annotated[
+        Path | str | None, "More axes: a file of them, or sweet:savoury,tame:feral."
+    ] = None,
     method: Method = "default",
     lang: Lang = None,
     top: Top = 10,
@@ -160,23 +161,28 @@ def difference(
 
 
 def _own_axes(
-    workspace: Workspace, space: Space, lang: str, given: str | None
+    workspace: Workspace, space: Space, lang: str, given: Path | str | None
 ) -> list[tuple[Term, Term]]:
-    kept = workspace.path / "axes.txt"
+    kept = workspace.file("axes.txt")
     # One file serves all the workspace's languages.
     writes = workspace.host.language(lang).writes
     pairs = [pair for pair in _read(kept) if writes("".join(pair))] if kept.is_file() else []
-    if given:
-        is_file = ":" not in str(given) or isfile(expanduser(given))
-        pairs += _read(Path(given).expanduser()) if is_file else pairs_of(given)
+    if isinstance(given, Path):
+        pairs += _read(given)
+    elif given and ":" not in given:
+        raise UsageError(f'"{given[:80]}" is neither a file nor pairs', "write sweet:savoury")
+    elif given:
+        pairs += pairs_of(given)
     return [(space.term(first), space.term(second)) for first, second in pairs]
 
 
 def _read(path: Path) -> list[Pair]:
     try:
         return pairs_of("\n".join(lines_of(path.read_text(encoding="utf-8-sig"))))
+    except UsageError as error:
+        raise InputError(f"{path}: {error.message}", error.hint, private=True) from None
     except UnicodeError:
-        raise InputError(f"{path} is not UTF-8 text", "save it as UTF-8") from None
+        raise InputError(f"{path} is not UTF-8 text", "save it as UTF-8", private=True) from None
 
 
 @dataclass(frozen=True)
@@ -197,7 +203,7 @@ class Placement(Result):
         yield Table(rows, ["", "", left + right.rjust(_SCALE_WIDTH - len(left))])
 
 
-@command(section=SECTION, says=HERE)
+@command(section=SECTION, says=HERE, reads="workspace")
 def axis(
     first: Term,
     second: Term,

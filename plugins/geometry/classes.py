@@ -46,7 +46,7 @@ class Likeness:
         return points[given:] @ unit(points[:given].mean(axis=0)) - _BREADTH_COST * excess
 
 
-@command(section=SECTION, says=HERE)
+@command(section=SECTION, says=HERE, reads="workspace")
 def expand(
     workspace: Workspace,
     space: Space,

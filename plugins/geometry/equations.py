@@ -83,7 +83,7 @@ class Equation(Result):
         yield Table([(verdict, Bar(self.score))])
 
 
-@command(section=SECTION, says=HERE)
+@command(section=SECTION, says=HERE, reads="workspace")
 def equation(
     workspace: Workspace,
     text: str = "",

@@ -57,7 +57,7 @@ class Map(Result):
         yield Say(f"variance shown: {shares}", "quiet")
 
 
-@command("map", section=SECTION, says=HERE)
+@command("map", section=SECTION, says=HERE, reads="workspace")
 def map_words(
     space: Space,
     words: Annotated[Sequence[Term], Limits(0, MOST_WORDS)] = (),
@@ -116,7 +116,7 @@ class Walk(Result):
         yield self.picture
 
 
-@command(section=SECTION, says=HERE)
+@command(section=SECTION, says=HERE, reads="workspace")
 def walk(
     space: Space,
     a: Term,

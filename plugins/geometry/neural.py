@@ -7,12 +7,14 @@ from typing import Annotated, Any
 import numpy as np
 
 from textmine.analysis.arrays import Vector
-from textmine.api import UsageError, language_data, progress
+from textmine.api import Effect, UsageError, language_data, progress, require
 from textmine.errors import ModelError
 
 from .seeds import HERE
 
-ModelName = Annotated[str | None, "The language model, by name or folder. In English, GPT-2."]
+ModelName = Annotated[
+    str | None, "The language model, by name or folder. In English, GPT-2.", Effect.READS_FILES
+]
 _TOKENS_A_BATCH = 1000
 
 
@@ -47,6 +49,7 @@ def _loaded(name: str) -> tuple[Any, Any]:
 
 
 def log_probabilities(name: str, sentences: Sequence[str]) -> Vector:
+    require(Effect.TAKES_LONG, "a language model")
     tokenizer, model = _loaded(name)
     import torch
 

@@ -129,7 +129,7 @@ class Relation(Result):
         yield Table(rows)
 
 
-@command(section=SECTION, says=HERE)
+@command(section=SECTION, says=HERE, reads="workspace")
 def relation(
     workspace: Workspace, a: Term, b: Term, *, method: Method = "default", lang: Lang = None
 ) -> Relation:
@@ -156,7 +156,7 @@ def relation(
     return Relation(a.text, b.text, verdict, similarity, antonymy, leaning)
 
 
-@command(section=SECTION, says=HERE)
+@command(section=SECTION, says=HERE, reads="workspace")
 def opposite(
     workspace: Workspace, space: Space, word: Term, *, lang: Lang = None, top: Top = 10
 ) -> Ranking:
@@ -209,7 +209,7 @@ def random_words(space: Space, count: int, random: np.random.Generator) -> Matri
     )
 
 
-@command(section=SECTION, says=HERE)
+@command(section=SECTION, says=HERE, reads="workspace")
 def distances(
     workspace: Workspace,
     space: Space,

@@ -148,7 +148,7 @@ def _sentences_in(text: str) -> list[str]:
     return re.split(r" (?:vs\.?|versus|\|) ", text)
 
 
-@command(section=SECTION, says=HERE)
+@command(section=SECTION, says=HERE, reads="workspace")
 def grammar(
     workspace: Workspace,
     sentences: Annotated[Sequence[str], Limits(0, _MOST_SENTENCES)] = (),

@@ -11,7 +11,18 @@ import numpy as np
 from textmine.analysis.arrays import Ints, commonest, encode
 from textmine.analysis.bigrams import BigramGraph
 from textmine.analysis.terms import NAMES
-from textmine.api import VIEW_ONLY, Document, Result, Say, Table, Top, UsageError, View, command
+from textmine.api import (
+    VIEW_ONLY,
+    Document,
+    Effect,
+    Result,
+    Say,
+    Table,
+    Top,
+    UsageError,
+    View,
+    command,
+)
 from textmine.output.files import check_output
 from textmine.output.plots import PICTURES, save
 from textmine.output.views import Heat
@@ -96,13 +107,13 @@ def _plots(classes: list[Colour]) -> list[Heat]:
     return plots
 
 
-@command("graph colours", section=SECTION, says=SAYS)
+@command("graph colours", section=SECTION, says=SAYS, reads="workspace", slow=True)
 def graph_colours(
     workspace: Workspace,
     scope: Scope,
     *,
     tags: Annotated[bool, "Find parts of speech and entities; files need the models."] = True,
-    out: Annotated[Path | None, "Plot to this .svg or .png file."] = None,
+    out: Annotated[Path | None, "Plot to this .svg or .png file.", Effect.WRITES_FILES] = None,
     top: Top = 10,
 ) -> Colouring:
     """Colour the bigram graph, and show each colour's parts of speech and entity types."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from textmine.analysis.arrays import Matrix, unit
 from textmine.analysis.bigrams import BigramGraph
-from textmine.api import Result, Say, Table, UsageError, View, command
+from textmine.api import Effect, Result, Say, Table, UsageError, View, command
 from textmine.output.files import check_output
 from textmine.output.plots import PICTURES, save
 from textmine.output.views import Heat
@@ -50,12 +50,14 @@ class GraphComparison(Result):
             yield Say("A correlation needs three or more corpora that differ.", "quiet")
 
 
-@command("graph compare", section=SECTION, says=SAYS)
+@command("graph compare", section=SECTION, says=SAYS, reads="workspace", slow=True)
 def graph_compare(
     workspace: Workspace,
     scope: Scope,
     *,
-    out: Annotated[Path | None, "Draw the heat maps to this .svg or .png file."] = None,
+    out: Annotated[
+        Path | None, "Draw the heat maps to this .svg or .png file.", Effect.WRITES_FILES
+    ] = None,
 ) -> GraphComparison:
     """Compare corpora by the share of their common words that have the same colour.
 

@@ -12,6 +12,7 @@ from textmine.analysis.bigrams import BigramGraph
 from textmine.api import (
     VIEW_ONLY,
     Bar,
+    Effect,
     InputError,
     Limits,
     Result,
@@ -53,12 +54,14 @@ class GraphStats(Result):
         yield Say(UPPER_BOUND, "quiet")
 
 
-@command("graph stats", section=SECTION, says=SAYS)
+@command("graph stats", section=SECTION, says=SAYS, reads="workspace", slow=True)
 def graph_stats(
     workspace: Workspace,
     scope: Scope,
     *,
-    out: Annotated[Path | None, "Write the graph to this .graphml file."] = None,
+    out: Annotated[
+        Path | None, "Write the graph to this .graphml file.", Effect.WRITES_FILES
+    ] = None,
 ) -> GraphStats:
     """Measure the bigram graph of the workspace or of files: size, colours, deepest core."""
     if out:
@@ -121,13 +124,15 @@ class Core(Result):
         yield Table([(f"{b.first} {b.second}", b.count) for b in self.bigrams], ["bigram", "count"])
 
 
-@command("graph core", section=SECTION, says=SAYS)
+@command("graph core", section=SECTION, says=SAYS, reads="workspace", slow=True)
 def graph_core(
     workspace: Workspace,
     scope: Scope,
     *,
     k: Annotated[int | None, "The least degree. Without it, the largest.", Limits(0)] = None,
-    out: Annotated[Path | None, "Write the words (.txt), a picture or .graphml."] = None,
+    out: Annotated[
+        Path | None, "Write the words (.txt), a picture or .graphml.", Effect.WRITES_FILES
+    ] = None,
     top: Top = 10,
 ) -> Core:
     """Summarise a corpus by its k-core: the words with at least k neighbours among each other."""
@@ -199,7 +204,7 @@ class Followers(Result):
         yield Table([(word.term, word.count, Bar(word.score)) for word in self.words])
 
 
-@command("graph follows", section=SECTION, says=SAYS)
+@command("graph follows", section=SECTION, says=SAYS, reads="workspace", slow=True)
 def graph_follows(workspace: Workspace, word: str, scope: Scope, *, top: Top = 10) -> Followers:
     """List the words that usually follow a word or phrase."""
     selection = Selection(workspace, scope)

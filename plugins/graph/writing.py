@@ -40,7 +40,7 @@ class Generated(Result):
         yield Say(f"--protocol {self.protocol} --seed {self.seed}", "quiet")
 
 
-@command("graph generate", section=SECTION, says=SAYS)
+@command("graph generate", section=SECTION, says=SAYS, reads="workspace", slow=True)
 def graph_generate(
     workspace: Workspace,
     scope: Scope,
@@ -88,7 +88,7 @@ class Embedding(Result):
         yield Say(f"{self.id}  {pairs}")
 
 
-@command("graph vectorize", section=SECTION, says=SAYS)
+@command("graph vectorize", section=SECTION, says=SAYS, reads="workspace", slow=True)
 def graph_vectorize(
     workspace: Workspace,
     scope: Scope,

@@ -9,11 +9,23 @@ import numpy as np
 
 from textmine.analysis.clustering import cluster
 from textmine.analysis.portraits import typical
-from textmine.api import Lang, Limits, Result, Seed, Table, TextmineError, View, command
+from textmine.api import (
+    Effect,
+    Lang,
+    Limits,
+    Result,
+    Seed,
+    Table,
+    TextmineError,
+    View,
+    command,
+    require,
+)
 from textmine.workspace import Workspace
 from textmine.workspace.portraying import portraits_of
 
 _NAMING = 3
+_QUICK_DOCUMENTS = 20_000
 
 
 @dataclass(frozen=True)
@@ -36,7 +48,7 @@ class Clusters(Result):
         yield Table(rows, ["documents", "terms", "most typical"])
 
 
-@command(section="Documents", says=Path(__file__).parent)
+@command(section="Documents", says=Path(__file__).parent, reads="workspace")
 def clusters(
     workspace: Workspace,
     *,
@@ -50,6 +62,8 @@ def clusters(
     """Group the documents by their portraits, and name each group by its terms."""
     built = workspace.built
     built.require()
+    if sum(language.documents for language in built.languages.values()) > _QUICK_DOCUMENTS:
+        require(Effect.TAKES_LONG, "clustering so many documents")
     found = []
     for code in built.languages:
         if lang in (None, code) and (drawn := portraits_of(workspace, code)).artifact:

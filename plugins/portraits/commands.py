@@ -11,6 +11,7 @@ from textmine.analysis.portraits import DEPTH, WIDTH, Portraits
 from textmine.api import (
     VIEW_ONLY,
     DocumentId,
+    Effect,
     Lang,
     Limits,
     Result,
@@ -21,6 +22,7 @@ from textmine.api import (
     UsageError,
     View,
     command,
+    require,
 )
 from textmine.output.files import check_output
 from textmine.workspace import Workspace
@@ -31,7 +33,7 @@ from .subjects import Subject, Subjects
 File = Annotated[Path | None, "A file that need not be in the workspace."]
 Text = Annotated[str | None, "A text given here."]
 Label = Annotated[str | None, "A class of documents."]
-_MOST_BRANCHES, _LARGEST_TREE = 2_000_000, 2_000
+_MOST_BRANCHES, _LARGEST_TREE, _QUICK_BRANCHES = 2_000_000, 2_000, 1_500
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def _tree(branch: Branch) -> Tree:
     return Tree(branch.term, branch.weight, [_tree(other) for other in branch.neighbours])
 
 
-@command(section="Documents", says=Path(__file__).parent)
+@command(section="Documents", says=Path(__file__).parent, reads="workspace")
 def portrait(
     workspace: Workspace,
     id: DocumentId | None = None,
@@ -66,7 +68,9 @@ def portrait(
     width: Annotated[
         int | None, "Neighbours of each term. Without it, 3; of --term, 6.", Limits(1)
     ] = None,
-    out: Annotated[Path | None, "Write it to a .json, .graphml, .svg or .png file."] = None,
+    out: Annotated[
+        Path | None, "Write it to a .json, .graphml, .svg or .png file.", Effect.WRITES_FILES
+    ] = None,
     top: Top = 10,
     lang: Lang = None,
 ) -> Portrait:
@@ -95,6 +99,8 @@ def portrait(
             f"lower --depth, --width or --top: the limits are {_LARGEST_TREE:,} under each"
             f" and {_MOST_BRANCHES:,} in all",
         )
+    if len(langs) * size > _QUICK_BRANCHES:
+        require(Effect.TAKES_LONG, f"a portrait of {len(langs) * size:,} terms")
     branches = [
         b for s in found for b in _branches(s, langs.count(s.lang), depth, width, bool(term))
     ]

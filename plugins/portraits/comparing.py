@@ -79,7 +79,7 @@ class Related(Result):
         yield Table([(d.id, d.label, Bar(d.score), ", ".join(d.shared)) for d in self.documents])
 
 
-@command(section="Documents", says=Path(__file__).parent)
+@command(section="Documents", says=Path(__file__).parent, reads="workspace")
 def compare(
     workspace: Workspace,
     a: DocumentId | None = None,
@@ -134,7 +134,7 @@ def _named(drawn: Portraits, a: Rows, b: Rows, met: Sequence[tuple[int, int, flo
     return [" ≈ ".join(map(drawn.text, dict.fromkeys(pair))) for pair in pairs]
 
 
-@command(section="Documents", says=Path(__file__).parent)
+@command(section="Documents", says=Path(__file__).parent, reads="workspace")
 def related(
     workspace: Workspace,
     id: DocumentId | None = None,

@@ -54,7 +54,7 @@ class Concordance(Result):
             yield Say("there are more; --top shows them", "quiet")
 
 
-@command(section="Documents", says=Path(__file__).parent)
+@command(section="Documents", says=Path(__file__).parent, reads="workspace")
 def concordance(
     workspace: Workspace,
     word: Annotated[list[str], "A word, name or phrase, in any inflection."],

@@ -69,7 +69,7 @@ class KeyTerms(Result):
         yield Table([(item.term, Bar(item.score)) for item in self.terms])
 
 
-@command(section="Text", says=Path(__file__).parent)
+@command(section="Text", says=Path(__file__).parent, reads="workspace")
 def terms(
     workspace: Workspace,
     source: Source,

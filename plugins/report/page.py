@@ -11,7 +11,18 @@ from string import Template
 from types import SimpleNamespace
 from typing import Annotated
 
-from textmine.api import Lang, Result, Say, Seed, TextmineError, View, command, notice
+from textmine.api import (
+    Effect,
+    Lang,
+    Result,
+    Say,
+    Seed,
+    TextmineError,
+    View,
+    command,
+    notice,
+    own_output,
+)
 from textmine.output.files import check_output, replacing
 from textmine.output.render import printable, to_html
 from textmine.workspace import Workspace
@@ -21,6 +32,10 @@ from .gathering import Gathering
 
 _HERE = Path(__file__).parent
 _SCRIPTS = ("common", "portrait", "network", "map", "documents", "overview")
+_SUFFIXES = (".html", ".htm")
+# Every report has had these near its top.
+_MARKS = (b"style-src 'unsafe-inline'; script-src 'sha256-", b"<noscript>This report needs Java")
+_HEAD_BYTES = 20_000
 
 
 @dataclass(frozen=True)
@@ -33,18 +48,18 @@ class Report(Result):
         yield Say(f"wrote {self.file}, {self.bytes / 1e6:.1f} MB; open it in a browser")
 
 
-@command(section="Corpus", says=_HERE)
+@command(section="Corpus", says=_HERE, reads="workspace", writes="files", slow=True)
 def report(
     workspace: Workspace,
     *,
-    out: Annotated[Path, "The file to write."] = Path("report.html"),
+    out: Annotated[Path, "The file to write.", Effect.WRITES_FILES] = Path("report.html"),
     title: Annotated[str | None, "Its heading. Without it, the workspace's name."] = None,
     lang: Lang = None,
     seed: Seed = None,
 ) -> Report:
     """Write one HTML file that works offline: portraits, entities, a map and the documents."""
     codes = languages_of(workspace, lang)
-    check_output(out, (".html", ".htm"))
+    check_output(out, _SUFFIXES)
     data = Gathering(workspace, codes, seed or 0).data
     script = "".join(_asset(f"{name}.js") for name in _SCRIPTS)
     # With no "<" in the data, no text can close its element; and only this script may run.
@@ -62,6 +77,15 @@ def report(
     with replacing(out) as partial:
         size = partial.write_bytes(page.encode())
     return Report(str(out), len(data["documents"]), size)
+
+
+@own_output("report")
+def is_report(path: Path) -> bool:
+    if not path.name.lower().endswith(_SUFFIXES):
+        return False
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    return all(mark in head for mark in _MARKS)
 
 
 def _added_sections(workspace: Workspace) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The `export` command: documents, terms, entities, links and predictions as tables."""
 
 import csv
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -10,7 +11,19 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from textmine.analysis.portraits import Portraits
-from textmine.api import Document, Lang, Limits, Result, Table, UsageError, View, command, progress
+from textmine.api import (
+    Document,
+    Effect,
+    Lang,
+    Limits,
+    Result,
+    Table,
+    UsageError,
+    View,
+    command,
+    own_output,
+    progress,
+)
 from textmine.output.files import replacing
 from textmine.output.render import printable
 from textmine.output.rows import dumps, json_lines
@@ -41,11 +54,11 @@ class Exported(Result):
         yield Table(list(self.files.items()), ["file", "rows"])
 
 
-@command(section="Corpus", says=Path(__file__).parent)
+@command(section="Corpus", says=Path(__file__).parent, reads="workspace", writes="files", slow=True)
 def export(
     workspace: Workspace,
     *,
-    out: Annotated[Path, "The folder to write to."] = Path("textmine-export"),
+    out: Annotated[Path, "The folder to write to.", Effect.WRITES_FILES] = Path("textmine-export"),
     format: Annotated[Literal["both", "csv", "jsonl"], "The kind of file."] = "both",
     top: Annotated[int, "How many terms of each document.", Limits(1)] = 10,
     lang: Lang = None,
@@ -76,6 +89,27 @@ def export(
                         write(rows)
                 advance(1)
     return Exported({str(out / f"{n}.{s}"): count for n, count in counts.items() for s in suffixes})
+
+
+@own_output("export")
+def is_exported(path: Path) -> bool:
+    """By its columns. Those of `documents` may be anybody's, unless other tables lie beside it."""
+    name, _, suffix = path.name.partition(".")
+    if name not in _COLUMNS or suffix not in ("csv", "jsonl"):
+        return False
+    tables = {name: path.parent / f"{name}.{suffix}" for name in _COLUMNS}
+    ours = {name for name, table in tables.items() if _has_columns(table, _COLUMNS[name])}
+    return name in ours and bool(ours - {"documents"})
+
+
+def _has_columns(table: Path, columns: Sequence[str]) -> bool:
+    if not table.is_file():
+        return False
+    with table.open("rb") as file:
+        first = file.readline(1 << 16).decode("utf-8-sig", "replace")
+    if table.name.endswith(".csv"):
+        return first.rstrip() == ",".join(columns)
+    return not first or re.findall(r'[{ ]"(\w+)": ', first)[:3] == list(columns[:3])
 
 
 def _rows(

@@ -50,7 +50,7 @@ class Inflection(Result):
         yield Table(list(rows.values()), ["", *numbers]) if self.forms[1:] else Say(self.text)
 
 
-@command(section="Text", says=Path(__file__).parent)
+@command(section="Text", says=Path(__file__).parent, reads="workspace")
 def inflect(
     words: str,
     *,

@@ -32,7 +32,7 @@ class Scaffold(Result):
         yield from (Say(f"try: {line}", "quiet") for line in self.next)
 
 
-@command("plugins new", section="Setup")
+@command("plugins new", section="Setup", writes="files")
 def plugins_new(
     workspace: Workspace, name: Annotated[str, "The folder; the package is textmine-NAME."]
 ) -> Scaffold:

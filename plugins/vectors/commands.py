@@ -1,5 +1,6 @@
 """`vectors import`, `vectors export` and `vectors distil`."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -12,6 +13,7 @@ from textmine.analysis.arrays import Matrix
 from textmine.analysis.strings import Strings
 from textmine.api import (
     Artifact,
+    Effect,
     Lang,
     Limits,
     Result,
@@ -21,6 +23,7 @@ from textmine.api import (
     View,
     Workers,
     command,
+    own_output,
     progress,
 )
 from textmine.errors import PluginError
@@ -32,6 +35,7 @@ from .distilling import MODEL, common_lemmas, encode
 from .reading import read_vectors
 from .writing import Format, write_vectors
 
+_VECTOR_LINE = rb"\S+(?: -?\d(?:\.\d+)?(?:e-\d+)?){8,}"
 Most = Annotated[int, "How many words to take, from the commonest.", Limits(1)]
 
 
@@ -48,7 +52,7 @@ class Moved(Result):
         return [Say(f"{self.to}: {self.terms:,} vectors of {self.dim} for {self.lang}")]
 
 
-@command("vectors import", section="Vectors")
+@command("vectors import", section="Vectors", writes="workspace", slow=True)
 def vectors_import(
     workspace: Workspace,
     file: Annotated[Path | None, "word2vec, GloVe, fastText, navec or RusVectōrēs."] = None,
@@ -83,7 +87,7 @@ def vectors_import(
     return _install(workspace, lang, base, workers)
 
 
-@command("vectors distil", section="Vectors")
+@command("vectors distil", section="Vectors", writes="workspace", slow=True)
 def vectors_distil(
     workspace: Workspace,
     *,
@@ -133,12 +137,12 @@ def _install(workspace: Workspace, lang: str, base: Artifact | None, workers: in
     return Moved(lang, terms, dim, str(workspace.path))
 
 
-@command("vectors export", section="Vectors")
+@command("vectors export", section="Vectors", reads="workspace", writes="files", slow=True)
 def vectors_export(
     space: Space,
-    file: Annotated[Path | None, "Where to write; the same as --out."] = None,
+    file: Annotated[Path | None, "Where to write; the same as --out.", Effect.WRITES_FILES] = None,
     *,
-    out: Annotated[Path | None, "Where to write."] = None,
+    out: Annotated[Path | None, "Where to write.", Effect.WRITES_FILES] = None,
     format: Annotated[
         Format | None, "Without it: binary for .bin, navec for .tar, else word2vec."
     ] = None,
@@ -151,3 +155,13 @@ def vectors_export(
     check_output(path)
     with progress(f"writing {path.name}"):
         return Moved(str(lang), *write_vectors(path, space, format), str(path))
+
+
+@own_output("vectors export")
+def is_vector_file(path: Path) -> bool:
+    """Vectors as text, which `train` writes too: a word and many decimals on each line."""
+    if not path.name.endswith(".txt"):
+        return False
+    with path.open("rb") as file:
+        lines = file.read(1 << 17).splitlines()[1:3]
+    return len(lines) == 2 and all(re.fullmatch(_VECTOR_LINE, line) for line in lines)

@@ -1,6 +1,5 @@
 """word2vec: over a corpus's terms, and over any file of tokens."""
 
-import os
 import tempfile
 from dataclasses import dataclass
 from itertools import islice
@@ -16,13 +15,13 @@ from textmine.analysis.strings import Strings
 from textmine.api import (
     Artifact,
     Corpus,
+    Effect,
     InputError,
     Lang,
     Result,
     Say,
     Seed,
     Source,
-    UsageError,
     View,
     Workers,
     builder,
@@ -94,12 +93,14 @@ class Trained(Result):
         ]
 
 
-@command(section="Vectors")
+@command(section="Vectors", writes="files", slow=True)
 def train(
     workspace: Workspace,
-    file: Annotated[str, "Whitespace-separated tokens, one sentence a line."],
+    file: Annotated[Path, "Whitespace-separated tokens, one sentence a line."],
     *,
-    out: Annotated[Path, "Where to write word2vec format: binary for .bin, else text."],
+    out: Annotated[
+        Path, "Where to write word2vec format: binary for .bin, else text.", Effect.WRITES_FILES
+    ],
     training: Training,
     vocabulary: Annotated[Path | None, "A word list. Other tokens are left out."] = None,
     encoding: Annotated[str | None, "The file's encoding, where it is misjudged."] = None,
@@ -109,12 +110,10 @@ def train(
 ) -> Trained:
     """Train word2vec alone, on a file of tokens."""
     check_output(out)
-    if out.exists() and os.path.exists(file) and out.samefile(file):
-        raise UsageError("--out is the input file", "name another")
     script = workspace.host.language(lang).script if lang else str
 
-    def lines(path: str | Path) -> Any:
-        source = Source([path], lines=True, format="txt", encoding=encoding)
+    def lines(path: Path) -> Any:
+        source = Source([str(path)], lines=True, format="txt", encoding=encoding)
         return (document.text for document in workspace.documents(source))
 
     allowed = None

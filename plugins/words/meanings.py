@@ -44,7 +44,7 @@ class Senses(Result):
         yield Table(list(enumerate(groups, 1)))
 
 
-@command(section="Words", says=_SAYS)
+@command(section="Words", says=_SAYS, reads="workspace")
 def senses(space: Space, word: Term, *, top: Top = 10) -> Senses:
     """Split a word's neighbours by meaning."""
     near = space.nearest(word.vector, _NEIGHBOURS, [word])
@@ -73,7 +73,7 @@ class Usage(Result):
         yield Table([(name, ", ".join(terms)) for name, terms in rows.items() if terms])
 
 
-@command(section="Words", says=_SAYS)
+@command(section="Words", says=_SAYS, reads="workspace")
 def usage(workspace: Workspace, word: Term, *, lang: Lang = None, top: Top = 10) -> Usage:
     """Show how this corpus uses a word differently from general language."""
     assert lang

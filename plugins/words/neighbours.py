@@ -27,7 +27,7 @@ _SAYS = Path(__file__).parent
 _MOST_WORDS = 1000
 
 
-@command(section="Words", says=_SAYS)
+@command(section="Words", says=_SAYS, reads="workspace")
 def similar(space: Space, word: Term, *, top: Top = 10) -> Ranking:
     """List the terms nearest to a word."""
     return Ranking.of(space.nearest(word.vector, top, [word]), f"≈ {word}")
@@ -45,13 +45,13 @@ class Similarity(Result):
         yield Table([(f"{self.a} ~ {self.b}", Bar(self.score))])
 
 
-@command(section="Words", says=_SAYS)
+@command(section="Words", says=_SAYS, reads="workspace")
 def similarity(a: Term, b: Term) -> Similarity:
     """Say how close two words are: 1 for the same, about 0 for unrelated ones."""
     return Similarity(a.text, b.text, float(np.clip(a.vector @ b.vector, -1, 1)))
 
 
-@command(section="Words", says=_SAYS)
+@command(section="Words", says=_SAYS, reads="workspace")
 def analogy(
     space: Space,
     a: Term,
@@ -78,7 +78,7 @@ class Odd(Result):
         yield Table([(word.term, Bar(word.score)) for word in self.words])
 
 
-@command(section="Words", says=_SAYS)
+@command(section="Words", says=_SAYS, reads="workspace")
 def odd(words: Annotated[list[Term], Limits(3, _MOST_WORDS)]) -> Odd:
     """Find the word that does not belong with the others."""
     vectors = np.array([word.vector for word in words])

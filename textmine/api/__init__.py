@@ -8,6 +8,7 @@ from textmine.api.extensions import (
     Extension,
     classifier,
     entity_type,
+    own_output,
     report_section,
     vector_source,
 )
@@ -53,6 +54,7 @@ from textmine.api.stages import (
 )
 from textmine.document import Document, Layer, Span
 from textmine.errors import InputError, TextmineError, UsageError
+from textmine.output.effects import Effect, require
 from textmine.output.progress import notice, progress
 from textmine.output.views import VIEW_ONLY, Bar, Marked, Say, Table, Tree, View
 
@@ -72,6 +74,7 @@ __all__ = [
     "Corpus",
     "Document",
     "DocumentId",
+    "Effect",
     "Extension",
     "File",
     "Input",
@@ -117,9 +120,11 @@ __all__ = [
     "known_terms",
     "language_data",
     "notice",
+    "own_output",
     "progress",
     "reader",
     "report_section",
+    "require",
     "router",
     "to_record",
     "vector_source",

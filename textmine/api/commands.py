@@ -5,12 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, is_dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any, Literal, get_type_hints
 
 from textmine.analysis.space import Term
 from textmine.api.languages import language_data
 from textmine.api.parameters import REQUIRED, Parameter, parameters_of
+from textmine.output.effects import Effect
 
+Places = Literal["workspace", "files"] | bool
 # Parameters with these names are filled in by the host. `which_space` is the value of --space.
 # `bot_lang` is the language that the user is chatting in, and None outside the bot.
 SUPPLIED = ("workspace", "space", "which_space", "bot_lang")
@@ -25,8 +27,8 @@ class Command:
     # The heading under which help lists it. Without one, it is the bot's alone and not listed.
     section: str | None = "Plugins"
     says: Sequence[str] | Path = ()
-    # Whether it changes anything, and so is kept from the users of a public bot.
-    writes: bool = False
+    # With none, it has declared nothing, and is closed to strangers.
+    effects: Effect = Effect.NONE
 
     @property
     def method(self) -> str:
@@ -106,7 +108,25 @@ def command(
     *,
     section: str | None = "Plugins",
     says: Sequence[str] | Path = (),
-    writes: bool = False,
+    reads: Places = False,
+    writes: Places = False,
+    slow: bool = False,
 ) -> Callable[[Callable[..., Any]], Command]:
-    """Declare a command. `says` lists its phrasings, or is a folder of `says.LANG.toml` files."""
-    return lambda run: Command(name or run.__name__.replace("_", "-"), run, section, says, writes)
+    """Declare a command. `says` lists its phrasings, or is a folder of `says.LANG.toml` files.
+
+    It `reads` and `writes` the "workspace", "files" or, with True, both. A `Path` or a `Source`
+    among its parameters speaks for itself. Strangers may only read the workspace, and not slowly.
+    """
+    effects = (
+        _effects(reads, Effect.READS_WORKSPACE, Effect.READS_FILES)
+        | _effects(writes, Effect.CHANGES_WORKSPACE, Effect.WRITES_FILES)
+        | (Effect.TAKES_LONG if slow else Effect.NONE)
+    )
+    return lambda run: Command(name or run.__name__.replace("_", "-"), run, section, says, effects)
+
+
+def _effects(places: Places, workspace: Effect, files: Effect) -> Effect:
+    known = {False: Effect.NONE, "workspace": workspace, "files": files, True: workspace | files}
+    if places not in known:
+        raise ValueError(f'reads= and writes= take "workspace", "files" or True, not {places!r}')
+    return known[places]

@@ -15,14 +15,14 @@ ENTITY_LAYERS = "entities-"
 
 @dataclass(frozen=True)
 class Extension:
-    """A function that a built-in feature calls: a "classifier", "vectors" or a "section"."""
+    """A function that a built-in feature calls: a "classifier", "vectors", "section", "output"."""
 
     kind: str
     name: str
     run: Callable[..., Any]
 
 
-def _declarer(kind: str, doc: str) -> Callable[..., Any]:
+def _declarer(kind: str, doc: str) -> Callable[..., Callable[[Callable[..., Any]], Extension]]:
     def declare(name: Any = None) -> Any:
         if callable(name):  # Used without brackets.
             return declare()(name)
@@ -45,6 +45,11 @@ vector_source = _declarer(
 report_section = _declarer(
     "section",
     "Declare `run(workspace)`, which returns views or a result. The name heads it in the report.",
+)
+own_output = _declarer(
+    "output",
+    "Declare `run(path)`, which says whether a file on disk or in a zip is one that the command of "
+    "this name writes. Such a file is passed over in a folder of input, and may be overwritten.",
 )
 
 

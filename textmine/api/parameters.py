@@ -1,14 +1,17 @@
 """A command's arguments and options, as its signature declares them."""
 
 import inspect
+import os
 import types
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from textmine.analysis.space import Space, Term
 from textmine.errors import UnknownWordError, UsageError, choices
+from textmine.output.effects import Effect, is_public
 from textmine.output.progress import notice
 
 REQUIRED = inspect.Parameter.empty
@@ -66,7 +69,9 @@ class Limits:
 # The options that every command accepts. One that uses any declares it under this name.
 Top = Annotated[int, "How many to show.", Limits(1)]
 Lang = Annotated[str | None, "The language's code. Without it, the language is detected."]
-Workers = Annotated[int | None, "How many cores to use. Without it, all.", Limits(1, 256)]
+Workers = Annotated[
+    int | None, "How many cores to use. Without it, all.", Limits(1, 256), Effect.TAKES_LONG
+]
 Seed = Annotated[int | None, "The seed of everything random.", Limits(0, 2**32 - 1)]
 
 
@@ -83,6 +88,10 @@ class Parameter:
     limits: Limits | None = None
     choices: tuple[str, ...] = ()
     lenient: bool = False
+    # What giving it makes the command do.
+    effects: Effect = Effect.NONE
+    # Whether it is `Path | str`: a Path where it names a file, and else the text itself.
+    or_file: bool = False
 
     @property
     def flag(self) -> str:
@@ -104,13 +113,20 @@ class Parameter:
         if self.choices and value not in self.choices:
             valid = choices(str(value), self.choices)
             raise UsageError(f'{self.flag} cannot be "{value}"', f"the choices are {valid}")
+        if self.or_file and (isinstance(value, PathLike) or names_a_file(value)):
+            return Path(value).expanduser()
         if self.kind not in (int, float, Path):
             return str(value) if issubclass(self.kind, str) and type(value) is int else value
         try:
-            return self.kind(value)
+            return Path(os.path.expanduser(value)) if self.kind is Path else self.kind(value)
         except (TypeError, ValueError):
             what = "path" if self.kind is Path else "number"
             raise UsageError(f"{self.name} must be a {what}", f"it was {value!r:.80}") from None
+
+
+def names_a_file(word: object) -> bool:
+    """A stranger's word never does, so that no answer tells which files exist."""
+    return not is_public() and os.path.exists(os.path.expanduser(str(word)))
 
 
 def parameters_of(function: Callable[..., Any]) -> dict[str, Parameter]:
@@ -129,12 +145,16 @@ def _parameter(declared: inspect.Parameter, hint: Any) -> Parameter:
     notes: list[Any] = []
     if get_origin(hint) is Annotated:
         hint, *notes = get_args(hint)
-    if get_origin(hint) in (Union, types.UnionType):
-        hint = get_args(hint)[0]
+    union = get_origin(hint) in (Union, types.UnionType)
+    or_file = union and {Path, str} <= set(get_args(hint))
+    if union:
+        hint = str if or_file else get_args(hint)[0]
     lenient = hint is KnownTerms
     many = lenient or get_origin(hint) in (list, Sequence)
     if many:
         hint = Term if lenient else get_args(hint)[0]
+    files = hint is Path or PathLike[str] in get_args(hint)
+    implied = Effect.READS_FILES if files else Effect.NONE
     return Parameter(
         declared.name,
         hint if isinstance(hint, type) else str,
@@ -145,6 +165,8 @@ def _parameter(declared: inspect.Parameter, hint: Any) -> Parameter:
         limits=next((note for note in notes if isinstance(note, Limits)), None),
         choices=get_args(hint) if get_origin(hint) is Literal else (),
         lenient=lenient,
+        effects=next((note for note in notes if isinstance(note, Effect)), implied),
+        or_file=or_file,
     )
 
 

@@ -9,17 +9,19 @@ from textmine.api import VIEW_ONLY, Command, DocumentId, Result, Term
 from textmine.chat import slash, wording
 from textmine.chat.follow_ups import Last, follow_up, with_word_replaced
 from textmine.chat.lexicon import Lexicon
-from textmine.chat.public import refuse_if_private
 from textmine.chat.reply import Reply
 from textmine.chat.understanding import Intent, Understanding
 from textmine.errors import TextmineError, UnknownWordError, UsageError, explained
+from textmine.output.effects import serving
 from textmine.output.progress import collecting, notice
 from textmine.spelling import fold
 from textmine.workspace import Workspace
 from textmine.workspace.calls import bind
+from textmine.workspace.guards import check_access
 
 LONGEST_LINE = 100_000
 MOST_CONVERSATIONS = 1000
+LONGEST_PUBLIC_LINE, LONGEST_PUBLIC_REPLY = 5_000, 30_000
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class _Memory:
 class Bot:
     """Answers `/commands` and plain questions. `defaults` are options for every question.
 
-    A `public` bot is for strangers: it touches no file and changes nothing.
+    A `public` bot is for strangers: it only reads the workspace, and each answer's cost is bounded.
     """
 
     def __init__(
@@ -55,6 +57,8 @@ class Bot:
         self.public = public
         self.workspace = workspace or Workspace()
         self.defaults = {name: value for name, value in defaults.items() if value is not None}
+        if public:
+            self.defaults.pop("workers", None)
         self._lexicon = Lexicon(self.workspace, self.defaults.get("lang"))
         self._parser: Understanding | None = None
         self._memories: OrderedDict[Hashable, _Memory] = OrderedDict()
@@ -64,13 +68,17 @@ class Bot:
 
         Each `conversation`, such as a messenger's chat id, has its own follow-ups and games.
         """
-        memory, reply = self._memory(conversation), Reply(None)
-        with collecting() as notes:
+        memory, reply = _Memory("en"), Reply(None)
+        with collecting() as notes, serving(self.public):
             try:
+                memory = self._memory(conversation)
                 for reply in self._steps(line.strip().lstrip("\ufeff"), memory):  # noqa: B007
                     pass
+                if self.public and len(reply.text) > LONGEST_PUBLIC_REPLY:
+                    reply = replace(reply, result=None)
+                    raise UsageError("the answer is too long for this bot", "ask for fewer")
             except Exception as error:
-                cause = explained(error)
+                cause = _discreet(error) if self.public else explained(error)
                 if cause is not error:
                     cause.__cause__ = error
                 reply = replace(reply, error=cause, apology=_apology(cause, memory.lang))
@@ -101,10 +109,10 @@ class Bot:
 
     def _steps(self, line: str, memory: _Memory) -> Iterator[Reply]:
         """The reply as it grows, so that a failure still says how the line was understood."""
-        if len(line) > LONGEST_LINE:
-            raise UsageError(
-                f"the line is longer than {LONGEST_LINE:,} characters", "put it in a file"
-            )
+        longest = LONGEST_PUBLIC_LINE if self.public else LONGEST_LINE
+        if len(line) > longest:
+            remedy = "send less at a time" if self.public else "put it in a file"
+            raise UsageError(f"the line is longer than {longest:,} characters", remedy)
         host, seen, plain = self.workspace.host, 0, not line.startswith("/")
         if plain and memory.awaiting and (turn := memory.awaiting[1](line)):
             name = memory.awaiting[0]
@@ -125,8 +133,7 @@ class Bot:
         else:
             yield self._not_understood(memory.lang)
             return
-        if self.public:
-            refuse_if_private(intent)
+        check_access(intent.command, intent.options)  # Before any word is looked up.
         intent, doubt = self._settled(intent), None
         if plain:
             intent, doubt = self._respelt(intent, memory.lang)
@@ -216,6 +223,13 @@ class Bot:
 def _words(command: Command, options: dict[str, Any]) -> list[str]:
     values = (options.get(name, []) for name, p in command.parameters.items() if p.kind is Term)
     return [word for value in values for word in ([value] if isinstance(value, str) else value)]
+
+
+def _discreet(error: Exception) -> TextmineError:
+    """A failure of the machine's or a plugin's may quote paths and files, which are the owner's."""
+    if isinstance(error, TextmineError) and not error.private:
+        return error
+    return TextmineError("the bot cannot answer that just now", "tell its owner")
 
 
 def _apology(error: TextmineError, lang: str) -> str | None:

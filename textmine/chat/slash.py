@@ -1,11 +1,10 @@
 """Reading a `/command` line. It is the shell's syntax, more forgiving about quotes."""
 
-import os
 import re
 from typing import Any
 
 from textmine.api import Command, DocumentId, Name, Term
-from textmine.api.parameters import COMMON
+from textmine.api.parameters import COMMON, names_a_file
 from textmine.chat.lexicon import Lexicon
 from textmine.chat.phrases import name_runs, text_of
 from textmine.chat.templates import Token
@@ -101,4 +100,4 @@ def _is_path_or_option(words: list[str]) -> bool:
     """A lone word with a slash or a suffix is a path, even a mistyped one."""
     first = options.unquoted(words[0])
     pathlike = len(words) == 1 and re.fullmatch(r"\S*(/\S*|\.\w{2,5})", first)
-    return bool(first.startswith("--") or pathlike or os.path.exists(os.path.expanduser(first)))
+    return bool(first.startswith("--") or pathlike or names_a_file(first))

@@ -9,6 +9,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
@@ -102,6 +103,14 @@ class Host:
     def extensions(self, kind: str) -> dict[str, Extension]:
         self._load()
         return self._tables[kind]
+
+    def writer_of(self, path: Any) -> str | None:
+        """The command that wrote a file, on disk or in a zip, if it is one of our own outputs."""
+        for name, recogniser in self.extensions("output").items():
+            with suppress(Exception):  # What cannot be read is no output, and its reader says why.
+                if recogniser.run(path):
+                    return name
+        return None
 
     def language(self, code: str) -> Language:
         if code not in self.languages:

@@ -6,16 +6,20 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from textmine.errors import UsageError
+from textmine.output.effects import Effect, current_call, require
 
 
 def check_output(path: Path, suffixes: Collection[str] = ()) -> None:
     """Fail now, before long work, if the file cannot be written."""
+    require(Effect.WRITES_FILES)
     if path.is_dir() or not path.parent.is_dir():
         raise UsageError(f"cannot write {path}", "--out takes a file in a folder that exists")
     if suffixes and path.suffix.lower() not in suffixes:
         raise UsageError(
             f"cannot tell what to write to {path}", f"end it with {' or '.join(suffixes)}"
         )
+    call = current_call()
+    call.protect(call, path)
 
 
 @contextmanager

@@ -61,4 +61,5 @@ def no_document(id: str, known: Iterable[str]) -> WorkspaceError:
     return WorkspaceError(
         f'no document has the id "{id[:200]}"',
         f"the nearest ids are {choices(id, near)}" if near else "build some documents first",
+        private=False,
     )

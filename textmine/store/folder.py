@@ -6,7 +6,7 @@ import platform
 import re
 import shutil
 import time
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from textmine.store.manifest import Manifest, read_manifest, write_manifest
 from textmine.store.objects import PARTIAL, DamagedError, Stored, discard, fingerprint, write_object
 
 SETTINGS = "textmine.toml"
+_MANIFEST = "manifest.json"
 _OBJECT = re.compile(r"[\w-]+-[0-9a-f]{24}(\.partial)?")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _NEW_SETTINGS = """\
@@ -33,6 +34,12 @@ def is_workspace(path: Path) -> bool:
     return (path / SETTINGS).is_file() and (path / "objects").is_dir()
 
 
+def is_stored(path: Path) -> bool:
+    """Whether a path is that of a workspace's own file, which only a build may write."""
+    tops = (top for top in (path, *path.parents) if top.name in (SETTINGS, _MANIFEST, "objects"))
+    return any(is_workspace(top.parent) for top in tops)
+
+
 class Folder:
     """Reads take no lock: objects never change, and the manifest is replaced in one step."""
 
@@ -40,7 +47,7 @@ class Folder:
         self.path = path
         self._objects = path / "objects"
         self.scratch = self._objects / "scratch"
-        self._manifests = (path / "manifest.json", self._objects / "manifest.json")
+        self._manifests = (path / _MANIFEST, self._objects / _MANIFEST)
         self._fingerprints: dict[str, str | None] = {}
 
     def manifest(self) -> Manifest | None:
@@ -60,6 +67,24 @@ class Folder:
     def entries(self, catalogue: str) -> list[Entry]:
         """Every document of a catalogue, with those that are set aside."""
         return unpack_catalogue(self.get(catalogue)) if catalogue else []
+
+    def sources(self) -> set[str]:
+        """The files that the documents came from, also where those went along with a move."""
+        with suppress(DamagedError):
+            manifest = self.manifest() or Manifest()
+            found = {entry.source for entry in self.entries(manifest.catalogue) if entry.source}
+            return found | set(self.moved(found, manifest.home).values())
+        return set()
+
+    def moved(self, files: Iterable[str], home: str) -> dict[str, str]:
+        """The files that lie as these did to the workspace, when that was at `home`."""
+        here, twins = str(self.path.resolve()), {}
+        for file in files if home and home != here else ():
+            with suppress(ValueError):  # On Windows, a file on another drive.
+                twin = os.path.normpath(os.path.join(here, os.path.relpath(file, home)))
+                if twin != file and os.path.isfile(twin):
+                    twins[file] = twin
+        return twins
 
     def catalogues(self) -> list[str]:
         """Every catalogue that is here, the newest first."""
@@ -174,6 +199,15 @@ class Folder:
         if not settings.exists():
             settings.write_text(_NEW_SETTINGS, encoding="utf-8")
         self._objects.mkdir(exist_ok=True)
+
+    def inside(self, name: str) -> Path:
+        """A file of the workspace. One from someone else may hold a link to a private file."""
+        if (path := self.path / name).is_symlink():
+            raise WorkspaceError(
+                f"{path} is a symbolic link, and a workspace's links are never followed",
+                "put the file or folder itself there",
+            )
+        return path
 
     def object(self, key: str) -> Path:
         if not _OBJECT.fullmatch(key):

@@ -518,7 +518,7 @@ class Methods:
     ) -> list[KeyTerms]: ...
     def train(
         self,
-        file: str,
+        file: str | PathLike[str],
         *,
         out: str | PathLike[str],
         vocabulary: str | PathLike[str] | None = ...,

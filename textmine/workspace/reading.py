@@ -46,6 +46,7 @@ class Snapshot:
             raise WorkspaceError(
                 f"the workspace has no {self._host.language(lang).name} documents",
                 "add some with `textmine build INPUT`",
+                private=False,
             )
         if name not in self.languages[lang].artifacts:
             raise WorkspaceError(
@@ -68,6 +69,7 @@ class Snapshot:
                 raise WorkspaceError(
                     f"no {language.name} documents have been trained on",
                     "build more of them, or ask without --space corpus",
+                    private=False,
                 )
             own = {
                 **own,
@@ -78,6 +80,7 @@ class Snapshot:
             raise WorkspaceError(
                 f"{language.name} has no vectors here",
                 "build documents in it, or see `textmine vectors import --help`",
+                private=False,
             )
         return Space(base, own, language.lemmas, corpus_only=which == "corpus")
 

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from textmine.api import Artifact, Command, Document, Source
 from textmine.host import Host
+from textmine.output.effects import Call, Effect, require, running
 from textmine.pipeline.settings import configured_languages, read_settings
 from textmine.store.folder import SETTINGS, Folder
 from textmine.store.manifest import Manifest
 from textmine.store.objects import DamagedError
 from textmine.workspace.calls import bind, prepare
+from textmine.workspace.guards import admitted
 from textmine.workspace.methods import Methods
 from textmine.workspace.reading import Snapshot
 
@@ -83,6 +85,12 @@ class Workspace(Methods):
     ) -> Any:
         """A command's result as it gives it, which may be an iterator."""
         given = bind(command, arguments, options)
+        call = admitted(command, given, self._folder, self.host)
+        with running(call):
+            result = self._answer(command, given, bot_lang)
+        return _streamed(result, call) if isinstance(result, Iterator) else result
+
+    def _answer(self, command: Command, given: Mapping[str, Any], bot_lang: str | None) -> Any:
         if "lang" in given:
             self.host.language(given["lang"])
         supplied = {
@@ -104,6 +112,10 @@ class Workspace(Methods):
                 if self.built is built:
                     built.verify()  # Damage would be the true cause.
                 raise
+
+    def file(self, name: str) -> Path:
+        """Where a file that users keep in the workspace is, whether or not it exists."""
+        return self._folder.inside(name)
 
     def keyed_vectors(self, lang: str | None = None, space: str = "joined") -> Any:
         """A language's vectors as gensim's `KeyedVectors`."""
@@ -155,8 +167,20 @@ class Workspace(Methods):
         """
         from textmine.pipeline.update import Edit, update
 
+        require(Effect.CHANGES_WORKSPACE)
         edit = Edit(add, remove, labels or {}, bases or {}, lang, retrain)
         update(self._folder, self.host, edit, cores(workers), seed, scheduler)
+
+
+def _streamed(results: Iterator[Any], call: Call) -> Iterator[Any]:
+    """A command that yields does its work while it is read."""
+    done = object()
+    while True:
+        with running(call):
+            result = next(results, done)
+        if result is done:
+            return
+        yield result
 
 
 def cores(workers: int | None) -> int:
