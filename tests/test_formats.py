@@ -123,6 +123,17 @@ def test_a_workbook_is_its_sheets_of_text(capsys):
         rows(xlsx("b.xlsx", Sums=[["year", "sum"], [2020, 5]]))
 
 
+def test_a_strict_workbook_reads_as_any_other():
+    with zipfile.ZipFile(xlsx("a.xlsx", May=[["id", "text"], [7, RIVER]])) as usual:
+        parts = {name: usual.read(name).decode() for name in usual.namelist()}
+    for kind in ("spreadsheetml", "officeDocument", "drawingml"):
+        names = f"schemas.openxmlformats.org/{kind}/2006/", f"purl.oclc.org/ooxml/{kind}/"
+        parts = {name: part.replace(*names) for name, part in parts.items()}
+    book = parts["xl/workbook.xml"].replace("<workbook ", '<workbook conformance="strict" ')
+    path = write("b.xlsx", zipped({**parts, "xl/workbook.xml": book}))
+    assert rows(path) == [("7", RIVER, None)]
+
+
 def test_a_zip_is_read_as_a_folder():
     files = {
         "news/sport/b.txt.gz": gzip.compress(b"Goal"),

@@ -3,6 +3,8 @@ import gzip
 import io
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,9 +20,58 @@ TEXT = "Банк повысил ставку, и кредиты подорожа
 PLAIN = "The river rose by two metres overnight."
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251", "koi8-r"])
-def test_encodings_read_alike(encoding):
-    assert rows(write("a.txt", TEXT, encoding)) == [("a.txt", TEXT, None)]
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1251", "koi8-r", "cp866"]
+)
+@pytest.mark.parametrize("text", [TEXT, TEXT.upper(), "Привет, мир"])
+def test_encodings_read_alike(encoding, text):
+    assert rows(write("a.txt", text, encoding)) == [("a.txt", text, None)]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Đorđe je juče kupio kuću i živi u Nišu."),
+        ("cp1251", "Ђорђе је јуче купио кућу и живи у Нишу."),
+        ("cp1252", "It cost £5."),
+        ("cp1252", "A naïve walk of 5\xa0km."),
+        ("cp1252", "Le problème de la première fête."),
+        ("utf-8", "Padded.\0"),
+        ("utf-8", "\x1b[31mRed\x1b[0m 🙂"),
+    ],
+)
+def test_short_files_in_other_code_pages(encoding, text):
+    assert rows(write("a.txt", text, encoding))[0][1] == text
+
+
+def test_an_unexpected_code_page_is_named():
+    path = write("a.txt", "Η γρήγορη αλεπού πηδά πάνω από τον σκύλο και τρέχει.", "cp1253")
+    with pytest.raises(InputError, match=r"may be windows-1253 \(name its --encoding"):
+        rows(path)
+
+
+@pytest.mark.parametrize("text", [TEXT, "Да", "A café", f"{PLAIN} " * 20_000 + "It’s so."], ids=len)
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [
+        ("a.txt", "One\n@{}"),
+        ("a.md", "# One\n{}@"),
+        ("a.csv", 'text\n"@{}"'),
+        ("a.jsonl", '\n{{"text": "{}@"}}'),
+        ("a.json", '[\n"@{}"]'),
+        ("a.html", '<meta charset="utf-8">\n<p>@{}'),
+    ],
+)
+def test_a_stray_byte_in_utf8_is_named_and_garbles_nothing(name, form, text):
+    path = write(name, form.format(text).encode().replace(b"@", b"\xa0"))
+    with pytest.raises(InputError, match="is UTF-8 with a stray byte, 0xa0 on line 2"):
+        rows(path)
+
+
+def test_a_file_joined_from_two_encodings_is_refused():
+    path = write("a.txt", f"{TEXT}\n".encode() + f"{TEXT}\n".encode("cp1251") * 9)
+    with pytest.raises(InputError, match="0xc1 on line 2"):
+        rows(path)
 
 
 @pytest.mark.parametrize("ascii_lines", [300, 30_000])
@@ -117,6 +168,30 @@ def test_quotation_marks_in_an_unquoted_tsv_are_text():
     assert [text for _, text, _ in rows(path)] == ['"No," she said', '"Open', "Shut"]
 
 
+@pytest.mark.parametrize(("name", "mark"), [("a.tsv", "\t"), ("a.csv", ","), ("a.csv", ";")])
+@pytest.mark.parametrize("columns", ["id text label", "text label", "label text", "id text"])
+@pytest.mark.parametrize("last", ['The screen is 5"', '"Acme" was late', "Never closed"])
+def test_bare_quotation_marks_swallow_no_row(name, mark, columns, last):
+    texts, labels = ['"Best phone ever', "It broke", last, "Fine"], ["good", "bad", "fair", "good"]
+    table = [{"id": str(n), "text": t, "label": c} for n, (t, c) in enumerate(zip(texts, labels))]
+    lines = [columns.split(), *([row[key] for key in columns.split()] for row in table)]
+    found = rows(write(name, "".join(mark.join(line) + "\n" for line in lines)))
+    assert [text for _, text, _ in found] == texts
+    assert [label for *_, label in found] == (labels if "label" in columns else [None] * 4)
+
+
+def test_bare_quotation_marks_among_quoted_cells():
+    path = write("a.csv", 'id,text,label\n1,"Yes, so",a\n2,"Best,b\n3,It is 5",c\n4,"No, not",d\n')
+    assert [text for _, text, _ in rows(path)] == ["Yes, so", '"Best', 'It is 5"', "No, not"]
+
+
+@pytest.mark.parametrize("mark", ",;\t")
+def test_a_quoted_cell_of_several_lines_is_one(mark):
+    text = "Dear all,\nwell, it came; late\n\tbut whole"
+    path = write("a.csv", f'label{mark}text\ngood{mark}"{text}"\nbad{mark}"Hi\nwell, no"\n')
+    assert [text for _, text, _ in rows(path)] == [text, "Hi\nwell, no"]
+
+
 def test_a_lone_column_keeps_its_commas():
     assert rows(write("a.csv", f"text\n{TEXT}\n")) == [("a.csv:2", TEXT, None)]
 
@@ -144,8 +219,43 @@ def test_json_in_the_usual_shapes(name, content):
     assert rows(path) == [("a", "one", None), ("b", "two", None)]
 
 
+@pytest.mark.parametrize(
+    "inner",
+    [
+        {"messages": [{"text": PLAIN}, {"text": TEXT}]},
+        {"messages": [{"body": PLAIN}, {"body": TEXT}]},
+        {"messages": [PLAIN, TEXT]},
+        {"messages": {"m1": {"text": PLAIN}, "m2": {"text": TEXT}}},
+        {"chat": {"messages": [{"text": PLAIN}, {"text": TEXT}]}},
+    ],
+)
+def test_an_object_with_a_text_of_its_own_keeps_the_messages_in_it(inner):
+    path = write("a.json", json.dumps({"text": "Export of 3 May", **inner}))
+    assert [text for _, text, _ in rows(path)] == ["Export of 3 May", PLAIN, TEXT]
+
+
+def test_an_article_is_not_lost_to_the_lists_in_it():
+    article = {"body": PLAIN * 5, "tags": [{"name": "floods"}], "comments": [{"body": TEXT}]}
+    assert [text for _, text, _ in rows(write("a.json", json.dumps(article)))] == [PLAIN * 5, TEXT]
+
+
+def test_texts_nested_in_records_are_named(capsys):
+    assert len(rows(write("a.jsonl", json.dumps({**ONE, "replies": [TWO]})))) == 1
+    assert "nested in each record's replies are left out" in capsys.readouterr().err
+
+
+def test_what_pandas_calls_missing_is_blank():
+    table = pd.DataFrame({"id": [1, None, 3], "text": ["a", "b", None], "label": [0, 1, None]})
+    expected = [("1", "a", "0"), ("record:2", "b", "1"), ("3", "", None)]
+    assert rows(*table.to_dict("records")) == expected
+    for gap in (None, pd.NA, pd.NaT, np.float32("nan"), np.datetime64("NaT", "s")):
+        assert rows({"id": gap, "text": gap, "label": gap}) == [("record:1", "", None)]
+    assert rows({"id": "1.0", "text": "nan", "label": 2.5}) == [("1.0", "nan", "2.5")]
+
+
 def test_json_of_one_record_of_strings_and_of_repeated_ids():
-    assert rows(write("a.json", json.dumps({**ONE, "replies": [TWO]}))) == [("a", "one", None)]
+    annotated = {**ONE, "entities": [{"text": "on"}], "tags": ["new"]}
+    assert rows(write("a.json", json.dumps(annotated))) == [("a", "one", None)]
     assert [text for _, text, _ in rows(write("b.json", '["one", "two"]'))] == ["one", "two"]
     assert len(rows(write("c.json", '{"a": {"text": "one"}, "a": {"text": "two"}}'))) == 2
     assert len(rows(write("d.jsonl", json.dumps([ONE, TWO], indent=1)))) == 2
@@ -214,7 +324,7 @@ def test_a_broken_row_is_never_misread():
         ("a.csv:2", "3 cells under 2 headers")
     ]
     with pytest.raises(InputError, match="line 2"):
-        rows(write("b.csv", 'text,label\n"never closed,x\nnext,y\n'))
+        rows(write("b.csv", 'text,label\n"never closed,x\nand, cut, short\n'))
 
 
 def test_a_bad_file_fails_when_named_and_is_skipped_in_a_folder():

@@ -9,11 +9,12 @@ from typing import Any
 
 from textmine.api import File, InputError, Record, Source, Unreadable, column_key, reader, to_record
 
-from .columns import SAMPLE_ROWS, is_usual, settled
+from .columns import SAMPLE_ROWS, is_prose, is_usual, settled
 
 DEEPEST = 200
 LONGEST_FILE = 200_000_000
 _TOO_DEEP = f"the JSON is nested over {DEEPEST} deep"
+_CAPTION_WORDS = 20
 _PADDING = "\ufeff\x1a \t\r\n"
 
 # A record's line, or its place in a list, and its fields.
@@ -107,15 +108,16 @@ def _collection(value: Any, source: Source) -> list[Any]:
     wanted = column_key(source.text_column)
     keys = {column_key(key): key for key in value}
     if wanted in keys and not isinstance(value[keys[wanted]], list | dict):
-        return [value]
+        return _with_inner(value, keys[wanted], source)
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [dict(zip(value["columns"], row)) for row in value["data"]]
     lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
     texts = [value[key] for name, key in keys.items() if name == wanted or is_usual(key)]
-    if any(isinstance(text, str) and not lists for text in texts):
-        return [value]
+    holding = [v for v in lists if any(column_key(k) == wanted or is_usual(k) for k in v[0])]
+    own = _text_key(value, source)
+    if own and (not lists or len(value[own].split()) > (_CAPTION_WORDS if holding else 3)):
+        return _with_inner(value, own, source)
     if lists:
-        holding = [v for v in lists if any(column_key(k) == wanted or is_usual(k) for k in v[0])]
         return list(chain.from_iterable(holding or sorted(lists, key=len)[-1:]))
     cells = {
         key: dict(enumerate(column)) if isinstance(column, list) else column
@@ -136,6 +138,43 @@ def _collection(value: Any, source: Source) -> list[Any]:
     return [{source.id_column: id, **item} for id, item in getattr(value, "pairs", value.items())]
 
 
+def _text_key(fields: Mapping[str, Any], source: Source) -> str | None:
+    """The field that is named as the text, or else the longest with a usual name."""
+    wanted = column_key(source.text_column)
+    texts = (k for k, v in fields.items() if isinstance(v, str))
+    named = [key for key in texts if column_key(key) == wanted or is_usual(key)]
+    return max(named, key=lambda key: (column_key(key) == wanted, len(fields[key])), default=None)
+
+
+def _inner(fields: Mapping[str, Any], own: str, source: Source) -> dict[str, list[Any]]:
+    """The records under each of a record's fields, their text under the same name as its own.
+
+    Those that only quote its text, as its entities or sentences do, are no documents.
+    """
+    found, whole = {}, str(fields[own])
+    for name, value in _flat(fields).items():
+        if isinstance(value, dict) and all(isinstance(item, dict) for item in value.values()):
+            value = [{source.id_column: id, **item} for id, item in value.items()]
+        items = []
+        for item in value if isinstance(value, list) else ():
+            if isinstance(item, dict) and (key := _text_key(item, source)):
+                items.append({**item, own: item[key]})
+            elif isinstance(item, str):
+                items.append({own: item})
+        # A list of strings may be mere tags.
+        texts = items and (isinstance(value[0], dict) or any(map(is_prose, value)))
+        if texts and not all(item[own] in whole for item in items):
+            found[name] = items
+    return found
+
+
+def _with_inner(fields: dict[str, Any], own: str, source: Source) -> list[Any]:
+    """An object that has a text, and then the messages, comments or replies in it."""
+    inner = _inner(fields, own, source)
+    outer = {name: value for name, value in fields.items() if name not in inner}
+    return [outer, *chain.from_iterable(inner.values())]
+
+
 def _records(file: File, items: Iterator[Item]) -> Iterator[Record | Unreadable]:
     head = list(islice(items, SAMPLE_ROWS))
     columns = defaultdict(list)
@@ -152,6 +191,15 @@ def _records(file: File, items: Iterator[Item]) -> Iterator[Record | Unreadable]
             "each record must be a JSON object with the text",
         )
     source = settled(file, columns)
+    nested = {
+        name: None
+        for item in head
+        if not isinstance(item, Unreadable) and (own := _text_key(item[1], source))
+        for name in _inner(item[1], own, source)
+        if "." not in name
+    }
+    if nested:
+        file.tell(f"the texts nested in each record's {', '.join(nested)[:300]} are left out")
     dotted = "." in source.text_column + source.id_column + source.label_column
     for item in chain(head, items):
         if isinstance(item, Unreadable):

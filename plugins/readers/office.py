@@ -1,13 +1,15 @@
 """Word documents and Excel workbooks."""
 
+import io
 import re
+import shutil
 import warnings
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain, islice
-from typing import Any
+from typing import IO, Any
 
 from textmine.api import File, InputError, Record, Unreadable, reader
 
@@ -17,6 +19,7 @@ from .tables import Row, header_of, records
 _MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # What was deleted or moved away, a paragraph's settings, and the second copy of a text box.
 _UNSEEN = ("del", "moveFrom", "pPr", "Fallback")
+_STRICT = rb"http://purl\.oclc\.org/ooxml/(\w+)/"
 
 
 @reader(".docx")
@@ -90,7 +93,11 @@ def xlsx(file: File) -> Iterator[Record | Unreadable]:
     _require_package(file, "XLSX")
     # openpyxl warns of each feature that it would drop on saving.
     warnings.filterwarnings("ignore", module="openpyxl")
-    book = load_workbook(file.stream, read_only=True, data_only=True, keep_links=False)
+    book = load_workbook(
+        _transitional(file.stream), read_only=True, data_only=True, keep_links=False
+    )
+    if not book.worksheets:
+        raise InputError(f"{file.name} has no sheet that can be read", "save it as XLSX or CSV")
     sheets = {}
     for sheet in book.worksheets:
         rows = _rows(sheet)
@@ -117,6 +124,22 @@ def xlsx(file: File) -> Iterator[Record | Unreadable]:
         raise failures[0]
     if passed:
         file.tell(f"no text column in these sheets, which are left out: {', '.join(passed)}")
+
+
+def _transitional(stream: IO[bytes]) -> IO[bytes]:
+    """A Strict workbook under the usual namespaces, as openpyxl finds no sheets in any other."""
+    with zipfile.ZipFile(stream) as package:
+        links = (name for name in package.namelist() if name.endswith("workbook.xml.rels"))
+        if not any(re.search(_STRICT, package.read(name)) for name in links):
+            return stream
+        copy = io.BytesIO()
+        with zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as usual:
+            for name in package.namelist():
+                with package.open(name) as part, usual.open(name, "w", force_zip64=True) as out:
+                    head = part.read(1 << 20)
+                    out.write(re.sub(_STRICT, rb"http://schemas.openxmlformats.org/\1/2006/", head))
+                    shutil.copyfileobj(part, out)
+    return copy
 
 
 def _rows(sheet: Any) -> Iterator[Row]:

@@ -6,31 +6,16 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
+from numbers import Real
 from os import PathLike
 from typing import IO, Annotated, Any
 
+from textmine.api.decoding import encoding_of
 from textmine.errors import InputError
 from textmine.output.progress import notice
 
 LONGEST_DOCUMENT = 50_000_000
 _MOST_TOLD = 3
-_ENCODINGS = (
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "cp1251",
-    "koi8-r",
-    "cp1252",
-)
-_SAMPLE_BYTES = 1 << 18
-_HEAD_BYTES = 1024
-_PIECE_BYTES = 32
-# The bytes of UTF-16 or of a binary file, or a page's own word on its encoding.
-_TELLING_HEAD = rb"[\0-\x08]|(?i:charset|encoding)="
-# Terminal colours and the end mark of DOS are no signs of a binary file.
-_HARMLESS = bytes.maketrans(b"\x1a\x1b", b"  ")
 # Terminal colours, padding and invisible marks would make two classes of one.
 _DEBRIS = r"\x1b\[[\d;]*m|[\0\u200b\ufeff]"
 
@@ -95,16 +80,7 @@ class File:
 
     def text(self) -> IO[str]:
         """The file as text, with its line ends as they are."""
-        import chardet
-
-        encoding = self.source.encoding or chardet.detect(
-            _sample(self.stream),
-            max_bytes=_SAMPLE_BYTES,
-            include_encodings=_ENCODINGS,
-            compat_names=False,
-        ).get("encoding")
-        if encoding is None:
-            raise InputError(f"{self.name} is not text", "if it is, name its --encoding")
+        encoding = self.source.encoding or encoding_of(self.stream, self.name)
         self.stream.seek(0)
         return io.TextIOWrapper(self.stream, encoding, newline="")
 
@@ -124,19 +100,6 @@ class File:
                     f"{self.name} has a line of over {LONGEST_DOCUMENT:,} characters", "split it"
                 )
             yield line
-
-
-def _sample(stream: IO[bytes]) -> bytes:
-    """What tells of a file's encoding, wherever it is. English in between would drown that."""
-    stream.seek(0)
-    head = stream.read(_HEAD_BYTES)
-    sample = bytearray(head if re.search(_TELLING_HEAD, head) else head[:_PIECE_BYTES])
-    stream.seek(len(sample))
-    while len(sample) <= _SAMPLE_BYTES and (block := stream.read(1 << 14)):
-        if not block.isascii():
-            pieces = (block[at : at + _PIECE_BYTES] for at in range(0, len(block), _PIECE_BYTES))
-            sample += b"".join(piece for piece in pieces if not piece.isascii())
-    return bytes(sample).translate(_HARMLESS)
 
 
 Read = Callable[[File], Iterable[Record | Unreadable]]
@@ -173,10 +136,20 @@ def to_record(fields: Mapping[str, Any], source: Source, line: int) -> Record | 
     )
     if any(isinstance(value, list | dict) for value in (text, id, label)):
         return Unreadable(line, "its text, id or label is a list or an object")
-    id, label = ("" if value is None else str(value) for value in (id, label))
+    text, id, label = map(cell_text, (text, id, label))
     return Record(
-        "" if text is None else str(text),
-        id if id.strip() else None,
-        " ".join(re.sub(_DEBRIS, "", label).split()) or None,
-        line,
+        text, id if id.strip() else None, " ".join(re.sub(_DEBRIS, "", label).split()) or None, line
     )
+
+
+def cell_text(value: object) -> str:
+    """A value as text. None, NaN, NaT and pandas' NA are blank.
+
+    One gap makes pandas hold a column of integers as floats, so 1.0 is "1".
+    """
+    if isinstance(value, str):
+        return str(value)
+    # NaN and NaT do not equal themselves, and NA answers any comparison with NA.
+    if value is None or str(value == value) in ("False", "<NA>"):
+        return ""
+    return str(value).removesuffix(".0") if isinstance(value, Real) else str(value)

@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import PurePosixPath
 from typing import IO
 
+from textmine.api.decoding import CYRILLIC, guess
 from textmine.errors import InputError
 
 MOST_EXPANSION = 100
@@ -79,19 +80,14 @@ def _starts(stream: IO[bytes], magic: bytes) -> bool:
 
 def members(archive: zipfile.ZipFile) -> list[tuple[PurePosixPath, zipfile.ZipInfo]]:
     """The files in the order of a folder's. Windows and macOS do not say how they spell names."""
-    import chardet
-
     files = [info for info in archive.infolist() if info.filename.strip("./\\")]
     unmarked = {
         i.filename: i.filename.encode("cp437") for i in files if not i.flag_bits & _UTF8_NAME
     }
     foreign = b" ".join(name for name in unmarked.values() if not name.isascii())
-    found = chardet.detect(
-        foreign, include_encodings=("utf-8", "cp866", "cp437"), no_match_encoding="cp437"
-    )
-    names = {
-        name: raw.decode(found["encoding"] or "cp437", "replace") for name, raw in unmarked.items()
-    }
+    # Windows spells names in a DOS code page, so any Cyrillic is cp866.
+    encoding = {"UTF-8": "utf-8", **dict.fromkeys(CYRILLIC, "cp866")}.get(guess(foreign), "cp437")
+    names = {name: raw.decode(encoding) for name, raw in unmarked.items()}
     named = [(names.get(info.filename, info.filename).replace("\\", "/"), info) for info in files]
     return sorted(
         ((PurePosixPath(name.lstrip("/")), info) for name, info in named if name[-1] != "/"),
