@@ -1,6 +1,9 @@
 import os
 import subprocess
 
+import numpy as np
+import pandas as pd
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.base import clone
@@ -8,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from textmine.interop import PortraitFeatures, to_conllu, to_pandas, to_spacy
+from textmine.plugins.graph.transformers import ChromaticVectorizer, CoreFilter
 
 from .conftest import TEXTMINE
 
@@ -54,6 +58,23 @@ def test_portraits_as_features_reach_unseen_words():
         "pets",
         "travel",
     ]
+
+
+@pytest.mark.parametrize(
+    "transformer", [PortraitFeatures(lang="en"), ChromaticVectorizer(), CoreFilter()], ids=repr
+)
+def test_a_transformer_gives_a_row_for_each_row_of_a_table(transformer):
+    def rows(texts):
+        found = clone(transformer).fit_transform(texts)
+        return np.asarray(found.toarray() if hasattr(found, "toarray") else found).tolist()
+
+    texts = ["The dog and the cat slept.", "The train and the bus left."]
+    table = pd.DataFrame({"text": [*texts, None], "stars": [1, 2, 3]})
+    expected = rows([*texts, ""])
+    for shaped in (table["text"], table[["text"]], table[["text"]].to_numpy(), [*texts, pd.NA]):
+        assert rows(shaped) == expected
+    with pytest.raises(ValueError, match="one column of texts, not 2"):
+        rows(table)
 
 
 def test_results_draw_themselves_in_a_notebook(base):

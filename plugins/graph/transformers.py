@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from textmine.analysis.arrays import Ints
 from textmine.analysis.bigrams import BigramGraph, Stream
+from textmine.interop.texts import texts_of
 from textmine.spelling import fold
 from textmine.workspace import Workspace
 
@@ -20,8 +21,7 @@ PADDING = -2
 
 
 def _stream(texts: Iterable[str], stop_words: StopWords) -> Stream:
-    if isinstance(texts, str):
-        raise ValueError("expected several texts, not one string")
+    texts = texts_of(texts)
     if isinstance(stop_words, str):
         return without(word_stream(texts), stop_forms([Workspace().host.language(stop_words)]))
     return without(word_stream(texts), set(map(fold, stop_words or ())))

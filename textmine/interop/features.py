@@ -1,6 +1,7 @@
 """Portraits as scikit-learn features."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from textmine.analysis.arrays import owners
 from textmine.analysis.portraits import Portraits
 from textmine.api import Source, UsageError
 from textmine.document import in_batches
+from textmine.interop.texts import texts_of
 from textmine.workspace import Workspace
 from textmine.workspace.portraying import portraits_of
 
@@ -35,7 +37,8 @@ class PortraitFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit_transform(self, texts: Iterable[str], y: Any = None) -> Any:
         texts, opened = _listed(texts), Workspace(self.workspace)
-        self.lang_ = self.lang or opened.chain().route(" ".join(text[:200] for text in texts[:50]))
+        sample = " ".join(text[:200] for text in islice(filter(None, texts), 50))
+        self.lang_ = self.lang or opened.chain().route(sample)
         if self.lang_ is None:
             raise UsageError("cannot tell the texts' language", "give lang=")
         self.vocabulary_: dict[str, int] = {}
@@ -80,6 +83,6 @@ class PortraitFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _listed(texts: Iterable[str]) -> list[str]:
-    if isinstance(texts, str) or not (listed := list(texts)):
+    if not (listed := texts_of(texts)):
         raise UsageError("PortraitFeatures takes a list of texts", "give at least one")
     return listed
