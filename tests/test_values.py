@@ -119,10 +119,19 @@ def test_a_dash_after_a_year_is_no_range(base):
     assert [e["normal"] for e in found] == ["2015", "3.5 %", "2016", "3000 RUB"]
 
 
-def test_the_region_of_national_phone_numbers_is_a_setting(shell):
-    write("ws/textmine.toml", '[stages.values]\nregion = "GB"')
+@pytest.mark.parametrize("region", ["GB", "UK", "uk"])
+def test_the_region_of_national_phone_numbers_is_a_setting(shell, region):
+    write("ws/textmine.toml", f'[stages.values]\nregion = "{region}"')
     found = shell("annotate", "--text", "Ring us on 020 7946 0958.", "-w", "ws", "--json").json
     assert found["entities"][0]["value"] == {"e164": "+442079460958"}
+
+
+def test_an_unknown_region_fails_the_build(shell):
+    write("ws/textmine.toml", '[stages.values]\nregion = "England"')
+    run = shell("build", "--text", "The river rose overnight.", "-w", "ws")
+    assert run.code == 1
+    assert 'unknown region, "England"' in run.err
+    assert "skipped" not in run.out + run.err
 
 
 ONES = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"

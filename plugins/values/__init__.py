@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from textmine.api import Document, Layer, annotator
 
+from .codes import region_code
 from .scanning import scan
 
 
@@ -13,4 +14,5 @@ def values(documents: Sequence[Document], *, region: str = "") -> Iterator[Layer
 
     `region`, such as "GB", is the country of phone numbers that name none.
     """
-    return (scan(document, region.upper()) for document in documents)
+    region = region_code(region)
+    return (scan(document, region) for document in documents)

@@ -3,9 +3,26 @@
 import re
 from collections.abc import Callable, Sequence
 
+from textmine.errors import WorkspaceError
+
 from .grammar import Reading, Rule, plain
 
 _INN_WEIGHTS = (3, 7, 2, 4, 10, 3, 5, 9, 4, 6, 8)
+
+
+def region_code(region: str) -> str:
+    """The ISO 3166 code of a country that has phone numbers, or "" for the language's own."""
+    if not (code := region.strip().upper()):
+        return ""
+    from phonenumbers import SUPPORTED_REGIONS
+
+    code = "GB" if code == "UK" else code
+    if code not in SUPPORTED_REGIONS:
+        raise WorkspaceError(
+            f'textmine.toml: [stages.values] has an unknown region, "{region}"',
+            'give a country\'s two-letter ISO code, such as "GB", "US" or "RU"',
+        )
+    return code
 
 
 def phone(match: re.Match[str], rule: Rule) -> Reading | None:
