@@ -38,30 +38,53 @@ class _Cluster(Executor):
                 "start one with `dask scheduler`, and give its address as tcp://HOST:PORT",
             ) from error
         try:
-            self.slots = self.wait_for_workers()
+            self.slots = len(self.wait_for_workers())
             self._check_workers()
         except BaseException:
             self._client.close()
             raise
 
     def submit(self, run: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
-        return _Task(self, self._client.submit(_Call(run, arguments, options), pure=False))
+        return _Task(self, _Call(run, arguments, options))
+
+    def start(self, call: "_Call", workers: list[str] | None = None) -> Any:
+        """Dask's future, on one of these workers if they stay."""
+        return self._client.submit(
+            call, pure=False, workers=workers, allow_other_workers=bool(workers)
+        )
+
+    def is_stranded(self, future: Any, running: list[str]) -> bool:
+        """A worker that has paused keeps the tasks that it was given."""
+        held = self._client.processing().items()
+        return any(future.key in keys for worker, keys in held if worker not in running)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._client.close()  # The scheduler then forgets this client's tasks.
 
-    def wait_for_workers(self) -> int:
-        """How many there are, once there is one."""
+    def wait_for_workers(self, done: Callable[[], bool] = bool) -> list[str]:
+        """Those that take work, once there is one or the work is `done`."""
         deadline = time.monotonic() + _SECONDS_WITHOUT_WORKERS
         while True:
             if self._client.status != "running":
                 raise self.lost()
             try:
-                if workers := len(self._client.nthreads()):
-                    return workers
+                workers = self._client.sync(self._client.scheduler.identity, n_workers=-1)[
+                    "workers"
+                ]
             except OSError as error:
                 raise self.lost() from error
+            running = [
+                address for address, about in workers.items() if about["status"] == "running"
+            ]
+            if running or done():
+                return running
             if time.monotonic() > deadline:
+                if any(about["status"] == "paused" for about in workers.values()):
+                    raise TextmineError(
+                        f"every worker of {self.address} has paused at its memory limit",
+                        "start them with a higher --memory-limit and run it again; "
+                        "the finished work is kept",
+                    )
                 raise TextmineError(f"the scheduler at {self.address} has no workers", _AGAIN)
             time.sleep(0.2)
 
@@ -96,12 +119,13 @@ class _Call:
 
 
 class _Task(Future[Any]):
-    """Dask's future, except that it does not wait for ever on a cluster with no workers."""
+    """Dask's future, except that it does not wait for ever for workers that are gone or paused."""
 
-    def __init__(self, cluster: _Cluster, future: Any) -> None:
+    def __init__(self, cluster: _Cluster, call: _Call) -> None:
         super().__init__()
         self._cluster = cluster
-        self._future = future
+        self._call = call
+        self._future = cluster.start(call)
 
     def result(self, timeout: float | None = None) -> Any:
         from distributed import KilledWorker
@@ -110,7 +134,9 @@ class _Task(Future[Any]):
             try:
                 return self._future.result(timeout=2)
             except TimeoutError:
-                self._cluster.wait_for_workers()
+                running = self._cluster.wait_for_workers(self._future.done)
+                if running and self._cluster.is_stranded(self._future, running):
+                    self._future = self._cluster.start(self._call, running)
             except KilledWorker as error:
                 raise BrokenExecutor(str(error)) from error
             except (CancelledError, OSError) as error:

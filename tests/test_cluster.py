@@ -13,11 +13,12 @@ import pytest
 
 import textmine
 from textmine.errors import ModelError, PluginError, TextmineError
+from textmine.plugins.cluster import textmine_executor
 
 from .conftest import CORPORA, write
 from .toy import TOY
 
-pytest.importorskip("distributed")
+distributed = pytest.importorskip("distributed")
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 # Dask asks the system for a route to a public address when it is not told its own.
@@ -54,13 +55,21 @@ class Cluster:
         self.stack.callback(process.kill)
         return process
 
+    def client(self):
+        return distributed.Client(self.address, set_as_default=False)
+
     @contextmanager
-    def worker(self, name, **environment):
+    def worker(self, name, *more, **environment):
         options = ["--name", name, "--no-nanny", "--nthreads", "2", "--local-directory", "."]
-        process = self.start("worker", self.address, *options, **environment)
+        process = self.start("worker", self.address, *options, *more, **environment)
         yield process
         process.kill()
         process.wait()
+
+
+def wait_until(client, **statuses):
+    while {w["name"]: w["status"] for w in client.scheduler_info()["workers"].values()} != statuses:
+        time.sleep(0.05)
 
 
 @pytest.fixture(scope="module")
@@ -131,3 +140,31 @@ def test_a_cluster_with_no_workers_or_no_scheduler_is_an_error(cluster, toy, mon
     with socket.socket() as deaf, pytest.raises(TextmineError, match="no Dask scheduler answers"):
         deaf.bind(("127.0.0.1", 0))
         toy.add("a", scheduler=f"127.0.0.1:{deaf.getsockname()[1]}")
+
+
+def test_workers_that_pause_at_their_memory_limit_fail_the_build(cluster, toy, monkeypatch):
+    monkeypatch.setattr("textmine.plugins.cluster._SECONDS_WITHOUT_WORKERS", 0.3)
+    with cluster.worker("small", "--memory-limit", "20MB"), cluster.client() as client:
+        wait_until(client, small="paused")
+        with pytest.raises(TextmineError, match=r"paused at its memory limit .*--memory-limit"):
+            toy.add("a", scheduler=cluster.address)
+
+
+def test_the_tasks_of_a_paused_worker_go_to_another(cluster):
+    def pause(dask_worker):
+        dask_worker.memory_manager.memory_pause_fraction = 1e-9
+
+    def hold():
+        while not os.path.exists("go"):
+            time.sleep(0.05)
+
+    with cluster.worker("full"), cluster.client() as client:
+        wait_until(client, full="running")
+        executor = textmine_executor(cluster.address)
+        *_, queued = [executor.submit(task) for task in (hold, hold, os.getpid)]
+        client.run(pause)
+        wait_until(client, full="paused")
+        write(cluster.folder / "go", "")
+        with cluster.worker("free") as free:
+            assert queued.result() == free.pid
+        executor.shutdown()
