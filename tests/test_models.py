@@ -1,4 +1,6 @@
 import io
+import os
+import shutil
 import threading
 import zipfile
 from functools import partial
@@ -6,12 +8,14 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import pytest
+import spacy
 
 from textmine.errors import ModelError
-from textmine.models import SpacyPackage
+from textmine.models import SpacyPackage, cache_folder
 
 from .conftest import write
 
+CONDA, PATH = shutil.which("conda"), os.environ["PATH"]
 TINY = SpacyPackage("xx_tiny", "1.0", 1, "a test")
 WHEEL = "served/xx_tiny-1.0/xx_tiny-1.0-py3-none-any.whl"
 
@@ -58,12 +62,23 @@ def test_a_failed_fetch_leaves_nothing_and_says_what_to_do(content):
     assert TINY.find()
 
 
-def test_conda_is_used_where_there_is_one():
-    script = (
-        '#!/bin/sh\nd="$4/xx_tiny/xx_tiny-1.0"\n/bin/mkdir -p "$d"\necho "$@" > "$d/config.cfg"\n'
-    )
-    write("bin/mamba", script).chmod(0o755)
-    assert "spacy-model-xx_tiny=1.0" in (TINY.fetch() / "config.cfg").read_text()
+def test_the_real_conda_fetches_english(monkeypatch):
+    if CONDA is None:
+        pytest.skip("needs conda on PATH")
+    write("bin/conda", f'#!/bin/sh\nPATH="{PATH}" exec "{CONDA}" "$@"\n').chmod(0o755)
+    monkeypatch.delenv("TEXTMINE_MODELS", raising=False)
+    path = SpacyPackage("en_core_web_sm", "3.8.0", 12, "a test").fetch()
+    assert spacy.load(path)("Mice ran.")[0].lemma_ == "mouse"
+    assert [kept for kept in Path("cache").iterdir() if kept.is_dir()] == [Path("cache", path.name)]
+
+
+def test_when_one_way_of_fetching_fails_the_next_is_tried():
+    for name in ("mamba", "conda"):
+        write(f"bin/{name}", f"#!/bin/sh\necho {name} is offline >&2\nexit 1\n").chmod(0o755)
+    with pytest.raises(ModelError, match=r"mamba is offline; nor .*conda is offline; nor .* 404"):
+        TINY.fetch()
+    write(WHEEL, wheel())
+    assert (TINY.fetch() / "config.cfg").read_text() == "[nlp]"
 
 
 def test_a_folder_that_the_user_names_comes_first_and_is_never_removed(monkeypatch):
@@ -78,3 +93,12 @@ def test_models_lists_what_is_missing(shell):
     listed = shell("models", "--lang", "ru", "--json").json["models"]
     assert [model["path"] for model in listed] == [None, None]
     assert shell("models", "fetch", "klingon").code == 2
+
+
+def test_a_stand_in_cache_that_others_can_write_to_is_not_used(monkeypatch, tmp_path):
+    monkeypatch.setenv("TEXTMINE_CACHE", str(write("file", "") / "cache"))
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    usual = cache_folder()
+    assert usual.parent == tmp_path
+    usual.chmod(0o777)
+    assert cache_folder() != usual

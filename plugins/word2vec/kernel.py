@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numba import njit
 
+from textmine.analysis.compiling import compiled
 from textmine.analysis.lanes import WIDTH, add_product, load, prefetch, spread, store, sum_lanes
 
 BLOCK = 6
@@ -71,7 +72,7 @@ def _learn(
         store(inputs, row + i, _pull(outputs, f + i, df, word, moved))
 
 
-@njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@compiled
 def train_chunk(
     tokens: Any,
     keep: Any,

@@ -3,18 +3,17 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from textmine.analysis.compiling import compiled
 from textmine.analysis.lanes import WIDTH, count_bits, prefetch_to_read
 from textmine.analysis.sketches import BITS
 
 _ROWS_AHEAD = 4
 # This share of the error's variance falls away as the square of the cosine grows.
 _SHRINKING = np.float32(0.8)
-_compiled: Any = njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
 
 
-@_compiled
+@compiled
 def bound(sketch: Any, digits: Any, scale: Any, margin: Any, weight: Any, ceilings: Any) -> None:
     """Fill `ceilings` with each row's weight times the highest cosine that its signs allow.
 
@@ -36,7 +35,7 @@ def bound(sketch: Any, digits: Any, scale: Any, margin: Any, weight: Any, ceilin
         ceilings[row] = weight[row] * (guess + reach) / wide
 
 
-@_compiled
+@compiled
 def dots(flat: Any, rows: Any, query: Any) -> Any:
     """The query times these rows of a flattened table."""
     dim, found = len(query), np.empty(len(rows), np.float32)

@@ -9,16 +9,32 @@ from pathlib import Path
 from textmine.analysis.arrays import Artifact
 from textmine.output.progress import announce
 from textmine.store.objects import DamagedError, Stored, discard, write_object
+from textmine.temporary import temporary_cache
 
 _RECIPES_KEPT = 4
 
 
-def cache_folder() -> Path:
+def cache_folders() -> Iterator[Path]:
+    """Where cached things are looked for: the user's cache, and its stand-in if it is read-only."""
     if named := os.environ.get("TEXTMINE_CACHE"):
-        return Path(named).expanduser()
-    from platformdirs import user_cache_path
+        own = Path(named).expanduser()
+    else:
+        from platformdirs import user_cache_path
 
-    return user_cache_path("textmine")
+        own = user_cache_path("textmine")
+    yield own
+    if not _is_writable(own):
+        yield temporary_cache()
+
+
+def cache_folder() -> Path:
+    """The cache that is written to."""
+    return list(cache_folders())[-1]
+
+
+def _is_writable(folder: Path) -> bool:
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.exists(path))
+    return nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
 
 
 @contextmanager
@@ -54,16 +70,18 @@ class Derived:
     derive: Callable[[], Artifact]
 
     def find(self) -> Path | None:
-        path = cache_folder() / self.name
-        return path if path.is_dir() else None
+        paths = [folder / self.name for folder in cache_folders()][::-1]
+        return next(filter(os.path.isdir, paths), None)
 
     def fetch(self) -> Path:
+        return self.find() or self._make()
+
+    def _make(self) -> Path:
         path = cache_folder() / self.name
-        if not path.is_dir():
-            with installing(self.name):
-                if not path.is_dir():
-                    write_object(path, self.derive())
-                    self._prune()
+        with installing(self.name):
+            if not path.is_dir():
+                write_object(path, self.derive())
+                self._prune()
         return path
 
     def _prune(self) -> None:
@@ -81,7 +99,7 @@ class Derived:
         except DamagedError:
             announce(f"the cached {self.name} is damaged, and will be made again")
             self.remove()
-            return Stored(self.fetch())
+            return Stored(self._make())
 
     def remove(self) -> bool:
         return evict(cache_folder() / self.name)

@@ -4,10 +4,11 @@ import importlib.util
 import os
 import shutil
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from textmine.errors import ModelError
-from textmine.models.cache import cache_folder, evict, installing
+from textmine.models.cache import cache_folder, cache_folders, evict, installing
 from textmine.output.progress import announce, progress
 
 
@@ -34,9 +35,9 @@ class SpacyPackage:
         installed = importlib.util.find_spec(self.package)
         folders = [Path(named).expanduser()] if named else []
         folders += map(Path, installed.submodule_search_locations or ()) if installed else ()
-        for folder in (*folders, cache_folder()):
+        for folder in (*folders, *cache_folders()):
             for path in (folder / self.name, folder / self.package / self.name):
-                if (path / "config.cfg").is_file():
+                if os.path.isfile(path / "config.cfg"):
                     return path
         return None
 
@@ -57,37 +58,45 @@ class SpacyPackage:
         from spacy.about import __download_url__
 
         url = f"{__download_url__}/{self.name}/{self.name}-py3-none-any.whl"
-        conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
-        origin = "conda-forge" if conda else url
+        condas = filter(None, map(shutil.which, ("micromamba", "mamba", "conda")))
+        ways = {f"conda-forge with {Path(c).stem}": partial(self._from_conda, c) for c in condas}
+        ways[url] = partial(self._from_release, url)
         size = f" ({self.megabytes} MB)" if self.megabytes else ""
-        announce(f"fetching {self.name}{size} from {origin}, once: {self.purpose}")
         staging = cache_folder() / f"{self.name}.partial"
-        shutil.rmtree(staging, ignore_errors=True)
-        try:
-            if conda:
-                self._from_conda(conda, staging)
-            else:
-                self._from_release(url, staging)
-            unpacked = next(staging.glob(f"**/{self.name}/config.cfg"), None)
-            if unpacked is None:
-                raise OSError("the package holds no such pipeline")
-            return unpacked.parent.rename(cache_folder() / self.name)
-        except (OSError, http.client.HTTPException, zipfile.BadZipFile, zlib.error) as error:
-            raise ModelError(
-                f"cannot fetch {self.name} from {origin}: {error}",
-                f"download {url} and unzip it into {cache_folder()}",
-            ) from error
-        finally:
+        failures = []
+        for origin, fetch in ways.items():
+            announce(f"fetching {self.name}{size} from {origin}, once: {self.purpose}")
             shutil.rmtree(staging, ignore_errors=True)
+            try:
+                staging.mkdir()
+                fetch(staging)
+                unpacked = next(staging.glob(f"**/{self.name}/config.cfg"), None)
+                if unpacked is None:
+                    raise OSError("the package holds no such pipeline")
+                return unpacked.parent.rename(cache_folder() / self.name)
+            except (OSError, http.client.HTTPException, zipfile.BadZipFile, zlib.error) as error:
+                failures.append(f"from {origin}: {error}")
+            finally:
+                shutil.rmtree(staging, ignore_errors=True)
+        raise ModelError(
+            f"cannot fetch {self.name} {'; nor '.join(failures)}",
+            f"download {url} and unzip it into {cache_folder()}",
+        )
 
-    def _from_conda(self, conda: str, prefix: Path) -> None:
+    def _from_conda(self, conda: str, folder: Path) -> None:
+        """Only unpacked: conda will not install the package where there is no Python."""
         import subprocess
 
-        call = [conda, "create", "-y", "-p", str(prefix), "-c", "conda-forge"]
-        call += ["--override-channels", "--no-deps", f"spacy-model-{self.package}={self.version}"]
+        call = [conda, "create", "-y", "-p", str(folder / "env"), "-c", "conda-forge"]
+        call += ["--override-channels", "--no-deps", "--download-only"]
         with progress(f"fetching {self.name}"):
             done = subprocess.run(
-                call, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
+                [*call, f"spacy-model-{self.package}={self.version}"],
+                env={**os.environ, "CONDA_PKGS_DIRS": str(folder / "packages")},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                errors="replace",
             )
         if done.returncode:
             lines = done.stderr.strip().splitlines() or [f"exit status {done.returncode}"]
@@ -97,7 +106,6 @@ class SpacyPackage:
         import urllib.request
         import zipfile
 
-        folder.mkdir()
         wheel = folder / "package.whl"
         with urllib.request.urlopen(url, timeout=30) as response, wheel.open("wb") as file:
             size = int(response.headers.get("Content-Length", 0)) or None
