@@ -1,4 +1,6 @@
+import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -27,7 +29,7 @@ def test_every_document_gets_a_line(shell, samples):
     jsonl("a.jsonl", {"text": ""}, {"text": "Команда выиграла матч."}, {"text": "12 345"})
     lines = shell("classify", "a.jsonl", "-w", samples.path, "--json").lines
     assert [line["confident"] for line in lines] == [False, True, False]
-    assert list(lines[0]) == ["id", "label", "score", "confident", "because", "none_of_these"]
+    assert " ".join(lines[0]) == "id label score confident because none_of_these held_out"
 
 
 def test_one_example_a_class_reaches_words_that_it_never_saw():
@@ -97,6 +99,64 @@ def test_cross_validation_finds_nothing_in_arbitrary_labels(own_samples):
     toss = random.Random(0)
     own_samples.change(labels={entry.id: toss.choice("ab") for entry in entries})
     assert own_samples.evaluate_classifier(lang="ru").accuracy < 0.65
+
+
+NAIVE_BAYES = Path(__file__).parents[1] / "examples/naive_bayes.py"
+
+
+@pytest.fixture
+def repeated(samples):
+    """Sixty texts with arbitrary labels, each with an exact copy and a near one."""
+    toss, texts = random.Random(0), list(samples.built.corpus("en").texts())[:60]
+    return [
+        {"id": f"{number}-{copy}", "text": text + ending, "label": label}
+        for number, (text, label) in enumerate(zip(texts, toss.choices("ab", k=60)))
+        for copy, ending in enumerate(["", "", " Read more."])
+    ]
+
+
+@pytest.mark.parametrize("settings", ["", 'disable = ["duplicates"]'])
+def test_repeats_do_not_flatter_the_figures(repeated, settings):
+    workspace = textmine.build(repeated[0], workspace="w", plugins=[NAIVE_BAYES])
+    write("w/textmine.toml", settings)
+    workspace.build(repeated)
+    assert workspace.built.languages["en"].summary["accuracy"] < 0.7
+    assert not any(p.score > 0.9 for p in workspace.classify(text=repeated[0]["text"][:80]))
+    for classifier in (None, "naive-bayes"):
+        found = workspace.evaluate_classifier(classifier=classifier)
+        assert (found.documents, found.repeats) == (60, 120)
+        assert found.accuracy < 0.7
+
+
+def test_predictions_of_labelled_documents_are_held_out(repeated):
+    new = {"id": "new", "text": "The striker scored twice."}
+    workspace = textmine.build([*repeated, new], plugins=[NAIVE_BAYES])
+    workspace.export(out="out")
+    answers = [[*map(json.loads, Path("out/predictions.jsonl").read_text().splitlines())]]
+    answers.append([*map(vars, workspace.classify(stored=True, classifier="naive-bayes"))])
+    for rows in answers:
+        assert [row["held_out"] for row in rows] == [True] * 180 + [False]
+        assert sum(row["label"] == given["label"] for row, given in zip(rows, repeated)) < 0.7 * 180
+    assert [p.id for p in workspace.classify(stored=True, unlabelled=True)] == ["new"]
+
+
+def test_the_only_example_of_a_class_gets_no_prediction_even_with_a_copy():
+    texts = ["Rain is coming.", "Rain is coming.", "The team won.", "The coach left the club."]
+    labels = ["weather", "weather", "sport", "sport"]
+    records = [{"id": str(n), "text": texts[n], "label": labels[n]} for n in range(4)]
+    found = textmine.build(records, lang="en").classify(stored=True)
+    assert [(p.label is None, p.held_out) for p in found] == [(True, False)] * 2 + [
+        (False, True)
+    ] * 2
+
+
+def test_copies_whose_labels_differ_share_a_fold():
+    texts = ["Rain is coming.", "The team won.", "Shares fell again.", "!!!"]
+    records = [
+        {"id": text + label, "text": text, "label": label} for text in texts for label in "ab"
+    ]
+    found = textmine.build(records, lang="en").evaluate_classifier()
+    assert (found.accuracy, found.repeats) == (0.5, 0)
 
 
 def test_a_vocabulary_file_keeps_the_classifier_to_its_words(own_samples):

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import textmine
 from textmine.plugins.report.gathering import longest_within
+from textmine.plugins.report.tables import is_exported
 
 from .conftest import CORPORA
 
@@ -102,6 +103,11 @@ def test_export_writes_each_table_both_ways(workspace):
     (fresh,) = workspace.classify(text=texts["new"])
     assert tables["predictions"][0][-1]["label"] == fresh.label == "weather"
     assert tables["predictions"][0][-1]["score"] == pytest.approx(fresh.score, abs=0.01)
+
+
+def test_an_export_from_before_held_out_is_still_known_as_ours():
+    Path("predictions.csv").write_text("id,label,score,confident,none_of_these,because\n")
+    assert is_exported(Path("predictions.csv"))
 
 
 def test_one_document_with_no_terms_still_has_a_report_and_tables():

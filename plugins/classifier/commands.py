@@ -30,12 +30,13 @@ from textmine.errors import UnknownWordError
 from textmine.workspace import Workspace
 from textmine.workspace.portraying import portraits_of
 
-from .features import manner_of
-from .guests import guest_predictions
+from .examples import examples_of
+from .guests import StoredGuest, guest_predictions, labelled_languages
 from .model import Classifier, Prediction
 from .naming import model_of_names, parse_names
+from .stored import StoredClassifier, held_out_predictions
 
-_ROWS_AT_ONCE = 5_000
+_FOLDS = 3
 Guest = Annotated[
     str | None, "A plugin's classifier, in place of the built-in one.", Effect.TAKES_LONG
 ]
@@ -62,43 +63,65 @@ def classify(
     *,
     labels: Annotated[Sequence[str], "Classes by name alone: sport,money=bank shares."] = (),
     stored: Annotated[bool, "Classify the workspace's own documents.", Effect.TAKES_LONG] = False,
+    unlabelled: Annotated[bool, "With --stored: only those that have no label."] = False,
     classifier: Guest = None,
     lang: Lang = None,
     workers: Workers = None,
 ) -> Iterator[Prediction]:
-    """Give each document the likeliest of the workspace's labels, or of --labels."""
+    """Give each document the likeliest of the workspace's labels, or of --labels.
+
+    With --stored, a labelled document is held out: its answer comes from a model that learnt
+    neither from it nor from its duplicates.
+    """
     if stored and (source.inputs or source.text is not None):
         raise UsageError("--stored takes no input", "leave out one or the other")
-    if classifier:
-        if labels:
-            raise UsageError(
-                "--classifier learns from the workspace's labels", "leave out --labels"
-            )
-        held = (c for c in workspace.built.languages if lang in (None, c))
-        own = (document for code in held for document in workspace.built.corpus(code).documents())
-        yield from guest_predictions(
-            workspace, classifier, own if stored else workspace.analyse(source, lang, workers)
-        )
-        return
+    if unlabelled and not stored:
+        raise UsageError("--unlabelled picks among the workspace's documents", "add --stored")
+    if classifier and labels:
+        raise UsageError("--classifier learns from the workspace's labels", "leave out --labels")
     names = parse_names(labels) if labels else {}
-    if not stored:
+    if stored:
+        yield from _stored_predictions(workspace, classifier, names, lang, unlabelled)
+    elif classifier:
+        yield from guest_predictions(
+            workspace, classifier, workspace.analyse(source, lang, workers)
+        )
+    else:
         yield from predictions(workspace, workspace.analyse(source, lang, workers), names)
-        return
+
+
+def stored_classifiers(
+    workspace: Workspace, guest: str | None, names: dict[str, str], lang: str | None
+) -> Iterator[tuple[str, list[str], StoredClassifier | StoredGuest]]:
+    """Each language that can be classified, with its documents' ids."""
     built = workspace.built
     built.require()
-    models = {} if names else trained(workspace)
+    models = {} if names or guest else trained(workspace)
     for code in (code for code in built.languages if lang in (None, code)):
-        drawn = portraits_of(workspace, code)
-        if not drawn.artifact or not (names or code in models):
-            continue
-        model = model_of_names(workspace, drawn, names, []) if names else models[code]
         ids = [entry.id for entry in built.entries(code)]
-        manner = manner_of(built.corpus(code).column, model["manner"])[0]
-        for start in range(0, len(ids), _ROWS_AT_ONCE):
-            rows = np.arange(start, min(start + _ROWS_AT_ONCE, len(ids)))
-            yield from Classifier(drawn, model).of_rows(
-                [ids[row] for row in rows], drawn.stored.take(rows), manner[rows]
-            )
+        if guest:
+            yield code, ids, StoredGuest(workspace, guest, code)
+        elif (names or code in models) and (drawn := portraits_of(workspace, code)).artifact:
+            model = models.get(code) or model_of_names(workspace, drawn, names, [])
+            yield code, ids, StoredClassifier(ids, built.corpus(code), drawn, model)
+
+
+def _stored_predictions(
+    workspace: Workspace,
+    guest: str | None,
+    names: dict[str, str],
+    lang: str | None,
+    unlabelled: bool,
+) -> Iterator[Prediction]:
+    for code, ids, model in stored_classifiers(workspace, guest, names, lang):
+        corpus, held = workspace.built.corpus(code), {}
+        rows = [row for row, label in enumerate(corpus.labels) if not (unlabelled and label)]
+        if not (names or unlabelled) and code in labelled_languages(workspace):
+            examples = examples_of(corpus, 0)
+            folds = examples.folds(_FOLDS, 0)
+            held = held_out_predictions(ids, examples, folds, model.refit(examples))
+        others = model.predict(np.array([row for row in rows if row not in held], int))
+        yield from (held.get(row) or next(others) for row in rows)
 
 
 def predictions(

@@ -19,16 +19,13 @@ from textmine.api import (
     View,
     command,
     notice,
-    progress,
 )
 from textmine.workspace import Workspace
-from textmine.workspace.portraying import portraits_of
 
-from .commands import Guest, trained
-from .features import manner_of, read
-from .guests import guest_answers
-from .learning import folds_of, held_out
-from .training import examples
+from .commands import Guest, stored_classifiers
+from .examples import examples_of
+from .guests import labelled_languages
+from .stored import held_out_predictions
 
 _WIDEST_MATRIX = 20
 
@@ -44,17 +41,23 @@ class ClassFigures:
 
 @dataclass(frozen=True)
 class Evaluation(Result):
-    """`confusion` has a row for each true class and a column for each answer, as in `classes`."""
+    """`confusion` has a row for each true class and a column for each answer, as in `classes`.
+
+    `repeats` counts the labelled documents left out as duplicates of an earlier one of their class.
+    """
 
     documents: int
     accuracy: float
     macro_f1: float
     classes: list[ClassFigures]
     confusion: list[list[int]]
+    repeats: int
 
     def view(self) -> Iterator[View]:
         figures = f"accuracy {self.accuracy:.1%}, macro F1 {self.macro_f1:.2f}"
         yield Say(f"{self.documents:,} held-out documents: {figures}", "title")
+        if self.repeats:
+            yield Say(f"repeats of these, left out: {self.repeats:,}", "quiet")
         rows = [(c.label, c.documents, c.precision, c.recall, c.f1) for c in self.classes]
         yield Table(rows, ["class", "documents", "precision", "recall", "F1"])
         if len(rows) > _WIDEST_MATRIX:
@@ -80,13 +83,24 @@ def evaluate_classifier(
     lang: Lang = None,
     seed: Seed = None,
 ) -> Evaluation:
-    """Cross-validate the classifier on the workspace's labelled documents."""
-    if classifier:
-        answers = Counter(guest_answers(workspace, classifier, lang, folds, seed or 0))
-    else:
-        answers = Counter(_cross_validated(workspace, lang, folds, seed or 0))
+    """Cross-validate the classifier on the workspace's labelled documents, each text once."""
+    answers: Counter[tuple[str, str]] = Counter()
+    repeats = 0
+    for code, ids, model in stored_classifiers(workspace, classifier, {}, lang):
+        if code not in labelled_languages(workspace):
+            continue
+        corpus = workspace.built.corpus(code)
+        examples = examples_of(corpus, seed or 0)
+        dealt, truth = examples.folds(folds, seed or 0), corpus.labels
+        if lone := np.count_nonzero((examples.classes >= 0) & (dealt < 0)):
+            notice(f"left out {lone:,} of the documents in {code}: a class has no other example")
+        held = held_out_predictions(ids, examples, dealt, model.refit(examples))
+        answers.update((str(truth[r]), str(held[r].label)) for r in examples.rows[dealt >= 0])
+        repeats += examples.repeats
     if not answers:
-        raise TextmineError("no class has a second example to hold out", "label more documents")
+        raise TextmineError(
+            "no class has a second example to hold out", "label more documents that differ"
+        )
     labels = sorted({label for pair in answers for label in pair})
     confusion = np.array([[answers[true, given] for given in labels] for true in labels])
     right, sizes, given_as = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
@@ -98,24 +112,5 @@ def evaluate_classifier(
         float(f1[sizes > 0].mean()),
         [ClassFigures(*row) for row in zip(labels, *(column.tolist() for column in columns))],
         confusion.tolist(),
+        repeats,
     )
-
-
-def _cross_validated(
-    workspace: Workspace, lang: str | None, count: int, seed: int
-) -> Iterator[tuple[str, str]]:
-    """Each labelled document's class, and the one that it gets when held out."""
-    for code, model in trained(workspace).items():
-        if lang not in (None, code):
-            continue
-        corpus, drawn = workspace.built.corpus(code), portraits_of(workspace, code)
-        rows, classes = examples(corpus, seed)
-        manner = manner_of(corpus.column, model["manner"])[0][rows]
-        features = read(drawn, drawn.stored.take(rows), model, manner).features
-        folds, labels = folds_of(classes, count, seed), model["labels"]
-        if lone := np.count_nonzero((classes >= 0) & (folds < 0)):
-            notice(f"left out {lone:,} of the classes in {code}: they have one example")
-        with progress("cross-validating", folds.max() + 1) as advance:
-            for held, scores in held_out(features, classes, folds, model["penalty"]):
-                yield from ((labels[a], labels[b]) for a, b in zip(classes[held], scores.argmax(1)))
-                advance(1)

@@ -34,6 +34,13 @@ class Reading:
     # The centres before the average text is taken from them.
     places: Matrix
 
+    def take(self, rows: Ints) -> "Reading":
+        scales = {view: scale[rows] for view, scale in self.scales.items()}
+        features = {view: table[rows] for view, table in self.features.items()}
+        return Reading(
+            self.terms, self.weights[rows], self.maps, scales, features, self.places[rows]
+        )
+
 
 def read(drawn: Portraits, rows: Rows, basis: Artifact, manner: Table = None) -> Reading:
     """`basis` is what `basis_of` learnt from the corpus."""

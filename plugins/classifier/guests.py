@@ -6,13 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from textmine.analysis.arrays import encode, softmax
+from textmine.analysis.arrays import Ints, softmax
 from textmine.api import Document, TextmineError, progress
 from textmine.errors import PluginError
 from textmine.workspace import Workspace
 
-from .learning import folds_of
+from .examples import Examples, examples_of
 from .model import CONFIDENT, Prediction
+from .stored import Refit
 
 Predict = Callable[[Document], Prediction]
 
@@ -21,37 +22,38 @@ def guest_predictions(
     workspace: Workspace, name: str, documents: Iterable[Document]
 ) -> Iterator[Prediction]:
     built, learn = workspace.built, workspace.host.extension("classifier", name)
-    langs = _labelled_languages(workspace)
+    langs = labelled_languages(workspace)
     usual, count = next(iter(built.languages[langs[0]].labels.items()))
     share = count / sum(built.languages[langs[0]].labels.values())
     for document in documents:
         if document.layers and document.lang in langs:
-            fit = partial(_fitted, workspace, name, document.lang)
+            fit = partial(_fitted_on_all, workspace, name, document.lang)
             yield built.keep((learn, document.lang), fit)(document)
         else:
             yield Prediction(document.id, usual, share, False, [], True)
 
 
-def guest_answers(
-    workspace: Workspace, name: str, lang: str | None, count: int, seed: int
-) -> Iterator[tuple[str, str]]:
-    """Each labelled document's class, and the one that it gets when held out."""
-    for code in _labelled_languages(workspace):
-        if lang in (None, code):
-            documents = _labelled(workspace, code)
-            folds = folds_of(
-                encode([document.label for document in documents])[1], count, seed
-            ).tolist()
-            for fold in range(max(folds) + 1):
-                predict = _fitted(
-                    workspace, name, code, [d for d, f in zip(documents, folds) if f != fold]
-                )
-                yield from (
-                    (str(d.label), predict(d).label) for d, f in zip(documents, folds) if f == fold
-                )
+class StoredGuest:
+    """A plugin's classifier over the rows of a corpus."""
+
+    def __init__(self, workspace: Workspace, name: str, lang: str) -> None:
+        self._workspace, self._name, self._lang = workspace, name, lang
+
+    def _documents(self, rows: Ints) -> Iterator[Document]:
+        return self._workspace.built.corpus(self._lang, rows.tolist()).documents()
+
+    def predict(self, rows: Ints) -> Iterator[Prediction]:
+        return guest_predictions(self._workspace, self._name, self._documents(rows))
+
+    def refit(self, examples: Examples) -> Refit:
+        def predict(seen: Ints, rows: Ints) -> Iterator[Prediction]:
+            taught = self._documents(examples.rows[seen[examples.classes[seen] >= 0]])
+            return map(_fitted(self._workspace, self._name, [*taught]), self._documents(rows))
+
+        return predict
 
 
-def _labelled_languages(workspace: Workspace) -> list[str]:
+def labelled_languages(workspace: Workspace) -> list[str]:
     workspace.built.require()
     if langs := [
         code for code, built in workspace.built.languages.items() if len(built.labels) > 1
@@ -60,18 +62,15 @@ def _labelled_languages(workspace: Workspace) -> list[str]:
     raise TextmineError("no language has two classes to learn from", "build labelled documents")
 
 
-def _labelled(workspace: Workspace, lang: str) -> list[Document]:
-    rows = [row for row, entry in enumerate(workspace.built.entries(lang)) if entry.label]
-    return list(workspace.built.corpus(lang, rows).documents())
+def _fitted_on_all(workspace: Workspace, name: str, lang: str) -> Predict:
+    corpus = workspace.built.corpus(lang)
+    rows = examples_of(corpus, 0, unlabelled=0).rows
+    return _fitted(workspace, name, list(corpus.take(rows.tolist()).documents()))
 
 
-def _fitted(
-    workspace: Workspace, name: str, lang: str, documents: Sequence[Document] = ()
-) -> Predict:
+def _fitted(workspace: Workspace, name: str, documents: Sequence[Document]) -> Predict:
     with progress(f"training {name}"):
-        score = workspace.host.extension("classifier", name).run(
-            documents or _labelled(workspace, lang)
-        )
+        score = workspace.host.extension("classifier", name).run(documents)
 
     def predict(document: Document) -> Prediction:
         given = score(replace(document, label=None)) if callable(score) else None

@@ -133,21 +133,11 @@ def _split(weights: Matrix, features: Features, loudness: Mapping[str, float]) -
     return {name: part * np.float32(loudness[name]) for name, part in zip(names, parts)}
 
 
-def folds_of(classes: Ints, folds: int, seed: int) -> Ints:
-    """A fold for each labelled row, with the classes spread evenly. A lone example has -1."""
-    known = np.flatnonzero(classes >= 0)
-    known = known[np.bincount(classes[known])[classes[known]] > 1]
-    order = np.lexsort((np.random.default_rng(seed).random(len(known)), classes[known]))
-    found = np.full(len(classes), -1)
-    found[known[order]] = np.arange(len(known)) % folds
-    return found
-
-
 def held_out(
     features: Features, classes: Ints, folds: Ints, penalty: float
 ) -> Iterator[tuple[Ints, Matrix]]:
     """Each fold's rows and their scores, from a model that has not seen them."""
-    for fold in range(folds.max() + 1):
+    for fold in np.unique(folds[folds >= 0]):
         held, rest = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
         seen = {name: table[rest] for name, table in features.items()}
         weights = learn(seen, classes[rest], classes.max() + 1, penalty)

@@ -16,12 +16,12 @@ from textmine.analysis.arrays import (
     softmax,
     unit,
 )
-from textmine.analysis.portraits import Portraits, Rows
+from textmine.analysis.portraits import Portraits
 from textmine.analysis.streams import columns_of
 from textmine.api import Bar, Document, Result, Table, View
 
 from .features import Reading, centroids, manner_of, read
-from .learning import scores_of
+from .learning import learn, scores_of
 
 _REASONS = 5
 CONFIDENT = 0.6
@@ -33,20 +33,27 @@ _FIELD_REACH, _FIELD_DOCUMENTS, _FULL_LENGTH = 0.5, 300, 25
 class Prediction(Result):
     """`label` is the best class, and `because` the terms that spoke for it.
 
-    `none_of_these` marks a document that lies far from every class.
+    `none_of_these` marks a document that lies far from every class. `held_out` marks a labelled
+    document of the workspace, whose answer comes from a model that learnt neither from it nor
+    from its duplicates. No such model knows a class of one example, so that one's `label` is None.
     """
 
     id: str
-    label: str
+    label: str | None
     score: float
     confident: bool
     because: list[str]
     none_of_these: bool
+    held_out: bool = False
 
     def view(self) -> Iterator[View]:
         label = self.label if self.confident else f"{self.label}? (unsure)"
         if self.none_of_these:
             label = f"none of these (nearest: {self.label})"
+        if self.label is None:
+            label = "no answer: its class has no other example"
+        elif self.held_out:
+            label = f"{label} (held out)"
         yield Table([(self.id, label, Bar(self.score), ", ".join(self.because))])
 
 
@@ -59,7 +66,8 @@ class Classifier:
 
     def of_documents(self, documents: Sequence[Document]) -> Iterator[Prediction]:
         manner = manner_of(columns_of(documents), self._model["manner"])[0]
-        return self.of_rows([d.id for d in documents], self._drawn.read(documents), manner)
+        reading = read(self._drawn, self._drawn.read(documents), self._model, manner)
+        return self.of_reading([document.id for document in documents], reading)
 
     def _judged(self, reading: Reading) -> tuple[Matrix, Mask]:
         """Each class's probability, and whether the portrait is far from them all."""
@@ -73,8 +81,7 @@ class Classifier:
         chances[far] = (chances[far] + 1 / chances.shape[1]) / 2
         return chances, far
 
-    def of_rows(self, ids: Sequence[str], rows: Rows, manner: object) -> Iterator[Prediction]:
-        reading = read(self._drawn, rows, self._model, manner)
+    def of_reading(self, ids: Sequence[str], reading: Reading) -> Iterator[Prediction]:
         chances, far = self._judged(reading)
         winners, table = chances.argmax(axis=1), reading.weights
         owner, lead = owners(table.indptr), np.zeros(len(table.data))
@@ -97,6 +104,19 @@ class Classifier:
             )
 
 
+def fitted(reading: Reading, classes: Ints, penalty: float) -> Artifact:
+    """All of a model that is learnt from the labels, but for its calibration."""
+    centres, known, count = reading.features["centre"], classes >= 0, classes.max() + 1
+    weights = learn(reading.features, classes, count, penalty)
+    sums = centroids(centres[known], classes[known], count)
+    return {
+        **{f"by.{view}": table for view, table in weights.items()},
+        "centroids": unit(sums),
+        "reach": reach_of(centres, classes, sums),
+        **_field_of(reading, classes),
+    }
+
+
 def familiarity(reading: Reading, field: Matrix) -> Vector:
     """How near each text lies to a class in plain space, with an allowance for short texts.
 
@@ -106,7 +126,7 @@ def familiarity(reading: Reading, field: Matrix) -> Vector:
     return (reading.places @ field.T).max(axis=1) / allowance
 
 
-def field_of(reading: Reading, classes: Ints) -> Artifact:
+def _field_of(reading: Reading, classes: Ints) -> Artifact:
     """What `familiarity` needs, and its least value, where there are documents enough to tell."""
     known = classes >= 0
     if len(classes) < _FIELD_DOCUMENTS:

@@ -4,20 +4,20 @@ from pathlib import Path
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints, encode, unit
+from textmine.analysis.arrays import Ints
 from textmine.analysis.portraits import Portraits
 from textmine.api import LABELS, Artifact, Corpus, File, Source, UsageError, builder
 
-from .features import allowed_terms, basis_of, centroids, manner_of, read
-from .learning import Features, folds_of, held_out, learn, sharpness
-from .model import field_of, reach_of
+from .examples import Examples, examples_of
+from .features import allowed_terms, basis_of, manner_of, read
+from .learning import Features, held_out, sharpness
+from .model import fitted
 
 _MOST_CLASSES = 300
-_MOST_UNLABELLED = 10_000
 _FOLDS = 3
 
 
-@builder(provides="classifier", requires=("morphology", "portraits", "space", LABELS), version=3)
+@builder(provides="classifier", requires=("morphology", "portraits", "space", LABELS), version=4)
 def classifier(
     corpus: Corpus,
     *,
@@ -37,40 +37,27 @@ def classifier(
     if penalty <= 0:
         raise UsageError("the classifier's penalty must be above 0", "mend it in textmine.toml")
     drawn = Portraits(corpus.space(), corpus.artifact("portraits"), corpus.language.stop_words)
-    rows, classes = examples(corpus, seed)
+    examples = examples_of(corpus, seed)
+    rows, classes = examples.rows, examples.classes
     allowed = None if vocabulary is None else _allowed(drawn, vocabulary)
     portraits = drawn.stored.take(rows)
     basis = basis_of(drawn, portraits, seed, allowed)
     manner, words = manner_of(corpus.column, None if allowed is None else [])
     reading = read(drawn, portraits, basis, manner[rows])
-    features = reading.features
     corpus.advance(0.3)
-    weights = learn(features, classes, len(labels), penalty)
+    model = fitted(reading, classes, penalty)
     corpus.advance(0.3)
-    factor, accuracy = _calibrated(features, classes, penalty, seed)
-    known = classes >= 0
-    sums = centroids(features["centre"][known], classes[known], len(labels))
+    factor, accuracy = _calibrated(reading.features, examples, penalty, seed)
     return {
         **basis,
-        **{f"by.{view}": table for view, table in weights.items()},
+        **model,
         "manner": words,
         "labels": labels,
-        "sizes": np.bincount(classes[known]).tolist(),
+        "sizes": np.bincount(classes[classes >= 0]).tolist(),
         "penalty": penalty,
         "sharpness": factor,
-        "centroids": unit(sums),
-        "reach": reach_of(features["centre"], classes, sums),
-        **field_of(reading, classes),
         "summary": {"classes": len(labels), "accuracy": accuracy},
     }
-
-
-def examples(corpus: Corpus, seed: int) -> tuple[Ints, Ints]:
-    """The labelled rows with a sample of the others, and their classes, or -1."""
-    classes = encode([None, *(label or None for label in corpus.labels)])[1][1:] - 1
-    others = np.random.default_rng(seed).permutation(np.flatnonzero(classes < 0))
-    rows = np.union1d(np.flatnonzero(classes >= 0), others[:_MOST_UNLABELLED])
-    return rows, classes[rows]
 
 
 def _allowed(drawn: Portraits, vocabulary: Path | list[str]) -> Ints:
@@ -81,12 +68,12 @@ def _allowed(drawn: Portraits, vocabulary: Path | list[str]) -> Ints:
 
 
 def _calibrated(
-    features: Features, classes: Ints, penalty: float, seed: int
+    features: Features, examples: Examples, penalty: float, seed: int
 ) -> tuple[float, float | None]:
     """The factor that turns scores into probabilities, and the accuracy, on held-out documents."""
-    folds = folds_of(classes, _FOLDS, seed)
+    classes, folds = examples.classes, examples.folds(_FOLDS, seed)
     if np.count_nonzero(folds >= 0) > 1500:  # Then one fold says enough.
-        folds[folds > 0] = -1
+        folds[folds < folds.max()] = -1
     each = np.count_nonzero(classes >= 0) / (classes.max() + 1)
     if np.count_nonzero(folds >= 0) < 10:
         return sharpness(each), None

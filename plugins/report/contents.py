@@ -14,11 +14,16 @@ def languages_of(workspace: Workspace, lang: str | None) -> list[str]:
     raise TextmineError("the workspace has no such documents", "see `textmine status`")
 
 
-def predictions_of(workspace: Workspace, lang: str) -> dict[str, Any]:
+def has_classifier(workspace: Workspace, lang: str) -> bool:
+    return "labels" in workspace.built.artifact(lang, "classifier")
+
+
+def predictions_of(workspace: Workspace, lang: str, unlabelled: bool = False) -> dict[str, Any]:
     """Each stored document's prediction, if its language has a classifier."""
-    if "labels" not in workspace.built.artifact(lang, "classifier"):
+    if not has_classifier(workspace, lang):
         return {}
-    return {found.id: found for found in workspace.run("classify", stored=True, lang=lang)}
+    found = workspace.run("classify", stored=True, unlabelled=unlabelled, lang=lang)
+    return {prediction.id: prediction for prediction in found}
 
 
 def entities_of(document: Document) -> list[Span]:

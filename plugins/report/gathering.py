@@ -12,7 +12,7 @@ from textmine.api import notice, progress
 from textmine.workspace import Workspace
 from textmine.workspace.portraying import portraits_of
 
-from .contents import entities_of, predictions_of
+from .contents import entities_of, has_classifier, predictions_of
 from .layouts import document_map
 from .network import Network
 
@@ -56,7 +56,7 @@ class Gathering:
                 "duplicates": len(repeats),
             }
         )
-        predicted = predictions_of(self._workspace, code)
+        predicted = predictions_of(self._workspace, code, unlabelled=True)
         centres = drawn.artifact.get("centres", np.zeros((built.documents, 1), np.float32))
         if drawn.artifact:
             whole = typical(drawn, np.ones(built.documents, bool))
@@ -85,7 +85,7 @@ class Gathering:
             }
             if len(document.text) > self._longest:
                 shown["cut"] = len(document.text)
-            if guess and not document.label:
+            if guess:
                 shown["guess"] = [round(guess.score, 2), guess.because]
             self.data["documents"].append(shown)
             self._advance(1)
@@ -102,7 +102,7 @@ class Gathering:
         entries = self._built.entries(code)
         guesses = {id: p.label for id, p in predicted.items() if not p.none_of_these}
         names = np.array([entry.label or guesses.get(entry.id, "") for entry in entries], object)
-        clustered = not predicted and bool(drawn.artifact)
+        clustered = not has_classifier(self._workspace, code) and bool(drawn.artifact)
         if clustered:
             names = cluster(drawn.artifact["centres"], None, self._seed)[0]
         values, which, sizes = np.unique(names, return_inverse=True, return_counts=True)

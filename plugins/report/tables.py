@@ -37,7 +37,7 @@ _COLUMNS = {
     "terms": ("id", "term", "kind", "weight"),
     "entities": ("id", "start", "end", "type", "text", "normal", "name", "value"),
     "links": ("id", "type", "head", "tail", "at", "start", "end", "sentence"),
-    "predictions": ("id", "label", "score", "confident", "none_of_these", "because"),
+    "predictions": ("id", "label", "score", "confident", "none_of_these", "because", "held_out"),
 }
 # A spreadsheet runs a cell that opens with one of these.
 _FORMULA = ("=", "+", "-", "@")
@@ -107,8 +107,8 @@ def _has_columns(table: Path, columns: Sequence[str]) -> bool:
         return False
     with table.open("rb") as file:
         first = file.readline(1 << 16).decode("utf-8-sig", "replace")
-    if table.name.endswith(".csv"):
-        return first.rstrip() == ",".join(columns)
+    if table.name.endswith(".csv"):  # An older export has no `held_out`.
+        return first.rstrip() in (",".join(columns), ",".join(columns).removesuffix(",held_out"))
     return not first or re.findall(r'[{ ]"(\w+)": ', first)[:3] == list(columns[:3])
 
 

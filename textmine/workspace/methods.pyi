@@ -481,6 +481,7 @@ class Methods:
         *inputs: Input | Iterable[Input],
         labels: str | Iterable[str] = ...,
         stored: bool = ...,
+        unlabelled: bool = ...,
         classifier: str | None = ...,
         lang: str | None = ...,
         workers: int | None = ...,
