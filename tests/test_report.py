@@ -107,7 +107,7 @@ def test_export_writes_each_table_both_ways(workspace):
 
 def test_an_export_from_before_held_out_is_still_known_as_ours():
     Path("predictions.csv").write_text("id,label,score,confident,none_of_these,because\n")
-    assert is_exported(Path("predictions.csv"))
+    assert is_exported.run(Path("predictions.csv"))
 
 
 def test_one_document_with_no_terms_still_has_a_report_and_tables():
