@@ -266,3 +266,32 @@ def test_a_stopped_build_leaves_no_worker_and_no_lock(toy, stop):
     assert "Traceback" not in said
     toy.add("b")
     assert list(toy.held()) == ["a", "b"]
+
+
+def test_a_workspace_outlives_the_loss_of_both_manifests(toy):
+    toy.add("a", "b", seed=7)
+    toy.add(labels={"a": "mine"})
+    good = toy.held()
+    for file in list(toy.workspace.path.rglob("manifest.json")):
+        file.unlink()
+    with pytest.raises(WorkspaceError, match="damaged: it is missing"):
+        toy.workspace.status()
+    toy.add("c")
+    assert toy.held().items() > good.items() and toy.workspace.built.manifest.seed == 7
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_after_a_killed_remove_the_text_is_either_held_or_erased(toy, monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    path, outcomes = toy.workspace.path, set()
+    toy.add("a", "secret")
+    shutil.copytree(path, "start")
+    for step in itertools.count():
+        shutil.rmtree(path)
+        shutil.copytree("start", path)
+        if with_fault(lambda: toy.add(remove=["secret"]), path, step, "kill") == 0:
+            break
+        held = toy.workspace.status().documents == 2
+        assert held == any(b"secret" in f.read_bytes() for f in path.rglob("*") if f.is_file())
+        outcomes.add(held)
+    assert outcomes == {False, True}

@@ -1,10 +1,14 @@
 """What a build runs again, and what it keeps."""
 
+import shutil
 from collections import Counter
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from textmine.errors import PluginError, WorkspaceError
+from textmine.pipeline import provenance
 from textmine.pipeline.annotation import Batch, annotate_batch
 
 from .conftest import sample_texts, write
@@ -104,3 +108,40 @@ def test_the_shards_counts_are_those_of_the_documents(samples, rows):
     corpus = samples.built.corpus("en", rows)
     forms = Counter(form for document in corpus.documents() for form in document["tokens"]["form"])
     assert corpus.counts("tokens", "form") == forms
+
+
+def test_a_built_in_stage_s_key_covers_its_rules_and_libraries(base, monkeypatch):
+    step = next(s for s in base.chain().plans["ru"].annotators if s.stage.name == "values")
+    source = Path(shutil.copytree(step.stage.source, "values"))
+
+    def key():
+        provenance.of_plugin.cache_clear()
+        return replace(step, stage=replace(step.stage, source=source)).key
+
+    keys = [step.key, key()]
+    write(source / "says.en.toml", "# The bot's phrasings annotate nothing.")
+    keys.append(key())
+    assert len(set(keys)) == 1
+    write(source / "ru.toml", (source / "ru.toml").read_text("utf-8") + "\n# Another rule")
+    keys.append(key())
+    monkeypatch.setattr(provenance, "_version", lambda library: "99")
+    keys.append(key())
+    assert len(set(keys)) == 3 and "phonenumbers" in step.provenance
+
+
+def test_the_models_and_dictionaries_are_in_the_keys(base):
+    plans = base.chain().plans
+    ru, en = ({n for s in plans[code].annotators for n in s.provenance} for code in ("ru", "en"))
+    assert ru > {"natasha", "pymorphy3", "pymorphy3-dicts-ru", "razdel"}
+    assert en > {"spacy", "en_core_web_sm-3.8.0"}
+
+
+def test_a_change_in_a_stage_s_model_makes_it_stale(toy):
+    model = write("model/weights.bin", "old").parent.resolve()
+    declared = f'"long", prepare=lambda: __import__("pathlib").Path({str(model)!r}), '
+    write(toy.plugin, TOY.replace('"long", ', declared, 1))
+    toy.workspace.reload()
+    toy.add("a")
+    for content, rerun in (("old", []), ("new", ["a"])):
+        write(model / "weights.bin", content), toy.clear(), toy.add()
+        assert (toy.ran("words"), toy.ran("long")) == ([], rerun)

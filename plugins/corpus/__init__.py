@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from textmine.api import DocumentId, Lang, Seed, Source, Workers, command
+from textmine.api import DocumentId, Lang, Seed, Source, UsageError, Workers, command
 from textmine.workspace import Workspace
 
 from .summary import Status, summarise
@@ -18,6 +18,7 @@ def build(
     workers: Workers = None,
     seed: Seed = None,
     retrain: Annotated[bool, "Train on all documents afresh, not only on the new ones."] = False,
+    prune: Annotated[bool, "Remove the documents that these inputs no longer hold."] = False,
     scheduler: Annotated[
         str | None, "A Dask scheduler's address, to annotate on its workers."
     ] = None,
@@ -27,10 +28,18 @@ def build(
     With no input, it reruns what changed settings or plugins have made stale, and rebuilds what is
     damaged.
     """
+    if prune and not source.inputs:
+        raise UsageError("--prune needs the inputs to compare with", "name the files or folders")
     nothing = not source.inputs and source.text is None and workspace.exists()
     added = None if nothing else source
     workspace.change(
-        added, lang=lang, workers=workers, seed=seed, retrain=retrain, scheduler=scheduler
+        added,
+        lang=lang,
+        workers=workers,
+        seed=seed,
+        retrain=retrain,
+        prune=prune,
+        scheduler=scheduler,
     )
     return summarise(workspace)
 

@@ -47,7 +47,8 @@ class Untrained:
 class Status(Result):
     """`languages` counts each language's documents; `details` has what its stages reported.
 
-    `duplicates` has the ids of each group of documents that are the same, or nearly.
+    `duplicates` has the ids of each group of documents that are the same, or nearly. `absent`
+    has those of the documents that the last build's inputs no longer held, and that were kept.
     """
 
     workspace: str
@@ -58,6 +59,7 @@ class Status(Result):
     changes: Changes
     skipped: list[Skipped]
     renamed: list[Renamed]
+    absent: list[str]
     duplicates: list[list[str]]
     untrained: list[Untrained]
     next: list[str]
@@ -87,6 +89,12 @@ class Status(Result):
             kept = _some([item.id for item in self.renamed], _NAMED)
             yield Say(
                 f"{len(self.renamed):,} repeated ids, kept beside the first as {kept}", "warning"
+            )
+        if self.absent:
+            yield Say(
+                f"{len(self.absent):,} kept that the input no longer holds: "
+                f"{_some(self.absent, _NAMED)}; `build INPUT --prune` removes them",
+                "warning",
             )
         if self.duplicates:
             count = sum(len(group) - 1 for group in self.duplicates)
@@ -118,6 +126,7 @@ def summarise(workspace: Workspace) -> Status:
         Changes(**built.report["changes"]),
         [Skipped(*item) for item in built.report["skipped"]],
         [Renamed(*item) for item in built.report["renamed"]],
+        built.report.get("absent", []),
         _duplicates(workspace),
         list(_untrained(workspace)),
         _next_steps(workspace),

@@ -36,6 +36,6 @@ def _stage(code: str, pipeline: str | None) -> Stage:
         name=f"{code}-{'pipeline' if pipeline else 'text'}",
         provides=_LAYERS,
         languages=code,
-        version=f"1 {pipeline}",
+        version=pipeline or 1,
         prepare=partial(pipelines.locate, pipeline) if pipeline else None,
     )(run)

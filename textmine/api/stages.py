@@ -29,6 +29,8 @@ class Stage:
     version: int | str = 1
     prepare: Callable[[], object] | None = None
     labels: tuple[str, ...] = ()
+    # A built-in stage's plugin: its files and the libraries that they import are in the key.
+    source: Path | None = None
 
     @property
     def options(self) -> dict[str, Any]:
@@ -132,8 +134,9 @@ class _Declarer(Generic[Kind]):
 
         It sees only what it `requires`, and what those stages do; "name-*" stands for every layer
         that starts so. An annotator's `prepare` runs once before any worker starts, to fetch a
-        model. A builder's may run while workers annotate, to import its libraries. An annotator
-        with `labels` reads only documents of those classes; the others get empty layers.
+        model; if it returns the model's Path, a change there makes the stage stale. A builder's may
+        run while workers annotate, to import its libraries. An annotator with `labels` reads only
+        documents of those classes; the others get empty layers.
         """
         return lambda run: self._kind(
             name or run.__name__.replace("_", "-"),

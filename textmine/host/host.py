@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -183,6 +183,12 @@ class Host:
             declared = self._declarations(module)
             if plugin.origin != BUILT_IN:
                 declared = [guests.adopted(item, plugin.name, module) for item in declared]
+            else:
+                file = Path(module.__file__)
+                source = file.parent if file.stem in ("__init__", "stages") else file
+                declared = [
+                    replace(i, source=source) if isinstance(i, Stage) else i for i in declared
+                ]
             slots = [(kind, key, item) for item in declared for kind, key in _slots(item)]
             for kind, key, _ in slots:
                 if key in self._tables[kind]:

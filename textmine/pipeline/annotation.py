@@ -49,7 +49,8 @@ class Annotated:
 @collector_paused()
 def annotate_batch(steps: Plan, batch: Batch) -> Annotated:
     """A text that crashes a stage is left out, and the others go on."""
-    recipes, places = steps.recipes(batch.label), range(len(batch.texts))
+    # What is not stored needs no keys, which take a model's every byte to make.
+    recipes, places = steps.recipes(batch.label) if batch.packs else {}, range(len(batch.texts))
     packed: dict[str, Packed] = {}
     held: list[dict[str, Layer]] = [{} for _ in places]
     due = list(steps.annotators)
@@ -61,7 +62,7 @@ def annotate_batch(steps: Plan, batch: Batch) -> Annotated:
         held = [dict(d.layers) for d in stored.documents(places, batch.lang, needed)]
     failures: dict[int, str] = {}
     for step in due:
-        reads = [name for name in recipes if name in step.reads]
+        reads = [name for name in steps.providers if name in step.reads]
         seen = [
             Document("", text, batch.lang, {name: own[name] for name in reads}, batch.label)
             for text, own in zip(batch.texts, held)

@@ -6,8 +6,8 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -23,6 +23,7 @@ from textmine.api import (
     to_record,
 )
 from textmine.errors import InputError, TextmineError, UsageError, choices
+from textmine.output.effects import Effect, current_call, require
 from textmine.output.progress import notice
 from textmine.pipeline.archives import Allowance, member, members, spooled, unpacked
 from textmine.store.folder import SETTINGS, is_workspace
@@ -42,6 +43,30 @@ class Incoming:
     # The file that it came from, by which a later build knows it again.
     source: str | None
     named: bool
+    # Whether it is the whole of its file.
+    whole: bool = False
+    # Whether it has a place for a label, and that is empty.
+    blank: bool = False
+
+
+@dataclass
+class Coverage:
+    """Where a reading looked. `files` says of each whether all of it could be read."""
+
+    folders: list[Path] = field(default_factory=list)
+    files: dict[str | None, bool] = field(default_factory=dict)
+
+    def lacks(self, source: str | None) -> bool:
+        """Whether a document from this file would have been read, if it were still there."""
+        if source is None or source in self.files:
+            return source is not None and self.files[source]
+        if not any(map(Path(source).is_relative_to, self.folders)):
+            return False
+        try:
+            os.stat(source)
+        except OSError as error:  # A folder that cannot be entered may still hold it.
+            return isinstance(error, FileNotFoundError | NotADirectoryError)
+        return False
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +92,16 @@ class _Reading:
 
     source: Source
     readers: Mapping[str, Reader]
+    writer_of: Callable[[Path | zipfile.Path], str | None]
+    coverage: Coverage
     told: Counter[str]
+
+    def own_output(self, found: _Found, path: Path | zipfile.Path) -> Skipped | None:
+        """What textmine wrote is no document: it would bring back what was removed."""
+        if writer := self.writer_of(path):
+            self.coverage.files.setdefault(found.origin, True)
+            return Skipped(found.name, f"written by {writer}, and read only when it is named")
+        return None
 
     def suffix(self, found: _Found) -> str:
         """`--format` is that of the files in an archive, unless it says "zip"."""
@@ -81,10 +115,17 @@ class _Reading:
         return suffix in self.readers or suffix == _ZIP
 
 
-def read(source: Source, readers: Mapping[str, Reader]) -> Iterator[Incoming | Skipped]:
+def read(
+    source: Source,
+    readers: Mapping[str, Reader],
+    writer_of: Callable[[Path | zipfile.Path], str | None] = lambda path: None,
+    coverage: Coverage | None = None,
+) -> Iterator[Incoming | Skipped]:
     """Every document in order. A bad file among others is skipped; one named alone fails."""
+    if not all(isinstance(item, Mapping) for item in source.inputs):
+        require(Effect.READS_FILES)
     _check(source, readers)
-    reading = _Reading(source, readers, Counter())
+    reading = _Reading(source, readers, writer_of, coverage or Coverage(), Counter())
     if source.text is not None:
         yield _incoming(Record(source.text), "text", None, None)
     seen: set[Path] = set()
@@ -92,6 +133,8 @@ def read(source: Source, readers: Mapping[str, Reader]) -> Iterator[Incoming | S
         if isinstance(item, Mapping):
             yield _incoming(to_record(item, source, number), "record", None, None)
         elif item == "-":
+            with suppress(OSError, ValueError):
+                current_call().reads(os.fstat(sys.stdin.fileno()))
             yield from _file(
                 _Found("stdin", partial(spooled, sys.stdin.buffer), None, None), reading
             )
@@ -141,6 +184,7 @@ def _check(source: Source, readers: Mapping[str, Reader]) -> None:
 def _folder(root: Path, seen: set[Path], reading: _Reading) -> Iterator[Incoming | Skipped]:
     if is_workspace(root):
         raise InputError(f"{root} is a workspace, not documents", "name it with --workspace")
+    reading.coverage.folders.append(root.resolve())
     # Loose files are of the folder's own class, unless its subfolders are the classes.
     nested = any(path.is_dir() and _wanted(path) for path in root.iterdir())
     loose = None if nested else root.resolve().name
@@ -152,13 +196,20 @@ def _folder(root: Path, seen: set[Path], reading: _Reading) -> Iterator[Incoming
             yield Skipped(name, "not a regular file")
         else:
             label = name.partition("/")[0] if "/" in name else loose
-            yield from _among_others(_on_disk(path, name, label), reading)
+            found = _on_disk(path, name, label)
+            ours = reading.own_output(found, path)
+            yield from [ours] if ours else _among_others(found, reading)
 
 
 def _on_disk(path: Path, name: str, label: str | None) -> _Found:
     if path.is_file():
-        return _Found(name, lambda: path.open("rb"), str(path.resolve()), label)
+        return _Found(name, partial(_opened, path), str(path.resolve()), label)
     return _Found(name, partial(_pipe, path), None, label)
+
+
+def _opened(path: Path) -> IO[bytes]:
+    current_call().reads(path.stat())
+    return path.open("rb")
 
 
 @contextmanager
@@ -218,18 +269,16 @@ def _among_others(
 
 
 def _file(found: _Found, reading: _Reading) -> Iterator[Incoming | Skipped]:
-    name, suffix, source, readers = (
-        found.name,
-        reading.suffix(found),
-        reading.source,
-        reading.readers,
-    )
+    name, suffix, source = found.name, reading.suffix(found), reading.source
+    readers, sound = reading.readers, reading.coverage.files
     if not reading.knows(suffix):
         raise InputError(
             f"{name}: no reader for {suffix} files",
             f"textmine reads {' '.join(sorted(filter(None, readers)))}; --format picks one",
         )
     label = found.label if source.label_folders else None
+    sound.setdefault(found.origin, True)
+    item = None
     try:
         with found.open() as packed:
             allowance = found.allowance or Allowance(packed)
@@ -238,9 +287,13 @@ def _file(found: _Found, reading: _Reading) -> Iterator[Incoming | Skipped]:
                     yield from _archive(found, stream, allowance, reading)
                     return
                 for record in readers[suffix].read(File(name, stream, source, reading.told)):
-                    yield _incoming(record, name, found.origin, label)
+                    yield (item := _incoming(record, name, found.origin, label))
+                    sound[found.origin] &= not isinstance(item, Fault)
     except (Exception, SystemExit) as error:
+        sound[found.origin] = False
         raise _named(error, name, readers.get(suffix)) from error
+    if item is None:
+        yield Skipped(name, "holds no documents")
 
 
 def _named(error: BaseException, name: str, reader: Reader | None) -> InputError:
@@ -272,7 +325,7 @@ def _archive(
     if found.depth == _DEEPEST_ARCHIVE:
         raise InputError(f"archives are nested over {_DEEPEST_ARCHIVE} deep", "unpack it")
     with zipfile.ZipFile(stream) as archive:
-        files = members(archive)
+        files, root = members(archive), zipfile.Path(archive)
         workspaces = {path.parent for path, _ in files if path.name == SETTINGS} & {
             path.parent.parent.parent for path, _ in files if path.parent.parent.name == "objects"
         }
@@ -290,7 +343,8 @@ def _archive(
             inner = _Found(
                 f"{found.name}/{path}", opener, found.origin, label, allowance, found.depth + 1
             )
-            yield from _among_others(inner, reading)
+            ours = reading.own_output(inner, root / info.filename)
+            yield from [ours] if ours else _among_others(inner, reading)
 
 
 def _incoming(
@@ -308,4 +362,5 @@ def _incoming(
     )
     if len(record.text) > LONGEST_DOCUMENT:
         return Fault(id or place, f"longer than {LONGEST_DOCUMENT:,} characters")
-    return Incoming(id or place, record.text, label, origin, id is not None or record.line is None)
+    named, whole = id is not None or record.line is None, id is None and record.line is None
+    return Incoming(id or place, record.text, label, origin, named, whole, record.label == "")

@@ -1,17 +1,13 @@
 """What a worker is told so that it can make the driver's chain, and its check that it has."""
 
-import hashlib
 import json
 import tempfile
 import threading
 import uuid
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from importlib import metadata
 from pathlib import Path
 
-from textmine.api import Language
 from textmine.errors import ModelError, PluginError
 from textmine.host import Host
 from textmine.output.progress import collecting
@@ -19,15 +15,11 @@ from textmine.pipeline.annotation import Annotated, Batch, annotate_batch
 from textmine.pipeline.chain import Chain
 from textmine.pipeline.planner import Plan, plan
 from textmine.pipeline.settings import Settings
-from textmine.store.objects import digest
-
-# These hold or run the models and dictionaries of the built-in stages.
-_PACKAGES = "textmine spacy natasha slovnet razdel pymorphy3 pymorphy3-dicts-ru simplemma wordfreq"
 
 
 @dataclass(frozen=True)
 class Job:
-    """One language's annotators. Only a worker on another machine needs `files` and `models`."""
+    """One language's annotators. Only a worker on another machine needs `files`."""
 
     id: str
     lang: str
@@ -39,7 +31,8 @@ class Job:
     stages: Mapping[str, str]
     # The content of the plugins and of the files that options name.
     files: Mapping[Path, bytes]
-    models: Mapping[str, str]
+    # The versions of the code, the libraries and the models.
+    provenance: Mapping[str, str]
 
 
 def describe(chain: Chain, lang: str, remote: bool) -> Job:
@@ -54,26 +47,8 @@ def describe(chain: Chain, lang: str, remote: bool) -> Job:
         chain.seed,
         {step.stage.name: step.key for step in steps},
         {path: path.read_bytes() for path in (*host.files, *named)} if remote else {},
-        _models(host.languages[lang]) if remote else {},
+        {name: version for step in steps for name, version in step.provenance.items()},
     )
-
-
-def _models(language: Language) -> dict[str, str]:
-    """The versions of the packages, and keys for the content of the language's models."""
-    versions = {}
-    for package in _PACKAGES.split():
-        with suppress(metadata.PackageNotFoundError):
-            versions[package] = metadata.version(package)
-    for model in language.models:
-        if path := model.find():
-            files = [f for f in (path, *path.rglob("*")) if f.is_file() and f.suffix != ".pyc"]
-            versions[model.name] = digest(sorted(map(_file_digest, files)))[:8]
-    return versions
-
-
-def _file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @dataclass(frozen=True)
@@ -114,18 +89,17 @@ def _set_up(job: Job) -> _Ready:
     # A worker may have more plugins than the driver, and needs no builders.
     stages = [s for s in host.stages.values() if s.name in job.stages or "lang" in s.provides]
     steps = plan(stages, replace(job.settings, stages=options), job.lang, job.seed)
+    for name, version in (pair for step in steps.annotators for pair in step.provenance.items()):
+        if version != job.provenance.get(name, version):
+            raise ModelError(
+                f"a worker has another version of {name}: {version}, not {job.provenance[name]}",
+                "install the same one everywhere and restart the workers",
+            )
     if other := [s.stage.name for s in steps.annotators if s.key != job.stages[s.stage.name]]:
         raise PluginError(
             f"a worker has another version of the stage {', '.join(other)}",
             "install the same one everywhere and restart the workers; in the bot, /reload an edit",
         )
-    steps.prepare()
-    for name, version in _models(host.language(job.lang)).items() if job.models else ():
-        if version != job.models.get(name, version):
-            raise ModelError(
-                f"a worker has another version of {name}: {version}, not {job.models[name]}",
-                "install the same one everywhere and restart the workers",
-            )
     return _Ready(job.id, steps, folder)
 
 

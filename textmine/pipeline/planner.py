@@ -12,6 +12,7 @@ from typing import Any
 
 from textmine.api import BASE, LABELS, Annotator, Builder, Router, Stage
 from textmine.errors import PluginError, TextmineError, choices
+from textmine.pipeline.provenance import of_model, of_plugin
 from textmine.pipeline.settings import Settings
 from textmine.store.objects import digest
 
@@ -27,7 +28,29 @@ class Step:
     @cached_property
     def key(self) -> str:
         options = [(name, _stable(value)) for name, value in sorted(self.options.items())]
-        return digest(self.stage.name, self.stage.version, self.stage.labels, options)
+        stage = self.stage
+        return digest(stage.name, stage.version, stage.labels, options, self.provenance)
+
+    @cached_property
+    def provenance(self) -> dict[str, str]:
+        """A version for each thing that the output rests on: code, rules, libraries and models."""
+        found = dict(of_plugin(self.stage.source)) if self.stage.source else {}
+        named = self.options.get("model")
+        models = [Path(named).expanduser()] if named and isinstance(named, str) else []
+        if isinstance(self.stage, Annotator) and isinstance(model := self.prepare(), Path):
+            models.append(model)
+        return found | {path.name: of_model(path) for path in models if path.exists()}
+
+    def prepare(self) -> object:
+        try:
+            return self.stage.prepare and self.stage.prepare()
+        except TextmineError:
+            raise
+        except Exception as error:
+            raise PluginError(
+                f"stage {self.stage.name} cannot start: {type(error).__name__}: {error}",
+                "mend the stage, or disable it in textmine.toml",
+            ) from error
 
     def applies(self, label: str | None) -> bool:
         return not self.stage.labels or label in self.stage.labels
@@ -80,23 +103,13 @@ class Plan:
 
     def prepare(self) -> None:
         for step in self.annotators:
-            try:
-                if step.stage.prepare:
-                    step.stage.prepare()
-            except TextmineError:
-                raise
-            except Exception as error:
-                raise PluginError(
-                    f"stage {step.stage.name} cannot start: {type(error).__name__}: {error}",
-                    "mend the stage, or disable it in textmine.toml",
-                ) from error
+            step.prepare()
 
     def warm(self) -> None:
         """Let the builders load their libraries. One that cannot will say so when it runs."""
         for step in self.builders:
             with suppress(Exception):
-                if step.stage.prepare:
-                    step.stage.prepare()
+                step.prepare()
 
 
 def plan(stages: Iterable[Stage], settings: Settings, lang: str, seed: int = 0) -> Plan:

@@ -22,16 +22,23 @@ from textmine.store.folder import Folder
 from textmine.store.manifest import Manifest
 from textmine.store.objects import DamagedError
 
+RECOVERED = ("seed", "home", "bases")
+
 
 def last_build(folder: Folder) -> tuple[Manifest, list[Entry]]:
     """The manifest and the documents, from whichever copy of each is sound."""
+    manifest: Manifest | None
     try:
         manifest = folder.manifest() or Manifest()
         catalogues = [manifest.catalogue, manifest.spare] if manifest.catalogue else []
     except DamagedError:
-        notice("the manifest is damaged; pass --seed and import vectors again, if you had")
-        manifest, catalogues = Manifest(), folder.catalogues()
+        manifest, catalogues = None, folder.catalogues()
     sound = next(filter(folder.has, catalogues), "")
+    if manifest is None:
+        kept = folder.get(sound) if sound else {}
+        manifest = Manifest(**{name: kept[name] for name in RECOVERED if name in kept})
+        again = "" if "bases" in kept else "; pass --seed and import vectors again, if you had"
+        notice(f"the manifest is damaged or missing, and is made again{again}")
     if catalogues and not sound:
         notice("both lists of the documents are damaged; only the files named now can be built")
         return Manifest(number=manifest.number, seed=manifest.seed, bases=manifest.bases), []
@@ -39,8 +46,7 @@ def last_build(folder: Folder) -> tuple[Manifest, list[Entry]]:
     keys = manifest.objects | {entry.shard for entry in entries if entry.shard}
     if damaged := sum(not folder.has(key) for key in keys):
         notice(f"rebuilding {damaged:,} damaged object{'s' * (damaged > 1)}")
-    if manifest.home and manifest.home != home_of(folder):
-        _follow(entries, manifest.home, home_of(folder))
+    _follow(entries, folder.moved({e.source for e in entries if e.source}, manifest.home))
     return manifest, entries
 
 
@@ -48,14 +54,8 @@ def home_of(folder: Folder) -> str:
     return str(folder.path.resolve())
 
 
-def _follow(entries: Sequence[Entry], old: str, new: str) -> None:
+def _follow(entries: Sequence[Entry], twins: Mapping[str, str]) -> None:
     """Know the files again that were moved or copied along with the workspace."""
-    twins = {}
-    for source in {entry.source for entry in entries if entry.source}:
-        with suppress(ValueError):  # On Windows, a file on another drive.
-            twin = os.path.normpath(os.path.join(new, os.path.relpath(source, old)))
-            if twin != source and os.path.isfile(twin):
-                twins[source] = twin
     # Another project may merely have files of the same names.
     if any(not os.path.exists(s) or filecmp.cmp(s, twin, False) for s, twin in twins.items()):
         for entry in entries:

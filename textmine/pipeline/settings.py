@@ -10,6 +10,7 @@ from typing import Any
 from textmine.api import Stage
 from textmine.errors import WorkspaceError, choices
 from textmine.output.progress import notice
+from textmine.store.folder import Folder
 
 # What TOML may give for a default of another type.
 _KINDS: dict[type, tuple[type, ...]] = {
@@ -44,8 +45,11 @@ def _parsed(path: Path) -> dict[str, Any]:
 
 def _named_file(settings: Path, name: str) -> Path:
     """A file beside the settings, or else under the current folder."""
-    for folder in (settings.parent, Path.cwd()):
-        if (path := folder / Path(name).expanduser()).is_file():
+    given = Path(name).expanduser()
+    within = not given.is_absolute() and ".." not in given.parts
+    beside = Folder(settings.parent).inside(name) if within else settings.parent / given
+    for path in (beside, Path.cwd() / given):
+        if path.is_file():
             return path
     raise WorkspaceError(
         f'{settings} names a file that is not there: "{name}"', "put it beside the settings"

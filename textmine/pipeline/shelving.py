@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from textmine.document import Document
@@ -27,6 +27,7 @@ _LOST = "its stored text is damaged, and its file has gone or changed; build it 
 _PATIENCE = 3
 _FIRST_SHARES = 0.2, 0.3, 0.5
 _SAMPLE = 2000
+_OPEN_SHARDS = 32
 
 
 def text_digest(text: str) -> str:
@@ -56,6 +57,7 @@ class Shelver:
         self._waiting: list[_Waiting] = []
         self._queued = 0
         self._working: set[Group] = set()
+        self._texts = lru_cache(_OPEN_SHARDS)(lambda key: Shard(folder.get(key)).texts)
         self.annotated = 0
         self.failures: dict[Content, str] = {}
 
@@ -125,6 +127,11 @@ class Shelver:
         for group in last:
             self._judge(group, None)
 
+    def text_of(self, entry: Entry) -> str:
+        """A stored or an annotated text, or "" for one that is lost."""
+        key, row = self._places.get(entry.content, (entry.shard, entry.row))
+        return self._texts(key)[row] if self._folder.has(key) else ""
+
     def place(self, entries: Sequence[Entry]) -> None:
         """Give each entry its shard and row. A shard is rewritten without texts that have gone."""
         live: defaultdict[str, dict[int, Content]] = defaultdict(dict)
@@ -176,7 +183,7 @@ class Shelver:
         passed = [content for content in self._places if content not in self.failures]
         if known := next((content for content in passed if content[:2] == group), None):
             key, row = self._places[known]
-            text = Shard(self._folder.get(key)).texts[row]
+            text = self._texts(key)[row]
         elif last:
             text = last.batch().texts[-1]
         elif passed and len(failed) == 1:

@@ -12,9 +12,9 @@ from textmine.pipeline.ahead import Work, build_languages
 from textmine.pipeline.building import Building
 from textmine.pipeline.chain import Chain
 from textmine.pipeline.dispatch import Dispatcher
-from textmine.pipeline.inputs import read
-from textmine.pipeline.reconcile import reconcile
-from textmine.pipeline.recovery import home_of, last_build, reading_of, salvage
+from textmine.pipeline.inputs import Coverage, read
+from textmine.pipeline.reconcile import Arrival, reconcile
+from textmine.pipeline.recovery import RECOVERED, home_of, last_build, reading_of, salvage
 from textmine.pipeline.settings import read_settings
 from textmine.pipeline.shelving import MEND, Shelver, text_digest
 from textmine.store.catalogue import Entry, no_document, pack_catalogue
@@ -33,6 +33,7 @@ class Edit:
     bases: Mapping[str, Artifact | None]
     lang: str | None
     retrain: bool
+    prune: bool
 
 
 def update(
@@ -42,7 +43,7 @@ def update(
     with folder.writing(), ExitStack() as cleanup:
         before, stored = last_build(folder)
         seed = before.seed if seed is None else seed
-        chain = Chain(host, read_settings(folder.path / SETTINGS, host.stages), seed)
+        chain = Chain(host, read_settings(folder.inside(SETTINGS), host.stages), seed)
         bases = _imported(folder, before.bases, edit.bases)
         old = _edited(stored, edit)
         for code in {entry.lang for entry in old} & before.languages.keys():
@@ -51,8 +52,10 @@ def update(
         cleanup.callback(dispatcher.close)
         shelver = _shelver(folder, dispatcher, before, old)
         skipped: list[Skipped] = []
-        arrivals = list(_arrivals(edit, old, chain, shelver, skipped))
-        if skipped and not arrivals:
+        coverage = Coverage()
+        arrivals = list(_arrivals(edit, old, chain, shelver, coverage, skipped))
+        pruning = edit.prune and any(coverage.lacks(entry.source) for entry in old)
+        if skipped and not (arrivals or pruning):
             first = skipped[0]
             raise InputError(
                 f"no documents found; {len(skipped)} skipped, first {first.id}: {first.reason}",
@@ -65,7 +68,8 @@ def update(
                 base.fetch()
         shelver.annotate()
 
-        merged = reconcile(old, _survivors(arrivals, shelver, skipped))
+        survivors = _survivors(arrivals, shelver, coverage, skipped)
+        merged = reconcile(old, survivors, coverage, shelver.text_of, edit.prune)
         entries = list(merged.entries.values())
         shelver.want_again(e for e in entries if e.variant != chain.plans[e.lang].variant(e.label))
         shelver.annotate()
@@ -84,12 +88,14 @@ def update(
         except PluginError:
             folder.abandon()
             raise
-        updated, removed = merged.updated + len(edit.labels), len(set(edit.remove))
+        updated = merged.updated + len(edit.labels)
+        removed = len(set(edit.remove)) + len(merged.absent) * edit.prune
         changes = Changes(merged.added, updated, merged.unchanged, removed, shelver.annotated)
         report = {
             "changes": asdict(changes),
             "skipped": [[item.id, item.reason] for item in skipped],
             "renamed": merged.renamed,
+            "absent": [] if edit.prune else merged.absent,
         }
         _publish(folder, manifest, entries, report)
 
@@ -108,11 +114,12 @@ def _shelver(folder: Folder, dispatcher: Dispatcher, before: Manifest, old: list
 
 
 def _publish(folder: Folder, manifest: Manifest, entries: list[Entry], report: Artifact) -> None:
-    catalogue = pack_catalogue(entries)
+    manifest.home = home_of(folder) if any(entry.source for entry in entries) else ""
+    # What only the manifest has besides, for the day when both of its copies are lost.
+    catalogue = {**pack_catalogue(entries), **{n: getattr(manifest, n) for n in RECOVERED}}
     key = content_digest(catalogue)
     manifest.catalogue, manifest.spare = f"catalogue-{key}", f"spare-{key}"
     manifest.report = f"report-{digest(report)}"
-    manifest.home = home_of(folder) if any(entry.source for entry in entries) else ""
     folder.put(manifest.catalogue, catalogue)
     folder.put(manifest.spare, catalogue)
     folder.put(manifest.report, report)
@@ -156,15 +163,20 @@ def _label_speller(entries: Sequence[Entry]) -> Callable[[str, str | None], str 
 
 
 def _arrivals(
-    edit: Edit, old: Sequence[Entry], chain: Chain, shelver: Shelver, skipped: list[Skipped]
-) -> Iterator[Entry]:
+    edit: Edit,
+    old: Sequence[Entry],
+    chain: Chain,
+    shelver: Shelver,
+    coverage: Coverage,
+    skipped: list[Skipped],
+) -> Iterator[Arrival]:
     if not edit.add:
         return
     reading = reading_of(edit.add)
     routed = {entry.digest: entry.lang for entry in old}
     spell = _label_speller(old)
     with progress("reading") as advance:
-        for item in read(edit.add, chain.host.readers):
+        for item in read(edit.add, chain.host.readers, chain.host.writer_of, coverage):
             advance(1)
             if isinstance(item, Skipped):
                 skipped.append(item)
@@ -177,17 +189,21 @@ def _arrivals(
                 code = edit.lang or routed.get(key) or chain.route(item.text)
             except PluginError as error:
                 skipped.append(Skipped(item.id, error.message))
+                coverage.files[item.source] = False
                 continue
             if code is None:
                 skipped.append(Skipped(item.id, chain.foreign))
                 continue
             label, given = spell(code, item.label), item.id if item.named else ""
-            entry = Entry(item.id, code, label, key, item.source, given, reading)
+            entry = Arrival(item.id, code, label, key, item.source, given, reading)
+            entry.whole, entry.blank = item.whole, item.blank
             shelver.want(entry, item.text)
             yield entry
 
 
-def _survivors(arrivals: Sequence[Entry], shelver: Shelver, skipped: list[Skipped]) -> list[Entry]:
+def _survivors(
+    arrivals: Sequence[Arrival], shelver: Shelver, coverage: Coverage, skipped: list[Skipped]
+) -> list[Arrival]:
     """The arrivals that every stage could read."""
     failed = [
         Skipped(entry.id, shelver.failures[entry.content])
@@ -197,4 +213,5 @@ def _survivors(arrivals: Sequence[Entry], shelver: Shelver, skipped: list[Skippe
     if failed and len(failed) == len(arrivals):
         raise PluginError(f"{failed[0].id}: {failed[0].reason}", MEND)
     skipped += failed
+    coverage.files.update((e.source, False) for e in arrivals if e.content in shelver.failures)
     return [entry for entry in arrivals if entry.content not in shelver.failures]

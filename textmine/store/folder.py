@@ -14,7 +14,15 @@ from textmine.analysis.arrays import Artifact
 from textmine.errors import WorkspaceError
 from textmine.store.catalogue import Entry, unpack_catalogue
 from textmine.store.manifest import Manifest, read_manifest, write_manifest
-from textmine.store.objects import PARTIAL, DamagedError, Stored, discard, fingerprint, write_object
+from textmine.store.objects import (
+    PARTIAL,
+    DamagedError,
+    Stored,
+    discard,
+    fingerprint,
+    write_file,
+    write_object,
+)
 
 SETTINGS = "textmine.toml"
 _MANIFEST = "manifest.json"
@@ -28,6 +36,10 @@ _NEW_SETTINGS = """\
 # [stages.word2vec]
 # window = 8
 """
+
+
+class BusyError(WorkspaceError):
+    """Another process is writing."""
 
 
 def is_workspace(path: Path) -> bool:
@@ -48,15 +60,26 @@ class Folder:
         self._objects = path / "objects"
         self.scratch = self._objects / "scratch"
         self._manifests = (path / _MANIFEST, self._objects / _MANIFEST)
+        # It has a build's number from before that is published until the rest is deleted.
+        self._erasing = self._objects / "erasing"
         self._fingerprints: dict[str, str | None] = {}
+        self._without_links: set[str] = set()
 
     def manifest(self) -> Manifest | None:
         """The manifest or else its spare, or None before the first build has finished."""
+        self._refuse_links(self._objects, *self._manifests)
         present = [path for path in self._manifests if path.is_file()]
-        for path in present[:-1]:
-            with suppress(DamagedError):
-                return read_manifest(path)
-        return read_manifest(present[-1]) if present else None
+        try:
+            for path in present[:-1]:
+                with suppress(DamagedError):
+                    return read_manifest(path)
+            if not present and self.catalogues():
+                raise DamagedError(self._manifests[0], "it is missing")
+            return read_manifest(present[-1]) if present else None
+        except DamagedError:
+            if not self._names():
+                raise self._foreign() from None
+            raise
 
     def stamp(self) -> bytes | None:
         """What changes with every build, and is quicker to read than `manifest`."""
@@ -94,6 +117,9 @@ class Folder:
 
     def verify(self, manifest: Manifest) -> None:
         """Read every byte of a build, and fail unless all is as it was written."""
+        if self._erasing.exists():
+            with suppress(BusyError), self._locked():
+                self._finish_erasing()
         keys = manifest.objects
         if self.has(manifest.catalogue):
             keys |= {entry.shard for entry in self.entries(manifest.catalogue) if entry.shard}
@@ -122,19 +148,37 @@ class Folder:
 
     def commit(self, manifest: Manifest, shards: set[str]) -> None:
         """Publish a build, then delete every object that it does not use."""
+        write_file(self._erasing, b"%d" % manifest.number)
         for path in reversed(self._manifests):
             write_manifest(path, manifest)
-        self._keep_only(manifest.objects | shards)
+        if self._keep_only(manifest.objects | shards):
+            self._erasing.unlink()
+
+    def _finish_erasing(self) -> None:
+        """A writer that was killed after it published has left the texts that it removed."""
+        with suppress(DamagedError, FileNotFoundError):
+            manifest, number = self.manifest() or Manifest(), self._erasing.read_bytes()
+            if number != b"%d" % manifest.number or not self.has(manifest.catalogue):
+                return
+            shards = {entry.shard for entry in self.entries(manifest.catalogue)}
+            if not self._keep_only(manifest.objects | shards):
+                raise WorkspaceError(
+                    f"removed texts cannot be erased from {self._objects}",
+                    "close the programs that have the workspace open, and check its permissions",
+                )
+            self._erasing.unlink()
 
     def abandon(self) -> None:
         """Delete what earlier failed builds left: all that this writer has not asked about."""
         self._keep_only(self._fingerprints)
 
-    def _keep_only(self, used: Container[str]) -> None:
+    def _keep_only(self, used: Container[str]) -> bool:
+        """Whether all else is gone."""
         for name in self._names():
             if name not in used:
                 with suppress(OSError):  # Windows keeps a file that a reader has mapped.
                     discard(self._objects / name)
+        return all(name in used for name in self._names())
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -147,9 +191,10 @@ class Folder:
             with self._locked():
                 try:
                     self._fingerprints.clear()
+                    with suppress(WorkspaceError):  # This build's own commit will try again.
+                        self._finish_erasing()
                     yield
                 finally:
-                    shutil.rmtree(self.scratch, ignore_errors=True)
                     if new and not self._names():
                         shutil.rmtree(self.path, ignore_errors=True)
         except OSError as error:
@@ -166,13 +211,14 @@ class Folder:
         from filelock import FileLock, Timeout
 
         holder = self.scratch / "writer"
+        self._refuse_links(self.path / (_MANIFEST + PARTIAL), *self._objects.iterdir(), holder)
         try:
             lock = FileLock(self._objects / "lock").acquire(timeout=0)
         except Timeout:
             who = ""
             with suppress(OSError, ValueError):
                 who = holder.read_text("utf-8")
-            raise WorkspaceError(
+            raise BusyError(
                 f"{who or 'another process'} is writing to {self.path}",
                 "wait for it to finish; questions still work",
             ) from None
@@ -182,34 +228,53 @@ class Folder:
             self.scratch.mkdir(exist_ok=True)
             since = time.strftime("%H:%M")
             holder.write_text(f"process {os.getpid()} ({platform.node()}, since {since})", "utf-8")
-            yield
+            try:
+                yield
+            finally:
+                shutil.rmtree(self.scratch, ignore_errors=True)
 
     def _names(self) -> list[str]:
-        return sorted(filter(_OBJECT.fullmatch, os.listdir(self._objects)), reverse=True)
+        names = os.listdir(self._objects) if self._objects.is_dir() else ()
+        return sorted(filter(_OBJECT.fullmatch, names), reverse=True)
+
+    def _foreign(self) -> WorkspaceError:
+        return WorkspaceError(
+            f"{self.path} is not a workspace, and is not empty",
+            "name a new or empty folder with --workspace",
+        )
 
     def _create(self) -> None:
-        settings = self.path / SETTINGS
-        if not any(path.is_file() for path in (settings, *self._manifests)):
+        settings = self.inside(SETTINGS)
+        if not (self._names() or any(path.is_file() for path in (settings, *self._manifests))):
             if self.path.exists() and (self.path.is_file() or any(self.path.iterdir())):
-                raise WorkspaceError(
-                    f"{self.path} is not a workspace, and is not empty",
-                    "name a new or empty folder with --workspace",
-                )
+                raise self._foreign()
             self.path.mkdir(parents=True, exist_ok=True)
         if not settings.exists():
             settings.write_text(_NEW_SETTINGS, encoding="utf-8")
         self._objects.mkdir(exist_ok=True)
 
     def inside(self, name: str) -> Path:
-        """A file of the workspace. One from someone else may hold a link to a private file."""
-        if (path := self.path / name).is_symlink():
-            raise WorkspaceError(
-                f"{path} is a symbolic link, and a workspace's links are never followed",
-                "put the file or folder itself there",
-            )
+        """The path of a file that users keep in the workspace."""
+        path = self.path / name
+        self._refuse_links(*(path, *path.parents)[: len(Path(name).parts)])
         return path
 
     def object(self, key: str) -> Path:
         if not _OBJECT.fullmatch(key):
             raise DamagedError(self.path, f"{key!r} is not the name of an object")
-        return self._objects / key
+        path = self._objects / key
+        if key not in self._without_links:
+            self._refuse_links(path)
+            with suppress(OSError):  # It is yet to be written, or is damaged.
+                self._refuse_links(*os.scandir(path))
+                self._without_links.add(key)
+        return path
+
+    @staticmethod
+    def _refuse_links(*paths: Path | os.DirEntry[str]) -> None:
+        """In a workspace from someone else, a link may lead to any file of the user's."""
+        for link in (path for path in paths if path.is_symlink()):
+            raise WorkspaceError(
+                f"{os.fspath(link)} is a symbolic link, and a workspace's links are never followed",
+                "delete it, or put the file or folder itself there",
+            )

@@ -19,6 +19,7 @@ from textmine.errors import PluginError, WorkspaceError
 _VALUES = "values.json"
 _CHECKS = "checks.json"
 PARTIAL = ".partial"
+_NAME = re.compile(r"\w[\w.-]*")
 
 
 class DamagedError(WorkspaceError):
@@ -54,6 +55,8 @@ class Stored(Mapping[str, Any]):
             content = json.loads((path / _VALUES).read_bytes())
             self._values: dict[str, Any] = content["values"]
             self._arrays: list[str] = content["arrays"]
+            if not all(map(_NAME.fullmatch, self._arrays)):
+                raise ValueError("it names a file outside itself")
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise DamagedError(path, error) from error
         self._names = [*self._values, *self._arrays]
@@ -80,18 +83,19 @@ def fingerprint(path: Path) -> str | None:
     """A key for an object's content, or None unless every byte of it is as it was written."""
     try:
         checks = json.loads((path / _CHECKS).read_bytes())
-        sound = _VALUES in checks and all(_checksum(path / name) == checks[name] for name in checks)
+        sound = _VALUES in checks and all(map(_NAME.fullmatch, checks))
+        sound = sound and all(checksum(path / name) == checks[name] for name in checks)
     except (OSError, ValueError, TypeError):
         return None
     return digest(checks) if sound else None
 
 
-def _checksum(path: Path) -> int:
-    checksum = 0
+def checksum(path: Path) -> int:
+    total = 0
     with path.open("rb", buffering=0) as file:
         while block := file.read(1 << 20):
-            checksum = zlib.crc32(block, checksum)
-    return checksum
+            total = zlib.crc32(block, total)
+    return total
 
 
 class _Summing:
@@ -124,7 +128,7 @@ def write_object(path: Path, artifact: Artifact) -> str:
     checks = {}
     try:
         for name in arrays:
-            if not re.fullmatch(r"\w[\w.-]*", name):
+            if not _NAME.fullmatch(name):
                 raise PluginError(f'"{name}" cannot name an array', "use letters, digits and dots")
             with _synced(partial / f"{name}.npy") as file:
                 np.save(file, np.ascontiguousarray(artifact[name]), allow_pickle=False)

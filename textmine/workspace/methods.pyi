@@ -230,6 +230,7 @@ class Methods:
         workers: int | None = ...,
         seed: int | None = ...,
         retrain: bool = ...,
+        prune: bool = ...,
         scheduler: str | None = ...,
         text: str | None = ...,
         lines: bool = ...,

@@ -35,8 +35,8 @@ class Workspace(Methods):
     ) -> None:
         self.named = path is not None
         self.path = Path(DEFAULT_PATH if path is None else path).expanduser()
-        self.host = Host(plugins, configured_languages(self.path / SETTINGS))
         self._folder = Folder(self.path.absolute())
+        self.host = Host(plugins, configured_languages(self.file(SETTINGS)))
         self._built: Snapshot | None = None
         self._stamp: bytes | None = None
 
@@ -64,7 +64,7 @@ class Workspace(Methods):
 
     def reload(self) -> None:
         """Load the plugin files and the settings again."""
-        self.host = Host(self.host.files, configured_languages(self._folder.path / SETTINGS))
+        self.host = Host(self.host.files, configured_languages(self.file(SETTINGS)))
         self._built = None
 
     def exists(self) -> bool:
@@ -100,7 +100,7 @@ class Workspace(Methods):
         }
         keywords = {name: supplied[name] for name in supplied if name in command.takes}
         while True:
-            built = self._snapshot(mending=command.name == "build")
+            built = self._snapshot(mending=Effect.CHANGES_WORKSPACE in command.effects)
             try:
                 return command.run(
                     **prepare(command, given, built, self.named, bot_lang), **keywords
@@ -125,13 +125,13 @@ class Workspace(Methods):
         """The stages as this workspace's settings arrange them."""
         from textmine.pipeline.chain import Chain
 
-        return Chain(self.host, read_settings(self._folder.path / SETTINGS, self.host.stages))
+        return Chain(self.host, read_settings(self.file(SETTINGS), self.host.stages))
 
     def documents(self, source: Source) -> Iterator[Document]:
         """An input's documents with no language and no layers. This loads no model."""
         from textmine.pipeline.inputs import documents, read
 
-        items = documents(read(source, self.host.readers))
+        items = documents(read(source, self.host.readers, self.host.writer_of))
         return (Document(item.id, item.text, label=item.label) for item in items)
 
     def analyse(
@@ -142,7 +142,10 @@ class Workspace(Methods):
         from textmine.pipeline.streaming import annotated
 
         return annotated(
-            documents(read(source, self.host.readers)), self.chain(), lang, cores(workers)
+            documents(read(source, self.host.readers, self.host.writer_of)),
+            self.chain(),
+            lang,
+            cores(workers),
         )
 
     def change(
@@ -156,19 +159,20 @@ class Workspace(Methods):
         workers: int | None = None,
         seed: int | None = None,
         retrain: bool = False,
+        prune: bool = False,
         scheduler: str | None = None,
     ) -> None:
         """Add, remove and label documents, and rebuild what that makes stale.
 
         `labels` maps ids to the user's own labels, which no later build overrides. `bases` maps
         languages to vectors that take the place of their base vectors, or to None to undo that.
-        With `retrain`, no builder goes on from its previous artifact. `scheduler` is the
-        address of a cluster to annotate on.
+        With `retrain`, no builder goes on from its previous artifact. With `prune`, what the
+        added inputs no longer hold is removed. `scheduler` is the address of a cluster.
         """
         from textmine.pipeline.update import Edit, update
 
         require(Effect.CHANGES_WORKSPACE)
-        edit = Edit(add, remove, labels or {}, bases or {}, lang, retrain)
+        edit = Edit(add, remove, labels or {}, bases or {}, lang, retrain, prune)
         update(self._folder, self.host, edit, cores(workers), seed, scheduler)
 
 
