@@ -15,7 +15,8 @@ from textmine.models import SpacyPackage, cache_folder
 
 from .conftest import write
 
-CONDA, PATH = shutil.which("conda"), os.environ["PATH"]
+CONDAS = {program: shutil.which(program) for program in ("conda", "micromamba")}
+PATH = os.environ["PATH"]
 TINY = SpacyPackage("xx_tiny", "1.0", 1, "a test")
 WHEEL = "served/xx_tiny-1.0/xx_tiny-1.0-py3-none-any.whl"
 
@@ -62,10 +63,13 @@ def test_a_failed_fetch_leaves_nothing_and_says_what_to_do(content):
     assert TINY.find()
 
 
-def test_the_real_conda_fetches_english(monkeypatch):
-    if CONDA is None:
-        pytest.skip("needs conda on PATH")
-    write("bin/conda", f'#!/bin/sh\nPATH="{PATH}" exec "{CONDA}" "$@"\n').chmod(0o755)
+@pytest.mark.parametrize("program", CONDAS)
+def test_the_real_conda_fetches_english_with_no_home_to_write_in(monkeypatch, program):
+    if CONDAS[program] is None:
+        pytest.skip(f"needs {program} on PATH")
+    script = f'#!/bin/sh\nPATH="{PATH}" exec "{CONDAS[program]}" "$@"\n'
+    write(f"bin/{program}", script).chmod(0o755)
+    monkeypatch.setenv("HOME", str(write("file", "").absolute() / "home"))
     monkeypatch.delenv("TEXTMINE_MODELS", raising=False)
     path = SpacyPackage("en_core_web_sm", "3.8.0", 12, "a test").fetch()
     assert spacy.load(path)("Mice ran.")[0].lemma_ == "mouse"

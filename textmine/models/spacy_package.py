@@ -92,7 +92,7 @@ class SpacyPackage:
         with progress(f"fetching {self.name}"):
             done = subprocess.run(
                 [*call, f"spacy-model-{self.package}={self.version}"],
-                env={**os.environ, "CONDA_PKGS_DIRS": str(folder / "packages")},
+                env=_conda_environment(folder),
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 text=True,
@@ -114,3 +114,14 @@ class SpacyPackage:
                     advance(file.write(chunk))
         with zipfile.ZipFile(wheel) as archive:
             archive.extractall(folder)
+
+
+def _conda_environment(folder: Path) -> dict[str, str]:
+    """conda writes into its own install, the cache and the home folder, which may be read-only."""
+    folder, home = folder.absolute(), os.path.expanduser("~")
+    own = {"CONDA_PKGS_DIRS": str(folder / "packages"), "XDG_CACHE_HOME": str(folder / "cache")}
+    if not os.access(home, os.W_OK):
+        own["HOME"] = str(folder)
+        if os.path.isfile(settings := os.path.join(home, ".condarc")):
+            shutil.copyfile(settings, folder / ".condarc")
+    return {**os.environ, **own}
