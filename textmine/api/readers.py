@@ -42,7 +42,10 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """A document as read. `line` places it in a file that holds several, `part` in a sheet."""
+    """A document as read. `line` places it in a file that holds several, `part` in a sheet.
+
+    A `label` of "" takes away the one that the file gave before, and None leaves it.
+    """
 
     text: str
     id: str | None = None
@@ -137,9 +140,9 @@ def to_record(fields: Mapping[str, Any], source: Source, line: int) -> Record | 
     if any(isinstance(value, list | dict) for value in (text, id, label)):
         return Unreadable(line, "its text, id or label is a list or an object")
     text, id, label = map(cell_text, (text, id, label))
-    return Record(
-        text, id if id.strip() else None, " ".join(re.sub(_DEBRIS, "", label).split()) or None, line
-    )
+    label = " ".join(re.sub(_DEBRIS, "", label).split())
+    labelled = column_key(source.label_column) in named
+    return Record(text, id if id.strip() else None, label if labelled else None, line)
 
 
 def cell_text(value: object) -> str:
