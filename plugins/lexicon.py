@@ -1,6 +1,6 @@
 """The lexicon: a corpus's terms, the spellings of each, and the corpus as a stream of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from importlib import import_module
 
@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textmine.analysis.arrays import Ints, Mask, bounds_of, commonest, encode
+from textmine.analysis.finder import Vectors
 from textmine.analysis.growth import by_count
 from textmine.analysis.names import acronyms, merged
 from textmine.analysis.terms import NAMES, is_stop_word, without_overlaps
-from textmine.analysis.vocabulary import Vocabulary
+from textmine.analysis.twin_uses import twins_in_corpus
+from textmine.analysis.vocabulary import TWIN, Vocabulary
 from textmine.api import BASE, Artifact, Corpus, builder
-from textmine.spelling import fold
+from textmine.spelling import fold, has_capitals_of
 
 _DWARFED = 10
 
@@ -43,7 +45,7 @@ def _grown(past: Artifact, addition: Corpus) -> Artifact:
     def known(_: Ints, phrases: Ints, opens: Mask, keys: Sequence[str]) -> Mask:
         return np.isin(phrases, [p for p in set(phrases[opens]) if old.term(keys[p]) is not None])
 
-    part = _counted(addition, known)
+    part = _counted(addition, known, past)
     local, rows = Vocabulary(part), []
     terms: list[str] = []
     kinds = []
@@ -51,6 +53,8 @@ def _grown(past: Artifact, addition: Corpus) -> Artifact:
         row = old.term(key := fold(term))
         if row is None and (kind in (*NAMES, "PROPN") or base.term(key) is None):
             row = old.form(key)
+        if key in part["twins"] and (row := old.spelt(term)) is not None:
+            row = row if old.terms[row].islower() == term.islower() else None
         rows.append(len(old) + len(terms) if row is None else row)
         if row is None:
             terms.append(term)
@@ -82,17 +86,26 @@ def _summary(words: int, kinds: NDArray[np.str_]) -> dict[str, int]:
 
 
 def _counted(
-    corpus: Corpus, are_phrases: Callable[[Ints, Ints, Mask, Sequence[str]], Mask]
+    corpus: Corpus,
+    are_phrases: Callable[[Ints, Ints, Mask, Sequence[str]], Mask],
+    past: Artifact | None = None,
 ) -> Artifact:
     spellings, spelt, bounds = corpus.column("terms", "term")
     kind_names, kinds, _ = corpus.column("terms", "kind")
     form_names, forms, _ = corpus.column("terms", "form")
     phrase_names, phrases, _ = corpus.column("terms", "phrase")
-    stop_words = corpus.language.stop_words
-    kept = np.array([not is_stop_word(term, stop_words) for term in spellings], bool)[spelt]
+    stop_words, base = corpus.language.stop_words, corpus.space().base
+    kept = np.array([not is_stop_word(term, stop_words, base) for term in spellings], bool)[spelt]
+    folded = [*map(fold, spellings)]
+    twins = twins_in_corpus(base, spellings, folded, spelt, kind_names, kinds, past)
 
     # Phrases join the terms' spellings, so that a phrase and a name spelt alike are one term.
-    keys, key_of = encode([fold(text or "") for text in (*spellings, *phrase_names)])
+    keys, key_of = encode(
+        [
+            *map(partial(_key, twins), spellings, folded),
+            *(fold(text or "") for text in phrase_names),
+        ]
+    )
     terms, phrases = key_of[spelt], phrases + len(spellings)
     opens = np.array([*(False for _ in spellings), *map(bool, phrase_names)], bool)[phrases] & kept
     opens[:-1] &= kept[1:]
@@ -112,10 +125,9 @@ def _counted(
     spelt, forms, kinds = spelt[kept], forms[kept], kinds[kept]
     bounds = bounds_of(kept)[bounds]
     terms = key_of[spelt]
-    form_keys, form_key_of = encode([fold(form) for form in form_names])
+    form_keys, form_key_of = encode([_key(twins, form, fold(form)) for form in form_names])
     forms = form_key_of[forms]
     kind_of = [kind_names[kind] for kind in commonest(terms, kinds, len(keys)).tolist()]
-    base = corpus.space().base
     spelling_of = commonest(terms, spelt, len(keys), np.array([*map(_credit, spellings)]))
     written = [spellings[spelling] if spelling >= 0 else "" for spelling in spelling_of.tolist()]
     same = _merges(base, keys, written, kind_of, terms, form_keys, forms)
@@ -128,20 +140,35 @@ def _counted(
 
     leads_to = dict(zip(form_keys, commonest(forms, stream, len(form_keys)).tolist()))
     leads_to.update((key, row) for key, row in zip(keys, row_of.tolist()) if key not in leads_to)
+    leads_to = {key: row for key, row in leads_to.items() if row >= 0}
+    for key in twins:  # A name with no twin here answers to any case.
+        if (row := leads_to.get(key + TWIN)) is not None and leads_to.setdefault(key, row) == row:
+            del leads_to[key + TWIN]
     words = _count_words(corpus)
     kinds_by_row = np.array([kind_of[key] for key in order.tolist()], "U")
     return {
         **Vocabulary.pack(
-            [_spelling(base, written[key], kind_of[key], counts[key]) for key in order.tolist()],
+            [
+                twins[keys[key].removesuffix(TWIN)]
+                if keys[key].endswith(TWIN)
+                else _spelling(base, written[key], kind_of[key], counts[key], twins)
+                for key in order.tolist()
+            ],
             counts[order] / max(words, 1),
-            {key: row for key, row in leads_to.items() if row >= 0},
+            leads_to,
         ),
         "counts": counts[order],
         "kinds": kinds_by_row,
         "stream": stream,
         "bounds": bounds,
         "summary": _summary(words, kinds_by_row),
+        **({"twins": twins} if past else {}),
     }
+
+
+def _key(twins: Mapping[str, str], text: str, key: str) -> str:
+    """The folded text, which for a name is apart from that of its twin."""
+    return key + TWIN if key in twins and has_capitals_of(text, twins[key]) else key
 
 
 def _are_phrases(
@@ -173,10 +200,12 @@ def _credit(spelling: str | None) -> float:
     return 0.02 if spelling.isupper() and len(spelling) > 4 else 1.0
 
 
-def _spelling(base: Vocabulary, seen: str, kind: str, count: int) -> str:
+def _spelling(base: Vectors, seen: str, kind: str, count: int, twins: Mapping[str, str]) -> str:
     """The corpus's spelling, unless it rests on a headline or two and the base has another."""
+    if not seen.islower() and fold(seen) in twins:
+        return seen.lower()
     doubtful = (count < 5 and kind not in NAMES) or _credit(seen) < 1
-    row = base.term(fold(seen)) if doubtful and not seen.islower() else None
+    row = base.headword(seen) if doubtful and not seen.islower() else None
     return seen if row is None else base.terms[row]
 
 
@@ -198,7 +227,8 @@ def _merges(
         other, named = usual.get(key, place), kinds[place] in (*NAMES, "PROPN")
         if named and other != place:
             # A bare surname that mostly stands for one person, or a common word taken for a name.
-            short = keys[other].endswith(f" {key}") or key in acronyms(written[other])
+            word = key.removesuffix(TWIN)
+            short = keys[other].endswith(f" {word}") or word in acronyms(written[other])
             if short or counts[other] > _DWARFED * counts[place]:
                 same[place] = other
         elif kinds[place] not in NAMES and base.term(key) is None:

@@ -13,8 +13,8 @@ from textmine.analysis.portraits import gather
 from textmine.analysis.sketches import sketched
 from textmine.analysis.space import Space, Vectors
 from textmine.analysis.spread import hubness
-from textmine.analysis.strings import Strings
 from textmine.analysis.terms import NAMES
+from textmine.analysis.vocabulary import Vocabulary
 from textmine.api import BASE, Artifact, Corpus, builder
 from textmine.spelling import fold
 
@@ -91,11 +91,12 @@ def _placed(
     """The lexicon's terms in these rows, by their company in a stream of places among the rows."""
     lexicon, base = corpus.artifact("lexicon"), stock.base
     trained, counts = corpus.artifact("word2vec")["vectors"], lexicon["counts"][rows]
-    keys = [*map(fold, map(Strings(lexicon, "terms").__getitem__, rows.tolist()))]
-    found, exact = (
-        np.array([-1 if row is None else row for row in map(look_up, keys)], np.int32)
-        for look_up in (base.find, base.term)
-    )
+    own = Vocabulary(lexicon)
+    terms = [own.terms[row] for row in rows.tolist()]
+    keys = [*map(fold, terms)]
+    found = np.array([-1 if (r := base.meaning(t, own)) is None else r for t in terms], np.int32)
+    same = [row >= 0 and fold(base.terms[row]) == key for row, key in zip(found.tolist(), keys)]
+    exact = np.where(same, found, -1).astype(np.int32)
     if base:
         vectors, sure, general = _priors(base, keys, lexicon["kinds"][rows], found)
     else:

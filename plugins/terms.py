@@ -43,7 +43,10 @@ def _terms(document: Document, stopped: set[str]) -> Layer:
         elif pos in _CONTENT and _is_wordlike(lemmas[place]):
             if rows and rows[-1][0] == place - 1 and rows[-1][3] not in NAMES:
                 rows[-1][5] = phrases.get((place - 1, place + 1))
-            rows.append([place, place + 1, lemmas[place], pos, forms[place], None])
+            term = lemmas[place]
+            if pos == "NOUN" and document.lang == "ru" and _has_own_capital(forms, place):
+                term = term.capitalize()
+            rows.append([place, place + 1, term, pos, forms[place], None])
     if document.lang == "sr":
         for row in rows:
             row[2], row[4] = in_main_script(row[2], "sr"), in_main_script(row[4], "sr")
@@ -54,6 +57,14 @@ def _terms(document: Document, stopped: set[str]) -> Layer:
                 row[5] = None
         rows = [row for row in rows if row[0] not in gone]
     return over_tokens(tokens, rows, "term", "kind", "form", "phrase")
+
+
+def _has_own_capital(forms: Sequence[str], place: int) -> bool:
+    """The Russian tagger takes "Газель" for a common noun, even in the middle of a sentence."""
+    if not place or not forms[place].istitle():
+        return False
+    quoted = place > 1 and forms[place - 1] in '«"„“'
+    return forms[place - 1].islower() or (quoted and forms[place - 2].isalpha())
 
 
 @remembered

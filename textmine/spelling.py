@@ -49,6 +49,11 @@ def fold(text: str) -> str:
     return " ".join(text.split())
 
 
+def has_capitals_of(text: str, name: str) -> bool:
+    """Whether a spelling is the name's and not the common word's. "Us" is not "US"."""
+    return text.isupper() if name.isupper() else not text.islower()
+
+
 _SERBIAN = dict(
     zip("љњџабвгдђежзијклмнопрстћуфхцчш", ["lj", "nj", "dž", *"abvgdđežzijklmnoprstćufhcčš"])
 )

@@ -9,11 +9,13 @@ import numpy as np
 
 from textmine.analysis.arrays import Matrix, unit
 from textmine.analysis.lemma_vectors import ADJECTIVE, ADVERB, NOUN, VERB, WordForms, lemma_vectors
+from textmine.analysis.twins import with_twins
 from textmine.api import Artifact, Language, progress
 
 from .model import dictionary
 from .morphology import Dictionary, guesses
 from .packages import VECTORS
+from .twins import twins_in
 
 _WORD = re.compile(
     r"[^\W\d_]+([-&.][^\W\d_]+)*|(\w\.){2,}|o.clock|[a-z]+\d{1,2}|\d{1,4}[a-z]{0,2}", re.IGNORECASE
@@ -39,7 +41,7 @@ def derive(language: Language) -> Artifact:
         return common and named and len(word) > 1 and word.isalpha() and not empty
 
     with progress("preparing the English base vectors, once"):
-        spellings, stock, frequency = _stock(folder / "vocab")
+        spellings, stock, frequency, ranks = _stock(folder / "vocab")
         vectors = unit(stock)
         rows = {spelling.lower(): row for row, spelling in enumerate(spellings)}
         readings, roots = [], {}
@@ -64,12 +66,16 @@ def derive(language: Language) -> Artifact:
             obscene=language.obscene,
             roots=roots,
         )
+        derived = with_twins(derived, twins_in(derived, ranks))
     VECTORS.remove()  # Only a copy that was fetched for this is ever removed.
     return derived
 
 
-def _stock(folder: Path) -> tuple[list[str], Matrix, Matrix]:
-    """The words that people write, each in its commonest case, with vectors and frequencies."""
+def _stock(folder: Path) -> tuple[list[str], Matrix, Matrix, dict[str, int]]:
+    """The words that people write, each in its commonest case, with vectors and frequencies.
+
+    The ranks are of every spelling, capitals and all.
+    """
     import srsly
     from spacy.strings import hash_string  # type: ignore[attr-defined]
     from wordfreq import get_frequency_dict, word_frequency
@@ -96,7 +102,7 @@ def _stock(folder: Path) -> tuple[list[str], Matrix, Matrix]:
                 found[word] = (spelling, row, share)
     spellings, rows, shares = zip(*found.values())
     vectors = np.load(folder / "vectors", mmap_mode="r")[list(rows)]
-    return list(spellings), vectors, np.array(shares)
+    return list(spellings), vectors, np.array(shares), ranks
 
 
 def _source(

@@ -9,7 +9,7 @@ import numpy as np
 from textmine.analysis.arrays import Ints, Matrix, bounds_of, unit
 from textmine.analysis.growth import grew_from, renumbering
 from textmine.analysis.portraits import Portraits, Rows, prominence, rarity, salience
-from textmine.analysis.space import Space, Vectors
+from textmine.analysis.space import Space
 from textmine.analysis.streams import Stream, distant_pairs, pair_key, stream_of
 from textmine.analysis.terms import NAMES, is_stop_word
 from textmine.api import Artifact, Corpus, Document, Layer, annotator, builder
@@ -43,10 +43,10 @@ def portraits(corpus: Corpus) -> Artifact:
     lexicon = corpus.artifact("lexicon")
     addition = corpus.addition() if grew_from(lexicon, len(corpus) - corpus.added) else None
     if addition and (before := corpus.previous("portraits")):
-        past, stream = _renumbered(before, space, lexicon["was"]), _stream(addition, space.own)
+        past, stream = _renumbered(before, space, lexicon["was"]), _stream(addition, space)
         pairs = past["pairs"]
     else:
-        past, stream, kinds = {}, _stream(corpus, space.own), lexicon["kinds"]
+        past, stream, kinds = {}, _stream(corpus, space), lexicon["kinds"]
         words = ~np.isin(kinds, [*NAMES, "PROPN", "X", "ADV"])
         pairs = distant_pairs(stream, words, np.isin(kinds, ["NOUN", "PHRASE"]))
     general = space.own.artifact["general"]
@@ -101,9 +101,12 @@ def portraits(corpus: Corpus) -> Artifact:
     }
 
 
-def _stream(corpus: Corpus, own: Vectors) -> Stream:
+def _stream(corpus: Corpus, space: Space) -> Stream:
+    own, stop_words = space.own, corpus.language.stop_words
+    assert own
+
     def number(text: str, _: str) -> int:
-        row = None if is_stop_word(text, corpus.language.stop_words) else own.find(fold(text))
+        row = None if is_stop_word(text, stop_words, space.base) else own.spelt(text)
         return -1 if row is None else row
 
     def phrase_number(text: str) -> int:

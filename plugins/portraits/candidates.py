@@ -10,6 +10,7 @@ import numpy as np
 from textmine.analysis.arrays import Ints
 from textmine.analysis.portraits import Portraits
 from textmine.analysis.terms import NAMES
+from textmine.analysis.vocabulary import TWIN
 from textmine.api import Document
 from textmine.spelling import fold
 
@@ -38,9 +39,12 @@ def numbers_of(document: Document, drawn: Portraits) -> Ints:
 def candidates(document: Document, numbers: Ints) -> list[Candidate]:
     """Each once, in the order of first mention. A fragment that never stands alone is none."""
     found: dict[str, Candidate] = {}
+    numbered: dict[str, int] = {}
     words = numbers.tolist()
     for first, stop, start, end, term, kind, alone in sorted(_mentions(document, words)):
         key = fold(term).replace("-", " ")
+        if stop - first == 1 and numbered.setdefault(key, words[first]) != words[first]:
+            key += TWIN
         if key not in found:
             found[key] = Candidate(term, kind, [word for word in words[first:stop] if word >= 0])
         candidate = found[key]

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from textmine.analysis.terms import NAMES
 from textmine.api import Document, Language, Space
-from textmine.spelling import fold
+from textmine.spelling import fold, has_capitals_of
 
 folded = lru_cache(100_000)(fold)
 
@@ -16,10 +17,14 @@ class Query:
     def __init__(self, text: str, space: Space, language: Language) -> None:
         key = fold(text)
         known = space.listed(key)
+        if known and " " not in key:
+            known = space.find(text)
         self.row = known.row if known else None
         self.term = known.text if known and (self.row is not None or " " not in key) else text
         self.words = [self._spellings(word, space, language) for word in words_of(key)]
         self._own, self._key = space.own, fold(self.term)
+        self._space, self._word = space, key
+        self._acronym = text.isupper() and key in language.stop_words
 
     @staticmethod
     def _spellings(word: str, space: Space, language: Language) -> set[str]:
@@ -39,16 +44,26 @@ class Query:
     def _as_term(self, document: Document) -> Iterator[tuple[int, int]]:
         """These include a surname that stands for the person, and other spellings of the term."""
         terms = document["terms"]
-        same = {text for text in set(terms["term"]) if self._is(folded(text))}
+        same = {text for text in set(terms["term"]) if self._is(text) and not self._is_twin(text)}
         for start, end, text in zip(terms.start.tolist(), terms.end.tolist(), terms["term"]):
             if text in same:
                 yield start, end
 
-    def _is(self, key: str) -> bool:
+    def _is_twin(self, lemma: str) -> bool:
+        """Whether capitals make another word of it, as they do of "turkey" and "who"."""
+        if self._acronym:
+            return folded(lemma) == self._word and not lemma.isupper()
+        if len(self.words) > 1 or not (twins := self._space.twins(folded(lemma))):
+            return False
+        common, name = twins[0].text, twins[1].text
+        return common != name and has_capitals_of(lemma, name) == self.term.islower()
+
+    def _is(self, text: str) -> bool:
+        key = folded(text)
         if key == self._key or self.row is None or not self._own:
             return key == self._key
         akin = key[:2] == self._key[:2] or key in self._key
-        return akin and self._own.find(key) == self.row
+        return akin and self._own.spelt(text) == self.row
 
     def _as_words(self, document: Document) -> Iterator[tuple[int, int]]:
         tokens, lemmas = document["tokens"], document["morphology"]["lemma"]
@@ -57,12 +72,20 @@ class Query:
             for place, (form, lemma) in enumerate(zip(tokens["form"], lemmas))
             for pair in _pieces(form, lemma)
         ]
+        terms = document["terms"]
+        names = {at for at, kind in zip(terms.start.tolist(), terms["kind"]) if kind in NAMES}
         for first in range(len(words) - len(self.words) + 1):
             if not self.words[0].isdisjoint(words[first][1]):
                 run = words[first : first + len(self.words)]
                 whole = all(not wanted.isdisjoint(has) for wanted, (_, has) in zip(self.words, run))
                 places = range(run[0][0] + 1, run[-1][0])
-                if whole and not any(tokens["form"][place] in ".!?;" for place in places):
+                if not whole or any(tokens["form"][place] in ".!?;" for place in places):
+                    continue
+                form, lemma = tokens["form"][run[0][0]], lemmas[run[0][0]]
+                # The lemma has lost a sentence's capital, but also that of a name taken for a word.
+                if self._acronym or int(tokens.start[run[0][0]]) in names:
+                    lemma = form if folded(form) == folded(lemma) else lemma.title()
+                if not self._is_twin(lemma):
                     yield int(tokens.start[run[0][0]]), int(tokens.end[run[-1][0]])
 
 

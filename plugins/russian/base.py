@@ -2,10 +2,13 @@
 
 import re
 from collections import defaultdict
+from typing import Any
 
 import numpy as np
 
 from textmine.analysis.lemma_vectors import ADJECTIVE, ADVERB, NOUN, VERB, WordForms, lemma_vectors
+from textmine.analysis.twins import Senses, Twins, with_twins
+from textmine.analysis.vocabulary import Vocabulary
 from textmine.api import Artifact, Language, progress
 from textmine.spelling import fold
 
@@ -17,6 +20,7 @@ _PROPER = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 _CONTENT = {"NOUN", "ADJF", "ADJS", "VERB", "INFN", "PRTF", "PRTS", "GRND", "ADVB", "COMP", "NUMR"}
 _PARTS = {"NOUN": NOUN, "INFN": VERB, "ADJF": ADJECTIVE, "ADVB": ADVERB}
 _OWN_WORD = 0.15
+_NAME_SENSE = 0.3
 # Shares of running text from which a word is offered as an answer.
 _COMMON_HEADWORD, _COMMON_NAME, _COMMON_OTHER = 1.5e-7, 7e-7, 1.5e-6
 
@@ -46,13 +50,38 @@ def derive(language: Language) -> Artifact:
             readings.append(_readings(form, listed, content))
             advance(1)
         vectors = navec.pq.codes[navec.pq.qdims, navec.pq.indexes[rows]].reshape(len(rows), -1)
-        return lemma_vectors(
+        derived = lemma_vectors(
             WordForms(forms, vectors, frequency, _attested(forms, readings, listed)),
             in_dictionary=listed.__contains__,
             parts=_parts,
             offered=offered,
             obscene=language.obscene,
         )
+        return with_twins(derived, _twins(derived))
+
+
+def _twins(base: Artifact) -> dict[str, Twins]:
+    """The words that the dictionary has both as names and as common words, and the news uses so."""
+    terms = list(Vocabulary(base).terms)[: len(base["weight"])]
+    spellings = [*map(_spellings, terms)]
+    names = np.array([term.lower() not in found for term, found in zip(terms, spellings)])
+    common = np.array([found == {term.lower()} for term, found in zip(terms, spellings)])
+    senses = Senses(base, names & [*map(bool, spellings)], common)
+    found = {}
+    for row in np.flatnonzero(~names & ~common).tolist():
+        name = max(spellings[row] - {terms[row].lower()})
+        own = (parse.tag for parse in _own_parses(name))
+        if not any(
+            tag.POS == "NOUN" and _cased(name.lower(), tag.grammemes).islower() for tag in own
+        ):
+            continue
+        if twins := senses.parted(name, base["vectors"][row], _NAME_SENSE):
+            found[name] = twins
+    return found
+
+
+def _spellings(lemma: str) -> set[str]:
+    return {_cased(lemma.lower(), parse.tag.grammemes) for parse in _own_parses(lemma)}
 
 
 def _readings(form: str, listed: set[str], content: set[str]) -> dict[str, float]:
@@ -75,8 +104,11 @@ def _readings(form: str, listed: set[str], content: set[str]) -> dict[str, float
 
 
 def _parts(lemma: str) -> int:
-    own = (p for p in parses(lemma.lower()) if p.is_known and fold(lemma_of(p)) == fold(lemma))
-    return sum({_PARTS.get(str(parse.tag.POS), 0) for parse in own})
+    return sum({_PARTS.get(str(parse.tag.POS), 0) for parse in _own_parses(lemma)})
+
+
+def _own_parses(lemma: str) -> list[Any]:
+    return [p for p in parses(lemma.lower()) if p.is_known and fold(lemma_of(p)) == fold(lemma)]
 
 
 def _cased(lemma: str, marks: frozenset[str]) -> str:

@@ -11,7 +11,6 @@ from textmine.analysis.lemma_vectors import ADJECTIVE, ADVERB, NOUN, VERB
 from textmine.api import Space
 from textmine.output.files import replacing
 from textmine.output.vector_files import write_word2vec
-from textmine.spelling import fold
 
 Format = Literal["word2vec", "binary", "glove", "fasttext", "navec", "rusvectores"]
 _TAGS = {NOUN: "NOUN", VERB: "VERB", ADJECTIVE: "ADJ", ADVERB: "ADV"}
@@ -35,7 +34,7 @@ def write_vectors(path: Path, space: Space, format: Format | None) -> tuple[int,
 def _tag(space: Space, word: str) -> str:
     if not word.islower():
         return "PROPN"
-    row = space.base.term(fold(word))
+    row = space.base.headword(word)
     parts = 0 if row is None else space.base.artifact["parts"][row]
     return next((tag for bit, tag in _TAGS.items() if parts & bit), "X")
 

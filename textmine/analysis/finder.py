@@ -10,9 +10,11 @@ import numpy as np
 from textmine.analysis.arrays import Artifact, Matrix, Vector, unit
 from textmine.analysis.vocabulary import Vocabulary
 from textmine.errors import TextmineError, UnknownWordError
-from textmine.spelling import fold
+from textmine.spelling import fold, has_capitals_of
 
 LONGEST_TERM = 200
+# A word with this share of running text that is never an answer is a function word.
+_FUNCTION_WORD = 1e-4
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,20 @@ class Vectors(Vocabulary):
         self.vectors: Matrix = artifact["vectors"]
         self.weight: Vector = artifact["weight"]
 
+    def meaning(self, text: str, corpus: Vocabulary | None = None) -> int | None:
+        """As `spelt`, but "who" says nothing of "WHO", nor a word of its twin in the corpus."""
+        row = self.spelt(text)
+        if row is None or text.islower() or not self.terms[row].islower():
+            return row
+        empty = row >= len(self.weight) and self.frequency[row] > _FUNCTION_WORD
+        acronym = empty and text.isupper() and len(text) > 1
+        return None if acronym or (corpus and corpus.twins(fold(text))) else row
+
+    def headword(self, text: str) -> int | None:
+        """As `meaning`, if the text is that term itself and not a form of it."""
+        row = self.meaning(text)
+        return row if row is not None and fold(self.terms[row]) == fold(text) else None
+
     def scores(self, queries: Matrix, out: Matrix | None = None) -> Matrix:
         return np.matmul(queries, self.vectors[: len(self.weight)].T, out=out)
 
@@ -66,10 +82,10 @@ class Finder:
         self._lemmas = lemmas
 
     def term(self, word: str) -> Term:
-        """The term for a word or phrase in any case or inflection."""
+        """The term for a word or phrase in any inflection, and any case that keeps its meaning."""
         found = self.find(word)
         if found is None:
-            if self._corpus_only and self.base.find(fold(word)) is not None:
+            if self._corpus_only and self.base.meaning(word) is not None:
                 raise TextmineError(
                     f'the corpus uses "{word}" too seldom to train it', "ask without --space corpus"
                 )
@@ -87,7 +103,9 @@ class Finder:
         found = (word.islower() and self._common_word(key)) or self.listed(key)
         pieces = key.replace("-", " ").split()
         if found or len(pieces) < 2:
-            return found
+            spelt = found and self.as_spelt(found, word)
+            # "APPLE" may be either.
+            return found if spelt and word.isupper() and not spelt.text.isupper() else spelt
         hyphened = "-".join(pieces)
         usual = self.commonness(hyphened) > 1e-6 or (
             self.own and self.own.term(hyphened) is not None
@@ -97,9 +115,42 @@ class Finder:
         parts = [part for piece in pieces if (part := self.listed(piece))]
         if len(parts) < len(pieces):
             return None
-        vector = unit(np.sum([part.vector for part in parts], axis=0))
+        written = word.replace("-", " ").split()
+        written = written if len(written) == len(pieces) and not word.isupper() else pieces
+        senses = (self.as_spelt(part, piece) or part for part, piece in zip(parts, written))
+        vector = unit(np.sum([sense.vector for sense in senses], axis=0))
         phrase = self._phrase(word.split(), parts)
         return self.exact(fold(phrase)) or Term(phrase, vector)
+
+    def as_spelt(self, term: Term, word: str) -> Term | None:
+        """The term that was found for the folded word, or its twin if the capitals are that one's.
+
+        There is none for an acronym that only looks like a function word.
+        """
+        if twins := self.twins(fold(word)):
+            return twins[has_capitals_of(word, twins[1].text)]
+        if twins := self.twins(fold(term.text)):
+            # An English name seldom has a plural: "Apples" are fruit.
+            inflects = not word.isascii() or "'" in word
+            return twins[inflects and has_capitals_of(word, twins[1].text)]
+        unlike = term.row is None and word.isupper() and self.base.find(fold(word)) is not None
+        return None if unlike and self.base.meaning(word) is None else term
+
+    def twins(self, key: str) -> tuple[Term, Term] | None:
+        """The common word and the name that share a key, each the corpus's if it has that one."""
+        own, base = self.own, self.base
+        mine, general = own.twins(key) if own else None, base.twins(key)
+        if not (mine or general):
+            return None
+        rows = mine or [own.find(key) if own else None]
+        terms = [self.own_term(r) for r in rows if own and r is not None and r < len(own.vectors)]
+        for row in () if self._corpus_only else general or ():
+            text = base.terms[row]
+            root = self.exact(fold(text)) if fold(text) != key else None
+            terms.append(root or Term(text, base.vectors[row]))
+        terms.sort(key=lambda term: not term.text.islower())
+        names = [term for term in terms if not term.text.islower()]
+        return (terms[0], (names or terms)[0]) if terms else None
 
     def _phrase(self, words: list[str], parts: list[Term]) -> str:
         """The phrase in its dictionary form, if a guess at that is of the same words."""
@@ -108,7 +159,7 @@ class Finder:
             if len(guess) == len(words) == len(parts) and all(map(self._fits, guess, keys, parts)):
                 if all(word[0].isupper() for word in words) and guess[0] == keys[0]:
                     break  # "United States" stays plural.
-                return " ".join(g.title() if w[0].isupper() else g for g, w in zip(guess, words))
+                return " ".join(map(_recased, guess, words))
         return " ".join(words)
 
     def _fits(self, guess: str, key: str, part: Term) -> bool:
@@ -176,21 +227,21 @@ class Finder:
 
     def family(self, text: str, base_row: int | None = None) -> int | str:
         """What a term shares with its inflections, as "run" does with "running"."""
-        row = self.base.find(fold(text)) if base_row is None else base_row
+        row = self.base.meaning(text, self.own) if base_row is None else base_row
         return fold(text) if row is None else int(self.base.artifact["family"][row])
 
     def commonness(self, text: str) -> float:
         """A term's share of the running words in general language, or 0 if the base lacks it."""
-        row = self.base.find(fold(text))
+        row = self.base.meaning(text, self.own)
         return 0.0 if row is None else float(self.base.frequency[row])
 
     def suggestions(self, word: str, top: int = 3) -> list[str]:
         """Terms that the word may be a misspelling of, the likeliest first."""
         key = fold(word)[:LONGEST_TERM]
         hits = sorted(hit for part in self._parts for hit in part.resembling(key))
-        close = (self.exact(fold(text)) for doubt, _, text in hits if doubt < hits[0][0] + 3.5)
+        close = (self.find(text) for doubt, _, text in hits if doubt < hits[0][0] + 3.5)
         offered = (term.text for term in close if term and not self.is_obscene(term.text))
-        return _distinct(offered, top)
+        return self._distinct(offered, top)
 
     def surely_meant(self, word: str) -> str | None:
         """The term that is one slip from an unknown word, if it is far likelier than any other."""
@@ -211,7 +262,26 @@ class Finder:
 
     def completions(self, prefix: str, top: int = 20) -> list[str]:
         found = (text for part in self._parts for text in part.completions(fold(prefix), top))
-        return _distinct((text for text in found if not self.is_obscene(text)), top)
+        offered = self._distinct((text for text in found if not self.is_obscene(text)), top)
+        return sorted(offered, key=lambda text: self._is_other_twin(text, prefix))
+
+    def _is_other_twin(self, text: str, prefix: str) -> bool:
+        return text[:1].islower() != prefix[:1].islower() and bool(self.twins(fold(text)))
+
+    def identity(self, text: str) -> str:
+        """The folded term, but a name keeps the capitals that part it from its twin."""
+        key = fold(text)
+        if text.islower() or not any(part.twins(key) for part in self._parts):
+            return key
+        return key.upper() if text.isupper() else key.title()
+
+    def _distinct(self, texts: Iterable[str], top: int) -> list[str]:
+        found: dict[str, str] = {}
+        for text in texts:
+            if len(found) == top:
+                break
+            found.setdefault(self.identity(text), text)
+        return list(found.values())
 
     def is_obscene(self, text: str) -> bool:
         """Whether a term is one that is never offered unasked."""
@@ -232,10 +302,7 @@ def _no_vectors(width: int) -> Artifact:
     }
 
 
-def _distinct(texts: Iterable[str], top: int) -> list[str]:
-    found: dict[str, str] = {}
-    for text in texts:
-        if len(found) == top:
-            break
-        found.setdefault(fold(text), text)
-    return list(found.values())
+def _recased(lemma: str, word: str) -> str:
+    if word.isupper() and fold(word) == lemma:
+        return word
+    return lemma.title() if word[0].isupper() else lemma

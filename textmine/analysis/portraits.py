@@ -145,7 +145,7 @@ class Portraits:
         return stream_of(columns_of(documents), self.spelt, self._phrase)
 
     def spelt(self, text: str, kind: str) -> int:
-        if is_stop_word(text, self._stop_words):
+        if is_stop_word(text, self._stop_words, self.space.base):
             return -1
         if text not in self._numbers:
             self._numbers[text] = self.number(self._term(text))
@@ -155,9 +155,9 @@ class Portraits:
     def _term(self, text: str) -> Term:
         """The text is a dictionary form already, which spares the search among inflections."""
         key = fold(text)
-        if found := self.space.exact(key):
-            return found
         vector = np.zeros(self.space.base.vectors.shape[1], np.float32)
+        if found := self.space.exact(key):
+            return self.space.as_spelt(found, text) or Term(text, vector)
         for word in key.replace("-", " ").split():
             if part := self.space.exact(word):
                 vector += part.vector
@@ -171,7 +171,7 @@ class Portraits:
         if term.row is not None:
             return term.row
         key = fold(term.text)
-        if (row := self.space.base.term(key)) is not None:
+        if (row := self.space.base.headword(term.text)) is not None:
             return self.own_size + row
         if (number := self._numbers.get(f" {key}")) is None:
             number = self._numbers[f" {key}"] = self.size + len(self._strangers)
@@ -314,6 +314,10 @@ class Portraits:
                 self.own_size + row
             ) not in seen:
                 mine = own.term(fold(text))
+                if mine is not None and (
+                    word := self.space.as_spelt(self.space.own_term(mine), text)
+                ):
+                    mine = word.row
                 offer(
                     self.own_size + row if mine is None else mine,
                     base.weight[row] * OUTSIDER_WEIGHT,

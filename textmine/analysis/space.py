@@ -74,9 +74,14 @@ class Space(Finder):
         )
 
     def places(self, term: Term, exactly: bool = False) -> list[int]:
-        """Where a term stands among the candidates, and the word that it is an inflection of."""
+        """Where a term and its twin stand among the candidates, and the word it is a form of."""
+        twins = self.twins(fold(term.text)) or ()
+        others = [twin for twin in twins if twin != term and fold(twin.text) == fold(term.text)]
+        return [place for each in (term, *others) for place in self._places(each, exactly)]
+
+    def _places(self, term: Term, exactly: bool) -> list[int]:
         found = [term.row] if term.row is not None and term.row < self._owned else []
-        row = self.base.find(fold(term.text))
+        row = self.base.meaning(term.text, self.own)
         if row is not None and not self._corpus_only:
             rows = {row} if exactly else {row, int(self.base.artifact["family"][row])}
             found += [self._owned + row for row in sorted(rows) if row < len(self.base.weight)]
@@ -107,7 +112,7 @@ class Space(Finder):
         blocks = []
         for part in self._parts:
             texts = enumerate(islice(part.terms, len(part.vectors)))
-            rows = [row for row, text in texts if terms.setdefault(fold(text), text) is text]
+            rows = [r for r, text in texts if terms.setdefault(self.identity(text), text) is text]
             blocks.append(part.vectors[rows])
         return list(terms.values()), np.concatenate(blocks)
 
@@ -173,6 +178,7 @@ class Space(Finder):
         self, scores: Vector, exclude: Sequence[Term], places: Sequence[int] | Ints
     ) -> Iterator[tuple[Term, float]]:
         seen = {self.family(term.text) for term in exclude}
+        asked = {fold(term.text) for term in exclude}
         owned, done = self._owned, 0
         while done < len(scores):
             chosen = best(scores, 8 * done + 64).tolist()
@@ -181,7 +187,7 @@ class Space(Finder):
                 if not self.weight[place]:
                     continue
                 term = self.own_term(place) if place < owned else self._outsider(place - owned)
-                if not term:
+                if not term or fold(term.text) in asked:
                     continue
                 family = self.family(term.text, place - owned if term.row is None else None)
                 if family not in seen:

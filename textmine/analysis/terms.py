@@ -15,9 +15,11 @@ VALUES = ("DATE", "MONEY", "MEASURE", "PHONE", "EMAIL", "URL", "ADDRESS", "LAW",
 NOT_NAMES = frozenset({*VALUES, "POSITION", "CONCEPT", "DEFINITION"})
 
 
-def is_stop_word(term: str, stop_words: Container[str]) -> bool:
-    """An acronym such as "WHO" is not one."""
-    return fold(term) in stop_words and not (term.isupper() and len(term) > 1)
+def is_stop_word(term: str, stop_words: Container[str], base: Vocabulary | None = None) -> bool:
+    """An acronym such as "WHO" is not one, nor is a name that the base knows, such as "May"."""
+    if fold(term) not in stop_words or (term.isupper() and len(term) > 1):
+        return False
+    return not (base and (twins := base.twins(fold(term))) and base.terms[twins[1]] == term)
 
 
 def without_overlaps(openers: Iterable[int]) -> list[int]:
@@ -34,6 +36,8 @@ def terms_of(document: Document, stop_words: Container[str], corpus: Vocabulary 
     layer = document["terms"]
     terms, kinds, phrases = list(layer["term"]), list(layer["kind"]), layer["phrase"]
     stopped = {term for term in set(terms) if is_stop_word(term, stop_words)}
+    if corpus:
+        stopped -= {corpus.terms[row] for row in map(corpus.spelt, stopped) if row is not None}
     kept, ends = [term not in stopped for term in terms], layer.end.copy()
     for place in without_overlaps(
         place

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,8 +10,11 @@ import numpy as np
 from textmine.analysis.arrays import Artifact, Ints, Vector
 from textmine.analysis.growth import renumbering
 from textmine.analysis.strings import Index, Strings
-from textmine.spelling import fold
+from textmine.spelling import fold, has_capitals_of
 
+# Twins are a name and a common word that differ only in capitals, as "Turkey" and "turkey" do.
+# The first of them has the folded key, and the second has it with this ending.
+TWIN = "\t"
 _ALIKE = str.maketrans("оеэяыбвгджзщkyz", "аиииипфктшсшcis", "ьъ")
 
 
@@ -31,7 +34,9 @@ class Vocabulary:
     @staticmethod
     def pack(terms: Sequence[str], frequency: Vector, forms: Mapping[str, int]) -> Artifact:
         """`forms` maps folded spellings to the row of the term that they most often stand for."""
-        keys = {fold(term): row for row, term in enumerate(terms)}
+        keys: dict[str, int] = {}
+        for row, key in enumerate(map(fold, terms)):
+            keys[key + TWIN * (key in keys)] = row
         return {
             **Strings.pack("terms", terms),
             **Index.pack("keys", keys),
@@ -40,11 +45,22 @@ class Vocabulary:
         }
 
     def extended(
-        self, terms: Sequence[str], forms: Mapping[str, int], order: Ints, frequency: Vector
+        self,
+        terms: Sequence[str],
+        forms: Mapping[str, int],
+        order: Ints,
+        frequency: Vector,
+        twins: Container[str] = (),
     ) -> Artifact:
-        """Packed with more terms after its own and more forms, and then all put in this order."""
+        """Packed with more terms after its own and more forms, and then all put in this order.
+
+        `twins` are those of the terms that leave their folded key to a form of another word.
+        """
         now, every = renumbering(order), [*self.terms, *terms]
-        keys = dict(zip(map(fold, terms), now[len(self) :].tolist()))
+        keys: dict[str, int] = {}
+        for term, row in zip(terms, now[len(self) :].tolist()):
+            key = fold(term)
+            keys[key + TWIN * (term in twins or key in keys or self.term(key) is not None)] = row
         others = {key: int(now[row]) for key, row in forms.items() if fold(every[row]) != key}
         return {
             **Strings.pack("terms", map(every.__getitem__, order.tolist())),
@@ -71,6 +87,20 @@ class Vocabulary:
     def find(self, key: str) -> int | None:
         row = self.term(key)
         return self.form(key) if row is None else row
+
+    def twins(self, key: str) -> tuple[int, int] | None:
+        """The rows of the common word and the name, if capitals decide what this key stands for."""
+        second = self.find(key + TWIN)
+        if second is None or (first := self.find(key)) is None:
+            return None
+        return (first, second) if self.terms[first].islower() else (second, first)
+
+    def spelt(self, text: str) -> int | None:
+        """As `find`, for a spelling that still has its capitals."""
+        key = fold(text)
+        if twins := self.twins(key):
+            return twins[has_capitals_of(text, self.terms[twins[1]])]
+        return self.find(key)
 
     def starting(self, prefix: str) -> Iterator[str]:
         """The folded terms that start so."""

@@ -48,7 +48,7 @@ def follow_up(
         meant = (
             suggestions[:1]
             if rest("yes") is not None
-            else [s for s in suggestions if fold(s) == said]
+            else sorted((s for s in suggestions if fold(s) == said), key=lambda s: s not in line)
         )
         if meant:
             return with_word_replaced(intent, word, meant[0]), 0

@@ -1,5 +1,6 @@
 """What the parser asks the vocabulary about the words of a question."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from textmine.analysis.lemma_vectors import ADJECTIVE, NOUN
@@ -51,6 +52,18 @@ class Lexicon:
         """Whether it is written with a capital, here or in the vocabulary."""
         term = self.space(phrase).listed(fold(phrase))
         return phrase != phrase.lower() or bool(term and term.text != term.text.lower())
+
+    def meant(self, word: str, others: Sequence[str]) -> str:
+        """For capitals that say nothing: the twin that fits the others, or else the usual one."""
+        space = self.space(word)
+        usual = space.listed(fold(word))
+        if not (usual and (twins := space.twins(fold(usual.text)))):
+            return word if space.find(word) or not usual else word.lower()
+        keys = (key for key in map(fold, others) if not space.twins(key) and key != fold(word))
+        company = [term.vector for key in keys if (term := space.listed(key))]
+        if not company:
+            return usual.text
+        return max(twins, key=lambda twin: sum(float(twin.vector @ v) for v in company)).text
 
     def subject(self, text: str) -> str:
         """Whether it is a document's "id", a class's "label", or else a "term"."""

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from textmine.chat import wording
 from textmine.chat.lexicon import Lexicon
-from textmine.chat.templates import Token
+from textmine.chat.templates import Token, tokenize
 
 _LONGEST_NAME = 6
 
@@ -26,6 +26,14 @@ def is_talk(token: Token, lexicon: Lexicon) -> bool:
     return not token.quoted and (token.key in talk or lexicon.lemma(token.text) in talk)
 
 
+def term_of(words: Sequence[Token], lexicon: Lexicon) -> str:
+    """The words' text. Capitals that any word would have there do not make "turkey" a country."""
+    if len(words) > 1 or not words[0].caseless:
+        return text_of(words)
+    others = [token.text for token in tokenize(words[0].line) if not is_talk(token, lexicon)]
+    return lexicon.meant(words[0].text, others)
+
+
 def parts_items(token: Token) -> bool:
     return not token.is_word or token.key in wording.words("conjunctions")
 
@@ -36,7 +44,8 @@ def one_term(tokens: Sequence[Token], lexicon: Lexicon) -> str | None:
     while len(words) > 1 and words[0].key in wording.words("articles"):
         words = words[1:]
     if len(words) == 1:
-        return None if words[0].key in wording.words("pronouns") else words[0].text
+        pronoun = words[0].key in wording.words("pronouns") and not words[0].shouted
+        return None if pronoun else term_of(words, lexicon)
     if words and not is_filler(words[-1]) and lexicon.listed(text_of(words)):
         return text_of(words)
     content = [place for place, token in enumerate(tokens) if not is_filler(token)]
@@ -48,7 +57,7 @@ def one_term(tokens: Sequence[Token], lexicon: Lexicon) -> str | None:
             return None
         if not lexicon.is_phrase([token.text for token in run]):
             return None
-    return text_of(run)
+    return term_of(run, lexicon)
 
 
 def several_terms(tokens: Sequence[Token], lexicon: Lexicon) -> list[str]:
@@ -73,7 +82,7 @@ def several_terms(tokens: Sequence[Token], lexicon: Lexicon) -> list[str]:
             runs = name_runs(item, lexicon)
             if any(len(run) == 1 and is_talk(run[0], lexicon) for run in runs):
                 return []
-            found += map(text_of, runs)
+            found += (term_of(run, lexicon) for run in runs)
     return found
 
 

@@ -29,6 +29,9 @@ class Token:
     text: str
     start: int
     quoted: bool = False
+    # Whether any word would have these capitals here: in a line of them, or opening a sentence.
+    caseless: bool = False
+    line: str = ""
 
     @cached_property
     def key(self) -> str:
@@ -42,7 +45,7 @@ class Token:
     @property
     def shouted(self) -> bool:
         """Whether it is a name such as "US" or "WHO", which is not the word that it spells."""
-        return self.text in wording.words("acronyms", folded=False)
+        return not self.caseless and self.text in wording.words("acronyms", folded=False)
 
     @cached_property
     def is_word(self) -> bool:
@@ -50,11 +53,16 @@ class Token:
 
 
 def tokenize(line: str) -> list[Token]:
-    tokens = []
+    tokens: list[Token] = []
+    # "US, UK, EU" is a list of names, and a word by itself opens no sentence.
+    sentence = len(line.split()) > 1
+    loud = sentence and line.isupper() and re.search(r"[^\W\d_]{4}", line) is not None
     for match in _TOKEN.finditer(line):
         text = match.group()
         quoted = len(text) > 2 and text[0] in "\"«“'"
-        tokens.append(Token(text[1:-1] if quoted else text, match.start(), quoted))
+        opens = sentence and text.istitle() and (not tokens or tokens[-1].text in ".!?")
+        caseless = (loud or opens) and not quoted
+        tokens.append(Token(text[1:-1] if quoted else text, match.start(), quoted, caseless, line))
     return tokens
 
 
