@@ -168,3 +168,11 @@ def test_a_workspace_from_before_keeps_its_portraits():
         if 0 <= row < space.own.artifact["base"][1]:
             assert space.base.terms[row].lower() == space.own.terms[own].lower()
     assert len(portraits["pool"]) and stored.similar("Turkey").title == "≈ Turkey"
+
+
+def test_a_corpus_with_only_the_name_says_which_it_took():
+    workspace = textmine.build(records("country", COUNTRY), workspace="one")
+    reply = textmine.Bot(workspace).reply("what is similar to turkey?")
+    assert reply.result.title == "≈ turkey" and '"Turkey"' in reply.notes[0]
+    found = workspace.concordance("turkey")
+    assert (found.term, len(found.lines)) == ("Turkey", 3)

@@ -8,6 +8,7 @@ from textmine.analysis.terms import NAMES
 from textmine.api import Document, Language, Space
 from textmine.spelling import fold, has_capitals_of
 
+_WORD = re.compile(r"[^\W_]+")
 folded = lru_cache(100_000)(fold)
 
 
@@ -19,6 +20,9 @@ class Query:
         known = space.listed(key)
         if known and " " not in key:
             known = space.find(text)
+        twins = space.twins(key) if key not in language.stop_words else None
+        if twins and twins[0].row is None and twins[1].row is not None:
+            known = twins[1]  # The corpus has only the name.
         self.row = known.row if known else None
         self.term = known.text if known and (self.row is not None or " " not in key) else text
         self.words = [self._spellings(word, space, language) for word in words_of(key)]
@@ -85,14 +89,16 @@ class Query:
                 # The lemma has lost a sentence's capital, but also that of a name taken for a word.
                 if self._acronym or int(tokens.start[run[0][0]]) in names:
                     lemma = form if folded(form) == folded(lemma) else lemma.title()
-                if not self._is_twin(lemma):
+                # A token may be more than the word, as "anti-Bush" is.
+                pieces = (p for p in _WORD.findall(form) if folded(p) in self.words[0])
+                if not self._is_twin(lemma if form.isalpha() else next(pieces, lemma)):
                     yield int(tokens.start[run[0][0]]), int(tokens.end[run[-1][0]])
 
 
 @lru_cache(200_000)
 def words_of(text: str) -> list[str]:
     """Tokenizers differ over hyphens and the like, so both sides are cut into bare words."""
-    return re.findall(r"[^\W_]+", fold(text))
+    return _WORD.findall(fold(text))
 
 
 @lru_cache(200_000)

@@ -21,7 +21,9 @@ from textmine.api import (
     Top,
     View,
     command,
+    notice,
 )
+from textmine.spelling import fold
 
 _SAYS = Path(__file__).parent
 _MOST_WORDS = 1000
@@ -30,6 +32,9 @@ _MOST_WORDS = 1000
 @command(section="Words", says=_SAYS, reads="workspace")
 def similar(space: Space, word: Term, *, top: Top = 10) -> Ranking:
     """List the terms nearest to a word."""
+    for twin in (space.twins(fold(word.text)) or ()) if word.row is None else ():
+        if twin.row is not None:
+            notice(f'the corpus has "{twin}", which is another term than "{word}"')
     return Ranking.of(space.nearest(word.vector, top, [word]), f"≈ {word}")
 
 
