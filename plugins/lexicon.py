@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from textmine.analysis.arrays import Ints, Mask, bounds_of, commonest, encode
 from textmine.analysis.finder import Vectors
 from textmine.analysis.growth import by_count
-from textmine.analysis.names import acronyms, merged
+from textmine.analysis.names import acronyms, is_acronym, merged
 from textmine.analysis.terms import NAMES, is_stop_word, without_overlaps
 from textmine.analysis.twin_uses import twins_in_corpus
 from textmine.analysis.vocabulary import TWIN, Vocabulary
@@ -235,7 +235,10 @@ def _merges(
             # A misspelling, or "Stocks" in a headline.
             row = base.form(key)
             other = place if row is None else places.get(fold(base.terms[row]), place)
-            if named or counts[other] > _DWARFED * counts[place]:
+            # But not "AIDS", nor "Windows" in a corpus that has few windows.
+            apart = is_acronym(written[place]) and _credit(written[place]) == 1
+            apart = named and (apart or counts[place] > _DWARFED * counts[other])
+            if not apart and (named or counts[other] > _DWARFED * counts[place]):
                 same[place] = other
     names = {
         (kinds[place], written[place]): place for place in places.values() if kinds[place] in NAMES

@@ -22,6 +22,7 @@ BIRD = [
 OTHERS = [
     "Doctors at the WHO warned of a new virus, and nobody knows who caught it first.",
     "The vaccine was approved by the WHO in May, and hospitals may order it now.",
+    "Patients with AIDS need medicine, and foreign aid pays for it.",
     "Cats sleep all day. The cat on our sofa purrs, and THE CAT NEXT DOOR HUNTS MICE.",
 ]
 RUSSIAN = [
@@ -101,6 +102,7 @@ def test_a_corpus_counts_them_apart(both):
     assert counts(both, "Turkey", "turkey", "WHO", "May") == {
         "Turkey": 3, "turkey": 3, "WHO": 2, "May": 1,
     }  # fmt: skip
+    assert counts(both, "AIDS", "aid") == {"AIDS": 1, "aid": 1}
     assert counts(both, "Cat", "CAT", "cat") == {"cat": 3}
     assert counts(both, "Орла", "орла") == {"Орёл": 2, "орёл": 2}
     assert counts(both, "Газели", "газели") == {"Газель": 3, "газель": 2}

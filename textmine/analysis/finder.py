@@ -49,8 +49,10 @@ class Vectors(Vocabulary):
         if row is None or text.islower() or not self.terms[row].islower():
             return row
         empty = row >= len(self.weight) and self.frequency[row] > _FUNCTION_WORD
-        acronym = empty and text.isupper() and len(text) > 1
-        return None if acronym or (corpus and corpus.twins(fold(text))) else row
+        key = fold(text)
+        plural = corpus and corpus.term(key) is not None and fold(self.terms[row]) != key  # "AIDS"
+        acronym = (empty or plural) and text.isupper() and len(text) > 1
+        return None if acronym or (corpus and corpus.twins(key)) else row
 
     def headword(self, text: str) -> int | None:
         """As `meaning`, if the text is that term itself and not a form of it."""
