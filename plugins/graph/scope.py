@@ -116,7 +116,7 @@ class Selection:
         known = Vocabulary(lexicon) if lexicon else None
         spans = list(terms_of(document, stop_words, known))
         for span in spans:  # The workspace may count a spelling as another term.
-            if known and (row := known.find(fold(span.term))) is not None:
+            if known and (row := known.spelt(span.term)) is not None:
                 span.term = known.terms[row]
         return spans
 

@@ -13,7 +13,8 @@ from textmine.api import Command
 from textmine.api.parameters import REQUIRED, Limits
 from textmine.chat.features import Describer
 from textmine.chat.lessons import NONE, cues_of, examples, learn
-from textmine.chat.phrases import text_of
+from textmine.chat.lexicon import Lexicon
+from textmine.chat.phrases import names_in, term_of
 from textmine.chat.templates import Token
 from textmine.models import Derived
 from textmine.store.objects import digest
@@ -70,8 +71,8 @@ class Reader:
         self._tag = Logistic(model["tagger.features"], model["tagger.weights"])
         self._choose = Logistic(model["chooser.features"], model["chooser.weights"])
 
-    def __call__(self, tokens: Sequence[Token], glued: Collection[int]) -> Reading | None:
-        """`glued` has the places of the tokens that make one name with the token before."""
+    def __call__(self, tokens: Sequence[Token], lexicon: Lexicon) -> Reading | None:
+        glued = names_in(tokens, lexicon)  # Each makes one name with the token before.
         chances = self._tags(tokens, "", glued)
         likely = self._likely(tokens, chances.argmax(axis=1).tolist())
         best, reading = max(_SURE_ENOUGH, float(likely[self._names.index(NONE)])), None
@@ -92,7 +93,7 @@ class Reader:
             # With no argument to bear it out, a guess has to be much surer.
             if score > best and (chosen or score > _SURE_ALONE):
                 terms, ignored = (
-                    [text_of(tokens[s.first : s.stop]) for s in group]
+                    [term_of(tokens[s.first : s.stop], lexicon) for s in group]
                     for group in (chosen, [s for s in left if s.odds > -1 and command.arguments])
                 )
                 best, reading = score, Reading(command, terms, ignored)

@@ -8,7 +8,7 @@ from textmine.api import Command, DocumentId, Name, Term
 from textmine.api.parameters import Limits
 from textmine.chat import wording
 from textmine.chat.lexicon import Lexicon
-from textmine.chat.phrases import is_filler, is_talk, names_in, one_term, several_terms, text_of
+from textmine.chat.phrases import is_filler, is_talk, one_term, several_terms, text_of
 from textmine.chat.reader import Reader
 from textmine.chat.templates import Template, Token, tokenize
 from textmine.workspace import Workspace
@@ -122,7 +122,7 @@ class Understanding:
     def _by_reader(self, tokens: list[Token], lang: str) -> Intent | None:
         if lang not in self._readers:
             self._readers[lang] = Reader(self._workspace, lang)
-        reading = self._readers[lang](tokens, names_in(tokens, self._lexicon))
+        reading = self._readers[lang](tokens, self._lexicon)
         if reading is None:
             return None
         arguments = reading.command.arguments
