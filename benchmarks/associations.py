@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import spearmanr
 
 import textmine
-from textmine.spelling import fold
+from textmine.toolkit.spelling import fold
 
 from .data import arguments, print_table, rows
 from .stock import stock_vectors

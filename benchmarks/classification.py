@@ -8,12 +8,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 import textmine
-from textmine.analysis.arrays import unit
 from textmine.api import Source
-from textmine.plugins.classifier.commands import predictions
-from textmine.plugins.classifier.features import basis_of, read
-from textmine.plugins.classifier.learning import learn, scores_of
-from textmine.workspace.portraying import portraits_of
+from textmine.plugins.classification.commands import predictions
+from textmine.plugins.classification.features import basis_of, read
+from textmine.plugins.classification.learning import learn, scores_of
+from textmine.toolkit.arrays import unit
 
 from .data import arguments, print_table, records
 
@@ -105,7 +104,7 @@ def measured(data, name, folder):
         for where, place in (("", workspace), (", no workspace", textmine.open())):
             yield f"names alone{where}", right([predictions(place, iter(test), names)]).mean()
 
-    drawn = portraits_of(workspace, lang)
+    drawn = workspace.built.portraits(lang)
     parts = drawn.stored, drawn.read(test)
     for depth, centre in ((0, False), (1, False), (2, False), (0, True), (2, True)):
         basis = basis_of(drawn, drawn.stored, 0, depth=depth, centre=centre)

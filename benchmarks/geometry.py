@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 import textmine
 from benchmarks.data import arguments, print_table, rows
 from textmine.output.progress import collecting
-from textmine.plugins.geometry.seeds import seeds_of
+from textmine.plugins.questions.geometry.seeds import seeds_of
 
 Rows = Iterator[list[object]]
 # The language model is slow, and so is given a sample.

@@ -12,7 +12,6 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import textmine
 from textmine.api import Source
 from textmine.plugins.portraits.likeness import blend, graded, nearest
-from textmine.workspace.portraying import portraits_of
 
 from .classification import SETS, averaged_vectors, built, with_folder
 from .data import print_table, records
@@ -42,7 +41,7 @@ def same_label(workspace, lang):
 
     for name, table in cosines(workspace, documents, queries):
         yield name, share(np.argsort(-table)[:, :11])
-    drawn = portraits_of(workspace, lang)
+    drawn = workspace.built.portraits(lang)
     for depth, centre in LEVELS:
         found = (nearest(drawn, drawn.stored.take([q]), 11, depth, centre)[0] for q in queries)
         yield f"depth {depth}{', centre' * centre}", share(found)
@@ -60,7 +59,7 @@ def as_people_grade(folder):
     rated = (np.loadtxt(datapath("similarities0-1.txt"))[pairs] - 0.2) / 0.8
     for name, table in cosines(workspace, documents, np.arange(len(documents))):
         yield name, np.corrcoef(table[pairs], rated)[0, 1]
-    drawn = portraits_of(workspace, "en")
+    drawn = workspace.built.portraits("en")
     rows = drawn.read(documents)
     each = [rows.take([row]) for row in range(len(rows))]
     centres = np.array([*map(drawn.centre, each)])

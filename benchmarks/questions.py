@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 import textmine
-from textmine.spelling import fold
+from textmine.toolkit.spelling import fold
 
 from .data import rows
 

@@ -15,7 +15,7 @@ def stock_vectors(lang: str) -> Any:
     else:
         from spacy.vocab import Vocab
 
-        from textmine.plugins.english.packages import VECTORS
+        from textmine.plugins.languages.english.packages import VECTORS
 
         vocab = Vocab().from_disk(VECTORS.fetch() / "vocab")
         rows: dict[str, int] = {}

@@ -23,7 +23,7 @@ def _entity(text: str, start: int, end: int, kind: str, normal: str = "") -> dic
 def _pipeline(lang: str) -> Any:
     import spacy
 
-    from textmine.plugins.english.packages import PIPELINE
+    from textmine.plugins.languages.english.packages import PIPELINE
 
     return spacy.load(PIPELINE.fetch()) if lang == "en" else spacy.blank(lang)
 

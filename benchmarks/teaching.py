@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 import textmine
-from textmine.analysis.lemma_vectors import NOUN
-from textmine.spelling import fold
+from textmine.toolkit.lemma_vectors import NOUN
+from textmine.toolkit.spelling import fold
 
 from .data import arguments, print_table, records
 

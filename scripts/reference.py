@@ -7,9 +7,10 @@ import typing
 from collections.abc import Iterator
 from pathlib import Path
 
-from textmine.api import Command, Language, Reader, Term
+from textmine.api import Command, Term
 from textmine.api.parameters import REQUIRED, Parameter
 from textmine.host import BUILT_IN, Host
+from textmine.host.host import slots
 from textmine.workspace import Workspace
 
 ROOT = Path(__file__).parent.parent
@@ -127,17 +128,11 @@ def argument(parameter: Parameter) -> str:
 
 
 def index() -> str:
-    plugins = [plugin for plugin in Host().plugins if plugin.origin == BUILT_IN]
-
-    def having(kind: type) -> list[tuple[str, str]]:
-        return [(i.name, p.name) for p in plugins for i in p.declares if isinstance(i, kind)]
-
-    data = {
-        "languages": sorted({plugin for _, plugin in having(Language)}),
-        "readers": sorted({plugin for _, plugin in having(Reader)}),
-        "commands": dict(sorted(having(Command))),
-    }
-    return json.dumps(data, indent=1) + "\n"
+    data: dict[str, dict[str, str]] = {}
+    for plugin in (plugin for plugin in Host().plugins if plugin.origin == BUILT_IN):
+        for kind, key in (slot for item in plugin.declares for slot in slots(item)):
+            data.setdefault(kind, {})[key] = plugin.name
+    return json.dumps(data, indent=1, sort_keys=True) + "\n"
 
 
 def generated() -> dict[Path, str]:

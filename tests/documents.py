@@ -9,7 +9,7 @@ import openpyxl
 
 import textmine
 from textmine.api import Skipped, Source
-from textmine.pipeline.inputs import read
+from textmine.ingest.inputs import read
 
 from .conftest import write
 

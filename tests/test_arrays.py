@@ -4,11 +4,11 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from textmine.analysis.arrays import best, commonest
-from textmine.analysis.strings import Index
 from textmine.document import Document, Layer, Span
-from textmine.spelling import fold
 from textmine.store.shards import Shard, pack_shard
+from textmine.toolkit.arrays import commonest, top_k
+from textmine.toolkit.spelling import fold
+from textmine.toolkit.strings import StringMap
 
 small = st.integers(0, 5)
 
@@ -17,7 +17,7 @@ small = st.integers(0, 5)
 def test_best_is_the_head_of_a_stable_sort(size, values, top):
     scores = np.random.default_rng(size).integers(values, size=size).astype(float)
     scores[scores == 3] = -np.inf
-    assert best(scores, top).tolist() == sorted(range(size), key=lambda i: -scores[i])[:top]
+    assert top_k(scores, top).tolist() == sorted(range(size), key=lambda i: -scores[i])[:top]
 
 
 @given(st.lists(st.tuples(small, small), min_size=1))
@@ -29,7 +29,7 @@ def test_commonest_picks_a_most_frequent_value(pairs):
 
 @given(st.dictionaries(st.text(max_size=4), small), st.text(max_size=4))
 def test_an_index_is_a_dictionary(rows, key):
-    index = Index(Index.pack("x", rows), "x")
+    index = StringMap(StringMap.pack("x", rows), "x")
     assert [index.get(known) for known in [key, *rows]] == [rows.get(key), *rows.values()]
 
 

@@ -3,8 +3,8 @@ from itertools import combinations
 import pytest
 
 import textmine
-from textmine.analysis.clues import share_a_root
 from textmine.errors import InputError
+from textmine.plugins.questions.associations.solver import share_a_root
 
 from .conftest import write
 
@@ -82,7 +82,7 @@ def test_evaluate_gives_the_same_ranks_in_batches_of_any_size(base, monkeypatch)
     clues = combinations(["sea", "sand", "ink", "snow", "horse", "rain"], 3)
     file = write("p.tsv", "".join("\t".join([*some, "beach\n"]) for some in clues))
     whole = base.evaluate_puzzles(file)
-    monkeypatch.setattr("textmine.plugins.associations.evaluation._SCORES_HELD", 150_000)
+    monkeypatch.setattr("textmine.plugins.questions.associations.evaluation._SCORES_HELD", 150_000)
     assert base.evaluate_puzzles(file) == whole
     assert 0 < whole.first < whole.top100
 

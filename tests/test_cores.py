@@ -8,9 +8,9 @@ from threadpoolctl import threadpool_limits
 import textmine
 from textmine.api import Source
 from textmine.errors import ModelError
-from textmine.pipeline import ahead, dispatch, shelving
+from textmine.pipeline import dispatch, parallel_build, shard_writer
 from textmine.pipeline.building import Building
-from textmine.pipeline.shelving import Shelver
+from textmine.pipeline.shard_writer import ShardWriter
 
 from .conftest import CORPORA, write
 from .toy import TOY
@@ -44,7 +44,7 @@ def made(monkeypatch):
             found.append((held.language.code, step.stage.name))
         return artifact(self, step, held, inputs)
 
-    monkeypatch.setattr(ahead, "WORTH_A_WORKER", 1)
+    monkeypatch.setattr(parallel_build, "WORTH_A_WORKER", 1)
     monkeypatch.setattr(Building, "_artifact", watched)
     return found
 
@@ -59,7 +59,7 @@ def pools(monkeypatch):
         warm(self, sample)
 
     monkeypatch.setattr(dispatch, "_WORTH_A_POOL", 10_000)
-    monkeypatch.setattr(shelving, "BATCH_CHARACTERS", 10_000)
+    monkeypatch.setattr(shard_writer, "BATCH_CHARACTERS", 10_000)
     monkeypatch.setattr(dispatch._Pool, "warm", watched)
     return found
 
@@ -86,7 +86,7 @@ def test_a_failure_before_annotation_stops_the_workers_that_started_for_it(pools
     def offline(self):
         raise ModelError("no network")
 
-    monkeypatch.setattr(Shelver, "annotate", offline)
+    monkeypatch.setattr(ShardWriter, "annotate", offline)
     with pytest.raises(ModelError):
         textmine.build(CORPORA / "ru", workspace="none", workers=2)
     assert [pool._executor for pool in pools] == [None]

@@ -10,7 +10,7 @@ from docx.opc.part import Part
 from docx.oxml import parse_xml
 
 from textmine.errors import InputError
-from textmine.plugins.readers.reflow import Line, reflowed
+from textmine.plugins.reading.reflow import Line, reflowed
 
 from .conftest import write
 from .documents import column, pdf, rows, xlsx, zipped

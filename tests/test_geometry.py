@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 import textmine
 from tests.conftest import sample_texts, write
-from textmine.analysis.fitting import bilinear_fit
-from textmine.analysis.geometry import distance_to_flat, lower_cluster, projected
-from textmine.plugins.geometry.axes import pairs_of
-from textmine.plugins.geometry.seeds import seeds_of
+from textmine.plugins.questions.geometry.axes import pairs_of
+from textmine.plugins.questions.geometry.fitting import bilinear_fit
+from textmine.plugins.questions.geometry.seeds import seeds_of
+from textmine.plugins.questions.geometry.shapes import distance_to_flat, lower_cluster, projected
 
 seeds = st.integers(0, 1000).map(np.random.default_rng)
 

@@ -13,9 +13,9 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from tests.conftest import CORPORA, write
-from textmine.analysis.bigrams import BigramGraph
-from textmine.analysis.walker import Walker
+from textmine.plugins.graph.bigrams import BigramGraph
 from textmine.plugins.graph.transformers import ChromaticVectorizer, CoreFilter
+from textmine.plugins.graph.walker import Walker
 from textmine.plugins.graph.words import word_stream
 
 PIZZA = [

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from textmine.analysis.arrays import bounds_of
-from textmine.analysis.company import Meetings
-from textmine.analysis.strings import Index, Strings
 from textmine.pipeline import corpus
+from textmine.plugins.vectors.cooccurrence import WindowCounts
+from textmine.toolkit.arrays import bounds_of
+from textmine.toolkit.strings import StringMap, Strings
 from textmine.workspace import Workspace
 
 from .conftest import jsonl, sample_texts
@@ -33,14 +33,16 @@ def test_associations_are_those_of_counting_pairs_one_by_one(documents):
     chance = np.outer(totals, totals**0.75 / (totals**0.75).sum())
     expected = np.sqrt(counts) * np.log((counts / chance).clip(1))
     stream = np.array([term for terms in documents for term in terms], np.int32)
-    meetings = Meetings(stream, bounds_of([*map(len, documents)]), 6)
+    meetings = WindowCounts(stream, bounds_of([*map(len, documents)]), 6)
     found = [meetings.associations(block).toarray() for block in (slice(0, 2), slice(2, 6))]
     assert np.allclose(np.vstack(found), expected, atol=1e-4)
 
 
 @given(rows, rows, st.permutations(range(4)))
 def test_an_extended_index_is_the_union_with_the_old_rows_renumbered(old, more, now):
-    index = Index(Index(Index.pack("x", old), "x").extended("x", np.array(now), more), "x")
+    index = StringMap(
+        StringMap(StringMap.pack("x", old), "x").extended("x", np.array(now), more), "x"
+    )
     expected = more | {key: now[row] for key, row in old.items()}
     assert list(zip(index.keys, index.rows.tolist())) == sorted(expected.items())
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from textmine.api import Source
 from textmine.errors import UsageError
-from textmine.pipeline.inputs import Coverage
-from textmine.pipeline.reconcile import Arrival, reconcile
+from textmine.ingest.inputs import Coverage
+from textmine.ingest.reconcile import Arrival, reconcile
 
 from .conftest import write
 

@@ -73,7 +73,7 @@ def test_a_bot_does_not_grow(samples):
 
 
 def test_spacy_s_vocabulary_does_not_grow(base):
-    from textmine.plugins.english.model import pipeline
+    from textmine.plugins.languages.english.model import pipeline
 
     base.annotate(text="A first text, to load the model.")
     before = len(pipeline().vocab.strings)

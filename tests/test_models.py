@@ -11,7 +11,7 @@ import pytest
 import spacy
 
 from textmine.errors import ModelError
-from textmine.models import SpacyPackage, cache_folder
+from textmine.toolkit.models import SpacyPackage, cache_folder
 
 from .conftest import write
 

@@ -6,10 +6,10 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from textmine.analysis.arrays import bounds_of
-from textmine.plugins.english import model as english
-from textmine.plugins.russian import model as russian
-from textmine.plugins.russian.networks import likeliest_paths
+from textmine.plugins.languages.english import model as english
+from textmine.plugins.languages.russian import model as russian
+from textmine.plugins.languages.russian.networks import likeliest_paths
+from textmine.toolkit.arrays import bounds_of
 
 from .conftest import sample_texts
 

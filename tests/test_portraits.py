@@ -8,10 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import textmine
-from textmine.analysis.neighbourhoods import grow, nearest_rows
 from textmine.errors import TextmineError, UsageError
 from textmine.plugins.portraits.likeness import spread
-from textmine.workspace.portraying import portraits_of
+from textmine.toolkit.neighbours import grow, nearest_rows
 
 from .conftest import sample_texts, write
 
@@ -72,7 +71,7 @@ def flattened(branches):
 
 def test_the_portrait_that_is_shown_is_the_one_that_is_compared(news):
     id = news.built.entries("en")[0].id
-    drawn = portraits_of(news, "en")
+    drawn = news.built.portraits("en")
     whole = spread(drawn, drawn.stored.take([0]))
     compared = [drawn.text(term) for term in whole.terms[whole.roots < 10].tolist()]
     assert sorted(compared) == sorted(flattened(news.portrait(id).terms))

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from textmine.api import File, Record, Source, reader
 from textmine.errors import InputError
-from textmine.pipeline.inputs import read
+from textmine.ingest.inputs import read
 
 from .conftest import write
 from .documents import rows

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import textmine
-from textmine.plugins.report.gathering import longest_within
-from textmine.plugins.report.tables import is_exported
+from textmine.plugins.questions.report.gathering import longest_within
+from textmine.plugins.questions.report.tables import is_exported
 
 from .conftest import CORPORA
 

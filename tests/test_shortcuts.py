@@ -10,14 +10,14 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from textmine.analysis.arrays import bounds_of
 from textmine.document import Layer
-from textmine.output.rows import json_lines, json_rows
-from textmine.pipeline.collector import collector_paused
-from textmine.plugins.russian.dictionary import look_up
-from textmine.plugins.russian.model import tokenizer
-from textmine.text.batches import WordTable
-from textmine.text.convolution import INNER, Convolution, blocks, room
+from textmine.pipeline.gc_pause import gc_paused
+from textmine.plugins.languages.russian.dictionary import look_up
+from textmine.plugins.languages.russian.model import tokenizer
+from textmine.toolkit.arrays import bounds_of
+from textmine.toolkit.batches import WordTable
+from textmine.toolkit.convolution import INNER, Convolution, blocks, room
+from textmine.toolkit.json_rows import json_lines, json_rows
 
 from .conftest import sample_texts
 
@@ -91,7 +91,7 @@ def test_cycles_made_while_the_collector_is_paused_are_freed():
     class Node:
         pass
 
-    with collector_paused():
+    with gc_paused():
         node = Node()
         node.itself, watched = node, weakref.ref(node)
         del node

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 import textmine
-from textmine.analysis import sketches, space
-from textmine.analysis.arrays import unit
-from textmine.analysis.sketches import ceilings, exact_cosines, sketched
-from textmine.analysis.space import Space
-from textmine.analysis.vocabulary import Vocabulary
+from textmine.artifacts import space
+from textmine.artifacts.space import Space
+from textmine.toolkit import sketches
+from textmine.toolkit.arrays import unit
+from textmine.toolkit.sketches import ceilings, exact_cosines, sketched
+from textmine.toolkit.vocabulary import Vocabulary
 
 SIZE = 60_000
 

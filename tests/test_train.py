@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
-from textmine.plugins.word2vec.hot_rows import HotRows
+from textmine.plugins.vectors.word2vec.hot_rows import HotRows
 
 from .conftest import write
 

@@ -13,8 +13,8 @@ from hypothesis.extra.numpy import arrays
 
 import textmine
 from textmine.errors import InputError
-from textmine.output.vector_files import write_word2vec
 from textmine.plugins.vectors.reading import read_vectors
+from textmine.plugins.vectors.word2vec_format import write_word2vec
 
 from .conftest import write
 

@@ -43,8 +43,8 @@ class Toy:
         self.log = folder / "log"
         monkeypatch.setenv("TOY_LOG", str(self.log))
         # Two of the tests' texts fill a shard.
-        monkeypatch.setattr("textmine.pipeline.shelving.BATCH_CHARACTERS", 30)
-        monkeypatch.setattr("textmine.pipeline.shelving._FIRST_SHARES", ())
+        monkeypatch.setattr("textmine.pipeline.shard_writer.BATCH_CHARACTERS", 30)
+        monkeypatch.setattr("textmine.pipeline.shard_writer._FIRST_SHARES", ())
         self.plugin = write(folder / "toy.py", TOY)
         self.workspace = self.open(folder / "work" / "space")
         stages = self.workspace.host.stages

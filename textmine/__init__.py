@@ -6,7 +6,6 @@
 
 from collections.abc import Sequence
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from textmine.api import Input
@@ -27,9 +26,7 @@ def __getattr__(name: str) -> Any:
     return chat.Bot
 
 
-def open(
-    path: str | PathLike[str] | None = None, *, plugins: Sequence[str | Path] = ()
-) -> Workspace:
+def open(path: str | PathLike[str] | None = None, *, plugins: Sequence[object] = ()) -> Workspace:
     """Open a workspace. With no path: `./textmine-workspace`, or else the base vectors."""
     return Workspace(path, plugins)
 
@@ -37,7 +34,7 @@ def open(
 def build(
     *inputs: Input | Sequence[Input],
     workspace: str | PathLike[str] | None = None,
-    plugins: Sequence[str | Path] = (),
+    plugins: Sequence[object] = (),
     **options: Any,
 ) -> Workspace:
     """Add files, folders or `{"text": ...}` records to a workspace, and return it."""

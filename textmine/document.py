@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from textmine.errors import MissingLayerError
+
 UNDETERMINED = "und"
 
 
@@ -75,7 +77,10 @@ class Document:
     label: str | None = None
 
     def __getitem__(self, name: str) -> Layer:
-        return self.layers[name]
+        try:
+            return self.layers[name]
+        except KeyError:
+            raise MissingLayerError(name, self.layers) from None
 
     def with_layers(self, layers: Mapping[str, Layer]) -> "Document":
         return replace(self, layers={**self.layers, **layers})

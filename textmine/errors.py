@@ -47,6 +47,17 @@ class PluginError(TextmineError):
     private = True
 
 
+class MissingLayerError(PluginError, KeyError):
+    """A document was asked for a layer that it lacks."""
+
+    def __init__(self, name: str, layers: Iterable[str]) -> None:
+        super().__init__(
+            f'the document has no layer "{name}"',
+            "list it in a stage's requires or a command's needs; the layers here are "
+            + (choices(str(name), layers, 20) or "none"),
+        )
+
+
 class ModelError(TextmineError):
     """A model is missing and cannot be fetched."""
 

@@ -12,7 +12,7 @@ from functools import cache
 def spacy_pipeline():
     import spacy
 
-    from textmine.plugins.english.packages import PIPELINE
+    from textmine.plugins.languages.english.packages import PIPELINE
 
     return spacy.load(PIPELINE.fetch(), exclude=["parser"])
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints, encode, owners
-from textmine.analysis.names import Name, is_acronym, merged, name_key
-from textmine.analysis.strings import Index, Strings
-from textmine.analysis.terms import NOT_NAMES
 from textmine.api import Artifact, Corpus, builder
+from textmine.toolkit.aliases import Name, is_acronym, merged, name_key
+from textmine.toolkit.arrays import Ints, encode, row_ids
+from textmine.toolkit.strings import StringMap, Strings
+from textmine.toolkit.terms import NOT_NAMES
 
 from .gazetteer import stems
 from .growing import joined, known_nodes
@@ -54,7 +54,7 @@ def _network(corpus: Corpus, past: Artifact) -> Artifact | None:
         totals[leads.get(each, each)] += count
     rows = {each: row for row, (each, _) in enumerate(totals.most_common())}
     node = np.array([rows[leads.get(each, each)] for each in written])[mention]
-    document = owners(bounds)
+    document = row_ids(bounds)
     offsets, sentence, _ = corpus.column("entities", "sentence")
     sources = np.column_stack([document, np.array(offsets)[sentence]])
 
@@ -79,7 +79,7 @@ def _network(corpus: Corpus, past: Artifact) -> Artifact | None:
         **Strings.pack(
             "spellings", ("\t".join(dict.fromkeys(s)).partition("\t")[2] for s in spellings)
         ),
-        **Index.pack("keys", keys),
+        **StringMap.pack("keys", keys),
         "kinds": node_kinds,
         "kind": node_kind,
         "mentions": np.bincount(node),
@@ -118,7 +118,7 @@ def _typed(corpus: Corpus, node: Ints, bounds: Ints) -> tuple[list[list[str | No
     def mentions(column: str) -> Ints:
         values, codes, _ = corpus.column("links", column)
         rows = np.array([-1 if value is None else value for value in values], np.int64)[codes]
-        return np.where(rows < 0, -1, rows + bounds[owners(link_bounds)])
+        return np.where(rows < 0, -1, rows + bounds[row_ids(link_bounds)])
 
     head, tail, at = map(mentions, ("head", "tail", "at"))
     edges = np.column_stack([node[head], node[tail], label, np.where(at < 0, -1, node[at]), head])

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import numpy as np
 
-from textmine.analysis.terms import NAMES, VALUES
 from textmine.api import (
     VIEW_ONLY,
     Effect,
@@ -20,11 +19,12 @@ from textmine.api import (
     Top,
     UsageError,
     View,
+    Workspace,
+    choices,
     command,
 )
-from textmine.errors import choices
-from textmine.output.graphml import write_graphml
-from textmine.workspace import Workspace
+from textmine.toolkit.graphml import write_graphml
+from textmine.toolkit.terms import NAMES, VALUES
 
 from .network import CO_OCCURS, LONGEST_PATH, Entity, Link, Network
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from textmine.api import Document, Span
-from textmine.text.batches import respaced
-from textmine.text.rules import is_word, sentence_bounds, where
+from textmine.toolkit.batches import respaced
+from textmine.toolkit.rules import is_word, sentence_bounds, where
 
 from .grammar import grammar, tables
 

@@ -7,10 +7,10 @@ from types import MappingProxyType
 
 import numpy as np
 
-from textmine.analysis.names import Name, merged
-from textmine.analysis.terms import NAMES
 from textmine.api import ENTITY_LAYERS, Document, Layer, Span, annotator
-from textmine.spelling import in_main_script
+from textmine.toolkit.aliases import Name, merged
+from textmine.toolkit.spelling import in_main_script
+from textmine.toolkit.terms import NAMES
 
 from .descriptions import definitions, positions
 from .gazetteer import Gazetteer

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 
-from textmine.analysis.terms import NAMES
-from textmine.api import Document, Span
-from textmine.errors import WorkspaceError
-from textmine.spelling import fold, in_main_script
-from textmine.text.people import name_parts
-from textmine.text.rules import where
+from textmine.api import Document, Span, WorkspaceError
+from textmine.toolkit.people import name_parts
+from textmine.toolkit.rules import where
+from textmine.toolkit.spelling import fold, in_main_script
+from textmine.toolkit.terms import NAMES
 
 from .grammar import tables
 

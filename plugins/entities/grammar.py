@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from textmine.api import language_data
-from textmine.spelling import fold, in_main_script
-from textmine.text.memo import remembered
-from textmine.text.rules import expand, one_of
+from textmine.toolkit.memo import memoize
+from textmine.toolkit.rules import expand, one_of
+from textmine.toolkit.spelling import fold, in_main_script
 
 # What stands for an entity, or for a word that no class lists, in a sentence's string of symbols.
 SYMBOLS = {"PERSON": "P", "ORG": "O", "PLACE": "L", "POSITION": "J", "DATE": "D"}
@@ -45,7 +45,7 @@ class Grammar:
         prefixes, positions = (self._lists.get(n, one_of("")) for n in ("prefixes", "positions"))
         self._lists["positions"] = re.compile(f"(?:{prefixes.pattern})*(?:{positions.pattern})")
         self.has = lru_cache(200_000)(self._has)
-        self.is_position = remembered(partial(self._has, "positions"))
+        self.is_position = memoize(partial(self._has, "positions"))
 
     def _has(self, name: str, word: str) -> bool:
         """Whether a list under `[lists]` has the word."""

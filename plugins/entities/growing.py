@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from textmine.analysis.arrays import Artifact, Ints, encode
-from textmine.analysis.growth import by_count
-from textmine.analysis.names import Name
-from textmine.analysis.strings import Index, Strings
-from textmine.analysis.terms import NOT_NAMES
+from textmine.api import Artifact
+from textmine.toolkit.aliases import Name
+from textmine.toolkit.arrays import Ints, encode
+from textmine.toolkit.incremental import by_count
+from textmine.toolkit.strings import StringMap, Strings
+from textmine.toolkit.terms import NOT_NAMES
 
 from .network import lookup_keys
 
 
 def known_nodes(past: Artifact, names: Sequence[Name], lang: str) -> list[int | None]:
     """For each name, the old node that goes by it, or else the only one that it is short for."""
-    index, texts = Index(past, "keys"), Strings(past, "names")
+    index, texts = StringMap(past, "keys"), Strings(past, "names")
 
     def family(kind: str) -> str:
         return kind if kind == "PERSON" or kind in NOT_NAMES else "name"
@@ -33,7 +34,7 @@ def known_nodes(past: Artifact, names: Sequence[Name], lang: str) -> list[int | 
     return [node(*name) for name in names]
 
 
-def _rows(index: Index, key: str) -> list[int]:
+def _rows(index: StringMap, key: str) -> list[int]:
     return sorted(int(index.rows[place]) for place in index.starting(f"{key}\t"))
 
 
@@ -56,7 +57,7 @@ def joined(past: Artifact, part: Artifact, known: Sequence[int | None], since: i
         else:
             every = dict.fromkeys([*spellings[row].split("\t"), text, *others.split("\t")])
             spellings[row] = "\t".join(each for each in every if each and each != texts[row])
-    index, local, keys = Index(past, "keys"), Index(part, "keys"), {}
+    index, local, keys = StringMap(past, "keys"), StringMap(part, "keys"), {}
     for entry, row in zip(local.keys, node[local.rows].tolist()):
         key = entry.partition("\t")[0]
         if row >= old or row not in _rows(index, key):

@@ -5,11 +5,11 @@ from itertools import groupby
 
 import numpy as np
 
-from textmine.analysis.names import acronyms, name_key
-from textmine.analysis.terms import NAMES
 from textmine.api import Document, Layer, annotator
-from textmine.spelling import fold
-from textmine.text.rules import sentence_bounds
+from textmine.toolkit.aliases import acronyms, name_key
+from textmine.toolkit.rules import sentence_bounds
+from textmine.toolkit.spelling import fold
+from textmine.toolkit.terms import NAMES
 
 from .grammar import SYMBOLS, grammar
 

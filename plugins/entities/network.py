@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints
-from textmine.analysis.names import name_key
-from textmine.analysis.strings import Index, Strings
-from textmine.analysis.terms import NOT_NAMES
-from textmine.spelling import in_main_script
-from textmine.workspace.reading import Snapshot
+from textmine.api import Snapshot
+from textmine.toolkit.aliases import name_key
+from textmine.toolkit.arrays import Ints
+from textmine.toolkit.spelling import in_main_script
+from textmine.toolkit.strings import StringMap, Strings
+from textmine.toolkit.terms import NOT_NAMES
 
 from .gazetteer import stems
 
@@ -68,14 +68,14 @@ class Network:
         return self._data["kinds"]
 
     def find(self, name: str, inflected: bool) -> list[int]:
-        index, key = Index(self._data, "keys"), lookup_keys(name, self.lang)[inflected]
+        index, key = StringMap(self._data, "keys"), lookup_keys(name, self.lang)[inflected]
         return sorted(int(index.rows[place]) for place in index.starting(f"{key}\t"))
 
     def resembling(self, name: str) -> list[str]:
         """The entities with a name or surname that is a slip or two from this one."""
         from rapidfuzz import fuzz, process
 
-        index = Index(self._data, "keys")
+        index = StringMap(self._data, "keys")
         keys = [key.partition("\t")[0] for key in index.keys]
         wanted = lookup_keys(name, self.lang)[0]
         hits = process.extract(wanted, keys, scorer=fuzz.ratio, score_cutoff=80, limit=4)

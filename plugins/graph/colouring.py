@@ -8,27 +8,27 @@ from typing import Annotated
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints, commonest, encode
-from textmine.analysis.bigrams import BigramGraph
-from textmine.analysis.terms import NAMES
 from textmine.api import (
     VIEW_ONLY,
     Document,
     Effect,
+    Heat,
     Result,
     Say,
     Table,
     Top,
     UsageError,
     View,
+    Workspace,
     command,
 )
-from textmine.output.files import check_output
-from textmine.output.plots import PICTURES, save
-from textmine.output.views import Heat
-from textmine.spelling import fold
-from textmine.workspace import Workspace
+from textmine.toolkit.arrays import Ints, commonest, encode
+from textmine.toolkit.files import check_output
+from textmine.toolkit.plots import PICTURES, save
+from textmine.toolkit.spelling import fold
+from textmine.toolkit.terms import NAMES
 
+from .bigrams import BigramGraph
 from .scope import Scope, Selection
 from .structure import SAYS, SECTION, UPPER_BOUND
 from .words import word_splitter

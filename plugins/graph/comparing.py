@@ -10,14 +10,12 @@ from typing import Annotated
 
 import numpy as np
 
-from textmine.analysis.arrays import Matrix, unit
-from textmine.analysis.bigrams import BigramGraph
-from textmine.api import Effect, Result, Say, Table, UsageError, View, command
-from textmine.output.files import check_output
-from textmine.output.plots import PICTURES, save
-from textmine.output.views import Heat
-from textmine.workspace import Workspace
+from textmine.api import Effect, Heat, Result, Say, Table, UsageError, View, Workspace, command
+from textmine.toolkit.arrays import Matrix, unit
+from textmine.toolkit.files import check_output
+from textmine.toolkit.plots import PICTURES, save
 
+from .bigrams import BigramGraph
 from .scope import Scope, Selection
 from .structure import SAYS, SECTION
 from .words import stream_of

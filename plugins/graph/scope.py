@@ -8,15 +8,24 @@ from typing import Annotated, TypeVar
 
 import numpy as np
 
-from textmine.analysis.arrays import bounds_of, spread
-from textmine.analysis.bigrams import BigramGraph, Stream
-from textmine.analysis.terms import terms_of
-from textmine.analysis.vocabulary import Vocabulary
-from textmine.api import Document, InputError, Lang, Source, Span, UsageError, Workers, progress
-from textmine.errors import choices
-from textmine.spelling import fold
-from textmine.workspace import Workspace
+from textmine.api import (
+    Document,
+    InputError,
+    Lang,
+    Source,
+    Span,
+    UsageError,
+    Workers,
+    Workspace,
+    choices,
+    progress,
+)
+from textmine.toolkit.arrays import bounds_of, ragged_indices
+from textmine.toolkit.spelling import fold
+from textmine.toolkit.terms import terms_of
+from textmine.toolkit.vocabulary import Vocabulary
 
+from .bigrams import BigramGraph, Stream
 from .words import concatenated, stop_forms, stream_of, without, word_stream
 
 Made = TypeVar("Made")
@@ -46,7 +55,7 @@ class Selection:
     def __init__(self, workspace: Workspace, scope: Scope) -> None:
         only = scope.inputs[0] if len(scope.inputs) == 1 else None
         if isinstance(only, str | PathLike) and _is_workspace(Path(only).expanduser()):
-            workspace, scope = Workspace(only, workspace.host.files), replace(scope, inputs=())
+            workspace, scope = workspace.open(only), replace(scope, inputs=())
         if scope.label is not None and not scope.stored:
             raise UsageError("--label names a class of a workspace", "build the files first")
         self.workspace, self.scope, self.built = workspace, scope, workspace.built
@@ -93,7 +102,7 @@ class Selection:
         return ids, self.stream(noted())
 
     def words(self, texts: Iterable[str]) -> Stream:
-        known = self.workspace.host.languages
+        known = self.workspace.languages
         languages = [known[self.scope.lang]] if self.scope.lang else known.values()
         return without(word_stream(texts), stop_forms(() if self.scope.stop_words else languages))
 
@@ -112,7 +121,7 @@ class Selection:
         if not document.layers:
             return ()
         lexicon = self.built.artifact(document.lang, "lexicon")
-        stop_words = self.workspace.host.language(document.lang).stop_words
+        stop_words = self.workspace.language(document.lang).stop_words
         known = Vocabulary(lexicon) if lexicon else None
         spans = list(terms_of(document, stop_words, known))
         for span in spans:  # The workspace may count a spelling as another term.
@@ -142,7 +151,7 @@ class Selection:
         if not lexicon:
             return stream_of([])
         bounds, chosen = lexicon["bounds"], np.array(rows)
-        codes = lexicon["stream"][spread(bounds, chosen)]
+        codes = lexicon["stream"][ragged_indices(bounds, chosen)]
         return Stream(list(Vocabulary(lexicon).terms), codes, bounds_of(np.diff(bounds)[chosen]))
 
     def _rows(self) -> dict[str, list[int]]:

@@ -7,28 +7,29 @@ from typing import Annotated
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints, best
-from textmine.analysis.bigrams import BigramGraph
 from textmine.api import (
     VIEW_ONLY,
     Bar,
     Effect,
     InputError,
     Limits,
+    Point,
     Result,
     Say,
+    Scatter,
     Table,
     Top,
     UsageError,
     View,
+    Workspace,
     command,
 )
-from textmine.output.files import check_output, replacing
-from textmine.output.graphml import write_graphml
-from textmine.output.plots import PICTURES, save
-from textmine.output.views import Point, Scatter
-from textmine.workspace import Workspace
+from textmine.toolkit.arrays import Ints, top_k
+from textmine.toolkit.files import check_output, replacing
+from textmine.toolkit.graphml import write_graphml
+from textmine.toolkit.plots import PICTURES, save
 
+from .bigrams import BigramGraph
 from .scope import Scope, Selection
 
 SAYS = Path(__file__).parent
@@ -154,7 +155,7 @@ def graph_core(
         save(out, _picture(graph, k, _DRAWN_IN_FILE))
     bigrams = [
         Bigram(words[tails[edge]], words[heads[edge]], int(weights[edge]))
-        for edge in best(weights.astype(float), top)
+        for edge in top_k(weights.astype(float), top)
     ]
     coverage = float(graph.counts[nodes].sum() / graph.counts.sum())
     return Core(k, graph.max_core, len(nodes), len(weights), coverage, words, bigrams, graph)
@@ -178,7 +179,7 @@ def _picture(graph: BigramGraph, k: int, most: int) -> Scatter:
         chosen.append(int(pull.argmax()))
     nodes = nodes[chosen]
     ties = ties[np.ix_(chosen, chosen)] / np.sqrt(graph.counts[nodes])
-    closest = ((a, int(b)) for a, row in enumerate(ties) for b in best(row, 2) if row[b])
+    closest = ((a, int(b)) for a, row in enumerate(ties) for b in top_k(row, 2) if row[b])
     edges = sorted({(min(pair), max(pair)) for pair in closest})
     places = igraph.Graph(len(nodes), edges).layout_kamada_kawai()
     points = [Point(x, y, graph.words[node]) for (x, y), node in zip(places, nodes)]
@@ -196,6 +197,7 @@ class Follower:
 class Followers(Result):
     """The words that come next. A `score` is a share of all that do."""
 
+    answers_in = "words"
     word: str
     words: list[Follower]
 

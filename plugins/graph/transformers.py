@@ -8,12 +8,12 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from textmine.analysis.arrays import Ints
-from textmine.analysis.bigrams import BigramGraph, Stream
+from textmine.api import Workspace
 from textmine.interop.texts import texts_of
-from textmine.spelling import fold
-from textmine.workspace import Workspace
+from textmine.toolkit.arrays import Ints
+from textmine.toolkit.spelling import fold
 
+from .bigrams import BigramGraph, Stream
 from .words import stop_forms, without, word_stream
 
 StopWords = str | Collection[str] | None
@@ -23,7 +23,7 @@ PADDING = -2
 def _stream(texts: Iterable[str], stop_words: StopWords) -> Stream:
     texts = texts_of(texts)
     if isinstance(stop_words, str):
-        return without(word_stream(texts), stop_forms([Workspace().host.language(stop_words)]))
+        return without(word_stream(texts), stop_forms([Workspace().language(stop_words)]))
     return without(word_stream(texts), set(map(fold, stop_words or ())))
 
 

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from textmine.analysis.arrays import bounds_of, encode, spread
-from textmine.analysis.bigrams import Stream
 from textmine.api import Language, word_list
-from textmine.spelling import fold
+from textmine.toolkit.arrays import bounds_of, encode, ragged_indices
+from textmine.toolkit.spelling import fold
+
+from .bigrams import Stream
 
 # Combining marks and the vowel signs of Indic scripts are not `\w`.
 _LETTERS = r"[\w\u0300-\u036f\u0900-\u0963\u0971-\u0dff]+"
@@ -49,7 +50,7 @@ def word_stream(texts: Iterable[str]) -> Stream:
     pieces = stream_of(map(word_splitter(), runs.words))
     ends = bounds_of(np.diff(pieces.bounds).astype(np.int32)[runs.codes])[runs.bounds]
     parts = np.array_split(runs.codes, len(runs.codes) // 200_000 + 1)
-    codes = np.concatenate([pieces.codes[spread(pieces.bounds, part)] for part in parts])
+    codes = np.concatenate([pieces.codes[ragged_indices(pieces.bounds, part)] for part in parts])
     return Stream(pieces.words, codes, ends)
 
 

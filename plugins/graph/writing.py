@@ -8,12 +8,22 @@ from typing import Annotated
 
 import numpy as np
 
-from textmine.analysis.walker import Protocol, Walker
-from textmine.api import Input, InputError, Limits, Result, Say, Seed, View, command, progress
-from textmine.workspace import Workspace
+from textmine.api import (
+    Input,
+    InputError,
+    Limits,
+    Result,
+    Say,
+    Seed,
+    View,
+    Workspace,
+    command,
+    progress,
+)
 
 from .scope import Scope, Selection
 from .structure import SAYS, SECTION
+from .walker import Protocol, Walker
 
 # Each stop searches the graph once. This many edges take about a second.
 _LONG_WALK = 10_000_000

@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints, Matrix, bounds_of, unit
-from textmine.analysis.growth import grew_from, renumbering
-from textmine.analysis.portraits import Portraits, Rows, prominence, rarity, salience
-from textmine.analysis.space import Space
-from textmine.analysis.streams import Stream, distant_pairs, pair_key, stream_of
-from textmine.analysis.terms import NAMES, is_stop_word
-from textmine.api import Artifact, Corpus, Document, Layer, annotator, builder
-from textmine.spelling import fold
+from textmine.api import Artifact, Corpus, Document, Layer, Space, annotator, builder
+from textmine.artifacts.portraits import Portraits, Rows, prominence, rarity, salience
+from textmine.toolkit.arrays import Ints, Matrix, bounds_of, unit
+from textmine.toolkit.incremental import grew_from, renumbering
+from textmine.toolkit.spelling import fold
+from textmine.toolkit.streams import Stream, distant_pairs, pair_key, stream_of
+from textmine.toolkit.terms import NAMES, is_stop_word
 
 # General language counts as this many documents in the average text.
 _GENERAL_DOCUMENTS = 200

@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints
-from textmine.analysis.portraits import Portraits
-from textmine.analysis.terms import NAMES
-from textmine.analysis.vocabulary import TWIN
 from textmine.api import Document
-from textmine.spelling import fold
+from textmine.artifacts.portraits import Portraits
+from textmine.toolkit.arrays import Ints
+from textmine.toolkit.spelling import fold
+from textmine.toolkit.terms import NAMES
+from textmine.toolkit.vocabulary import TWIN
 
 _NOUNS = ("NOUN", "PROPN")
 

@@ -7,8 +7,6 @@ from typing import Annotated
 
 import numpy as np
 
-from textmine.analysis.clustering import cluster
-from textmine.analysis.portraits import typical
 from textmine.api import (
     Effect,
     Lang,
@@ -18,11 +16,12 @@ from textmine.api import (
     Table,
     TextmineError,
     View,
+    Workspace,
     command,
     require,
 )
-from textmine.workspace import Workspace
-from textmine.workspace.portraying import portraits_of
+from textmine.artifacts.portraits import typical
+from textmine.toolkit.clustering import cluster
 
 _NAMING = 3
 _QUICK_DOCUMENTS = 20_000
@@ -66,7 +65,7 @@ def clusters(
         require(Effect.TAKES_LONG, "clustering so many documents")
     found = []
     for code in built.languages:
-        if lang in (None, code) and (drawn := portraits_of(workspace, code)).artifact:
+        if lang in (None, code) and (drawn := workspace.built.portraits(code)).artifact:
             entries = built.entries(code)
             groups, fit = cluster(drawn.artifact["centres"], count, seed or 0)
             for group in np.unique(groups):

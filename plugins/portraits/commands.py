@@ -6,8 +6,6 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated
 
-from textmine.analysis.neighbourhoods import tree_size
-from textmine.analysis.portraits import DEPTH, WIDTH, Portraits
 from textmine.api import (
     VIEW_ONLY,
     DocumentId,
@@ -21,11 +19,13 @@ from textmine.api import (
     Tree,
     UsageError,
     View,
+    Workspace,
     command,
     require,
 )
-from textmine.output.files import check_output
-from textmine.workspace import Workspace
+from textmine.artifacts.portraits import DEPTH, WIDTH, Portraits
+from textmine.toolkit.files import check_output
+from textmine.toolkit.neighbours import tree_size
 
 from .drawing import FORMATS, Branch, write_portrait
 from .subjects import Subject, Subjects

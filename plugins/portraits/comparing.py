@@ -6,7 +6,6 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated
 
-from textmine.analysis.portraits import Portraits, Rows
 from textmine.api import (
     VIEW_ONLY,
     Bar,
@@ -20,9 +19,10 @@ from textmine.api import (
     Top,
     UsageError,
     View,
+    Workspace,
     command,
 )
-from textmine.workspace import Workspace
+from textmine.artifacts.portraits import Portraits, Rows
 
 from .commands import File, Label, Text
 from .likeness import blend, graded, matches, nearest

@@ -8,13 +8,23 @@ from typing import Annotated
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints, Mask
-from textmine.analysis.portraits import GAP
-from textmine.analysis.space import LONGEST_TERM
-from textmine.api import Document, Lang, Marked, Result, Say, Top, UsageError, View, command
-from textmine.errors import UnknownWordError
-from textmine.spelling import fold
-from textmine.workspace import Workspace
+from textmine.api import (
+    Document,
+    Lang,
+    Marked,
+    Result,
+    Say,
+    Top,
+    UnknownWordError,
+    UsageError,
+    View,
+    Workspace,
+    command,
+)
+from textmine.artifacts.portraits import GAP
+from textmine.artifacts.space import LONGEST_TERM
+from textmine.toolkit.arrays import Ints, Mask
+from textmine.toolkit.spelling import fold
 
 from .mentions import Query, words_of
 
@@ -78,7 +88,7 @@ def concordance(
     lines: list[Line] = []
     # A name in Latin letters also stands in Russian documents.
     for code in sorted(built.languages, key=lambda code: code != first):
-        language = workspace.host.language(code)
+        language = workspace.language(code)
         if code == first or (not lang and not language.writes(asked)):
             queries = [Query(part, built.space(code), language) for part in parts]
             names.append(GAP.join(query.term for query in queries))

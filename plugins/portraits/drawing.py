@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from textmine.api import UsageError
-from textmine.output.files import replacing
-from textmine.output.graphml import write_graphml
-from textmine.output.plots import PICTURES, figure
-from textmine.output.render import printable, to_json
+from textmine.api import UsageError, printable, to_json
+from textmine.toolkit.files import replacing
+from textmine.toolkit.graphml import write_graphml
+from textmine.toolkit.plots import PICTURES, figure
 
 FORMATS = (".json", ".graphml", *PICTURES)
 _MOST_DRAWN = 1_500

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from textmine.analysis.minhash import OVERLAP, bands_of, leaders_of, originals_of, word_pairs
 from textmine.api import Artifact, Corpus, builder
+from textmine.toolkit.minhash import OVERLAP, bands_of, leaders_of, originals_of, word_pairs
 
 
 @builder(provides="duplicates", requires="tokens", version=3)

@@ -7,10 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints, Vector
-from textmine.analysis.portraits import GAP, RAREST, Portraits, rarity
-from textmine.analysis.streams import pair_places
-from textmine.analysis.terms import NAMES
 from textmine.api import (
     Bar,
     Document,
@@ -22,11 +18,14 @@ from textmine.api import (
     Top,
     View,
     Workers,
+    Workspace,
     command,
+    in_batches,
 )
-from textmine.document import in_batches
-from textmine.workspace import Workspace
-from textmine.workspace.portraying import portraits_of
+from textmine.artifacts.portraits import GAP, RAREST, Portraits, rarity
+from textmine.toolkit.arrays import Ints, Vector
+from textmine.toolkit.streams import pair_places
+from textmine.toolkit.terms import NAMES
 
 from .candidates import Candidate, candidates, numbers_of
 
@@ -85,7 +84,7 @@ def terms(
     drawers: dict[str, Portraits] = {}
     for batch in in_batches(workspace.analyse(source, lang, workers)):
         for code in {document.lang for document in batch if document.layers} - set(drawers):
-            drawers[code] = portraits_of(workspace, code)
+            drawers[code] = workspace.built.portraits(code)
         numbers = [numbers_of(d, drawers[d.lang]) if d.layers else np.zeros(0, int) for d in batch]
         sizes = Counter(document.lang for document in batch)
         holders: dict[str, Counter[int]] = {code: Counter() for code in sizes}

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textmine.analysis.arrays import Ints, Matrix, Vector, best, owners
-from textmine.analysis.portraits import DEPTH, LEADING, Portraits, Rows, gather
+from textmine.artifacts.portraits import DEPTH, LEADING, Portraits, Rows
+from textmine.toolkit.arrays import Ints, Matrix, Vector, gather, row_ids, top_k
 
 # How much of a term's weight each level of its neighbours gets, times their closeness.
 _NEIGHBOUR_SHARE = 1.0
@@ -34,7 +34,7 @@ def spread(drawn: Portraits, rows: Rows, depth: int = DEPTH) -> Spread:
     roots = np.r_[np.arange(len(rows.terms)), leading.repeat(below.shape[1])]
     shares = np.r_[np.ones(len(rows.terms)), _NEIGHBOUR_SHARE * closeness.ravel() ** 2]
     terms = np.r_[rows.terms, below.ravel()]
-    return Spread(owners(rows.bounds)[roots], terms, rows.weights[roots] * shares, roots)
+    return Spread(row_ids(rows.bounds)[roots], terms, rows.weights[roots] * shares, roots)
 
 
 def overlaps(one: Spread, others: Spread, size: int) -> Vector:
@@ -72,14 +72,14 @@ def nearest(
     rough = np.bincount(stored["holders"][places], products, stored["documents"]).astype(np.float32)
     if centre:
         rough += stored["centres"] @ drawn.centre(one)
-    rows = best(rough, top + _SHORTLIST)
+    rows = top_k(rough, top + _SHORTLIST)
     scores = np.concatenate(
         [
             blend(drawn, one, drawn.stored.take(batch), stored["centres"][batch] * centre, depth)
             for batch in np.array_split(rows, 1 + len(rows) // _ROWS_AT_ONCE)
         ]
     )
-    order = best(scores, top)
+    order = top_k(scores, top)
     return rows[order], scores[order]
 
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from textmine.analysis.terms import NAMES
 from textmine.api import Document, Language, Space
-from textmine.spelling import fold, has_capitals_of
+from textmine.toolkit.spelling import fold, has_capitals_of
+from textmine.toolkit.terms import NAMES
 
 _WORD = re.compile(r"[^\W_]+")
 folded = lru_cache(100_000)(fold)

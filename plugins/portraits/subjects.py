@@ -6,11 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from textmine.analysis.portraits import Portraits, Rows, typical
-from textmine.api import InputError, Source, TextmineError
-from textmine.errors import choices
-from textmine.workspace import Workspace
-from textmine.workspace.portraying import portraits_of
+from textmine.api import InputError, Source, TextmineError, Workspace, choices
+from textmine.artifacts.portraits import Portraits, Rows, typical
 
 _LONGEST_TITLE = 60
 
@@ -52,7 +49,7 @@ class Subjects:
 
     def _drawn(self, lang: str) -> Portraits:
         if lang not in self._drawers:
-            self._drawers[lang] = portraits_of(self._workspace, lang)
+            self._drawers[lang] = self._workspace.built.portraits(lang)
         return self._drawers[lang]
 
     def _document(self, id: str) -> Subject:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from textmine.analysis.arrays import Matrix, unit
-from textmine.analysis.lemma_vectors import ADJECTIVE, ADVERB, NOUN, VERB, WordForms, lemma_vectors
 from textmine.api import Artifact, InputError, Language
-from textmine.spelling import fold
+from textmine.toolkit.arrays import Matrix, unit
+from textmine.toolkit.lemma_vectors import ADJECTIVE, ADVERB, NOUN, VERB, WordForms, lemma_vectors
+from textmine.toolkit.spelling import fold
 
 _TAGGED = re.compile(
     r"(.+)_(NOUN|PROPN|VERB|ADJ|ADV|NUM|INTJ|SYM|X|ADP|AUX|DET|PRON|PART|[CS]?CONJ)"

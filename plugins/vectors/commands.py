@@ -9,26 +9,27 @@ from typing import Annotated
 
 import numpy as np
 
-from textmine.analysis.arrays import Matrix
-from textmine.analysis.strings import Strings
 from textmine.api import (
     Artifact,
     Effect,
     Lang,
     Limits,
+    PluginError,
     Result,
     Say,
     Space,
     UsageError,
     View,
     Workers,
+    Workspace,
     command,
     own_output,
     progress,
 )
-from textmine.errors import PluginError
-from textmine.output.files import check_output
-from textmine.workspace import Workspace, cores
+from textmine.toolkit.arrays import Matrix
+from textmine.toolkit.files import check_output
+from textmine.toolkit.strings import Strings
+from textmine.toolkit.threads import cores
 
 from .adapting import as_base
 from .distilling import MODEL, common_lemmas, encode
@@ -83,7 +84,7 @@ def vectors_import(
         if lang is None:
             raise UsageError(f"cannot tell the language of {file}", "name it with --lang")
     with progress("merging word forms"):
-        base = as_base(keys, vectors, workspace.host.language(lang), merge)
+        base = as_base(keys, vectors, workspace.language(lang), merge)
     return _install(workspace, lang, base, workers)
 
 
@@ -97,7 +98,7 @@ def vectors_distil(
     workers: Workers = None,
 ) -> Moved:
     """Make base vectors for a language that has none. This needs the neural extra."""
-    built, languages = workspace.built, workspace.host.languages
+    built, languages = workspace.built, workspace.languages
     lacking = [code for code in built.languages if not languages[code].base]
     if lang is None and len(lacking) != 1:
         raise UsageError("vectors distil needs --lang", "name the language to make vectors for")
@@ -115,7 +116,7 @@ def vectors_distil(
 
 
 def _from_source(workspace: Workspace, name: str, lang: str, most: int) -> tuple[list[str], Matrix]:
-    given = workspace.host.extension("vectors", name).run(workspace.host.language(lang))
+    given = workspace.extension("vectors", name).run(workspace.language(lang))
     try:
         pairs = dict(islice(given.items() if isinstance(given, Mapping) else given, most))
         vectors = np.array(list(pairs.values()), np.float32)
@@ -131,7 +132,7 @@ def _from_source(workspace: Workspace, name: str, lang: str, most: int) -> tuple
 
 def _install(workspace: Workspace, lang: str, base: Artifact | None, workers: int | None) -> Moved:
     workspace.change(bases={lang: base}, workers=workers)
-    own = workspace.host.language(lang).base
+    own = workspace.language(lang).base
     base = base or (own.load() if own else None)
     terms, dim = base["vectors"].shape if base else (0, 0)
     return Moved(lang, terms, dim, str(workspace.path))

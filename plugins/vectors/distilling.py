@@ -5,11 +5,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from textmine.analysis.arrays import Matrix
-from textmine.api import Language, progress
-from textmine.errors import ModelError
-from textmine.output.progress import announce
-from textmine.spelling import fold
+from textmine.api import Language, ModelError, announce, progress
+from textmine.toolkit.arrays import Matrix
+from textmine.toolkit.spelling import fold
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _BATCH = 256

@@ -14,8 +14,8 @@ from typing import IO
 
 import numpy as np
 
-from textmine.analysis.arrays import Matrix, Vector
 from textmine.api import InputError, notice, progress
+from textmine.toolkit.arrays import Matrix, Vector
 
 MOST_DIMENSIONS = 4096
 _LONGEST_KEY = 1000

@@ -6,11 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from textmine.analysis.arrays import Matrix
-from textmine.analysis.lemma_vectors import ADJECTIVE, ADVERB, NOUN, VERB
 from textmine.api import Space
-from textmine.output.files import replacing
-from textmine.output.vector_files import write_word2vec
+from textmine.toolkit.arrays import Matrix
+from textmine.toolkit.files import replacing
+from textmine.toolkit.lemma_vectors import ADJECTIVE, ADVERB, NOUN, VERB
+
+from .word2vec_format import write_word2vec
 
 Format = Literal["word2vec", "binary", "glove", "fasttext", "navec", "rusvectores"]
 _TAGS = {NOUN: "NOUN", VERB: "VERB", ADJECTIVE: "ADJ", ADVERB: "ADV"}

@@ -1,7 +1,8 @@
-"""All that a plugin declares: hooks, languages, readers, stages, commands and results."""
+"""All that a plugin declares or returns: hooks, readers, stages, commands, results and views."""
 
-from textmine.analysis.arrays import Artifact
-from textmine.analysis.space import Space, Term
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from textmine.api.commands import Command, command
 from textmine.api.extensions import (
     ENTITY_LAYERS,
@@ -38,7 +39,7 @@ from textmine.api.readers import (
     reader,
     to_record,
 )
-from textmine.api.results import Changes, Ranking, Result, Scored, Skipped
+from textmine.api.results import Changes, Conversation, Ranking, Result, Scored, Skipped, Turn
 from textmine.api.stages import (
     BASE,
     LABELS,
@@ -52,11 +53,46 @@ from textmine.api.stages import (
     builder,
     router,
 )
-from textmine.document import Document, Layer, Span
-from textmine.errors import InputError, TextmineError, UsageError
+from textmine.artifacts.space import Space, Term
+from textmine.document import Document, Layer, Span, in_batches
+from textmine.errors import (
+    InputError,
+    ModelError,
+    PluginError,
+    TextmineError,
+    UnknownWordError,
+    UsageError,
+    WorkspaceError,
+    choices,
+)
 from textmine.output.effects import Effect, require
-from textmine.output.progress import notice, progress
-from textmine.output.views import VIEW_ONLY, Bar, Marked, Say, Table, Tree, View
+from textmine.output.progress import announce, notice, progress
+from textmine.output.render import printable, to_html, to_json
+from textmine.output.views import (
+    VIEW_ONLY,
+    Bar,
+    Heat,
+    Histogram,
+    Marked,
+    Picture,
+    Point,
+    Say,
+    Scatter,
+    Shaded,
+    Table,
+    Tree,
+    View,
+    views_of,
+)
+from textmine.toolkit.arrays import Artifact
+
+if TYPE_CHECKING:
+    from textmine.chat import Bot
+    from textmine.workspace import Workspace
+    from textmine.workspace.snapshot import Snapshot
+
+# These stand on the rest, and so are imported when they are first asked for.
+_ABOVE = {"Bot": "chat", "Snapshot": "workspace.snapshot", "Workspace": "workspace"}
 
 __all__ = [
     "BASE",
@@ -67,16 +103,20 @@ __all__ = [
     "Annotator",
     "Artifact",
     "Bar",
+    "Bot",
     "Builder",
     "Changes",
     "Column",
     "Command",
+    "Conversation",
     "Corpus",
     "Document",
     "DocumentId",
     "Effect",
     "Extension",
     "File",
+    "Heat",
+    "Histogram",
     "Input",
     "InputError",
     "KnownTerms",
@@ -86,16 +126,23 @@ __all__ = [
     "Limits",
     "Marked",
     "Model",
+    "ModelError",
     "Name",
+    "Picture",
+    "PluginError",
+    "Point",
     "Ranking",
     "Reader",
     "Record",
     "Result",
     "Router",
     "Say",
+    "Scatter",
     "Scored",
     "Seed",
+    "Shaded",
     "Skipped",
+    "Snapshot",
     "Source",
     "Space",
     "Span",
@@ -105,28 +152,45 @@ __all__ = [
     "TextmineError",
     "Top",
     "Tree",
+    "Turn",
+    "UnknownWordError",
     "Unreadable",
     "UsageError",
     "View",
     "Workers",
+    "Workspace",
+    "WorkspaceError",
     "annotator",
+    "announce",
     "builder",
     "checked_options",
+    "choices",
     "classifier",
     "column_key",
     "command",
     "entity_type",
     "hookimpl",
+    "in_batches",
     "known_terms",
     "language_data",
     "notice",
     "own_output",
+    "printable",
     "progress",
     "reader",
     "report_section",
     "require",
     "router",
+    "to_html",
+    "to_json",
     "to_record",
     "vector_source",
+    "views_of",
     "word_list",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ABOVE:
+        raise AttributeError(name)
+    return getattr(import_module(f"textmine.{_ABOVE[name]}"), name)

@@ -7,11 +7,14 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Literal, get_type_hints
 
-from textmine.analysis.space import Term
 from textmine.api.languages import language_data
 from textmine.api.parameters import REQUIRED, Parameter, parameters_of
+from textmine.api.stages import as_names, named
+from textmine.artifacts.space import Term
 from textmine.output.effects import Effect
 
+# What the shell and the bot call by itself: the list of commands, and the answer to "why?".
+Role = Literal["help", "why"]
 Places = Literal["workspace", "files"] | bool
 # Parameters with these names are filled in by the host. `which_space` is the value of --space.
 # `bot_lang` is the language that the user is chatting in, and None outside the bot.
@@ -29,6 +32,10 @@ class Command:
     says: Sequence[str] | Path = ()
     # With none, it has declared nothing, and is closed to strangers.
     effects: Effect = Effect.NONE
+    # The layers and artifacts that it reads, and the languages that it works in.
+    needs: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()
+    role: Role | None = None
 
     @property
     def method(self) -> str:
@@ -104,25 +111,30 @@ def asked_in(folder: Path, lang: str) -> dict[str, list[str]]:
 
 
 def command(
-    name: str | None = None,
+    name: Any = None,
     *,
     section: str | None = "Plugins",
     says: Sequence[str] | Path = (),
     reads: Places = False,
     writes: Places = False,
     slow: bool = False,
+    needs: str | Sequence[str] = (),
+    languages: str | Sequence[str] = (),
+    role: Role | None = None,
 ) -> Callable[[Callable[..., Any]], Command]:
     """Declare a command. `says` lists its phrasings, or is a folder of `says.LANG.toml` files.
 
     It `reads` and `writes` the "workspace", "files" or, with True, both. A `Path` or a `Source`
     among its parameters speaks for itself. Strangers may only read the workspace, and not slowly.
+    It `needs` these layers and artifacts, and is given a `lang`, among `languages`, that has them.
     """
     effects = (
         _effects(reads, Effect.READS_WORKSPACE, Effect.READS_FILES)
         | _effects(writes, Effect.CHANGES_WORKSPACE, Effect.WRITES_FILES)
         | (Effect.TAKES_LONG if slow else Effect.NONE)
     )
-    return lambda run: Command(name or run.__name__.replace("_", "-"), run, section, says, effects)
+    declared = section, says, effects, as_names(needs), as_names(languages), role
+    return named(name, lambda name, run: Command(name, run, *declared))
 
 
 def _effects(places: Places, workspace: Effect, files: Effect) -> Effect:

@@ -3,10 +3,10 @@
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
-from textmine.api.stages import Stage, annotator
+from textmine.api.stages import Stage, annotator, named
 from textmine.document import Document, Layer, Span
 
 # The layers whose names start so are gathered into each document's "entities".
@@ -24,9 +24,7 @@ class Extension:
 
 def _declarer(kind: str, doc: str) -> Callable[..., Callable[[Callable[..., Any]], Extension]]:
     def declare(name: Any = None) -> Any:
-        if callable(name):  # Used without brackets.
-            return declare()(name)
-        return lambda run: Extension(kind, name or run.__name__.replace("_", "-"), run)
+        return named(name, partial(Extension, kind))
 
     declare.__doc__ = doc
     return declare
@@ -58,6 +56,7 @@ def entity_type(
     *,
     languages: str | Sequence[str] | None = None,
     requires: str | Sequence[str] = (),
+    optional: bool = False,
 ) -> Callable[[Callable[..., Iterable[Any]]], Stage]:
     """Declare `run(document)`, which yields `re` matches, or spans with a `normal` and a `value`.
 
@@ -74,9 +73,9 @@ def entity_type(
 
         name = run.__name__.replace("_", "-")
         provides = ENTITY_LAYERS + name
-        return annotator(name=name, provides=provides, requires=requires, languages=languages)(
-            stage
-        )
+        return annotator(
+            name=name, provides=provides, requires=requires, languages=languages, optional=optional
+        )(stage)
 
     return declare
 

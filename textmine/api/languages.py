@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
-from textmine.analysis.arrays import Artifact
-from textmine.spelling import fold
+from textmine.toolkit.arrays import Artifact
+from textmine.toolkit.spelling import fold
 
 
 class Model(Protocol):

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from textmine.analysis.space import Space, Term
+from textmine.artifacts.space import Space, Term
 from textmine.errors import UnknownWordError, UsageError, choices
 from textmine.output.effects import Effect, is_public
 from textmine.output.progress import notice

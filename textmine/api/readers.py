@@ -110,16 +110,24 @@ Read = Callable[[File], Iterable[Record | Unreadable]]
 
 @dataclass(frozen=True)
 class Reader:
-    """Turns the files with these suffixes into records."""
+    """Turns the files with these suffixes into records, or those of them that it `claims`."""
 
     name: str
     suffixes: tuple[str, ...]
     read: Read
+    claims: Callable[[bytes], object] | None = None
+    # The reader of the files that it does not claim. The host sets it.
+    fallback: "Reader | None" = None
 
 
-def reader(*suffixes: str) -> Callable[[Read], Reader]:
-    """Declare a reader for suffixes such as ".csv"."""
-    return lambda read: Reader(read.__name__.replace("_", "-"), suffixes, read)
+def reader(
+    *suffixes: str, claims: Callable[[bytes], object] | None = None
+) -> Callable[[Read], Reader]:
+    """Declare a reader for suffixes such as ".csv". It takes the place of a built-in one.
+
+    With `claims`, it reads only the files of whose first 64 KB that function says yes.
+    """
+    return lambda read: Reader(read.__name__.replace("_", "-"), suffixes, read, claims)
 
 
 def column_key(name: object) -> str:

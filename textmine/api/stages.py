@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, get_args, get_type_hints
 
-from textmine.analysis.arrays import Artifact, Ints
-from textmine.analysis.space import Space
 from textmine.api.languages import Language
+from textmine.artifacts.space import Space
 from textmine.document import Document
+from textmine.toolkit.arrays import Artifact, Ints
 
 # What a builder requires when it reads the documents' labels, and the base vectors.
 LABELS = "labels"
@@ -29,6 +29,8 @@ class Stage:
     version: int | str = 1
     prepare: Callable[[], object] | None = None
     labels: tuple[str, ...] = ()
+    # Whether, as part of an installed package, it runs only where the settings enable it.
+    optional: bool = False
     # A built-in stage's plugin: its files and the libraries that they import are in the key.
     source: Path | None = None
 
@@ -129,6 +131,7 @@ class _Declarer(Generic[Kind]):
         version: int | str = 1,
         prepare: Callable[[], object] | None = None,
         labels: str | Sequence[str] = (),
+        optional: bool = False,
     ) -> Callable[[Callable[..., Any]], Kind]:
         """Declare a stage.
 
@@ -141,17 +144,25 @@ class _Declarer(Generic[Kind]):
         return lambda run: self._kind(
             name or run.__name__.replace("_", "-"),
             run,
-            _names(provides),
-            _names(requires),
-            None if languages is None else _names(languages),
+            as_names(provides),
+            as_names(requires),
+            None if languages is None else as_names(languages),
             version,
             prepare,
-            tuple(label.casefold() for label in _names(labels)),
+            tuple(label.casefold() for label in as_names(labels)),
+            optional,
         )
 
 
-def _names(names: str | Sequence[str]) -> tuple[str, ...]:
+def as_names(names: str | Sequence[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
+
+
+def named(name: Any, declare: Callable[[str, Callable[..., Any]], Any]) -> Any:
+    """A decorator whose name is the function's unless given, and which needs no brackets."""
+    if callable(name):
+        return named(None, declare)(name)
+    return lambda run: declare(name or run.__name__.replace("_", "-"), run)
 
 
 router = _Declarer(Router)

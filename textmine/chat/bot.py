@@ -2,10 +2,10 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from textmine.api import VIEW_ONLY, Command, DocumentId, Result, Term
+from textmine.api import Command, DocumentId, Term, Turn
 from textmine.chat import slash, wording
 from textmine.chat.follow_ups import Last, follow_up, with_word_replaced
 from textmine.chat.lexicon import Lexicon
@@ -14,25 +14,14 @@ from textmine.chat.understanding import Intent, Understanding
 from textmine.errors import TextmineError, UnknownWordError, UsageError, explained
 from textmine.output.effects import serving
 from textmine.output.progress import collecting, notice
-from textmine.spelling import fold
+from textmine.toolkit.spelling import fold
 from textmine.workspace import Workspace
 from textmine.workspace.calls import bind
 from textmine.workspace.guards import check_access
 
 LONGEST_LINE = 100_000
-MOST_CONVERSATIONS = 1000
+MOST_CONVERSATIONS, _EXAMPLES = 1000, 4
 LONGEST_PUBLIC_LINE, LONGEST_PUBLIC_REPLY = 5_000, 30_000
-
-
-@dataclass(frozen=True)
-class Turn(Result):
-    """A result that expects an answer, as a game's position does.
-
-    `move` gets each next line first. It returns the next turn, or None for a line that is not its.
-    """
-
-    leads_to_chat = True
-    move: "Callable[[str], Turn | None] | None" = field(metadata=VIEW_ONLY, repr=False)
 
 
 @dataclass
@@ -126,7 +115,7 @@ class Bot:
             intent = Intent(
                 command, bind(command, *slash.arguments_of(command, rest, self._lexicon))
             )
-        elif memory.last and (found := follow_up(line, memory.last, host.commands, self._lexicon)):
+        elif memory.last and (found := follow_up(line, memory.last, host, self._lexicon)):
             intent, seen = found
         elif understood := self._understand(line, memory.lang):
             intent = understood
@@ -158,13 +147,13 @@ class Bot:
             result = results[0] if len(results) == 1 else results
         if isinstance(result, Turn):
             memory.awaiting = result.move and (command.name, result.move)
-        if command.section and command.name not in ("why", "help", "reload"):
+        if command.section and not command.role:
             shown = options.get("top") or getattr(command.parameters.get("top"), "default", 0) or 0
             memory.last = replace(asked, result=result, shown=shown)
         elif memory.last:
             memory.last = replace(memory.last, doubt=None)
-        if seen and isinstance(getattr(result, "words", None), list):
-            return replace(result, words=result.words[seen:])
+        if seen and (paged := getattr(result, "answers_in", "")):
+            return replace(result, **{paged: getattr(result, paged)[seen:]})
         return result
 
     def _follow_language(self, line: str, memory: _Memory) -> None:
@@ -212,9 +201,12 @@ class Bot:
         return list(map(space.dictionary_form, words))
 
     def _not_understood(self, lang: str) -> Reply:
-        commands = self.workspace.host.commands
-        shown = [commands[name] for name in ("similar", "solve") if name in commands]
-        examples = [example for command in shown for example in command.phrasings("examples", lang)]
+        listed = (
+            c.phrasings("examples", lang)
+            for c in self.workspace.host.commands.values()
+            if c.asks_space
+        )
+        examples = [some[0] for some in listed if some][:_EXAMPLES]
         apology = wording.message(lang, "not_understood", examples="\n  › ".join(["", *examples]))
         error = UsageError("the line was not understood", "/help shows what can be asked")
         return Reply(None, error=error, apology=apology)
@@ -237,13 +229,3 @@ def _apology(error: TextmineError, lang: str) -> str | None:
         return None
     name = "suggest" if error.suggestions else "unknown"
     return wording.message(lang, name, word=error.word, suggestions=", ".join(error.suggestions))
-
-
-@dataclass(frozen=True)
-class Conversation(Result):
-    """The result of a command that ends in a chat. The terminal holds it with this bot."""
-
-    leads_to_chat = True
-    bot: Bot = field(metadata=VIEW_ONLY)
-    # Whether to take questions from a pipe where there is no terminal.
-    piped: bool = field(metadata=VIEW_ONLY)

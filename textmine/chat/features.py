@@ -9,11 +9,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from textmine.analysis.arrays import Matrix, Vector, unit
-from textmine.analysis.space import Space
+from textmine.artifacts.space import Space
 from textmine.chat import wording
 from textmine.chat.templates import Token, fits
-from textmine.spelling import fold
+from textmine.toolkit.arrays import Matrix, Vector, unit
+from textmine.toolkit.spelling import fold
 
 SUBJECT = "<x>"
 _ENDS_CLAUSE = set(".?!:;—–…")

@@ -1,17 +1,17 @@
 """Lines that mean something only after the last question: "more", "why?", "and for dog?", "yes"."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from textmine.api import Command, Term
+from textmine.api import Term
 from textmine.chat import wording
 from textmine.chat.lexicon import Lexicon
 from textmine.chat.phrases import one_term, several_terms
 from textmine.chat.templates import tokenize
 from textmine.chat.understanding import Intent, without_count
-from textmine.spelling import fold
+from textmine.host import Host
+from textmine.toolkit.spelling import fold
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,7 @@ class Last:
     doubt: tuple[str, list[str]] | None = None
 
 
-def follow_up(
-    line: str, last: Last, commands: Mapping[str, Command], lexicon: Lexicon
-) -> tuple[Intent, int] | None:
+def follow_up(line: str, last: Last, host: Host, lexicon: Lexicon) -> tuple[Intent, int] | None:
     """The question that the line amounts to, and how many of its answers to pass over."""
     tokens, count = without_count(tokenize(line[:200]))
     words = [t for t in tokens if t.is_word and t.key not in ("please", "pls", "пожалуйста", "пж")]
@@ -55,11 +53,11 @@ def follow_up(
     if rest("more") is not None and last.shown and "top" in intent.command.parameters:
         top = last.shown + (count or min(last.shown, 10))
         return Intent(intent.command, {**intent.options, "top": top}), last.shown
-    if (about := rest("why")) is not None and "why" in commands:
+    if (about := rest("why")) is not None and (why := host.table("role").get("why")):
         answer = one_term(about, lexicon) if about else next(iter(_answers(last.result)), None)
         terms = [answer, *last.terms] if answer else last.terms
         return (
-            (Intent(commands["why"], {"words": list(dict.fromkeys(terms))}), 0) if terms else None
+            (Intent(why, {why.arguments[0].name: list(dict.fromkeys(terms))}), 0) if terms else None
         )
     if (about := rest("instead")) and (terms := several_terms(about, lexicon)):
         options = _with_terms(intent, terms, adding=rest("adding") is not None)
@@ -78,8 +76,8 @@ def with_word_replaced(intent: Intent, old: str, new: str) -> Intent:
 
 
 def _answers(result: Any) -> list[str]:
-    named = [getattr(word, "term", word) for word in getattr(result, "words", ())]
-    return [word for word in (*named, *getattr(result, "because", ())) if isinstance(word, str)]
+    listed = getattr(result, getattr(result, "answers_in", ""), ())
+    return [word for item in listed if isinstance(word := getattr(item, "term", item), str)]
 
 
 def _with_terms(intent: Intent, terms: list[str], adding: bool) -> dict[str, Any] | None:

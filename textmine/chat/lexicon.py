@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from textmine.analysis.lemma_vectors import ADJECTIVE, NOUN
-from textmine.analysis.space import Space
+from textmine.artifacts.space import Space
 from textmine.errors import WorkspaceError
-from textmine.spelling import fold
+from textmine.toolkit.lemma_vectors import ADJECTIVE, NOUN
+from textmine.toolkit.spelling import fold
 from textmine.workspace import Workspace
 
 

@@ -21,7 +21,7 @@ def command_of(host: Host, line: str) -> tuple[Command, str]:
     words = line[1:200].lower().split()
     name, rest = options.named(host.command_names, words)
     if not name or rest in (["-h"], ["--help"]):
-        return host.command("help"), name
+        return host.table("role")["help"], name
     return host.command(name), re.sub(r"^/(\s*\S+){%d}\s*" % len(name.split()), "", line)  # noqa: UP031
 
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from textmine.api import Command
 from textmine.chat import wording
 from textmine.output.progress import notice
-from textmine.spelling import fold
+from textmine.toolkit.spelling import fold
 from textmine.workspace.options import QUOTED
 
 _PARTS = re.compile(r"\{\w+\}|[()\[\]|]|[^\s()\[\]|{}]+")

@@ -7,9 +7,9 @@ from typing import Any
 from textmine.api import Command, DocumentId, Name, Term
 from textmine.api.parameters import Limits
 from textmine.chat import wording
+from textmine.chat.intent_model import IntentModel
 from textmine.chat.lexicon import Lexicon
 from textmine.chat.phrases import is_filler, is_talk, one_term, several_terms, text_of
-from textmine.chat.reader import Reader
 from textmine.chat.templates import Template, Token, tokenize
 from textmine.workspace import Workspace
 
@@ -37,7 +37,7 @@ class Understanding:
             for command in self._commands
             for source in command.phrasings("says")
         ]
-        self._readers: dict[str, Reader] = {}
+        self._readers: dict[str, IntentModel] = {}
 
     def __call__(self, line: str, lang: str) -> Intent | None:
         tokens = tokenize(line[:2000])[: _LONGEST_QUESTION + 1]
@@ -121,7 +121,7 @@ class Understanding:
 
     def _by_reader(self, tokens: list[Token], lang: str) -> Intent | None:
         if lang not in self._readers:
-            self._readers[lang] = Reader(self._workspace, lang)
+            self._readers[lang] = IntentModel(self._workspace, lang)
         reading = self._readers[lang](tokens, self._lexicon)
         if reading is None:
             return None

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from textmine.api import language_data
-from textmine.spelling import fold
+from textmine.toolkit.spelling import fold
 
 _FOLDER = Path(__file__).parent
 

@@ -4,7 +4,7 @@ import importlib
 import importlib.metadata
 import inspect
 import json
-import pkgutil
+import os
 import time
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
@@ -13,16 +13,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pluggy
 
-from textmine.api import Command, Extension, Language, Reader, Stage, hooks
+from textmine.api import Command, Extension, Language, Reader, Stage, hooks, notice
 from textmine.errors import PluginError, UsageError, choices
-from textmine.host import guests
-from textmine.output.progress import notice
+from textmine.host import third_party
 
-BUILT_IN = "built in"
+BUILT_IN, IN_MEMORY = "built in", "in memory"
+_PACKAGE = "textmine.plugins"
 _KINDS: dict[str, type] = {
     "textmine_languages": Language,
     "textmine_readers": Reader,
@@ -37,6 +38,8 @@ class Plugin:
 
     name: str
     origin: str
+    # Whether it is a package that loads by itself, for every workspace.
+    installed: bool = False
     declares: list[Any] = field(default_factory=list)
     error: str | None = None
     # How long it took to import.
@@ -44,32 +47,35 @@ class Plugin:
 
 
 @cache
-def _index() -> dict[str, Any]:
-    """Which built-in plugin has each command, language and reader: one question imports few."""
-    (folder,) = importlib.import_module("textmine.plugins").__path__
+def _index() -> dict[str, dict[str, str]]:
+    """For each table, the built-in plugin that has each name in it: one question imports few."""
+    (folder,) = importlib.import_module(_PACKAGE).__path__
     return json.loads(Path(folder, "index.json").read_bytes())
 
 
 class Host:
-    """The built-in plugins, the installed ones, and those in `files`.
+    """The built-in plugins, the installed ones, and the `given` files, modules and declarations.
 
     `configured` has a workspace's `[languages.CODE]` tables, which plugins may make languages of.
     """
 
     def __init__(
         self,
-        files: Sequence[str | Path] = (),
+        given: Sequence[object] = (),
         configured: Mapping[str, Mapping[str, Any]] | None = None,
     ) -> None:
         self.configured = configured or {}
-        self.files = tuple(Path(file).resolve() for file in files)
+        self.given = tuple(
+            Path(p).resolve() if isinstance(p, str | os.PathLike) else p for p in given
+        )
+        self.files = tuple(dict.fromkeys(item for item in self.given if isinstance(item, Path)))
         self._tables: dict[str, dict[str, Any]] = defaultdict(dict)
         self._manager = pluggy.PluginManager("textmine")
         self._manager.add_hookspecs(hooks)
         self._waiting = list(self._found())
         self._plugins = [plugin for plugin, _ in self._waiting]
-        if any(plugin.origin != BUILT_IN for plugin in self._plugins):
-            self._load()  # Their names must not clash with any other's, and their faults must show.
+        # Only importing them tells their names, and their faults must show.
+        self._load({plugin.name for plugin in self._plugins if plugin.origin != BUILT_IN})
 
     @property
     def plugins(self) -> list[Plugin]:
@@ -78,13 +84,19 @@ class Host:
 
     @property
     def languages(self) -> dict[str, Language]:
-        self._load(_index()["languages"])
-        return self._tables["language"]
+        """In their plugins' order, whichever was loaded first."""
+        self.table("language")
+        return {i.code: i for p in self._plugins for i in p.declares if isinstance(i, Language)}
 
     @property
     def readers(self) -> dict[str, Reader]:
-        self._load(_index()["readers"])
-        return self._tables["reader"]
+        """Each suffix's reader. Another plugin's comes first, and falls back on the built-in."""
+        self.table("reader")
+        found: dict[str, Reader] = {}
+        for plugin in self._plugins:
+            for reader in (item for item in plugin.declares if isinstance(item, Reader)):
+                found |= {s: replace(reader, fallback=found.get(s)) for s in reader.suffixes}
+        return found
 
     @property
     def stages(self) -> dict[str, Stage]:
@@ -98,30 +110,31 @@ class Host:
 
     @property
     def command_names(self) -> set[str]:
-        return {*_index()["commands"], *self._tables["command"]}
+        return {*_index()["command"], *self._tables["command"]}
 
-    def extensions(self, kind: str) -> dict[str, Extension]:
-        self._load()
+    def table(self, kind: str) -> dict[str, Any]:
+        """All the declarations of a kind, by name."""
+        self._load(set(_index().get(kind, {}).values()))
         return self._tables[kind]
 
     def writer_of(self, path: Any) -> str | None:
         """The command that wrote a file, on disk or in a zip, if it is one of our own outputs."""
-        for name, recogniser in self.extensions("output").items():
+        for name, recogniser in self.table("output").items():
             with suppress(Exception):  # What cannot be read is no output, and its reader says why.
                 if recogniser.run(path):
                     return name
         return None
 
     def language(self, code: str) -> Language:
-        if code not in self.languages:
+        if code not in self.table("language"):
             raise UsageError(
                 f'no plugin provides the language "{code}"',
-                f"the languages are {choices(code, self.languages)}",
+                f"the languages are {choices(str(code), self.languages)}",
             )
-        return self.languages[code]
+        return self._tables["language"][code]
 
     def command(self, name: str) -> Command:
-        self._load([_index()["commands"].get(name)])
+        self._load([_index()["command"].get(name)])
         if name not in self._tables["command"] and name not in self.commands:
             raise UsageError(
                 f'there is no command "{name[:60]}"',
@@ -130,17 +143,13 @@ class Host:
         return self._tables["command"][name]
 
     def extension(self, kind: str, name: str) -> Extension:
-        known = self.extensions(kind)
+        known = self.table(kind)
         if name not in known:
             raise UsageError(
                 f'no plugin provides the {kind} "{name}"',
                 f"the choices are {choices(name, known)}" if known else "load it with --plugin",
             )
         return known[name]
-
-    def forget_modules(self) -> None:
-        """Make the next host import installed plugins afresh, as it does plugin files."""
-        guests.forget_modules()
 
     def executor(self, workers: int, scheduler: str | None = None) -> Executor | None:
         self._load()
@@ -156,49 +165,64 @@ class Host:
             try:
                 self._add(plugin, load())
             except (Exception, SystemExit) as error:
-                plugin.error = guests.cause_of(error)
+                plugin.error = third_party.cause_of(error)
                 notice(f"plugin {plugin.name} is left out: {plugin.error}")
             plugin.seconds = time.perf_counter() - started
 
     def _found(self) -> Iterator[tuple[Plugin, Callable[[], Any]]]:
-        package = importlib.import_module("textmine.plugins")
-        for module in pkgutil.iter_modules(package.__path__):
-            # A language's stages load apart from it, since a word question needs only the language.
-            staged = Path(next(iter(package.__path__)), module.name, "stages.py").is_file()
-            for name in (module.name, f"{module.name}.stages")[: 1 + staged]:
-                yield (
-                    Plugin(name, BUILT_IN),
-                    partial(importlib.import_module, f"{package.__name__}.{name}"),
-                )
+        for name in importlib.import_module(_PACKAGE).PLUGINS:
+            yield Plugin(name, BUILT_IN), partial(importlib.import_module, f"{_PACKAGE}.{name}")
         for entry in importlib.metadata.entry_points(group="textmine"):
-            yield Plugin(entry.name, entry.dist.name if entry.dist else entry.value), entry.load
-        for file in dict.fromkeys(self.files):
+            yield (
+                Plugin(entry.name, entry.dist.name if entry.dist else entry.value, True),
+                entry.load,
+            )
+        for file in self.files:
             if not file.is_file():
                 raise UsageError(f"no plugin file {file}", "--plugin takes a Python file")
-            yield Plugin(file.stem, str(file)), partial(guests.import_file, file)
+            yield (
+                Plugin(file.parent.name if file.stem == "__init__" else file.stem, str(file)),
+                partial(third_party.import_file, file),
+            )
+        for item in (item for item in self.given if not isinstance(item, Path)):
+            if not isinstance(item, (ModuleType, Extension, *_KINDS.values())):
+                raise UsageError(
+                    f"a {type(item).__name__} is not a plugin",
+                    "give a file, a module, or what a decorator such as @command made",
+                )
+            name = item.__name__ if isinstance(item, ModuleType) else vars(item)["name"]
+            yield Plugin(name, IN_MEMORY), partial(third_party.as_module, item)
 
     def _add(self, plugin: Plugin, module: Any) -> None:
         self._manager.register(module, f"{plugin.name} ({plugin.origin})")
         try:
             declared = self._declarations(module)
-            if plugin.origin != BUILT_IN:
-                declared = [guests.adopted(item, plugin.name, module) for item in declared]
-            else:
+            if plugin.origin == BUILT_IN:
                 file = Path(module.__file__)
                 source = file.parent if file.stem in ("__init__", "stages") else file
                 declared = [
                     replace(i, source=source) if isinstance(i, Stage) else i for i in declared
                 ]
-            slots = [(kind, key, item) for item in declared for kind, key in _slots(item)]
-            for kind, key, _ in slots:
-                if key in self._tables[kind]:
-                    raise PluginError(f'another plugin already has the {kind} "{key}"')
+            else:
+                declared = [
+                    third_party.adopt(i, plugin.name, module, plugin.installed) for i in declared
+                ]
+            for kind, key in (slot for item in declared for slot in slots(item)):
+                self._check_free(plugin, kind, key)
         except BaseException:
             self._manager.unregister(module)
             raise
-        for kind, key, item in slots:
-            self._tables[kind][key] = item
+        for item in declared:
+            for kind, key in slots(item):
+                self._tables[kind][key] = item
         plugin.declares = declared
+
+    def _check_free(self, plugin: Plugin, kind: str, key: str) -> None:
+        """The index speaks for the built-in plugins that are not loaded. Their readers give way."""
+        if plugin.origin == BUILT_IN:
+            return
+        if key in self._tables[kind] or (kind != "reader" and key in _index().get(kind, ())):
+            raise PluginError(f'another plugin already has the {kind} "{key}"')
 
     def _declarations(self, module: Any) -> list[Any]:
         """What the module's hooks return, and what its decorators made."""
@@ -233,15 +257,15 @@ class Host:
         return list({id(item): item for item in found}.values())
 
 
-def _slots(item: Any) -> list[tuple[str, str]]:
+def slots(item: Any) -> list[tuple[str, str]]:
     """The tables that a declaration goes in, with its name in each."""
     match item:
         case Language():
             return [("language", item.code)]
-        case Reader():
-            return [("reader", suffix) for suffix in item.suffixes]
+        case Reader():  # Any number of readers may claim some files of one suffix.
+            return [("reader", suffix) for suffix in item.suffixes if not item.claims]
         case Stage():
             return [("stage", item.name)]
         case Extension():
             return [(item.kind, item.name)]
-    return [("command", item.name)]
+    return [("command", item.name), *([("role", item.role)] if item.role else ())]

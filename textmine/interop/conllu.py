@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from textmine.analysis.terms import NAMES
 from textmine.document import Document
+from textmine.toolkit.terms import NAMES
 
 
 def to_conllu(documents: Document | Iterable[Document]) -> str:

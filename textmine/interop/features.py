@@ -9,13 +9,12 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import normalize
 
-from textmine.analysis.arrays import owners
-from textmine.analysis.portraits import Portraits
 from textmine.api import Source, UsageError
+from textmine.artifacts.portraits import Portraits
 from textmine.document import in_batches
 from textmine.interop.texts import texts_of
+from textmine.toolkit.arrays import row_ids
 from textmine.workspace import Workspace
-from textmine.workspace.portraying import portraits_of
 
 
 class PortraitFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -52,13 +51,13 @@ class PortraitFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _table(self, opened: Workspace, texts: list[str], learn: bool) -> Any:
         assert self.lang_
-        drawn = portraits_of(opened, self.lang_)
+        drawn = opened.built.portraits(self.lang_)
         parts, done = [], 0
         for batch in in_batches(
             opened.analyse(Source([{"text": text} for text in texts]), self.lang_)
         ):
             found = drawn.read(batch)
-            rows, terms, weights = owners(found.bounds) + done, found.terms, found.weights
+            rows, terms, weights = row_ids(found.bounds) + done, found.terms, found.weights
             parts.append((rows, self._columns(drawn, terms, learn), weights))
             if self.depth:
                 distinct, places = np.unique(terms, return_inverse=True)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from textmine.analysis.terms import NAMES
 from textmine.api import ENTITY_LAYERS, Document, Layer, Span, Stage, annotator
+from textmine.toolkit.terms import NAMES
 
 
 @cache
@@ -58,6 +58,7 @@ def spacy_stage(
     provides: str | None = None,
     spans: Callable[[Any], Iterable[Any]] = lambda doc: doc.ents,
     languages: str | Sequence[str] | None = None,
+    optional: bool = False,
 ) -> Callable[[Callable[[Any], Any]], Stage]:
     """Declare `make(nlp)`, which adds components to a blank pipeline or returns a pipeline.
 
@@ -91,6 +92,7 @@ def spacy_stage(
             provides=provides or ENTITY_LAYERS + name,
             requires=("sentences", "morphology"),
             languages=languages,
+            optional=optional,
         )(run)
 
     return declare

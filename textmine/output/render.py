@@ -80,9 +80,9 @@ def _drawn(view: View) -> "RenderableType":
         case Marked():
             return _marked(view)
         case _:
-            from textmine.output.sketches import Sketch
+            from textmine.output.terminal_plots import TerminalPlot
 
-            return Sketch(view, _text)
+            return TerminalPlot(view, _text)
 
 
 def _text(text: str, style: str = "") -> "Text":

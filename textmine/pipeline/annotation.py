@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from textmine.analysis.arrays import Artifact
 from textmine.document import Document, Layer
 from textmine.errors import ModelError, PluginError, WorkspaceError
-from textmine.pipeline.collector import collector_paused
+from textmine.pipeline.gc_pause import gc_paused
 from textmine.pipeline.planner import Plan, Step
 from textmine.store.shards import Packed, Shard, join_shard, pack_layer
+from textmine.toolkit.arrays import Artifact
 
 BATCH_CHARACTERS = 250_000
 
@@ -46,7 +46,7 @@ class Annotated:
     documents: Sequence[Document] = ()
 
 
-@collector_paused()
+@gc_paused()
 def annotate_batch(steps: Plan, batch: Batch) -> Annotated:
     """A text that crashes a stage is left out, and the others go on."""
     # What is not stored needs no keys, which take a model's every byte to make.
@@ -116,8 +116,6 @@ def _run(
         raise
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}".partition("\n")[0]
-        if isinstance(error, KeyError) and str(error).strip("'") not in step.reads:
-            cause += "; if that is a layer, list it in the stage's requires"
         raise PluginError(f"stage {step.stage.name} failed: {cause}") from error
 
 

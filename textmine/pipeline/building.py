@@ -12,11 +12,11 @@ from textmine.output.progress import progress
 from textmine.pipeline.chain import Chain
 from textmine.pipeline.corpus import StoredCorpus
 from textmine.pipeline.planner import Plan, Step
-from textmine.pipeline.threads import threads_within
 from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder
 from textmine.store.manifest import Built
 from textmine.store.objects import digest
+from textmine.toolkit.threads import threads_within
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """Every language's plan, for one host and one workspace's settings."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Set
 
-from textmine.errors import ModelError, PluginError
-from textmine.host import BUILT_IN, Host
+from textmine.api import Stage, notice
+from textmine.errors import ModelError, PluginError, UsageError
+from textmine.host import IN_MEMORY, Host, Plugin
 from textmine.pipeline.planner import plan
 from textmine.pipeline.settings import Settings
 
@@ -38,17 +39,36 @@ class Chain:
                 "--lang names the language",
             ) from error
 
-    def require(self, lang: str, providers: Mapping[str, str]) -> None:
-        """Fail if a stage that made these has gone, unless it was replaced or turned off."""
+    def require(self, lang: str, providers: Mapping[str, str], installed: Set[str]) -> None:
+        """Fail if a stage that made these has gone, unless it was replaced or turned off.
+
+        A plugin's file is easily forgotten, but a package that was `installed` goes on purpose.
+        """
         now = self.plans[self.host.language(lang).code].providers
         known = {*self.host.stages, *self.settings.disable}
-        if gone := sorted({providers[name] for name in providers.keys() - now.keys()} - known):
+        gone = {providers[name] for name in providers.keys() - now.keys()} - known
+        sound = not any(plugin.error for plugin in self.host.plugins)
+        if missing := sorted(gone - installed if sound else gone):
             raise PluginError(
-                f"the workspace was built with the stage {', '.join(gone)}, which is not loaded",
-                f"load its plugin, or write disable = {json.dumps(gone)} in textmine.toml",
+                f"the workspace was built with the stage {', '.join(missing)}, which is not loaded",
+                f"load its plugin, or write disable = {json.dumps(missing)} in textmine.toml",
             )
+        if gone:
+            notice(f"{lang}: going on without {', '.join(sorted(gone))}, which is not installed")
+
+    def stages_of(self, chosen: Callable[[Plugin], bool]) -> set[str]:
+        """The names of some plugins' stages."""
+        declared = (item for p in self.host.plugins if chosen(p) for item in p.declares)
+        return {item.name for item in declared if isinstance(item, Stage)}
+
+    def cores(self, workers: int, scheduler: str | None = None) -> int:
+        """How many processes can run the stages. One defined in memory stays in this one."""
+        if not (local := self.stages_of(lambda plugin: plugin.origin == IN_MEMORY)):
+            return workers
+        if scheduler:
+            raise UsageError(f"{min(local)} cannot be sent to a cluster", "put it in a file")
+        return 1
 
     def is_built_in(self, lang: str) -> bool:
         """Whether all of a language's annotators come with textmine."""
-        others = [item for p in self.host.plugins if p.origin != BUILT_IN for item in p.declares]
-        return not any(step.stage in others for step in self.plans[lang].annotators)
+        return all(step.stage.source for step in self.plans[lang].annotators)

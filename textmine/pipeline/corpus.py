@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from textmine.analysis.arrays import Artifact, bounds_of
-from textmine.analysis.space import Space, Vectors
 from textmine.api import Column, Language
+from textmine.artifacts.space import Space, Vectors
 from textmine.document import Document
 from textmine.errors import WorkspaceError
 from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder
 from textmine.store.shards import Shard
+from textmine.toolkit.arrays import Artifact, bounds_of
 
 # Below this many bytes of text, or for an addition above this share, a whole build is worth it.
 LARGE, SMALL_SHARE = 10_000_000, 0.05

@@ -12,8 +12,8 @@ from textmine.output.progress import announce
 from textmine.pipeline.annotation import BATCH_CHARACTERS, Annotated, Batch, annotate_batch
 from textmine.pipeline.chain import Chain
 from textmine.pipeline.jobs import Job, describe, run_job
-from textmine.pipeline.threads import threads_within
 from textmine.store.shards import pack_shard
+from textmine.toolkit.threads import threads_within
 
 # Starting a worker and loading its models costs about as much as this much text.
 _WORTH_A_POOL = 2 * BATCH_CHARACTERS

@@ -118,6 +118,7 @@ def plan(stages: Iterable[Stage], settings: Settings, lang: str, seed: int = 0) 
         stage.name: stage
         for stage in sorted(stages, key=lambda stage: stage.name)
         if stage.name not in settings.disable and lang in (stage.languages or (lang,))
+        if not stage.optional or stage.name in settings.enable
     }
     providers = _providers(active.values())
     if not isinstance(providers.get("lang"), Router):

@@ -11,7 +11,7 @@ from textmine.store.objects import checksum, digest
 
 _CORE = Path(__file__).parent.parent
 # The parts of the core that stages compute with.
-_SHARED = ("analysis", "text", "document.py", "spelling.py")
+_SHARED = ("artifacts", "toolkit", "document.py")
 # Phrasings for the bot, and what Python or an editor leaves behind.
 _IRRELEVANT = re.compile(r"(says|asked)\..*|\..*|.*(\.pyc|~)")
 _IMPORT = re.compile(rb"""(?:^\s*(?:from|import) |find_spec\(")(\w+)""", re.MULTILINE)

@@ -11,16 +11,16 @@ from pathlib import Path
 
 import numpy as np
 
-from textmine.analysis.strings import Strings
 from textmine.api import Reader, Source
 from textmine.errors import TextmineError
+from textmine.ingest.inputs import Incoming, read
 from textmine.output.progress import notice
-from textmine.pipeline.inputs import Incoming, read
-from textmine.pipeline.shelving import text_digest
+from textmine.pipeline.shard_writer import text_digest
 from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder
 from textmine.store.manifest import Manifest
 from textmine.store.objects import DamagedError
+from textmine.toolkit.strings import Strings
 
 RECOVERED = ("seed", "home", "bases")
 

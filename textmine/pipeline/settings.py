@@ -1,7 +1,7 @@
 """A workspace's `textmine.toml`: the stages that are off, and the others' options."""
 
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import MappingProxyType
@@ -24,6 +24,7 @@ _KINDS: dict[type, tuple[type, ...]] = {
 class Settings:
     disable: tuple[str, ...] = ()
     stages: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    enable: tuple[str, ...] = ()
 
 
 def configured_languages(path: Path) -> dict[str, dict[str, Any]]:
@@ -56,8 +57,8 @@ def _named_file(settings: Path, name: str) -> Path:
     )
 
 
-def read_settings(path: Path, stages: Mapping[str, Stage]) -> Settings:
-    """The settings in a file, if there is one, checked against the stages that exist."""
+def read_settings(path: Path, stages: Mapping[str, Stage], once: Container[str] = ()) -> Settings:
+    """The settings in a file, if any, checked against the stages that exist or `once` did."""
     data = _parsed(path)
 
     def check(what: str, names: Iterable[str], valid: Iterable[str]) -> None:
@@ -73,11 +74,16 @@ def read_settings(path: Path, stages: Mapping[str, Stage]) -> Settings:
         if like is not None and type(value) not in kinds:
             raise WorkspaceError(f"{path}: {name} cannot be {value!r}", f"write it like {like!r}")
 
-    check("setting", data, ("disable", "languages", "stages"))
-    disable, options = data.get("disable", []), data.get("stages", {})
-    expect("disable", disable, ["classifier"])
+    check("setting", data, ("disable", "enable", "languages", "stages"))
+    disable, enable, options = (
+        data.get("disable", []),
+        data.get("enable", []),
+        data.get("stages", {}),
+    )
+    expect("disable", disable, ["NAME"])
+    expect("enable", enable, ["NAME"])
     expect("stages", options, {})
-    check("stage", [name for name in options if name not in disable], stages)
+    check("stage", [n for n in (*options, *enable) if n not in disable and n not in once], stages)
     for name in disable:
         if name not in stages:  # Its plugin may have gone, so this is no error.
             near = choices(str(name), stages, 3)
@@ -91,4 +97,4 @@ def read_settings(path: Path, stages: Mapping[str, Stage]) -> Settings:
             expect(f"stages.{name}.{option}", value, defaults[option])
             if isinstance(value, str) and option in stages[name].file_options:
                 given[option] = _named_file(path, value)
-    return Settings(tuple(disable), options)
+    return Settings(tuple(disable), options, tuple(enable))

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from textmine.document import UNDETERMINED, Document, in_batches
 from textmine.errors import PluginError
+from textmine.ingest.inputs import Incoming
 from textmine.output.progress import notice
 from textmine.pipeline.annotation import BATCH_CHARACTERS, Batch
 from textmine.pipeline.chain import Chain
 from textmine.pipeline.dispatch import Dispatcher
-from textmine.pipeline.inputs import Incoming
 from textmine.store.shards import Shard
 
 
@@ -30,7 +30,7 @@ def annotated(
         while waiting and not _groups(waiting[0]):
             yield from waiting.popleft()
 
-    for result in Dispatcher(chain, workers, packs=False).annotate(batches()):
+    for result in Dispatcher(chain, chain.cores(workers), packs=False).annotate(batches()):
         yield from finished()
         window = waiting[0]
         (code, _), places = next(iter(_groups(window).items()))

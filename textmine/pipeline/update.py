@@ -7,16 +7,16 @@ from dataclasses import asdict, dataclass
 from textmine.api import Artifact, Changes, Skipped, Source
 from textmine.errors import InputError, PluginError, WorkspaceError
 from textmine.host import Host
+from textmine.ingest.inputs import Coverage, read
+from textmine.ingest.reconcile import Arrival, reconcile
 from textmine.output.progress import progress
-from textmine.pipeline.ahead import Work, build_languages
 from textmine.pipeline.building import Building
 from textmine.pipeline.chain import Chain
 from textmine.pipeline.dispatch import Dispatcher
-from textmine.pipeline.inputs import Coverage, read
-from textmine.pipeline.reconcile import Arrival, reconcile
+from textmine.pipeline.parallel_build import Work, build_languages
 from textmine.pipeline.recovery import RECOVERED, home_of, last_build, reading_of, salvage
 from textmine.pipeline.settings import read_settings
-from textmine.pipeline.shelving import MEND, Shelver, text_digest
+from textmine.pipeline.shard_writer import MEND, ShardWriter, text_digest
 from textmine.store.catalogue import Entry, no_document, pack_catalogue
 from textmine.store.folder import SETTINGS, Folder
 from textmine.store.manifest import Manifest
@@ -43,11 +43,13 @@ def update(
     with folder.writing(), ExitStack() as cleanup:
         before, stored = last_build(folder)
         seed = before.seed if seed is None else seed
-        chain = Chain(host, read_settings(folder.inside(SETTINGS), host.stages), seed)
+        installed = folder.installed_stages()
+        chain = Chain(host, read_settings(folder.inside(SETTINGS), host.stages, installed), seed)
+        workers = chain.cores(workers, scheduler)
         bases = _imported(folder, before.bases, edit.bases)
         old = _edited(stored, edit)
         for code in {entry.lang for entry in old} & before.languages.keys():
-            chain.require(code, before.languages[code].stages)
+            chain.require(code, before.languages[code].stages, installed)
         dispatcher = Dispatcher(chain, workers, scheduler, guarded=True)
         cleanup.callback(dispatcher.close)
         shelver = _shelver(folder, dispatcher, before, old)
@@ -96,17 +98,20 @@ def update(
             "skipped": [[item.id, item.reason] for item in skipped],
             "renamed": merged.renamed,
             "absent": [] if edit.prune else merged.absent,
+            "installed": sorted(installed | chain.stages_of(lambda plugin: plugin.installed)),
         }
         _publish(folder, manifest, entries, report)
 
 
-def _shelver(folder: Folder, dispatcher: Dispatcher, before: Manifest, old: list[Entry]) -> Shelver:
+def _shelver(
+    folder: Folder, dispatcher: Dispatcher, before: Manifest, old: list[Entry]
+) -> ShardWriter:
     """One that holds the stored documents which are current, and wants the others."""
     host, plans = dispatcher.chain.host, dispatcher.chain.plans
     chains = {code: plans[host.language(code).code].chain for code in {e.lang for e in old}}
     same = {code for code, built in before.languages.items() if built.chain == chains.get(code)}
     sound = [entry for entry in old if folder.has(entry.shard)]
-    shelver = Shelver(folder, dispatcher, (e for e in sound if e.lang in same and not e.fault))
+    shelver = ShardWriter(folder, dispatcher, (e for e in sound if e.lang in same and not e.fault))
     shelver.want_again(entry for entry in sound if entry.lang not in same or entry.fault)
     for entry, text in salvage(folder, [e for e in old if not folder.has(e.shard)], host.readers):
         shelver.want(entry, text)
@@ -166,7 +171,7 @@ def _arrivals(
     edit: Edit,
     old: Sequence[Entry],
     chain: Chain,
-    shelver: Shelver,
+    shelver: ShardWriter,
     coverage: Coverage,
     skipped: list[Skipped],
 ) -> Iterator[Arrival]:
@@ -202,7 +207,7 @@ def _arrivals(
 
 
 def _survivors(
-    arrivals: Sequence[Arrival], shelver: Shelver, coverage: Coverage, skipped: list[Skipped]
+    arrivals: Sequence[Arrival], shelver: ShardWriter, coverage: Coverage, skipped: list[Skipped]
 ) -> list[Arrival]:
     """The arrivals that every stage could read."""
     failed = [

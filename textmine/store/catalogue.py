@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from textmine.analysis.arrays import Artifact, encode
 from textmine.errors import WorkspaceError, choices
+from textmine.toolkit.arrays import Artifact, encode
 
 Content = tuple[str, str | None, str]
 

@@ -10,7 +10,6 @@ from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from textmine.analysis.arrays import Artifact
 from textmine.errors import WorkspaceError
 from textmine.store.catalogue import Entry, unpack_catalogue
 from textmine.store.manifest import Manifest, read_manifest, write_manifest
@@ -23,6 +22,7 @@ from textmine.store.objects import (
     write_file,
     write_object,
 )
+from textmine.toolkit.arrays import Artifact
 
 SETTINGS = "textmine.toml"
 _MANIFEST = "manifest.json"
@@ -97,6 +97,12 @@ class Folder:
             manifest = self.manifest() or Manifest()
             found = {entry.source for entry in self.entries(manifest.catalogue) if entry.source}
             return found | set(self.moved(found, manifest.home).values())
+        return set()
+
+    def installed_stages(self) -> set[str]:
+        """The stages of installed packages that any build here has seen."""
+        with suppress(DamagedError):
+            return set(self.get((self.manifest() or Manifest()).report).get("installed", ()))
         return set()
 
     def moved(self, files: Iterable[str], home: str) -> dict[str, str]:

@@ -13,8 +13,8 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from textmine.analysis.arrays import Artifact
 from textmine.errors import PluginError, WorkspaceError
+from textmine.toolkit.arrays import Artifact
 
 _VALUES = "values.json"
 _CHECKS = "checks.json"

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from textmine.analysis.arrays import Artifact, Ints, bounds_of, encode
-from textmine.analysis.strings import Strings
 from textmine.document import Document, Layer
 from textmine.store.objects import to_json
+from textmine.toolkit.arrays import Artifact, Ints, bounds_of, encode
+from textmine.toolkit.strings import Strings
 
 # One layer of many documents: "bounds", "start", "length", and for each column its distinct
 # "values.NAME" as JSON, each row's code in "codes.NAME", and "counts.NAME".

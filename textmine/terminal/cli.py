@@ -63,11 +63,11 @@ def _dispatch(words: list[str]) -> None:
 
         print(f"textmine {version('textmine')}")
         return
+    workspace = _opened(words)
     if not words or words[0] in ("-h", "--help"):
-        words = ["help", *words[1:]]
+        words = [workspace.host.table("role")["help"].name, *words[1:]]
     if words[0].startswith("-"):
         raise UsageError("options follow the command", "as in: textmine similar river --json")
-    workspace = _opened(words)
     name, rest = options.named(workspace.host.command_names, words)
     command = workspace.host.command(name)
     arguments, given = options.parse(command, rest, SHELL_OPTIONS)

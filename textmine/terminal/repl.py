@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from textmine.chat import Bot, Conversation, Reply, Turn
+from textmine.api import Conversation, Turn
+from textmine.chat import Bot, Reply
 from textmine.chat.bot import LONGEST_LINE
 from textmine.errors import TextmineError, explained
 from textmine.output.render import print_result, printable, show, to_json

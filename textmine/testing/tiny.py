@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from textmine.analysis.lemma_vectors import NOUN, WordForms, lemma_vectors
 from textmine.api import Artifact, Source, language_data
 from textmine.errors import PluginError
 from textmine.host import BUILT_IN, Host
 from textmine.store.folder import SETTINGS
+from textmine.toolkit.lemma_vectors import NOUN, WordForms, lemma_vectors
 from textmine.workspace import Workspace
 
 _DIMENSIONS = 32
@@ -25,8 +25,11 @@ def tiny_workspace(path: Path, plugins: Sequence[str | Path] = ()) -> Workspace:
         item for plugin in host.plugins if plugin.origin == BUILT_IN for item in plugin.declares
     )
     needing_spacy = [item.name for item in built_in if getattr(item, "languages", None) == ("en",)]
+    optional = [name for name, stage in host.stages.items() if stage.optional]
     path.mkdir(parents=True)
-    (path / SETTINGS).write_text(f'disable = {needing_spacy}\n\n[languages.en]\npipeline = ""\n')
+    (path / SETTINGS).write_text(
+        f'disable = {needing_spacy}\nenable = {optional}\n\n[languages.en]\npipeline = ""\n'
+    )
     data = language_data(Path(__file__).with_suffix(".toml"))
     records = [
         {"id": f"{lang}-{label}-{number}", "text": text, "label": label}

@@ -1,5 +1,5 @@
 """The object that users hold."""
 
-from textmine.workspace.workspace import DEFAULT_PATH, Workspace, cores
+from textmine.workspace.workspace import DEFAULT_PATH, Workspace
 
-__all__ = ["DEFAULT_PATH", "Workspace", "cores"]
+__all__ = ["DEFAULT_PATH", "Workspace"]

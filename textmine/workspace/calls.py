@@ -5,11 +5,11 @@ from dataclasses import fields
 from os import PathLike
 from typing import Any
 
-from textmine.analysis.space import Term
-from textmine.api import Command, known_terms
+from textmine.api import Command, Effect, known_terms
 from textmine.api.parameters import COMMON, REQUIRED
+from textmine.artifacts.space import Term
 from textmine.errors import UsageError, choices
-from textmine.workspace.reading import Snapshot
+from textmine.workspace.snapshot import Snapshot
 
 
 def bind(command: Command, arguments: Sequence[Any], options: Mapping[str, Any]) -> dict[str, Any]:
@@ -52,25 +52,56 @@ def _listed(value: Any) -> list[Any]:
 
 
 def prepare(
-    command: Command, given: Mapping[str, Any], built: Snapshot, named: bool, bot_lang: str | None
+    command: Command, given: Mapping[str, Any], built: Snapshot, bot_lang: str | None
 ) -> dict[str, Any]:
     """Look the words up in the one language that they are of, and gather grouped options."""
     keywords = {name: value for name, value in given.items() if name in command.parameters}
     wordy = [p for p in command.parameters.values() if p.kind is Term and p.name in keywords]
+    lang = given.get("lang")
     if wordy or "space" in command.takes:
         words = [str(word) for p in wordy for word in _listed(keywords[p.name])]
-        if named:
+        if built.named:
             built.require()  # A mistyped path must not answer from the base vectors.
-        lang = given.get("lang") or (
-            built.language_of(words) if words or not bot_lang else bot_lang
-        )
+        if not words and (command.needs or command.languages):
+            lang = _language(command, built, lang, bot_lang)
+        lang = lang or (built.language_of(words) if words or not bot_lang else bot_lang)
         space = built.space(lang, given.get("space", "joined"))
         for parameter in wordy:
             found = known_terms(space, _listed(keywords[parameter.name]), parameter.lenient)
             keywords[parameter.name] = found if parameter.many else found[0]
-        supplied = {"space": space, "lang": lang}
-        keywords.update({name: supplied[name] for name in supplied if name in command.takes})
+        if "space" in command.takes:
+            keywords["space"] = space
+    if command.needs or command.languages:
+        lang = _language(command, built, lang, bot_lang)
+    elif len(built.languages) == 1 and _is_about_the_corpus(command):
+        lang = lang or built.language()
+    if lang and "lang" in command.takes:
+        keywords["lang"] = lang
     for name, group in command.groups.items():
         members = [field.name for field in fields(group) if field.name in keywords]
         keywords[name] = group(**{member: keywords.pop(member) for member in members})
     return keywords
+
+
+def _is_about_the_corpus(command: Command) -> bool:
+    """Whether it reads the workspace, and takes no text or file whose language could be another."""
+    given = (p for p in command.parameters.values() if p.name != "lang" and not p.choices)
+    reads = not command.effects or Effect.READS_WORKSPACE in command.effects
+    return reads and all(parameter.kind in (int, float, bool) for parameter in given)
+
+
+def _language(command: Command, built: Snapshot, lang: str | None, bot_lang: str | None) -> str:
+    """The language to run in: one of the command's, in which all that it needs has been built."""
+    fit = command.languages or tuple(built.languages)
+    if lang and command.languages and lang not in fit:
+        raise UsageError(f"{command.name} does not work in {lang}", f"use {' or '.join(fit)}")
+    if not lang:
+        built_for = [code for code in fit if code in built.languages]
+        ready = [
+            code for code in built_for if built.languages[code].stages.keys() >= {*command.needs}
+        ]
+        among = ready or built_for[:1] or fit
+        lang = bot_lang if bot_lang and bot_lang in among else built.language(among=among)
+    for name in command.needs:
+        built.require(lang, name)
+    return lang

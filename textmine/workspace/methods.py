@@ -1,5 +1,6 @@
 """Commands as methods. `methods.pyi` gives the built-in ones their types."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -12,9 +13,9 @@ class Methods:
     run: Callable[..., Any]
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        commands = {} if name == "host" else self.host.commands
-        for command in commands.values():
-            if command.method == name:
+        for known in () if name == "host" else self.host.command_names:
+            if re.sub("[ -]", "_", known) == name:
+                command = self.host.command(known)
                 method = partial(self.run, command.name)
                 method.__doc__ = f"{command.name} {command.usage}\n\n{command.doc}"
                 return method

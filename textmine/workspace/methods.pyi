@@ -7,44 +7,44 @@ from typing import Any, Literal
 from textmine.api import Input, Term
 from textmine.api.results import Ranking
 from textmine.host import Host
-from textmine.plugins.annotate import Annotation
-from textmine.plugins.associations.evaluation import Correlation, Ranks
-from textmine.plugins.associations.game import Position
-from textmine.plugins.associations.setting import Puzzle
-from textmine.plugins.associations.solving import Guesses, Solution
-from textmine.plugins.classifier.commands import Labelled
-from textmine.plugins.classifier.evaluation import Evaluation
-from textmine.plugins.classifier.model import Prediction
-from textmine.plugins.conversation.chatting import Opening
-from textmine.plugins.conversation.guidance import Help
-from textmine.plugins.conversation.reasons import Reasons
-from textmine.plugins.corpus.summary import Status
+from textmine.plugins.classification.commands import Labelled
+from textmine.plugins.classification.evaluation import Evaluation
+from textmine.plugins.classification.model import Prediction
 from textmine.plugins.entities.commands import Connection, Entities
-from textmine.plugins.extending import Plugins, Script
-from textmine.plugins.geometry.abstraction import Hierarchy
-from textmine.plugins.geometry.axes import Difference, Placement
-from textmine.plugins.geometry.equations import Equation
-from textmine.plugins.geometry.maps import Map, Walk
-from textmine.plugins.geometry.relations import Distances, Relation
-from textmine.plugins.geometry.sentences import Grammar
 from textmine.plugins.graph.colouring import Colouring
 from textmine.plugins.graph.comparing import GraphComparison
 from textmine.plugins.graph.structure import Core, Followers, GraphStats
 from textmine.plugins.graph.writing import Embedding, Generated
-from textmine.plugins.models import Models
+from textmine.plugins.languages.russian.inflection import Inflection
 from textmine.plugins.portraits.clusters import Clusters
 from textmine.plugins.portraits.commands import Portrait
 from textmine.plugins.portraits.comparing import Comparison, Related
 from textmine.plugins.portraits.concordance import Concordance
 from textmine.plugins.portraits.key_terms import KeyTerms
-from textmine.plugins.report.page import Report
-from textmine.plugins.report.tables import Exported
-from textmine.plugins.russian.inflection import Inflection
-from textmine.plugins.scaffold import Scaffold
+from textmine.plugins.questions.annotate import Annotation
+from textmine.plugins.questions.associations.evaluation import Correlation, Ranks
+from textmine.plugins.questions.associations.game import Position
+from textmine.plugins.questions.associations.setting import Puzzle
+from textmine.plugins.questions.associations.solving import Guesses, Solution
+from textmine.plugins.questions.conversation.chatting import Opening
+from textmine.plugins.questions.conversation.guidance import Help
+from textmine.plugins.questions.conversation.reasons import Reasons
+from textmine.plugins.questions.geometry.abstraction import Hierarchy
+from textmine.plugins.questions.geometry.axes import Difference, Placement
+from textmine.plugins.questions.geometry.equations import Equation
+from textmine.plugins.questions.geometry.maps import Map, Walk
+from textmine.plugins.questions.geometry.relations import Distances, Relation
+from textmine.plugins.questions.geometry.sentences import Grammar
+from textmine.plugins.questions.report.page import Report
+from textmine.plugins.questions.report.tables import Exported
+from textmine.plugins.questions.words.meanings import Senses, Usage
+from textmine.plugins.questions.words.neighbours import Odd, Similarity
+from textmine.plugins.setup.corpus.summary import Status
+from textmine.plugins.setup.extending import Plugins, Script
+from textmine.plugins.setup.models import Models
+from textmine.plugins.setup.scaffold import Scaffold
 from textmine.plugins.vectors.commands import Moved
-from textmine.plugins.word2vec import Trained
-from textmine.plugins.words.meanings import Senses, Usage
-from textmine.plugins.words.neighbours import Odd, Similarity
+from textmine.plugins.vectors.word2vec import Trained
 
 class Methods:
     host: Host

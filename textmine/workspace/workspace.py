@@ -5,17 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from textmine.api import Artifact, Command, Document, Source
-from textmine.host import Host
+from textmine.api import Artifact, Command, Document, Extension, Language, Source
+from textmine.host import Host, Plugin
+from textmine.host.third_party import forget_modules
 from textmine.output.effects import Call, Effect, require, running
 from textmine.pipeline.settings import configured_languages, read_settings
 from textmine.store.folder import SETTINGS, Folder
 from textmine.store.manifest import Manifest
 from textmine.store.objects import DamagedError
+from textmine.toolkit.threads import cores
 from textmine.workspace.calls import bind, prepare
 from textmine.workspace.guards import admitted
 from textmine.workspace.methods import Methods
-from textmine.workspace.reading import Snapshot
+from textmine.workspace.snapshot import Snapshot
 
 # A question needs none of the pipeline, so the methods that do import it themselves.
 if TYPE_CHECKING:
@@ -31,7 +33,7 @@ class Workspace(Methods):
     """
 
     def __init__(
-        self, path: str | os.PathLike[str] | None = None, plugins: Sequence[str | Path] = ()
+        self, path: str | os.PathLike[str] | None = None, plugins: Sequence[object] = ()
     ) -> None:
         self.named = path is not None
         self.path = Path(DEFAULT_PATH if path is None else path).expanduser()
@@ -59,13 +61,43 @@ class Workspace(Methods):
                 raise
             manifest, self._stamp = Manifest(), None
         if self._built is None or self._built.manifest != manifest:
-            self._built = Snapshot(self._folder, self.host, manifest)
+            self._built = Snapshot(self._folder, self.host, manifest, self.named)
         return self._built
 
     def reload(self) -> None:
-        """Load the plugin files and the settings again."""
-        self.host = Host(self.host.files, configured_languages(self.file(SETTINGS)))
+        """Load the plugins and the settings again."""
+        forget_modules()
+        self.host = Host(self.host.given, configured_languages(self.file(SETTINGS)))
         self._built = None
+
+    def open(self, path: str | os.PathLike[str]) -> "Workspace":
+        """Another workspace, with the same plugins."""
+        return Workspace(path, self.host.given)
+
+    @property
+    def languages(self) -> Mapping[str, Language]:
+        """Every language that a plugin provides. `built.languages` has those with documents."""
+        return self.host.languages
+
+    @property
+    def commands(self) -> Mapping[str, Command]:
+        return self.host.commands
+
+    @property
+    def plugins(self) -> Sequence[Plugin]:
+        return self.host.plugins
+
+    def language(self, code: str) -> Language:
+        return self.host.language(code)
+
+    def command(self, name: str) -> Command:
+        return self.host.command(name)
+
+    def extension(self, kind: str, name: str) -> Extension:
+        return self.host.extension(kind, name)
+
+    def extensions(self, kind: str) -> Mapping[str, Extension]:
+        return self.host.table(kind)
 
     def exists(self) -> bool:
         """Whether something has been built here, even if it is now damaged."""
@@ -102,9 +134,7 @@ class Workspace(Methods):
         while True:
             built = self._snapshot(mending=Effect.CHANGES_WORKSPACE in command.effects)
             try:
-                return command.run(
-                    **prepare(command, given, built, self.named, bot_lang), **keywords
-                )
+                return command.run(**prepare(command, given, built, bot_lang), **keywords)
             except DamagedError:
                 if self.built is built:  # Otherwise a new build has deleted what was being read.
                     raise
@@ -125,11 +155,12 @@ class Workspace(Methods):
         """The stages as this workspace's settings arrange them."""
         from textmine.pipeline.chain import Chain
 
-        return Chain(self.host, read_settings(self.file(SETTINGS), self.host.stages))
+        settings = self.file(SETTINGS), self.host.stages, self._folder.installed_stages()
+        return Chain(self.host, read_settings(*settings))
 
     def documents(self, source: Source) -> Iterator[Document]:
         """An input's documents with no language and no layers. This loads no model."""
-        from textmine.pipeline.inputs import documents, read
+        from textmine.ingest.inputs import documents, read
 
         items = documents(read(source, self.host.readers, self.host.writer_of))
         return (Document(item.id, item.text, label=item.label) for item in items)
@@ -138,7 +169,7 @@ class Workspace(Methods):
         self, source: Source, lang: str | None = None, workers: int | None = None
     ) -> Iterator[Document]:
         """Annotate an input without storing it. A blank or foreign document has no layers."""
-        from textmine.pipeline.inputs import documents, read
+        from textmine.ingest.inputs import documents, read
         from textmine.pipeline.streaming import annotated
 
         return annotated(
@@ -185,10 +216,3 @@ def _streamed(results: Iterator[Any], call: Call) -> Iterator[Any]:
         if result is done:
             return
         yield result
-
-
-def cores(workers: int | None) -> int:
-    """The number asked for, or all that this process may use."""
-    from loky import cpu_count
-
-    return workers or cpu_count()

@@ -1,0 +1,82 @@
+"""The stage that learns the workspace's labels, from its labelled and unlabelled documents."""
+
+from pathlib import Path
+
+import numpy as np
+
+from textmine.api import LABELS, Artifact, Corpus, File, Source, UsageError, builder
+from textmine.artifacts.portraits import Portraits
+from textmine.toolkit.arrays import Ints
+
+from .examples import Examples, examples_of
+from .features import allowed_terms, basis_of, manner_of, read
+from .learning import Features, held_out, sharpness
+from .model import fitted
+
+_MOST_CLASSES = 300
+_FOLDS = 3
+
+
+@builder(provides="classifier", requires=("morphology", "portraits", "space", LABELS), version=4)
+def classifier(
+    corpus: Corpus,
+    *,
+    penalty: float = 1.0,
+    vocabulary: Path | list[str] | None = None,
+    seed: int = 0,
+) -> Artifact | None:
+    """Learn the labels from the portraits, where there are two classes or more.
+
+    `vocabulary` keeps it to some words: a list, or a file with one a line.
+    """
+    labels = list(dict.fromkeys(filter(None, corpus.labels)))
+    if len(labels) > _MOST_CLASSES:
+        return {"summary": {"classifier": f"none: over {_MOST_CLASSES} classes"}}
+    if len(labels) < 2 or not corpus.artifact("portraits"):
+        return None
+    if penalty <= 0:
+        raise UsageError("the classifier's penalty must be above 0", "mend it in textmine.toml")
+    drawn = Portraits(corpus.space(), corpus.artifact("portraits"), corpus.language.stop_words)
+    examples = examples_of(corpus, seed)
+    rows, classes = examples.rows, examples.classes
+    allowed = None if vocabulary is None else _allowed(drawn, vocabulary)
+    portraits = drawn.stored.take(rows)
+    basis = basis_of(drawn, portraits, seed, allowed)
+    manner, words = manner_of(corpus.column, None if allowed is None else [])
+    reading = read(drawn, portraits, basis, manner[rows])
+    corpus.advance(0.3)
+    model = fitted(reading, classes, penalty)
+    corpus.advance(0.3)
+    factor, accuracy = _calibrated(reading.features, examples, penalty, seed)
+    return {
+        **basis,
+        **model,
+        "manner": words,
+        "labels": labels,
+        "sizes": np.bincount(classes[classes >= 0]).tolist(),
+        "penalty": penalty,
+        "sharpness": factor,
+        "summary": {"classes": len(labels), "accuracy": accuracy},
+    }
+
+
+def _allowed(drawn: Portraits, vocabulary: Path | list[str]) -> Ints:
+    if not isinstance(vocabulary, list):
+        with vocabulary.open("rb") as stream:
+            vocabulary = list(File(str(vocabulary), stream, Source()).lines())
+    return allowed_terms(drawn, map(str, vocabulary))
+
+
+def _calibrated(
+    features: Features, examples: Examples, penalty: float, seed: int
+) -> tuple[float, float | None]:
+    """The factor that turns scores into probabilities, and the accuracy, on held-out documents."""
+    classes, folds = examples.classes, examples.folds(_FOLDS, seed)
+    if np.count_nonzero(folds >= 0) > 1500:  # Then one fold says enough.
+        folds[folds < folds.max()] = -1
+    each = np.count_nonzero(classes >= 0) / (classes.max() + 1)
+    if np.count_nonzero(folds >= 0) < 10:
+        return sharpness(each), None
+    rows, scores = map(np.concatenate, zip(*held_out(features, classes, folds, penalty)))
+    right = scores.argmax(axis=1) == classes[rows]
+    return sharpness(each, scores, classes[rows]), float(right.mean())

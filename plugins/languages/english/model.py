@@ -1,0 +1,63 @@
+"""spaCy's English pipelines, and the parts of them that the stages use, each loaded once."""
+
+from functools import cache
+from typing import Any
+
+from textmine.toolkit.tokens import Tokenizer
+
+from .morphology import Dictionary
+from .networks import EntityNetwork, TagNetwork
+from .packages import PIPELINE
+
+# "E-mail" and "non-human" are one word each.
+_PREFIXES = {"anti", "co", "counter", "e", "multi", "non", "pre", "re", "semi", "sub", "un", "vice"}
+
+
+@cache
+def pipeline() -> Any:
+    import spacy
+    from spacy.attrs import NORM
+    from spacy.lang.norm_exceptions import BASE_NORMS
+    from spacy.vocab import Vocab
+
+    # The usual vocabulary works out twenty things about every new word, and none is read here.
+    vocab = Vocab({NORM: lambda word: BASE_NORMS.get(word) or word.lower()})
+    unused = ["parser", "senter", "attribute_ruler", "strings"]
+    return spacy.load(PIPELINE.fetch(), vocab=vocab, exclude=unused)
+
+
+@cache
+def tokenizer() -> Tokenizer:
+    nlp = pipeline()
+
+    def split(run: str) -> list[str]:
+        word = run[:-1] if run[-1] in ".,;:!?" and len(run) > 2 else run
+        if word.isalpha() and word not in nlp.tokenizer.rules and run not in nlp.tokenizer.rules:
+            return [word] if word == run else [word, run[-1]]
+        with nlp.memory_zone():
+            pieces = [token.text for token in nlp.tokenizer(run)]
+        for at in range(len(pieces) - 3, -1, -1):
+            if (
+                pieces[at + 1] == "-"
+                and pieces[at].lower() in _PREFIXES
+                and pieces[at + 2].islower()
+            ):
+                pieces[at : at + 3] = ["".join(pieces[at : at + 3])]
+        return pieces
+
+    return Tokenizer(split, {"sen", "rep", "gov", "lt", "col", "sgt", "capt", "gen", "no", "vs"})
+
+
+@cache
+def dictionary() -> Dictionary:
+    return Dictionary(pipeline().get_pipe("lemmatizer").lookups)
+
+
+@cache
+def tag_network() -> TagNetwork:
+    return TagNetwork(pipeline())
+
+
+@cache
+def entity_network() -> EntityNetwork:
+    return EntityNetwork(pipeline())

@@ -1,0 +1,124 @@
+"""English lemmas and parts of speech, from a token's tag and spaCy's dictionary."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from textmine.api import language_data
+from textmine.toolkit.rules import where
+
+_INFLECTED = {
+    **dict.fromkeys(("NNS", "NNPS"), "noun"),
+    **dict.fromkeys(("VBD", "VBG", "VBN", "VBZ"), "verb"),
+    **dict.fromkeys(("JJR", "JJS"), "adj"),
+    **dict.fromkeys(("RBR", "RBS"), "adv"),
+}
+_CLOCK = {"am", "pm", "AM", "PM"}
+_ENDINGS = {"noun": ("s",), "verb": ("s", "ed", "ing"), "adj": ("er", "est"), "adv": ()}
+
+
+def guesses(word: str, endings: Sequence[str] = ("'s", "'", "s", "ed", "ing")) -> Iterator[str]:
+    """What a regular inflection may have been made from, the likeliest first."""
+    for ending in endings:
+        stem = word.removesuffix(ending)
+        if stem == word or len(stem) < 2 or word.endswith("ss"):
+            continue
+        if ending == "s":
+            if stem.endswith("ie"):
+                yield stem[:-2] + "y"
+            if stem.endswith(("sse", "xe", "zze", "che", "she")):
+                yield stem[:-1]
+            yield stem
+            if stem.endswith(("se", "ze", "oe")):
+                yield stem[:-1]
+        elif ending[0] == "'":
+            yield stem
+        else:
+            if stem.endswith("i") and ending != "ing":
+                yield stem[:-1] + "y"
+            if stem[-1] == stem[-2] and stem[-1] not in "lsfz":
+                yield stem[:-1]
+            # "hoped" is of "hope": "hop" would have doubled its last letter.
+            short = stem[-1] not in "aeiowxy" and stem[-2] in "aeiou" and stem[-3:-2] not in "aeiou"
+            yield from (stem + "e", stem) if short or stem[-1] in "cuvz" else (stem, stem + "e")
+            if stem[-1] == stem[-2]:
+                yield stem[:-1]
+
+
+class Dictionary:
+    """The headwords and irregular forms of spaCy's lemmatizer."""
+
+    def __init__(self, lookups: Any) -> None:
+        self.words = {part: set(lookups.get_table("lemma_index")[part]) for part in _ENDINGS}
+        self._irregular = {part: lookups.get_table("lemma_exc")[part] for part in _ENDINGS}
+        data = language_data(Path(__file__).with_suffix(".toml"))
+        self._parts = {tag: pos for pos, tags in data["tags"].items() for tag in tags.split()}
+        self._closed = {
+            (prefix, form): reading.partition(" ")
+            for prefix, table in data["closed"].items()
+            for reading, forms in table.items()
+            for form in forms.split()
+        }
+        self._fixed = {form: to for to, forms in data["fixed"].items() for form in forms.split()}
+        self._peoples = re.compile(data["peoples"], re.VERBOSE)
+        self.analyse = lru_cache(200_000)(self._analyse)
+
+    def __contains__(self, word: str) -> bool:
+        return any(word in words for words in self.words.values())
+
+    def is_invariable(self, word: str) -> bool:
+        return ("NN", word) in self._closed
+
+    def sources(self, word: str, part: str) -> list[str]:
+        """The headwords of this part of speech that the word can be an inflection of."""
+        regular = guesses(word, _ENDINGS[part])
+        if part == "noun" and word.endswith("men"):
+            regular = iter([word[:-3] + "man"])
+        found = [
+            *self._irregular[part].get(word, ()),
+            *(w for w in regular if w in self.words[part]),
+        ]
+        return list(dict.fromkeys(found))
+
+    def _of_a_name(self, adjective: str) -> bool:
+        """Whether it is one such as "Palestinian", which keeps its capital."""
+        if adjective not in self:
+            return True
+        return adjective in self.words["noun"] and bool(self._peoples.fullmatch(adjective))
+
+    def _analyse(self, form: str, tag: str) -> tuple[str, str]:
+        word, pos = form.lower(), self._parts.get(tag, "PUNCT")
+        if not any(map(str.isalnum, word)):
+            return word, pos if pos in ("SYM", "PART", "CCONJ") else "PUNCT"
+        closed = self._closed.get((tag[:2], word)) or self._closed.get((tag, word))
+        if closed and (pos != "PROPN" or form == word):
+            return closed[2] or word, closed[0]
+        if word in self._fixed:
+            return self._fixed[word], pos
+        part = _INFLECTED.get(tag)
+        if part is None:
+            proper = pos == "PROPN" or (pos == "ADJ" and form.istitle() and self._of_a_name(word))
+            return form if proper else word, pos
+        found = self.sources(word, part)
+        if part == "noun" and len(found) > 1 and found[0].endswith("is") and word[:-1] in found:
+            found = [word[:-1]]  # "bases" are more often of "base" than of "basis".
+        if not found and word not in self.words[part] and (pos != "PROPN" or form[:-1].isupper()):
+            participle = word.startswith("un") and word.endswith("ed")
+            found = [] if participle else list(guesses(word, _ENDINGS[part]))
+        lemma = found[0] if found else word
+        if pos == "PROPN":
+            lemma = form[: len(lemma)] if word.startswith(lemma) else lemma.capitalize()
+        return lemma, pos
+
+
+def analysed(
+    dictionary: Dictionary, forms: Sequence[str], tags: Sequence[str]
+) -> tuple[list[str], list[str]]:
+    """Each token's lemma and universal part of speech."""
+    readings = list(map(dictionary.analyse, forms, tags))
+    for at in where(_CLOCK.__contains__, forms):
+        if at and forms[at - 1][-1].isdigit():
+            readings[at] = f"{forms[at][0].lower()}.m.", "NOUN"
+    return [lemma for lemma, _ in readings], [pos for _, pos in readings]

@@ -1,0 +1,49 @@
+"""natasha's models, each loaded once."""
+
+import re
+from functools import cache
+
+from textmine.api import Artifact
+from textmine.toolkit.tokens import Tokenizer
+
+from .networks import Embedding, Network
+from .weights import TAGGERS, embedding
+
+__all__ = ["embedding", "entity_network", "tag_network", "tokenizer", "vocabulary"]
+
+# Most runs are a word with a mark or two, which razdel would split just so, but slowly.
+_SIMPLE = re.compile(r'([«("]?)([а-яА-ЯёЁ]+(?:-[а-яА-ЯёЁ]+)*|[0-9]+)([»)"]?)([,.:;!?]?)')
+
+
+@cache
+def tokenizer() -> Tokenizer:
+    from razdel import tokenize
+    from razdel.segmenters.sokr import HEAD_SOKRS
+
+    def split(run: str) -> list[str]:
+        if simple := _SIMPLE.fullmatch(run):
+            return list(filter(None, simple.groups()))
+        plain = run.isalpha() and (run.isascii() or min(run) > "\u03ff")
+        return [run] if plain else [token.text for token in tokenize(run)]
+
+    return Tokenizer(split, HEAD_SOKRS)
+
+
+@cache
+def _weights() -> Artifact:
+    return TAGGERS.load()
+
+
+@cache
+def vocabulary() -> Embedding:
+    return Embedding(_weights())
+
+
+@cache
+def tag_network() -> Network:
+    return Network(_weights(), "tags", vocabulary())
+
+
+@cache
+def entity_network() -> Network:
+    return Network(_weights(), "names", vocabulary())

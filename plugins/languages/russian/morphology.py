@@ -1,0 +1,167 @@
+"""Russian lemmas: of the dictionary's readings of a word, the one that fits its tag."""
+
+import math
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from textmine.api import language_data
+from textmine.toolkit.memo import memoize
+
+from .dictionary import Tag, look_up
+from .model import vocabulary
+
+_RUSSIAN = re.compile(r"(?:[a-z\d]+-)?[а-яё]+(?:-[а-яё]+)*")
+_LONGEST_WORD = 50
+# A capital does not make a name of a word that is this common, unless the dictionary agrees.
+_EVERYDAY = 5000
+_PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
+
+
+class Word(NamedTuple):
+    lemma: str
+    pos: str
+    # The dictionary's reading, for a word that has one.
+    parse: Any = None
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return language_data(Path(__file__).with_suffix(".toml"))
+
+
+@memoize
+def parses(word: str) -> tuple[Any, ...]:
+    """The readings of a lower-case Russian word. Anything else has none."""
+    if len(word) > _LONGEST_WORD or not _RUSSIAN.fullmatch(word):
+        return ()
+    return tuple([parse for parse in look_up(word) if parse.tag.POS])
+
+
+def guesses(word: str) -> list[str]:
+    """The word's possible lemmas, the likeliest first."""
+    return list(dict.fromkeys(map(lemma_of, parses(word))))
+
+
+def lemma_of(parse: Any) -> str:
+    """The dictionary form as people write it."""
+    lemma = parse.normal_form
+    if lemma.endswith("ие") and parse.word[len(lemma) - 2 : len(lemma) - 1] == "ь":
+        return lemma[:-2] + "ье"  # The dictionary files "счастья" under "счастие".
+    return _data()["lemmas"].get(lemma, lemma)
+
+
+@cache
+def grammemes(tag: str) -> frozenset[str]:
+    """The features of one of natasha's tags, in pymorphy3's names."""
+    names = _data()["features"]
+    return frozenset(names[feature] for feature in tag.split("|") if feature in names)
+
+
+@cache
+def agreement(dictionary_tag: Tag, tag: str) -> float:
+    """How well a dictionary reading fits the tagger's opinion."""
+    has, proper, odd = _marks(dictionary_tag)
+    fit = 3.0 * (dictionary_tag.POS in _data()["parts"].get(tag.partition("|")[0], ""))
+    fit += 1.5 * proper if tag.startswith("PROPN") else -2.0 * proper
+    return fit + len(grammemes(tag) & has) - 2.0 * odd
+
+
+@cache
+def _marks(tag: Tag) -> tuple[set[str], bool, bool]:
+    """The grammemes as the tagger knows them, and whether they mark a name, or an odd form."""
+    has = {_data()["same"].get(grammeme, grammeme) for grammeme in tag.grammemes}
+    return has, bool(has & _PROPER), bool(has & {"Abbr", "Arch", "Erro", "Dist", "Init"})
+
+
+@memoize
+def analyse(tagged: tuple[str, str]) -> Word:
+    """The reading of a form that has a tag."""
+    form, tag = tagged
+    word, pos = form.lower(), tag.partition("|")[0]
+    if not word.isalpha() and not any(map(str.isalpha, word)):
+        return Word(
+            word, "NUM" if any(map(str.isdigit, word)) else "SYM" if pos == "SYM" else "PUNCT"
+        )
+    readings = parses(word)
+    if not readings:
+        return Word(
+            form if form[0].isupper() else word, pos if pos in ("NOUN", "PROPN", "ADJ") else "X"
+        )
+    parse = readings[0]
+    if len(readings) > 1:
+        priors = _priors(word, form.islower())
+        merits = [agreement(each.tag, tag) + prior for each, prior in zip(readings, priors)]
+        parse = readings[merits.index(max(merits))]
+    if parse.tag.POS not in _data()["parts"].get(pos, "") and (parse.is_known or pos == "PUNCT"):
+        pos = _data()["universal"][str(parse.tag.POS)]
+    lemma = _usual_lemma(parse, pos) if parse.is_known else _guessed_lemma(parse, form, pos)
+    if pos == "PROPN" and parse.is_known and _is_plain(word) and times_used(lemma) > _EVERYDAY:
+        pos = _data()["universal"][str(parse.tag.POS)]
+    if form.isupper() and len(form) < 6 and not (parse.is_known and "Abbr" not in parse.tag):
+        return Word(form, pos)
+    if form.islower() and pos == "PROPN":
+        pos = "NOUN"
+    return Word(recased(lemma, form) if pos == "PROPN" else lemma, pos, parse)
+
+
+def times_used(word: str) -> int:
+    """How often a word occurs in the news, with ё or without."""
+    count = vocabulary().times_used
+    return count(word) + ("ё" in word and count(word.replace("ё", "е")))
+
+
+def _is_plain(word: str) -> bool:
+    return not any(_PROPER & parse.tag.grammemes for parse in parses(word))
+
+
+@lru_cache(100_000)
+def _priors(word: str, lower: bool) -> list[float]:
+    return [_prior(parse, lower) for parse in parses(word)]
+
+
+def _prior(parse: Any, lower: bool) -> float:
+    """The dictionary rates "основный" with "основной", so the lemma's own frequency counts too."""
+    misplaced = lower and bool(_PROPER & parse.tag.grammemes)
+    used = math.log(times_used(lemma_of(parse)) + 30)
+    return 0.5 * math.log(parse.score + 1e-4) + 0.15 * used - 2 * misplaced
+
+
+def _usual_lemma(parse: Any, pos: str) -> str:
+    """ "Лучший" and "заслуженный" are words of their own, and "млн" is not."""
+    if parse.word in _data()["forms"]:
+        return _data()["forms"][parse.word]
+    if "Supr" in parse.tag and parse.tag.POS == "ADJF":
+        return parse.word[: parse.word.rfind("ш") + 1] + "ий"
+    own = parse.tag.POS == "PRTF" and pos in ("ADJ", "NOUN")
+    if own and (form := parse.inflect({"nomn", "masc", "sing"})):
+        return form.word
+    return lemma_of(parse)
+
+
+def _guessed_lemma(parse: Any, form: str, pos: str) -> str:
+    """For a word that the dictionary lacks, its guess, unless the news knows a likelier one."""
+    word, guess = parse.word, lemma_of(parse)
+    if word in _data()["forms"]:
+        return _data()["forms"][word]
+    if form[0].isupper() and pos != "ADJ":
+        return word[:-2] + "ая" if guess.endswith("скай") else guess
+    for endings, new in _data()["endings"].get("NOUN" if pos == "X" else pos, ()):
+        stem = re.sub(f"(?<=...)({endings})$", "", word)
+        if stem != word and (pos != "NOUN" or times_used(stem + new) > times_used(guess)):
+            return stem + new
+    return guess
+
+
+def recased(word: str, like: str) -> str:
+    """A lower-case word with the capitals of another form of it."""
+    if like.isupper() and len(like) > 1:
+        return word.upper()
+    if like[1:].islower() and "-" not in word:
+        return word[:1].upper() + word[1:] if like[0].isupper() else word
+    if "-" in word and word.count("-") == like.count("-"):
+        return "-".join(map(recased, word.split("-"), like.split("-")))
+    return "".join(
+        new.upper() if old.isupper() else new for new, old in zip(word, like.ljust(len(word)))
+    )

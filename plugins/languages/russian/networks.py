@@ -1,0 +1,128 @@
+"""natasha's taggers, run from their weights over many sentences at once.
+
+The results are natasha's own. The first convolution depends on each word alone, so it is computed
+once a distinct word, and no sentence is padded to the length of another.
+"""
+
+from collections.abc import Sequence
+from itertools import count
+
+import numpy as np
+
+from textmine.api import Artifact
+from textmine.toolkit.arrays import Ints, Matrix
+from textmine.toolkit.batches import WordTable
+from textmine.toolkit.convolution import INNER, Convolution, blocks, room
+from textmine.toolkit.memo import memoize
+
+_WORDS_KEPT = 60_000
+_SCORED_AT_ONCE = 200
+
+
+class Embedding:
+    """navec's quantised vectors and the words' shapes, which both taggers read."""
+
+    def __init__(self, weights: Artifact) -> None:
+        from slovnet.shape import word_shape
+
+        self._ids = dict(zip(weights["words"], count()))
+        self._counts, self._indexes = weights["counts"].data, weights["indexes"]
+        parts, centroids, width = weights["codes"].shape
+        self._codes = weights["codes"].reshape(-1, width)
+        self._offsets = np.arange(parts) * centroids
+        self._shapes, self._shape = dict(zip(weights["shapes"], count())), word_shape
+        self.key = memoize(self._key)
+
+    def _key(self, word: str) -> int:
+        """The taggers cannot tell apart words that have the same key."""
+        row = self._ids.get(word.lower(), self._ids["<unk>"])
+        return row * len(self._shapes) + self._shapes[self._shape(word)]
+
+    def __call__(self, keys: Sequence[int], shapes: Matrix) -> Matrix:
+        ids, shape_ids = np.divmod(keys, len(self._shapes))
+        vectors = self._codes.take(self._indexes[ids] + self._offsets, axis=0)
+        return np.hstack([vectors.reshape(len(ids), -1), shapes[shape_ids]])
+
+    def times_used(self, word: str) -> int:
+        """How often the word occurs in the news that the vectors were trained on."""
+        row = self._ids.get(word)
+        return 0 if row is None else self._counts[row]
+
+
+class Network:
+    """Three convolutions over windows of three, then a tag for each token."""
+
+    def __init__(self, weights: Artifact, name: str, embed: Embedding) -> None:
+        own = {key.partition(".")[2]: weights[key] for key in weights if key.startswith(f"{name}.")}
+        filters, biases, gains, shifts = (
+            [own[f"{part}{depth}"] for depth in range(3)]
+            for part in ("filters", "bias", "gain", "shift")
+        )
+        self._embed, self._shapes = embed, own["shapes"]
+        # gain * relu(x) + shift is gain * max(x + floor, floor): the next filters take the gain.
+        floors = [shift / gain for gain, shift in zip(gains[:-1], shifts)]
+        biases = [*map(np.add, biases, floors), biases[-1]]
+        self._first = np.hstack(filters[0]), biases[0]
+        self._later = [
+            (floor, Convolution(gain[:, None] * following, bias))
+            for floor, gain, following, bias in zip(floors, gains, filters[1:], biases[1:])
+        ]
+        output, bias = own["output"], own["output_bias"]
+        self._output = np.vstack([gains[-1][:, None] * output, shifts[-1] @ output + bias])
+        self._tags, self._transitions = np.array(own["labels"], object), own.get("transitions")
+        self._table = WordTable(self._first_products, self._first[0].shape[1], _WORDS_KEPT)
+
+    def __call__(self, words: Sequence[str], bounds: Ints) -> list[str]:
+        rows = self._table.rows(list(map(self._embed.key, words)))
+        last = np.ones((len(rows), len(self._output)), np.float32)  # The ones are for the bias.
+        for tokens, places, shape in blocks(bounds, 1):
+            last[tokens, :-1] = self._encoded(rows[tokens], places, shape)
+        np.maximum(last, 0, out=last)
+        if self._transitions is None:
+            parts = (last[at : at + _SCORED_AT_ONCE] for at in range(0, len(last), _SCORED_AT_ONCE))
+            best = np.concatenate([(part @ self._output).argmax(axis=1) for part in parts])
+        else:
+            best = likeliest_paths(last @ self._output, self._transitions, bounds)
+        return self._tags[best].tolist()
+
+    def _encoded(self, rows: Ints, places: Ints, shape: tuple[int, int]) -> Matrix:
+        words = np.zeros(shape, np.intp)
+        words.flat[places] = rows
+        # What each word gives to the one after it, to itself, and to the one before it.
+        given = self._table.values.reshape(3 * len(self._table.values), -1)
+        in_order = 3 * words.T
+        state = given.take(np.roll(in_order, 1).T, axis=0)
+        state += given.take(in_order.T + 1, axis=0)
+        state += given.take(np.roll(in_order, -1).T + 2, axis=0)
+        gaps = np.nonzero(words == 0)
+        for floor, convolution in self._later:
+            tiles = room(shape, len(floor))
+            np.maximum(state, floor, out=tiles[INNER])[gaps] = 0
+            state = convolution(tiles)
+        return state.reshape(words.size, -1)[places]
+
+    def _first_products(self, keys: list[int]) -> Matrix:
+        weights, bias = self._first
+        products = self._embed(keys, self._shapes) @ weights
+        products[:, len(bias) : 2 * len(bias)] += bias
+        return products
+
+
+def likeliest_paths(scores: Matrix, transitions: Matrix, bounds: Ints) -> Ints:
+    """Viterbi decoding of all the sentences in step."""
+    lengths = np.diff(bounds)
+    order = np.argsort(-lengths, kind="stable")
+    starts, lengths = bounds[:-1][order], lengths[order]
+    alive = np.searchsorted(-lengths, -np.arange(lengths[0])).tolist()
+    # Each step's tokens side by side and the tags down, so that numpy's loops are long.
+    totals = [scores[starts].T]
+    for step, size in enumerate(alive[1:], 1):
+        before = np.ascontiguousarray(totals[-1][:, None, :size])
+        totals.append(
+            (before + transitions[:, :, None]).max(axis=0) + scores[starts[:size] + step].T
+        )
+    path, following = np.empty(len(scores), np.intp), np.zeros(0, np.intp)
+    for step, total in reversed(list(enumerate(totals))):
+        total[:, : len(following)] += transitions[:, following]
+        following = path[starts[: alive[step]] + step] = total.argmax(axis=0)
+    return path

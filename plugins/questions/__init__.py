@@ -1,0 +1,1 @@
+"""The commands that only ask about what the chain has built."""

@@ -1,0 +1,162 @@
+"""The `annotate` command: language, entities and normalisation for any input."""
+
+import json
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from textmine.api import (
+    Document,
+    Lang,
+    Layer,
+    Marked,
+    Result,
+    Say,
+    Source,
+    Table,
+    View,
+    Workers,
+    Workspace,
+    command,
+)
+from textmine.toolkit.json_rows import json_rows
+from textmine.toolkit.terms import terms_of
+from textmine.toolkit.vocabulary import Vocabulary
+
+Row = dict[str, Any]
+_LISTS = ("tokens", "entities", "links", "groups", "terms")
+# These are layers as they stand, with a row for most words.
+_PLAIN = ("tokens", "groups", "terms")
+_ROWS_AT_ONCE = 5_000
+
+
+@dataclass(frozen=True)
+class Annotation(Result):
+    """One document's layers, as lists of rows that are made when they are first asked for.
+
+    `document` has the layers by column, also those that plugins add.
+    """
+
+    id: str
+    lang: str
+    document: Document = field(repr=False)
+    stop_words: Container[str] = field(default=(), repr=False)
+    lexicon: Vocabulary | None = field(default=None, repr=False)
+
+    @cached_property
+    def tokens(self) -> list[Row]:
+        return list(self._rows("tokens"))
+
+    @cached_property
+    def entities(self) -> list[Row]:
+        return list(self._rows("entities"))
+
+    @cached_property
+    def links(self) -> list[Row]:
+        return list(self._rows("links"))
+
+    @cached_property
+    def groups(self) -> list[Row]:
+        return list(self._rows("groups"))
+
+    @cached_property
+    def terms(self) -> list[Row]:
+        return list(self._rows("terms"))
+
+    def as_dict(self) -> Row:
+        return {"id": self.id, "lang": self.lang, **{name: getattr(self, name) for name in _LISTS}}
+
+    def json_pieces(self) -> Iterator[str]:
+        """The JSON of `as_dict`, without ever holding a long document's rows together."""
+        yield json.dumps({"id": self.id, "lang": self.lang}, ensure_ascii=False)[:-1]
+        for name in _LISTS:
+            yield f', "{name}": ['
+            comma = ""
+            for piece in self._json(name):
+                yield comma + piece
+                comma = ", "
+            yield "]"
+        yield "}"
+
+    def view(self) -> Iterator[View]:
+        yield Say(f"{self.id} ({self.lang})", "title")
+        yield Marked(self.document.text, [(e["start"], e["end"], e["type"]) for e in self.entities])
+        names = dict.fromkeys((e["type"], e["text"], e["normal"], _more(e)) for e in self.entities)
+        if names:
+            yield Table(list(names), ["entity", "text", "normal", "value"])
+        named = [entity["name"] for entity in self.entities]
+        links = dict.fromkeys((named[k["head"]], k["type"], named[k["tail"]]) for k in self.links)
+        if links:
+            yield Table(list(links), ["head", "link", "tail"])
+        if groups := dict.fromkeys(group["normal"] for group in self._rows("groups")):
+            yield Say("groups: " + " · ".join(groups), "quiet")
+        if terms := [term["term"] for term in self._rows("terms")]:
+            yield Say("terms: " + " · ".join(terms), "quiet")
+        yield Say("")
+
+    def _json(self, name: str) -> Iterator[str]:
+        if name in _PLAIN:
+            layer = self._plain(name)
+            for first in range(0, len(layer), _ROWS_AT_ONCE):
+                yield json_rows(layer, slice(first, first + _ROWS_AT_ONCE))
+        else:
+            rows = self._rows(name)
+            while some := list(islice(rows, _ROWS_AT_ONCE)):
+                yield json.dumps(some, ensure_ascii=False)[1:-1]
+
+    def _rows(self, name: str) -> Iterator[Row]:
+        if name in _PLAIN:
+            return map(vars, self._plain(name))
+        return {"entities": _entities, "links": _links}[name](self.document)
+
+    def _plain(self, name: str) -> Layer:
+        document = self.document
+        if not document.layers:
+            return Layer()
+        if name == "terms":
+            return terms_of(document, self.stop_words, self.lexicon)
+        if name == "groups":
+            return document["groups"]
+        words = document["morphology"]
+        return Layer(words.start, words.end, lemma=words["lemma"], pos=words["pos"])
+
+
+def _more(entity: Row) -> str:
+    parts = [f"{key} {value}" for key, value in (entity["value"] or {}).items()]
+    return ", ".join([f"= {entity['name']}"] * (entity["name"] != entity["normal"]) + parts)
+
+
+def _entities(document: Document) -> Iterator[Row]:
+    for span in document["entities"] if document.layers else ():
+        row = vars(span) | {"text": document.text[span.start : span.end]}
+        row.pop("sentence", None)
+        yield row
+
+
+def _links(document: Document) -> Iterator[Row]:
+    for span in document.layers.get("links", ()):
+        row = {name: value for name, value in vars(span).items() if value is not None}
+        row["sentence"] = {"start": row.pop("start"), "end": row.pop("end")}
+        yield row
+
+
+@command(section="Text", reads="workspace")
+def annotate(
+    workspace: Workspace, source: Source, *, lang: Lang = None, workers: Workers = None
+) -> Iterator[Annotation]:
+    """Print each document's language, lemmas, entities, links, noun groups and terms.
+
+    Terms include phrases where a workspace has learnt some.
+    """
+    built = workspace.built
+    lexicons = {
+        code: Vocabulary(found)
+        for code in built.languages
+        if (found := built.artifact(code, "lexicon"))
+    }
+    for document in workspace.analyse(source, lang, workers):
+        code = document.lang
+        stop_words = workspace.language(code).stop_words if document.layers else ()
+        yield Annotation(document.id, code, document, stop_words, lexicons.get(code))

@@ -1,0 +1,132 @@
+"""Guessing the word that links some clues."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import islice
+
+import numpy as np
+
+from textmine.api import Space, Term
+from textmine.toolkit.arrays import Matrix, Vector, encode, softmax, top_k, unit
+from textmine.toolkit.lemma_vectors import NOUN
+from textmine.toolkit.spelling import fold
+
+# A clue at this cosine below zero rules an answer out no more than one at zero.
+_FLOOR = 0.1
+_CHECKED_FOR_ROOTS = 12
+
+
+@dataclass(frozen=True)
+class Leanings:
+    """What makes an answer likely, as terms of its log odds."""
+
+    # The mean over the clues of the logarithm of the cosine: every clue has to agree.
+    agreement: float = 14.0
+    hubness: float = -11.0
+    # Powers of ten of frequency above one in 100,000, and their square.
+    frequency: float = 2.0
+    frequency_squared: float = -0.5
+    noun: float = 1.0
+    # Sharing a root with a clue.
+    root: float = -0.5
+    # The logarithm of how far the vector is trusted.
+    trust: float = 8.0
+    # How much more often than by chance it stands near the clues in the corpus.
+    company: float = 1.0
+
+
+@lru_cache(50_000)
+def _words(term: str) -> tuple[str, ...]:
+    return tuple(fold(term).replace("-", " ").split())
+
+
+def share_a_root(a: str, b: str) -> bool:
+    """Whether two terms have a word that starts alike, or one inside the other."""
+    return _any_shared_root(_words(a), _words(b))
+
+
+def _any_shared_root(some: Sequence[str], others: Sequence[str]) -> bool:
+    for first in some:
+        for second in others:
+            if first[:3] not in second and second[:3] not in first:
+                continue
+            short, long = (first, second) if len(first) < len(second) else (second, first)
+            stem = short[: max(3, math.ceil(0.6 * len(short)))]
+            if len(short) > 2 and (long.startswith(stem) or short in long):
+                return True
+    return False
+
+
+class Solver:
+    """Scores every candidate of a space against sets of clues."""
+
+    def __init__(self, space: Space, leanings: Leanings) -> None:
+        self.space = space
+        self._leanings = leanings
+
+    @cached_property
+    def _prior(self) -> Vector:
+        space, lean = self.space, self._leanings
+        common = np.log10(np.clip(space.column("frequency"), 1e-7, 3e-4)) + 5
+        parts = space.column("parts")
+        return (
+            lean.hubness * space.column("hubness")
+            + lean.frequency * common
+            + lean.frequency_squared * common**2
+            + lean.noun * ((parts == 0) | (parts & NOUN > 0))
+            + lean.trust * np.log(space.weight + 1e-9)
+        ).astype(np.float32)
+
+    @cached_property
+    def familiarity(self) -> Vector:
+        """What to add to each candidate's cosine to favour words that every player knows."""
+        common = np.log10(np.clip(self.space.column("frequency"), 3e-7, 2e-5)) + 5
+        parts = self.space.column("parts")
+        return 0.1 * common + 0.06 * (parts & NOUN > 0) - 0.1 * (parts == 0)
+
+    def chances(self, puzzles: Sequence[Sequence[Term]]) -> Matrix:
+        """For each set of clues, the probability of each candidate."""
+        return softmax(np.array(list(self.odds(puzzles))))
+
+    def odds(self, puzzles: Sequence[Sequence[Term]]) -> Iterator[Vector]:
+        """The same as logarithms, up to a constant. A clue that recurs is scored once."""
+        every = [clue.vector for clues in puzzles for clue in clues]
+        _, codes = encode(vector.tobytes() for vector in every)
+        firsts = np.unique(codes, return_index=True)[1]
+        support = self.space.cosines(np.array([every[first] for first in firsts.tolist()]))
+        for row in support:  # One at a time, it stays in the cache.
+            np.maximum(row, 0, out=row)
+            row += _FLOOR
+            np.log(row, out=row)
+        rows = map(support.__getitem__, codes.tolist())
+        for clues in puzzles:
+            odds = next(rows).copy()
+            for row in islice(rows, len(clues) - 1):
+                odds += row
+            odds *= self._leanings.agreement / len(clues)
+            odds += self._prior
+            self._adjust(odds, clues)
+            yield odds
+
+    def _adjust(self, odds: Vector, clues: Sequence[Term]) -> None:
+        space = self.space
+        for clue in clues:
+            places, strengths = space.company(clue)
+            if len(places):
+                odds[places] += self._leanings.company / len(clues) * strengths
+        odds[[place for clue in clues for place in space.places(clue)]] = -np.inf
+        given = [word for clue in clues for word in _words(clue.text)]
+        for place in top_k(odds, _CHECKED_FOR_ROOTS).tolist():
+            words = _words(space.candidate(place))
+            if len(words) == 1 and words[0] in given:
+                odds[place] -= 5  # "York" is no answer to "New York".
+            elif _any_shared_root(words, given):
+                odds[place] += self._leanings.root
+
+
+def mean_cosines(space: Space, puzzles: Sequence[Sequence[Term]]) -> Matrix:
+    """The paper's method: each candidate's cosine with the mean of the clues."""
+    targets = unit(np.array([np.sum([clue.vector for clue in clues], axis=0) for clues in puzzles]))
+    return space.cosines(targets)

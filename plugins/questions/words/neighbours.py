@@ -1,0 +1,93 @@
+"""Questions about words: neighbours, closeness, analogies and the odd one out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from textmine.api import (
+    Bar,
+    Limits,
+    Ranking,
+    Result,
+    Say,
+    Scored,
+    Space,
+    Table,
+    Term,
+    Top,
+    View,
+    command,
+    notice,
+)
+from textmine.toolkit.arrays import unit
+from textmine.toolkit.spelling import fold
+
+_SAYS = Path(__file__).parent
+_MOST_WORDS = 1000
+
+
+@command(section="Words", says=_SAYS, reads="workspace")
+def similar(space: Space, word: Term, *, top: Top = 10) -> Ranking:
+    """List the terms nearest to a word."""
+    for twin in (space.twins(fold(word.text)) or ()) if word.row is None else ():
+        if twin.row is not None:
+            notice(f'the corpus has "{twin}", which is another term than "{word}"')
+    return Ranking.of(space.nearest(word.vector, top, [word]), f"≈ {word}")
+
+
+@dataclass(frozen=True)
+class Similarity(Result):
+    """The cosine of two terms' vectors."""
+
+    a: str
+    b: str
+    score: float
+
+    def view(self) -> Iterator[View]:
+        yield Table([(f"{self.a} ~ {self.b}", Bar(self.score))])
+
+
+@command(section="Words", says=_SAYS, reads="workspace")
+def similarity(a: Term, b: Term) -> Similarity:
+    """Say how close two words are: 1 for the same, about 0 for unrelated ones."""
+    return Similarity(a.text, b.text, float(np.clip(a.vector @ b.vector, -1, 1)))
+
+
+@command(section="Words", says=_SAYS, reads="workspace")
+def analogy(
+    space: Space,
+    a: Term,
+    b: Term,
+    c: Term,
+    *,
+    keep: Annotated[bool, "Let the three words be answers too."] = False,
+    top: Top = 10,
+) -> Ranking:
+    """A is to B as C is to what?"""
+    found = space.nearest(b.vector - a.vector + c.vector, top, [] if keep else [a, b, c])
+    return Ranking.of(found, f"{a} : {b} = {c} : ?")
+
+
+@dataclass(frozen=True)
+class Odd(Result):
+    """`words` has each word with its closeness to the others, the odd one first."""
+
+    answers_in = "words"
+    odd: str
+    words: list[Scored]
+
+    def view(self) -> Iterator[View]:
+        yield Say(f"≠ {self.odd}", "title")
+        yield Table([(word.term, Bar(word.score)) for word in self.words])
+
+
+@command(section="Words", says=_SAYS, reads="workspace")
+def odd(words: Annotated[list[Term], Limits(3, _MOST_WORDS)]) -> Odd:
+    """Find the word that does not belong with the others."""
+    vectors = np.array([word.vector for word in words])
+    fits = np.einsum("ij,ij->i", vectors, unit(vectors.sum(axis=0) - vectors))
+    ranked = [Scored(words[i].text, float(fits[i])) for i in np.argsort(fits, kind="stable")]
+    return Odd(ranked[0].term, ranked)

@@ -1,0 +1,1 @@
+"""Building a workspace, and what that runs on: models, plugins, processes and clusters."""

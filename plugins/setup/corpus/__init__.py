@@ -1,0 +1,66 @@
+"""Putting documents into a workspace, taking them out, and saying what it holds."""
+
+from pathlib import Path
+from typing import Annotated
+
+from textmine.api import DocumentId, Lang, Seed, Source, UsageError, Workers, Workspace, command
+
+from .summary import Status, summarise
+
+
+@command(section="Corpus", writes="workspace", slow=True)
+def build(
+    workspace: Workspace,
+    source: Source,
+    *,
+    lang: Lang = None,
+    workers: Workers = None,
+    seed: Seed = None,
+    retrain: Annotated[bool, "Train on all documents afresh, not only on the new ones."] = False,
+    prune: Annotated[bool, "Remove the documents that these inputs no longer hold."] = False,
+    scheduler: Annotated[
+        str | None, "A Dask scheduler's address, to annotate on its workers."
+    ] = None,
+) -> Status:
+    """Add documents to the workspace, and run the chain on what is new.
+
+    With no input, it reruns what changed settings or plugins have made stale, and rebuilds what is
+    damaged.
+    """
+    if prune and not source.inputs:
+        raise UsageError("--prune needs the inputs to compare with", "name the files or folders")
+    nothing = not source.inputs and source.text is None and workspace.exists()
+    added = None if nothing else source
+    workspace.change(
+        added,
+        lang=lang,
+        workers=workers,
+        seed=seed,
+        retrain=retrain,
+        prune=prune,
+        scheduler=scheduler,
+    )
+    return summarise(workspace)
+
+
+@command(section="Corpus", says=Path(__file__).parent, reads=True, slow=True)
+def status(workspace: Workspace) -> Status:
+    """Show what the workspace holds, and what the last build did.
+
+    It also checks that nothing stored is damaged.
+    """
+    workspace.built.verify()
+    return summarise(workspace)
+
+
+@command(section="Corpus", writes="workspace", slow=True)
+def remove(
+    workspace: Workspace,
+    ids: Annotated[list[DocumentId], "The documents' ids."],
+    *,
+    workers: Workers = None,
+) -> Status:
+    """Take documents out of the workspace, and erase their text from it."""
+    workspace.built.require()
+    workspace.change(remove=ids, workers=workers)
+    return summarise(workspace)

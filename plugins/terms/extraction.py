@@ -1,0 +1,84 @@
+"""Terms: the names and content words of a document, each as one unit."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from textmine.api import Document, Layer, annotator
+from textmine.toolkit.batches import over_tokens, respaced
+from textmine.toolkit.memo import memoize
+from textmine.toolkit.spelling import fold, in_main_script
+from textmine.toolkit.terms import NAMES, NOT_NAMES
+
+_CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV", "X"}
+_WORDLIKE = re.compile(r"(?=.*[^\W\d_].*[^\W_]|.*[^\W_].*[^\W\d_])[^\W_][\w'&+.-]{1,39}")
+_LONGEST_NAME = 8
+
+
+@annotator(provides="terms", requires=("tokens", "morphology", "entities", "groups"), version=2)
+def terms(documents: Sequence[Document], *, stop_words: Sequence[str] = ()) -> Iterator[Layer]:
+    """Make each name and each content word a term.
+
+    `form` is how the text spells it. `phrase` is the dictionary form of the noun group that it
+    opens with the next term, if it does. `stop_words` are never terms, in any inflection.
+    """
+    for document in documents:
+        stopped = {fold(in_main_script(str(word), document.lang)) for word in stop_words}
+        yield _terms(document, stopped)
+
+
+def _terms(document: Document, stopped: set[str]) -> Layer:
+    tokens, morphology, groups = document["tokens"], document["morphology"], document["groups"]
+    forms, lemmas, parts = tokens["form"], morphology["lemma"], morphology["pos"]
+    names = _names(document)
+    phrases = dict(zip(groups.covering(tokens), groups["normal"]))
+    rows: list[list[Any]] = []
+    free = 0
+    for place, pos in enumerate(parts):
+        if place < free:
+            continue
+        if place in names:
+            free, term, kind = names[place]
+            rows.append([place, free, term, kind, respaced(tokens, place, forms[place:free]), None])
+        elif pos in _CONTENT and _is_wordlike(lemmas[place]):
+            if rows and rows[-1][0] == place - 1 and rows[-1][3] not in NAMES:
+                rows[-1][5] = phrases.get((place - 1, place + 1))
+            term = lemmas[place]
+            if pos == "NOUN" and document.lang == "ru" and _has_own_capital(forms, place):
+                term = term.capitalize()
+            rows.append([place, place + 1, term, pos, forms[place], None])
+    if document.lang == "sr":
+        for row in rows:
+            row[2], row[4] = in_main_script(row[2], "sr"), in_main_script(row[4], "sr")
+    if stopped:
+        gone = {row[0] for row in rows if fold(row[2]) in stopped or fold(row[4]) in stopped}
+        for row in rows:
+            if row[1] in gone or fold(row[5] or "") in stopped:
+                row[5] = None
+        rows = [row for row in rows if row[0] not in gone]
+    return over_tokens(tokens, rows, "term", "kind", "form", "phrase")
+
+
+def _has_own_capital(forms: Sequence[str], place: int) -> bool:
+    """The Russian tagger takes "Газель" for a common noun, even in the middle of a sentence."""
+    if not place or not forms[place].istitle():
+        return False
+    quoted = place > 1 and forms[place - 1] in '«"„“'
+    return forms[place - 1].islower() or (quoted and forms[place - 2].isalpha())
+
+
+@memoize
+def _is_wordlike(lemma: str) -> bool:
+    return len(lemma) <= 40 and _WORDLIKE.fullmatch(lemma) is not None
+
+
+def _names(document: Document) -> dict[int, tuple[int, str, str]]:
+    """For each name's first token: its stop token, its term and its type."""
+    entities = document["entities"]
+    return {
+        first: (stop, name, kind if kind in NAMES else "PROPN")
+        for (first, stop), name, kind in zip(
+            entities.covering(document["tokens"]), entities["name"], entities["type"]
+        )
+        if kind not in NOT_NAMES and 0 < stop - first <= _LONGEST_NAME and len(name) > 1
+    }

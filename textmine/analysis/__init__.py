@@ -1,1 +1,0 @@
-"""The mathematics: arrays in, arrays out. No files, no printing, no plugins."""

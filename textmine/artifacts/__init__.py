@@ -1,0 +1,6 @@
+"""A typed reader for each artifact that plugins share."""
+
+from textmine.artifacts.portraits import Portraits
+from textmine.artifacts.space import Space
+
+__all__ = ["Portraits", "Space"]

@@ -1,0 +1,310 @@
+"""From any spelling of a word to its term: in the corpus's vocabulary, or else the base's."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+
+import numpy as np
+
+from textmine.errors import TextmineError, UnknownWordError
+from textmine.toolkit.arrays import Artifact, Matrix, Vector, unit
+from textmine.toolkit.spelling import fold, has_capitals_of
+from textmine.toolkit.vocabulary import Vocabulary
+
+LONGEST_TERM = 200
+# A word with this share of running text that is never an answer is a function word.
+_FUNCTION_WORD = 1e-4
+
+
+@dataclass(frozen=True)
+class Term:
+    """A word, name or phrase in its dictionary form, with its unit vector."""
+
+    text: str
+    vector: Vector = field(repr=False, compare=False)
+    # Its row among the corpus's terms, if the corpus uses it.
+    row: int | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Vectors(Vocabulary):
+    """A vocabulary with unit vectors.
+
+    `weight` covers the first rows, which alone are offered as answers. It scales their cosines,
+    and is lower for a vector that rests on less evidence.
+    """
+
+    def __init__(self, artifact: Artifact) -> None:
+        super().__init__(artifact)
+        self.artifact = artifact
+        self.vectors: Matrix = artifact["vectors"]
+        self.weight: Vector = artifact["weight"]
+
+    def meaning(self, text: str, corpus: Vocabulary | None = None) -> int | None:
+        """As `spelt`, but "who" says nothing of "WHO", nor a word of its twin in the corpus."""
+        row = self.spelt(text)
+        if row is None or text.islower() or not self.terms[row].islower():
+            return row
+        empty = row >= len(self.weight) and self.frequency[row] > _FUNCTION_WORD
+        key = fold(text)
+        plural = corpus and corpus.term(key) is not None and fold(self.terms[row]) != key  # "AIDS"
+        acronym = (empty or plural) and text.isupper() and len(text) > 1
+        return None if acronym or (corpus and corpus.twins(key)) else row
+
+    def headword(self, text: str) -> int | None:
+        """As `meaning`, if the text is that term itself and not a form of it."""
+        row = self.meaning(text)
+        return row if row is not None and fold(self.terms[row]) == fold(text) else None
+
+    def scores(self, queries: Matrix, out: Matrix | None = None) -> Matrix:
+        return np.matmul(queries, self.vectors[: len(self.weight)].T, out=out)
+
+
+class Finder:
+    """Finds the term for any spelling of a word.
+
+    With `corpus_only`, the base helps to read words but gives no vectors and no answers.
+    """
+
+    def __init__(
+        self,
+        base: Artifact | Vectors | None,
+        own: Artifact | None,
+        lemmas: Callable[[str], Iterable[str]],
+        corpus_only: bool = False,
+    ) -> None:
+        self.own = Vectors(own) if own else None
+        base = base or _no_vectors(self.own.vectors.shape[1] if self.own else 0)
+        self.base = base if isinstance(base, Vectors) else Vectors(base)
+        self._corpus_only = corpus_only
+        self._parts = [part for part in (self.own, None if corpus_only else self.base) if part]
+        self._lemmas = lemmas
+
+    def term(self, word: str) -> Term:
+        """The term for a word or phrase in any inflection, and any case that keeps its meaning."""
+        found = self.find(word)
+        if found is None:
+            if self._corpus_only and self.base.meaning(word) is not None:
+                raise TextmineError(
+                    f'the corpus uses "{word}" too seldom to train it', "ask without --space corpus"
+                )
+            pieces = word.split()
+            if 1 < len(pieces) < LONGEST_TERM:
+                word = next((piece for piece in pieces if not self.find(piece)), word)
+            raise UnknownWordError(word[:LONGEST_TERM], self.suggestions(word))
+        return found
+
+    def find(self, word: str) -> Term | None:
+        """As `term`, or None. A phrase with no term of its own is the mean of its words."""
+        key = fold(word)
+        if len(key) > LONGEST_TERM:
+            return None
+        found = (word.islower() and self._common_word(key)) or self.listed(key)
+        pieces = key.replace("-", " ").split()
+        if found or len(pieces) < 2:
+            spelt = found and self.as_spelt(found, word)
+            # "APPLE" may be either.
+            return found if spelt and word.isupper() and not spelt.text.isupper() else spelt
+        hyphened = "-".join(pieces)
+        usual = self.commonness(hyphened) > 1e-6 or (
+            self.own and self.own.term(hyphened) is not None
+        )
+        if found := self.exact(hyphened if usual else " ".join(pieces)):
+            return found
+        parts = [part for piece in pieces if (part := self.listed(piece))]
+        if len(parts) < len(pieces):
+            return None
+        written = word.replace("-", " ").split()
+        written = written if len(written) == len(pieces) and not word.isupper() else pieces
+        senses = (self.as_spelt(part, piece) or part for part, piece in zip(parts, written))
+        vector = unit(np.sum([sense.vector for sense in senses], axis=0))
+        phrase = self._phrase(word.split(), parts)
+        return self.exact(fold(phrase)) or Term(phrase, vector)
+
+    def as_spelt(self, term: Term, word: str) -> Term | None:
+        """The term that was found for the folded word, or its twin if the capitals are that one's.
+
+        There is none for an acronym that only looks like a function word.
+        """
+        if twins := self.twins(fold(word)):
+            return twins[has_capitals_of(word, twins[1].text)]
+        if twins := self.twins(fold(term.text)):
+            # An English name seldom has a plural: "Apples" are fruit.
+            inflects = not word.isascii() or "'" in word
+            return twins[inflects and has_capitals_of(word, twins[1].text)]
+        unlike = term.row is None and word.isupper() and self.base.find(fold(word)) is not None
+        return None if unlike and self.base.meaning(word) is None else term
+
+    def twins(self, key: str) -> tuple[Term, Term] | None:
+        """The common word and the name that share a key, each the corpus's if it has that one."""
+        own, base = self.own, self.base
+        mine, general = own.twins(key) if own else None, base.twins(key)
+        if not (mine or general):
+            return None
+        rows = mine or [own.find(key) if own else None]
+        terms = [self.own_term(r) for r in rows if own and r is not None and r < len(own.vectors)]
+        for row in () if self._corpus_only else general or ():
+            text = base.terms[row]
+            root = self.exact(fold(text)) if fold(text) != key else None
+            terms.append(root or Term(text, base.vectors[row]))
+        terms.sort(key=lambda term: not term.text.islower())
+        names = [term for term in terms if not term.text.islower()]
+        return (terms[0], (names or terms)[0]) if terms else None
+
+    def _phrase(self, words: list[str], parts: list[Term]) -> str:
+        """The phrase in its dictionary form, if a guess at that is of the same words."""
+        keys = fold(" ".join(words)).split()
+        for guess in (lemma.split() for lemma in self._lemmas(" ".join(keys))):
+            if len(guess) == len(words) == len(parts) and all(map(self._fits, guess, keys, parts)):
+                if all(word[0].isupper() for word in words) and guess[0] == keys[0]:
+                    break  # "United States" stays plural.
+                return " ".join(map(_recased, guess, words))
+        return " ".join(words)
+
+    def _fits(self, guess: str, key: str, part: Term) -> bool:
+        found = self.listed(fold(guess))
+        return found == part or (
+            found is not None
+            and fold(found.text) in map(fold, self._lemmas(key))
+            and not key.isascii()
+        )
+
+    def listed(self, key: str) -> Term | None:
+        """The single term that a folded word or phrase is a form of, seen or not."""
+        if found := self.exact(key):
+            return found
+        if " " not in key:
+            lemmas = self._lemmas(key)
+            return next(filter(None, (self.exact(fold(lemma)) for lemma in lemmas)), None)
+        words = key.split()
+        same_word = cache(self._same_word)
+        for other in self.own.starting(words[0][: max(2, len(words[0]) - 3)]) if self.own else ():
+            if other.count(" ") == len(words) - 1 and all(map(same_word, words, other.split())):
+                return self.exact(other)
+        return None
+
+    def _common_word(self, key: str) -> Term | None:
+        """The base's "winter", where the corpus has that only as short for "John Winter"."""
+        if not self.own or self._corpus_only or self.own.term(key) is not None:
+            return None
+        row, mine = self.base.term(key), self.own.form(key)
+        if row is None or mine is None or self.own.terms[mine].islower():
+            return None
+        return (
+            Term(self.base.terms[row], self.base.vectors[row])
+            if self.base.terms[row].islower()
+            else None
+        )
+
+    def _same_word(self, a: str, b: str) -> bool:
+        if a[:2] != b[:2]:
+            return self.family(a) == self.family(b)
+        return a == b or bool({a, *self._lemmas(a)} & {b, *self._lemmas(b)})
+
+    def exact(self, key: str) -> Term | None:
+        """The term that a vocabulary gives for this folded spelling, the corpus's first."""
+        own, base = self.own, self.base
+        row = base.find(key)
+        if own:
+            mine = own.term(key)
+            if mine is None and (mine := own.form(key)) is not None:
+                # "банка" is a jar, even where the corpus has it only as a form of "банк".
+                other = own.terms[mine]
+                if other.islower() and base.term(key) is not None:
+                    mine = mine if self.family(other) == self.family(key) else None
+            if mine is None and row is not None:
+                mine = own.term(fold(base.terms[row]))
+            if mine is not None and mine < len(own.vectors):
+                return self.own_term(mine)
+        return (
+            None if row is None or self._corpus_only else Term(base.terms[row], base.vectors[row])
+        )
+
+    def own_term(self, row: int) -> Term:
+        assert self.own
+        return Term(self.own.terms[row], self.own.vectors[row], row)
+
+    def family(self, text: str, base_row: int | None = None) -> int | str:
+        """What a term shares with its inflections, as "run" does with "running"."""
+        row = self.base.meaning(text, self.own) if base_row is None else base_row
+        return fold(text) if row is None else int(self.base.artifact["family"][row])
+
+    def commonness(self, text: str) -> float:
+        """A term's share of the running words in general language, or 0 if the base lacks it."""
+        row = self.base.meaning(text, self.own)
+        return 0.0 if row is None else float(self.base.frequency[row])
+
+    def suggestions(self, word: str, top: int = 3) -> list[str]:
+        """Terms that the word may be a misspelling of, the likeliest first."""
+        key = fold(word)[:LONGEST_TERM]
+        hits = sorted(hit for part in self._parts for hit in part.resembling(key))
+        close = (self.find(text) for doubt, _, text in hits if doubt < hits[0][0] + 3.5)
+        offered = (term.text for term in close if term and not self.is_obscene(term.text))
+        return self._distinct(offered, top)
+
+    def surely_meant(self, word: str) -> str | None:
+        """The term that is one slip from an unknown word, if it is far likelier than any other."""
+        key = fold(word)
+        if not 4 < len(key) < LONGEST_TERM:
+            return None
+        hits = sorted(hit for part in self._parts for hit in part.resembling(key))
+        if not hits or hits[0][0] > 9 or hits[0][1] > 1 or self.is_obscene(hits[0][2]):
+            return None
+        rivals = (self.exact(fold(text)) for doubt, _, text in hits if doubt < hits[0][0] + 0.6)
+        meant = {term.text for term in rivals if term}
+        return meant.pop() if len(meant) == 1 else None
+
+    def dictionary_form(self, word: str) -> str:
+        """The word's term, or what its lemma seems to be if it has none."""
+        term = self.find(word)
+        return term.text if term else next(iter(self._lemmas(fold(word)[:LONGEST_TERM])), word)
+
+    def completions(self, prefix: str, top: int = 20) -> list[str]:
+        found = (text for part in self._parts for text in part.completions(fold(prefix), top))
+        offered = self._distinct((text for text in found if not self.is_obscene(text)), top)
+        return sorted(offered, key=lambda text: self._is_other_twin(text, prefix))
+
+    def _is_other_twin(self, text: str, prefix: str) -> bool:
+        return text[:1].islower() != prefix[:1].islower() and bool(self.twins(fold(text)))
+
+    def identity(self, text: str) -> str:
+        """The folded term, but a name keeps the capitals that part it from its twin."""
+        key = fold(text)
+        if text.islower() or not any(part.twins(key) for part in self._parts):
+            return key
+        return key.upper() if text.isupper() else key.title()
+
+    def _distinct(self, texts: Iterable[str], top: int) -> list[str]:
+        found: dict[str, str] = {}
+        for text in texts:
+            if len(found) == top:
+                break
+            found.setdefault(self.identity(text), text)
+        return list(found.values())
+
+    def is_obscene(self, text: str) -> bool:
+        """Whether a term is one that is never offered unasked."""
+        return any(map(self._obscene.fullmatch, fold(text).split()))
+
+    @cached_property
+    def _obscene(self) -> re.Pattern[str]:
+        return re.compile(self.base.artifact["obscene"])
+
+
+def _no_vectors(width: int) -> Artifact:
+    nothing = np.zeros(0, np.float32)
+    return {
+        **Vocabulary.pack([], nothing, {}),
+        "vectors": np.zeros((0, width), np.float32),
+        "weight": nothing,
+        "obscene": "(?!)",
+    }
+
+
+def _recased(lemma: str, word: str) -> str:
+    if word.isupper() and fold(word) == lemma:
+        return word
+    return lemma.title() if word[0].isupper() else lemma

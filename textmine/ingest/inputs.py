@@ -1,0 +1,372 @@
+"""From what the user named to documents: walking folders, opening files, giving ids."""
+
+import os
+import sys
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from textmine.api import (
+    LONGEST_DOCUMENT,
+    File,
+    Reader,
+    Record,
+    Skipped,
+    Source,
+    Unreadable,
+    to_record,
+)
+from textmine.errors import InputError, TextmineError, UsageError, choices
+from textmine.ingest.archives import Allowance, member, members, spooled, unpacked
+from textmine.output.effects import Effect, current_call, require
+from textmine.output.progress import notice
+from textmine.store.folder import SETTINGS, is_workspace
+
+_ZIP = ".zip"
+_DEEPEST_ARCHIVE, _CLAIMED_BYTES = 4, 1 << 16
+_HIDDEN = (".", "~$", "__MACOSX")
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    """A document as read. `named` is false where its id only says which line it was on."""
+
+    id: str
+    text: str
+    label: str | None
+    # The file that it came from, by which a later build knows it again.
+    source: str | None
+    named: bool
+    # Whether it is the whole of its file.
+    whole: bool = False
+    # Whether it has a place for a label, and that is empty.
+    blank: bool = False
+
+
+@dataclass
+class Coverage:
+    """Where a reading looked. `files` says of each whether all of it could be read."""
+
+    folders: list[Path] = field(default_factory=list)
+    files: dict[str | None, bool] = field(default_factory=dict)
+
+    def lacks(self, source: str | None) -> bool:
+        """Whether a document from this file would have been read, if it were still there."""
+        if source is None or source in self.files:
+            return source is not None and self.files[source]
+        if not any(map(Path(source).is_relative_to, self.folders)):
+            return False
+        try:
+            os.stat(source)
+        except OSError as error:  # A folder that cannot be entered may still hold it.
+            return isinstance(error, FileNotFoundError | NotADirectoryError)
+        return False
+
+
+@dataclass(frozen=True, slots=True)
+class Fault(Skipped):
+    """Input that should have been a document, unlike a stray file in a folder."""
+
+
+@dataclass(frozen=True)
+class _Found:
+    """A file to read. `allowance` and `depth` are those of the archive that it is in."""
+
+    name: str
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+    origin: str | None
+    label: str | None
+    allowance: Allowance | None = None
+    depth: int = 0
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """What the files of one input share."""
+
+    source: Source
+    readers: Mapping[str, Reader]
+    writer_of: Callable[[Path | zipfile.Path], str | None]
+    coverage: Coverage
+    told: Counter[str]
+
+    def own_output(self, found: _Found, path: Path | zipfile.Path) -> Skipped | None:
+        """What textmine wrote is no document: it would bring back what was removed."""
+        if writer := self.writer_of(path):
+            self.coverage.files.setdefault(found.origin, True)
+            return Skipped(found.name, f"written by {writer}, and read only when it is named")
+        return None
+
+    def suffix(self, found: _Found) -> str:
+        """`--format` is that of the files in an archive, unless it says "zip"."""
+        suffix = PurePosixPath(found.name.lower().removesuffix(".gz")).suffix
+        forced = self.source.format
+        if forced and suffix != _ZIP and not (forced == "zip" and found.depth):
+            return f".{forced}"
+        return "" if suffix[1:].isdigit() else suffix
+
+    def knows(self, suffix: str) -> bool:
+        return suffix in self.readers or suffix == _ZIP
+
+
+def read(
+    source: Source,
+    readers: Mapping[str, Reader],
+    writer_of: Callable[[Path | zipfile.Path], str | None] = lambda path: None,
+    coverage: Coverage | None = None,
+) -> Iterator[Incoming | Skipped]:
+    """Every document in order. A bad file among others is skipped; one named alone fails."""
+    if not all(isinstance(item, Mapping) for item in source.inputs):
+        require(Effect.READS_FILES)
+    _check(source, readers)
+    reading = _Reading(source, readers, writer_of, coverage or Coverage(), Counter())
+    if source.text is not None:
+        yield _incoming(Record(source.text), "text", None, None)
+    seen: set[Path] = set()
+    for number, item in enumerate(source.inputs, 1):
+        if isinstance(item, Mapping):
+            yield _incoming(to_record(item, source, number), "record", None, None)
+        elif item == "-":
+            with suppress(OSError, ValueError):
+                current_call().reads(os.fstat(sys.stdin.fileno()))
+            yield from _file(
+                _Found("stdin", partial(spooled, sys.stdin.buffer), None, None), reading
+            )
+        elif (path := Path(item).expanduser()).is_dir():
+            yield from _folder(path, seen, reading)
+        elif _first_visit(path, seen):
+            found = _on_disk(path, path.name, None)
+            if reading.suffix(found) != _ZIP:
+                found = replace(found, label=path.resolve().parent.name)
+            if len(source.inputs) == 1:
+                yield from _file(found, reading)
+            else:
+                yield from _among_others(found, reading, Fault)
+
+
+def documents(items: Iterable[Incoming | Skipped]) -> Iterator[Incoming]:
+    """For a command that answers for each document, where a gap would misplace later answers."""
+    for item in items:
+        if isinstance(item, Fault):
+            raise InputError(f"{item.id}: {item.reason}", "mend it, or leave it out")
+        if isinstance(item, Skipped):
+            notice(f"skipped {item.id}: {item.reason}")
+        else:
+            yield item
+
+
+def _check(source: Source, readers: Mapping[str, Reader]) -> None:
+    if not source.inputs and source.text is None:
+        raise UsageError("no input", "name a file, a folder or -, or give --text")
+    if source.format and f".{source.format}" not in (*readers, _ZIP):
+        formats = choices(source.format, (suffix[1:] for suffix in (*readers, _ZIP) if suffix), 30)
+        raise UsageError(f'no reader for "{source.format}"', f"the formats are {formats}")
+    try:
+        "".encode(source.encoding or "utf-8")
+    except LookupError:
+        raise UsageError(f'no encoding "{source.encoding}"', "try utf-8 or cp1251") from None
+    for item in source.inputs:
+        if not (
+            isinstance(item, Mapping) or item == "-" or os.path.exists(os.path.expanduser(item))
+        ):
+            raise InputError(
+                f"no such file or folder: {str(item)[:200]}",
+                "check the path; a document itself goes after --text",
+            )
+
+
+def _folder(root: Path, seen: set[Path], reading: _Reading) -> Iterator[Incoming | Skipped]:
+    if is_workspace(root):
+        raise InputError(f"{root} is a workspace, not documents", "name it with --workspace")
+    reading.coverage.folders.append(root.resolve())
+    # Loose files are of the folder's own class, unless its subfolders are the classes.
+    nested = any(path.is_dir() and _wanted(path) for path in root.iterdir())
+    loose = None if nested else root.resolve().name
+    for path in _walk(root, seen):
+        name = path.relative_to(root).as_posix()
+        if path.is_dir():
+            yield Fault(name, "the folder cannot be listed")
+        elif not path.is_file():
+            yield Skipped(name, "not a regular file")
+        else:
+            label = name.partition("/")[0] if "/" in name else loose
+            found = _on_disk(path, name, label)
+            ours = reading.own_output(found, path)
+            yield from [ours] if ours else _among_others(found, reading)
+
+
+def _on_disk(path: Path, name: str, label: str | None) -> _Found:
+    if path.is_file():
+        return _Found(name, partial(_opened, path), str(path.resolve()), label)
+    return _Found(name, partial(_pipe, path), None, label)
+
+
+def _opened(path: Path) -> IO[bytes]:
+    current_call().reads(path.stat())
+    return path.open("rb")
+
+
+@contextmanager
+def _pipe(path: Path) -> Iterator[IO[bytes]]:
+    with path.open("rb") as stream, spooled(stream) as copy:
+        yield copy
+
+
+def _wanted(path: Path) -> bool:
+    return not (path.name.startswith(_HIDDEN) or is_workspace(path))
+
+
+def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """The files below a folder, and the folders that cannot be listed."""
+    if not _first_visit(folder, seen):
+        return
+    try:
+        paths = sorted(filter(_wanted, folder.iterdir()))
+    except OSError:
+        yield folder
+        return
+    for path in paths:
+        if path.is_dir():
+            yield from _walk(path, seen)
+        elif _first_visit(path, seen):
+            yield path
+
+
+def _first_visit(path: Path, seen: set[Path]) -> bool:
+    """What is named twice, or reached again through a link, is read once."""
+    real = Path(os.path.realpath(path))
+    first = real not in seen
+    seen.add(real)
+    return first
+
+
+def _among_others(
+    found: _Found, reading: _Reading, kind: type[Skipped] = Skipped
+) -> Iterator[Incoming | Skipped]:
+    """A file whose failure costs only itself."""
+    suffix = reading.suffix(found)
+    if not reading.knows(suffix):
+        yield kind(found.name, f"no reader for {suffix} files")
+        return
+    begun = False
+    try:
+        for item in _file(found, reading):
+            begun = True
+            yield item
+    except InputError as error:
+        if found.allowance and found.allowance.spent:
+            raise
+        reason = str(error).removeprefix(found.name).lstrip(",: ")
+        yield (
+            Fault(found.name, f"read only in part: {reason}") if begun else kind(found.name, reason)
+        )
+
+
+def _file(found: _Found, reading: _Reading) -> Iterator[Incoming | Skipped]:
+    name, suffix, source = found.name, reading.suffix(found), reading.source
+    readers, sound = reading.readers, reading.coverage.files
+    if not reading.knows(suffix):
+        raise InputError(
+            f"{name}: no reader for {suffix} files",
+            f"textmine reads {' '.join(sorted(filter(None, readers)))}; --format picks one",
+        )
+    label = found.label if source.label_folders else None
+    sound.setdefault(found.origin, True)
+    item, reader = None, readers.get(suffix)
+    try:
+        with found.open() as packed:
+            allowance = found.allowance or Allowance(packed)
+            with unpacked(packed, allowance) as stream:
+                if suffix not in readers:
+                    yield from _archive(found, stream, allowance, reading)
+                    return
+                head, reader = stream.read(_CLAIMED_BYTES), readers[suffix]
+                while reader and reader.claims and not reader.claims(head):
+                    reader = reader.fallback
+                if reader is None:
+                    raise InputError(f"no reader claims this {suffix} file", "--format picks one")
+                stream.seek(0)
+                for record in reader.read(File(name, stream, source, reading.told)):
+                    yield (item := _incoming(record, name, found.origin, label))
+                    sound[found.origin] &= not isinstance(item, Fault)
+    except (Exception, SystemExit) as error:
+        sound[found.origin] = False
+        raise _named(error, name, reader) from error
+    if item is None:
+        yield Skipped(name, "holds no documents")
+
+
+def _named(error: BaseException, name: str, reader: Reader | None) -> InputError:
+    """Whatever went wrong in a file, as a message that starts with the file's name."""
+    if isinstance(error, TextmineError):
+        message = error.message
+        if not message.startswith(name):
+            message = f"{name}{' ' if message.startswith(('is ', 'has ')) else ': '}{message}"
+        return InputError(message, error.hint)
+    if isinstance(error, MemoryError):
+        return InputError(f"{name} does not fit in memory", "split it")
+    if isinstance(error, UnicodeDecodeError):
+        cause = f"byte 0x{error.object[error.start]:02x} is not {error.encoding}"
+        return InputError(f"{name} cannot be decoded: {cause}", "name its --encoding")
+    cause = " ".join(str(getattr(error, "strerror", None) or error).split())[:300]
+    if reader is None or isinstance(error, OSError | EOFError | zlib.error | zipfile.BadZipFile):
+        return InputError(f"{name} cannot be read: {cause}", "check the file")
+    cause = f"{type(error).__name__}: {cause}".removesuffix(": ")
+    return InputError(f"{name}: the {reader.name} reader failed: {cause}", "check the file")
+
+
+def _archive(
+    found: _Found,
+    stream: IO[bytes],
+    allowance: Allowance,
+    reading: _Reading,
+) -> Iterator[Incoming | Skipped]:
+    """A zip is read as the folder that it was made from."""
+    if found.depth == _DEEPEST_ARCHIVE:
+        raise InputError(f"archives are nested over {_DEEPEST_ARCHIVE} deep", "unpack it")
+    with zipfile.ZipFile(stream) as archive:
+        files, root = members(archive), zipfile.Path(archive)
+        workspaces = {path.parent for path, _ in files if path.name == SETTINGS} & {
+            path.parent.parent.parent for path, _ in files if path.parent.parent.name == "objects"
+        }
+        files = [
+            (path, info)
+            for path, info in files
+            if not any(part.startswith(_HIDDEN) for part in path.parts)
+            and not (workspaces and workspaces.intersection(path.parents))
+        ]
+        wrapped = len({path.parts[0] for path, _ in files}) == 1
+        for path, info in files:
+            folders = path.parts[:-1]
+            label = found.label or next(iter(folders[wrapped:] or folders), None)
+            opener = partial(member, archive, info)
+            inner = _Found(
+                f"{found.name}/{path}", opener, found.origin, label, allowance, found.depth + 1
+            )
+            ours = reading.own_output(inner, root / info.filename)
+            yield from [ours] if ours else _among_others(inner, reading)
+
+
+def _incoming(
+    record: Record | Unreadable, name: str, origin: str | None, label: str | None
+) -> Incoming | Skipped:
+    if not (isinstance(record, Unreadable) or isinstance(getattr(record, "text", None), str)):
+        raise TypeError("a reader must yield Records whose text is a string")
+    place = f"{name}/{record.part}" if record.part else name
+    place = place if record.line is None else f"{place}:{record.line}"
+    if isinstance(record, Unreadable):
+        return Fault(place, record.reason)
+    id, label = (
+        str(given) if given not in (None, "") else None
+        for given in (record.id, record.label or label)
+    )
+    if len(record.text) > LONGEST_DOCUMENT:
+        return Fault(id or place, f"longer than {LONGEST_DOCUMENT:,} characters")
+    named, whole = id is not None or record.line is None, id is None and record.line is None
+    return Incoming(id or place, record.text, label, origin, named, whole, record.label == "")

@@ -1,6 +1,0 @@
-"""Models that are fetched or derived once, and kept in the user's cache."""
-
-from textmine.models.cache import Derived, cache_folder
-from textmine.models.spacy_package import SpacyPackage
-
-__all__ = ["Derived", "SpacyPackage", "cache_folder"]

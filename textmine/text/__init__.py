@@ -1,1 +1,0 @@
-"""What language plugins share: cleaning, tokens and sentences."""

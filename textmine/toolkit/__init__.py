@@ -1,0 +1,1 @@
+"""Public helpers for plugins: arrays, text, spelling, files and models."""

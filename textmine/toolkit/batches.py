@@ -1,0 +1,108 @@
+"""Running a network over the sentences of many documents at once, in bounded memory."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, count, islice, pairwise, repeat
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from textmine.document import Document, Layer
+from textmine.toolkit.arrays import Ints, Matrix, bounds_of, encode
+from textmine.toolkit.rules import where
+
+Word = TypeVar("Word", str, int)
+_BATCH_TOKENS = 8_000
+_WORDS_AT_ONCE = 500
+
+
+def tag_sentences(
+    documents: Sequence[Document],
+    tagger: Callable[[Sequence[str], Ints], Sequence[Any]],
+    words: Callable[[Document], Iterable[str]] = lambda document: document["tokens"]["form"],
+) -> list[list[Any]]:
+    """Each document's tags. `tagger(words, bounds)` tags the sentences that the bounds mark."""
+    forms = list(chain.from_iterable(map(words, documents)))
+    offsets = bounds_of([len(document["tokens"]) for document in documents])
+    bounds = np.concatenate(
+        [
+            np.searchsorted(document["tokens"].start, document["sentences"].start) + offset
+            for document, offset in zip(documents, offsets)
+        ]
+        + [offsets[-1:]]
+    )
+    edges = np.searchsorted(bounds, [*range(0, len(forms), _BATCH_TOKENS), len(forms)])
+    tags: list[Any] = []
+    for first, last in pairwise(np.unique(edges).tolist()):
+        batch = bounds[first : last + 1]
+        tags += tagger(forms[batch[0] : batch[-1]], batch - batch[0])
+    return [tags[start:end] for start, end in pairwise(offsets.tolist())]
+
+
+def spaced(document: Document, forms: Sequence[str] | None = None) -> list[str]:
+    """The tokens, each with a space if one follows it."""
+    tokens = document["tokens"]
+    gaps = [*(tokens.start[1:] > tokens.end[:-1]).tolist(), False]
+    forms = forms or tokens["form"]
+    wide = {form: form + " " for form in set(forms)}
+    return [wide[form] if gap else form for form, gap in zip(forms, gaps)]
+
+
+class WordTable(Generic[Word]):
+    """Remembers the `values` that a function gives for words. Row 0 is zeros, and no word's.
+
+    When it is full it keeps the words that came first, as common words come early.
+    """
+
+    def __init__(self, compute: Callable[[list[Word]], Matrix], width: int, size: int) -> None:
+        self._compute: Callable[[list[Word]], Matrix] = compute
+        self.values = np.zeros((size + 2 * _BATCH_TOKENS, width), np.float32)
+        self._size = size
+        self._rows: dict[Word, int] = {}
+
+    def rows(self, words: Sequence[Word]) -> Ints:
+        """Where the words' values are, until the next call."""
+        if len(self._rows) > self._size:
+            self._rows = dict(islice(self._rows.items(), self._size // 2))
+        rows = np.fromiter(map(self._rows.get, words, repeat(0)), np.intp, len(words))
+        if missing := np.flatnonzero(rows == 0).tolist():
+            new, codes = encode([words[place] for place in missing])
+            first = len(self._rows) + 1
+            for at in range(0, len(new), _WORDS_AT_ONCE):
+                some = self._compute(new[at : at + _WORDS_AT_ONCE])
+                self.values[first + at : first + at + len(some)] = some
+            self._rows.update(zip(new, count(first)))
+            rows[missing] = first + codes
+        return rows
+
+
+def tagged_runs(tags: Sequence[str]) -> list[tuple[int, int, str]]:
+    """The (first, stop, type) token ranges that tags such as "B-ORG", "I-ORG" and "O" mark."""
+    runs: list[tuple[int, int, str]] = []
+    for index in where("O".__ne__, tags):
+        tag = tags[index]
+        if tag[0] == "I" and runs and runs[-1][1:] == (index, tag[2:]):
+            runs[-1] = (runs[-1][0], index + 1, tag[2:])
+        else:
+            runs.append((index, index + 1, tag[2:]))
+    return runs
+
+
+def over_tokens(tokens: Layer, ranges: Sequence[Sequence[Any]], *columns: str) -> Layer:
+    """A layer from rows of (first token, stop token, a value for each column)."""
+    if not ranges:
+        return Layer()
+    first, stop, *values = zip(*ranges)
+    return Layer(
+        tokens.start[list(first)],
+        tokens.end[np.array(stop) - 1],
+        **dict(zip(columns, map(list, values))),
+    )
+
+
+def respaced(tokens: Layer, first: int, words: Sequence[str]) -> str:
+    """Words that stand for consecutive tokens, with a space wherever the text has a gap."""
+    if len(words) == 1:
+        return words[0]
+    stop = first + len(words)
+    gaps = [False, *(tokens.start[first + 1 : stop] > tokens.end[first : stop - 1]).tolist()]
+    return "".join(" " * gap + word for gap, word in zip(gaps, words))

@@ -1,0 +1,6 @@
+"""Models that are fetched or derived once, and kept in the user's cache."""
+
+from textmine.toolkit.models.cache import Derived, cache_folder
+from textmine.toolkit.models.spacy_package import SpacyPackage
+
+__all__ = ["Derived", "SpacyPackage", "cache_folder"]

@@ -1,0 +1,90 @@
+"""Lists and maps of strings held in arrays, so that they open by mmap with nothing to parse."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+
+import numpy as np
+
+from textmine.toolkit.arrays import Artifact, Ints, bounds_of
+
+# A binary search costs about as much as putting this many keys in a dict.
+_KEYS_A_SEARCH = 20
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+class Strings:
+    """A read-only list of strings."""
+
+    def __init__(self, artifact: Artifact, name: str) -> None:
+        self._data = memoryview(artifact[f"{name}.utf8"])
+        self._bounds = memoryview(artifact[f"{name}.bounds"])
+
+    @staticmethod
+    def pack(name: str, strings: Iterable[str]) -> Artifact:
+        encoded = [_bytes(string) for string in strings]
+        return {
+            f"{name}.utf8": np.frombuffer(b"".join(encoded), np.uint8),
+            f"{name}.bounds": bounds_of([len(item) for item in encoded]),
+        }
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def __getitem__(self, row: int) -> str:
+        return str(self._data[self._bounds[row] : self._bounds[row + 1]], "utf-8", "surrogatepass")
+
+    def __iter__(self) -> Iterator[str]:
+        data, spans = self._data, pairwise(self._bounds)
+        return (str(data[start:stop], "utf-8", "surrogatepass") for start, stop in spans)
+
+    def inserted(self, name: str, places: Ints, strings: Iterable[str]) -> Artifact:
+        """These strings packed, with others before those at the places, which must not fall."""
+        more, bounds = Strings.pack(name, strings), np.asarray(self._bounds)
+        lengths = np.diff(more[f"{name}.bounds"])
+        offsets = bounds[places].repeat(lengths)
+        return {
+            f"{name}.utf8": np.insert(np.asarray(self._data), offsets, more[f"{name}.utf8"]),
+            f"{name}.bounds": bounds_of(np.insert(np.diff(bounds), places, lengths)),
+        }
+
+
+class StringMap:
+    """A read-only map from strings to row numbers."""
+
+    def __init__(self, artifact: Artifact, name: str) -> None:
+        self.keys = Strings(artifact, name)
+        self.rows = artifact[f"{name}.rows"]
+        self._searches_left = len(self.rows) // _KEYS_A_SEARCH
+        self._table: dict[str, int] | None = None
+
+    @staticmethod
+    def pack(name: str, rows: Mapping[str, int]) -> Artifact:
+        keys = sorted(rows)
+        numbers = np.array([rows[key] for key in keys], np.int32)
+        return {**Strings.pack(name, keys), f"{name}.rows": numbers}
+
+    def extended(self, name: str, now: Ints, more: Mapping[str, int]) -> Artifact:
+        """This map packed, with its rows renumbered by `now`, and with the keys that it lacks."""
+        keys = sorted(key for key in more if self.get(key) is None)
+        places = np.array([bisect_left(self.keys, key) for key in keys], np.int64)
+        rows = np.insert(now[self.rows], places, np.array([more[key] for key in keys], np.int32))
+        return {**self.keys.inserted(name, places, keys), f"{name}.rows": rows}
+
+    def get(self, key: str) -> int | None:
+        """A question searches the arrays. A builder asks so often that a dict soon pays."""
+        if self._table is None and not self._searches_left:
+            self._table = dict(zip(self.keys, self.rows.tolist()))
+        if self._table is not None:
+            return self._table.get(key)
+        self._searches_left -= 1
+        place = bisect_left(self.keys, key)
+        found = place < len(self.keys) and self.keys[place] == key
+        return int(self.rows[place]) if found else None
+
+    def starting(self, prefix: str) -> range:
+        """The places of the keys that start with the prefix."""
+        return range(bisect_left(self.keys, prefix), bisect_left(self.keys, prefix + "\U0010ffff"))

@@ -1,0 +1,203 @@
+"""A workspace's last finished build, as commands read it."""
+
+import json
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from textmine.api import Corpus
+from textmine.artifacts import Portraits
+from textmine.artifacts.space import Space
+from textmine.errors import UsageError, WorkspaceError
+from textmine.host import Host
+from textmine.pipeline.corpus import StoredCorpus, open_base
+from textmine.store.catalogue import Entry, no_document
+from textmine.store.folder import Folder
+from textmine.store.manifest import Manifest
+from textmine.toolkit.arrays import Artifact
+from textmine.toolkit.spelling import fold
+
+Loaded = TypeVar("Loaded")
+
+
+class Snapshot:
+    """What one manifest names. Each part is opened when first asked for, and kept."""
+
+    def __init__(self, folder: Folder, host: Host, manifest: Manifest, named: bool) -> None:
+        # Whether the user named the workspace, so that a mistyped path must not answer.
+        self.named = named
+        self.manifest = manifest
+        self.languages = manifest.languages
+        self._folder = folder
+        self._host = host
+        self._kept: dict[object, Any] = {}
+
+    def keep(self, key: object, load: Callable[[], Loaded]) -> Loaded:
+        """Load something once for as long as this build is the current one."""
+        if key not in self._kept:
+            self._kept[key] = load()
+        return self._kept[key]
+
+    def artifact(self, lang: str, name: str) -> Artifact:
+        """A builder's artifact. It is empty where the builder had nothing to make, or never ran."""
+        key = self.languages[lang].artifacts.get(name) if lang in self.languages else None
+        return self.keep(key, lambda: self._folder.get(key)) if key else {}
+
+    def needed(self, lang: str | None, name: str) -> Artifact:
+        """An artifact that a command cannot do without. It fails if the builder never ran."""
+        lang = self.language(lang)
+        self.require(lang, name)
+        return self.artifact(lang, name)
+
+    def language(self, lang: str | None = None, among: Collection[str] = ()) -> str:
+        """The language given, or else the only one that the workspace has, or of these."""
+        among = [lang] if lang else among or self.languages
+        if len(among) != 1:
+            self.require()
+            raise UsageError(
+                f"the workspace has documents in {' and '.join(among) or 'no language'}",
+                "name one with --lang" if among else "add some with `textmine build INPUT`",
+            )
+        return next(iter(among))
+
+    def space(self, lang: str, which: str = "joined") -> Space:
+        """A language's "joined" space, its "base" vectors, or its "corpus" alone."""
+        return self.keep(("space", lang, which), lambda: self._space(lang, which))
+
+    def _space(self, lang: str, which: str) -> Space:
+        language = self._host.language(lang)
+        base = open_base(self._folder, language, self.manifest.bases.get(lang))
+        own = None if which == "base" else self.artifact(lang, "space")
+        if which == "corpus":
+            trained = self.artifact(lang, "word2vec")
+            if not (own and trained and len(trained["vectors"])):
+                raise WorkspaceError(
+                    f"no {language.name} documents have been trained on",
+                    "build more of them, or ask without --space corpus",
+                    private=False,
+                )
+            own = {
+                **own,
+                "vectors": trained["vectors"],
+                "weight": own["weight"][: len(trained["vectors"])],
+            }
+        if not (base or own):
+            raise WorkspaceError(
+                f"{language.name} has no vectors here",
+                "build documents in it, or see `textmine vectors import --help`",
+                private=False,
+            )
+        return Space(base, own, language.lemmas, corpus_only=which == "corpus")
+
+    def portraits(self, lang: str) -> Portraits:
+        """A language's portraits. With no corpus in it, texts are set against general language."""
+        if self.named:
+            self.require()
+        language, artifact = self._host.language(lang), self.artifact(lang, "portraits")
+        placed = language.base or lang in self.languages or lang in self.manifest.bases
+        space = self.space(lang) if placed else Space(None, None, language.lemmas)
+        if space.own and not artifact:
+            raise WorkspaceError(
+                "the workspace has no portraits", "take portraits out of `disable`, and build again"
+            )
+        return Portraits(space, artifact, language.stop_words)
+
+    def language_of(self, words: Sequence[str]) -> str:
+        """The language whose alphabet or whose corpus has the most of these words."""
+
+        def fit(code: str) -> tuple[int, int, bool]:
+            written = [self._host.languages[code].writes(word) for word in words]
+            used = [self._uses(code, word) for word in words]
+            return (
+                sum(map(max, written, used)),
+                sum(written) + 2 * sum(used),
+                code in self.languages,
+            )
+
+        askable = [
+            code
+            for code, language in self._host.languages.items()
+            if language.base or self._has_vectors(code)
+        ]
+        return max(askable, key=fit)
+
+    def _has_vectors(self, lang: str) -> bool:
+        return lang in self.manifest.bases or bool(self.artifact(lang, "space"))
+
+    def _uses(self, lang: str, word: str) -> bool:
+        if not self._has_vectors(lang):
+            return False
+        # Only a word in the language's own letters is worth its guessing at a lemma.
+        space, written = self.space(lang), self._host.languages[lang].writes(word)
+        found = space.find(word) if written else space.exact(fold(word))
+        # A language with no base of its own is only ever there because the user wants it.
+        return found is not None and (found.row is not None or not self._host.languages[lang].base)
+
+    @cached_property
+    def report(self) -> Artifact:
+        """What the last build changed, skipped and renamed."""
+        return self._folder.get(self.manifest.report)
+
+    def entries(self, lang: str | None = None) -> list[Entry]:
+        """The documents of a language, in the order of its artifacts' rows."""
+        lang = self.language(lang)
+        return self.keep(("entries", lang), lambda: [e for e in self._entries if e.lang == lang])
+
+    def corpus(self, lang: str | None = None, rows: Sequence[int] | None = None) -> Corpus:
+        """The documents of a language with their layers, or those in these rows."""
+        self.require(lang := self.language(lang))
+        entries = self.entries(lang)
+        chosen = entries if rows is None else [entries[row] for row in rows]
+        language, artifacts = self._host.language(lang), self.languages[lang].artifacts
+        return StoredCorpus(
+            self._folder, language, chosen, artifacts, self.manifest.bases.get(lang)
+        )
+
+    @cached_property
+    def ids(self) -> dict[str, tuple[str, int]]:
+        """Each document's language and row."""
+        return {
+            entry.id: (lang, row)
+            for lang in self.languages
+            for row, entry in enumerate(self.entries(lang))
+        }
+
+    def locate(self, id: str) -> tuple[str, int]:
+        self.require()
+        if id not in self.ids:
+            raise no_document(id, self.ids)
+        return self.ids[id]
+
+    def require(self, lang: str | None = None, name: str | None = None) -> None:
+        """Fail unless a build has finished here: of this language, with this layer or artifact."""
+        if not self.manifest.catalogue:
+            raise WorkspaceError(
+                f"there is no workspace at {self._folder.path}",
+                "make one with `textmine build INPUT`, or name one with --workspace",
+            )
+        if lang and lang not in self.languages:
+            raise WorkspaceError(
+                f"the workspace has no {self._host.language(lang).name} documents",
+                "add some with `textmine build INPUT`",
+                private=False,
+            )
+        if lang and name and name not in self.languages[lang].stages:
+            waiting = [
+                s.name for s in self._host.stages.values() if s.optional and name in s.provides
+            ]
+            how = f"enable = {json.dumps(waiting)} in textmine.toml"
+            how = how if waiting else "its plugin loaded and its stage not disabled"
+            raise WorkspaceError(
+                f'"{name}" has not been built',
+                f"run `textmine build`, with {how}",
+                private=False,
+            )
+
+    def verify(self) -> None:
+        """Read every stored byte, and fail if any has changed."""
+        # A folder of its own, as this one may be in the middle of a build.
+        Folder(self._folder.path).verify(self.manifest)
+
+    @cached_property
+    def _entries(self) -> list[Entry]:
+        return [e for e in self._folder.entries(self.manifest.catalogue) if not e.fault]
