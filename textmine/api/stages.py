@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, get_args, get_type_hints
 
 from textmine.api.languages import Language
-from textmine.artifacts.space import Space
+from textmine.artifacts import Lexicon, Space
 from textmine.document import Document
 from textmine.toolkit.arrays import Artifact, Ints
 
@@ -109,6 +109,9 @@ class Corpus(Protocol):
         It is empty if its stage, its options or a stage that it depends on has changed, if a
         document was removed or replaced, and under `build --retrain`.
         """
+
+    def lexicon(self) -> Lexicon:
+        """The corpus's terms, for a stage that requires "lexicon"."""
 
     def space(self) -> Space:
         """The base vectors, joined with the corpus's own for a stage that requires "space"."""

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from textmine.api import Column, Language
+from textmine.artifacts import Lexicon
 from textmine.artifacts.space import Space, Vectors
 from textmine.document import Document
 from textmine.errors import WorkspaceError
@@ -143,6 +144,9 @@ class StoredCorpus:
             return {}
         self.continued = True
         return self._folder.get(self._past[name])
+
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.artifact(Lexicon.NAME))
 
     def space(self) -> Space:
         seen = "space" in self._artifacts and (self.reads is None or "space" in self.reads)

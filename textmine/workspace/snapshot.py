@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from textmine.api import Corpus
-from textmine.artifacts import Portraits
+from textmine.artifacts import Lexicon, Portraits
 from textmine.artifacts.space import Space
 from textmine.errors import UsageError, WorkspaceError
 from textmine.host import Host
@@ -59,6 +59,10 @@ class Snapshot:
                 "name one with --lang" if among else "add some with `textmine build INPUT`",
             )
         return next(iter(among))
+
+    def lexicon(self, lang: str) -> Lexicon:
+        """A language's terms, and its documents as sequences of them."""
+        return Lexicon(self.artifact(lang, Lexicon.NAME))
 
     def space(self, lang: str, which: str = "joined") -> Space:
         """A language's "joined" space, its "base" vectors, or its "corpus" alone."""
