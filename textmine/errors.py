@@ -95,3 +95,11 @@ def choices(wrong: str, valid: Iterable[str], most: int = 12) -> str:
 
     names = sorted(valid, key=lambda name: -SequenceMatcher(None, wrong[:200], name).ratio())
     return ", ".join(names[:most]) + (", ..." if len(names) > most else "")
+
+
+def nearest(wrong: str, valid: Sequence[str], most: int = 5) -> str:
+    """As `choices`, among very many."""
+    from rapidfuzz import fuzz, process
+
+    found = process.extract(wrong[:500], valid, scorer=fuzz.WRatio, processor=str.lower, limit=most)
+    return ", ".join(name[:80] for name, *_ in found)

@@ -8,6 +8,7 @@ from textmine.api.extensions import (
     ENTITY_LAYERS,
     Extension,
     classifier,
+    document_field,
     entity_type,
     own_output,
     report_section,
@@ -40,6 +41,7 @@ from textmine.api.readers import (
     to_record,
 )
 from textmine.api.results import Changes, Conversation, Ranking, Result, Scored, Skipped, Turn
+from textmine.api.selection import By, Group, Grouped, Grouping, Selection
 from textmine.api.stages import (
     BASE,
     LABELS,
@@ -105,6 +107,7 @@ __all__ = [
     "Bar",
     "Bot",
     "Builder",
+    "By",
     "Changes",
     "Column",
     "Command",
@@ -115,6 +118,9 @@ __all__ = [
     "Effect",
     "Extension",
     "File",
+    "Group",
+    "Grouped",
+    "Grouping",
     "Heat",
     "Histogram",
     "Input",
@@ -140,6 +146,7 @@ __all__ = [
     "Scatter",
     "Scored",
     "Seed",
+    "Selection",
     "Shaded",
     "Skipped",
     "Snapshot",
@@ -168,6 +175,7 @@ __all__ = [
     "classifier",
     "column_key",
     "command",
+    "document_field",
     "entity_type",
     "hookimpl",
     "in_batches",

@@ -9,6 +9,7 @@ from typing import Any, Literal, get_type_hints
 
 from textmine.api.languages import language_data
 from textmine.api.parameters import REQUIRED, Parameter, parameters_of
+from textmine.api.selection import By, Selection, Where
 from textmine.api.stages import as_names, named
 from textmine.artifacts.space import Term
 from textmine.output.effects import Effect
@@ -56,8 +57,15 @@ class Command:
         return {
             name: hint
             for name, hint in get_type_hints(self.run).items()
-            if name not in ("return", *SUPPLIED) and is_dataclass(hint) and hint is not Term
+            if name not in ("return", *SUPPLIED)
+            and is_dataclass(hint)
+            and hint not in (Term, Selection)
         }
+
+    @cached_property
+    def selects(self) -> str | None:
+        """The name of its parameter that is a `Selection`, if it has one."""
+        return next((n for n, hint in get_type_hints(self.run).items() if hint is Selection), None)
 
     @cached_property
     def takes(self) -> list[str]:
@@ -68,9 +76,9 @@ class Command:
     def parameters(self) -> dict[str, Parameter]:
         return {
             name: parameter
-            for owner in (self.run, *self.groups.values())
+            for owner in (*[_selecting] * bool(self.selects), self.run, *self.groups.values())
             for name, parameter in parameters_of(owner).items()
-            if name not in (*SUPPLIED, *self.groups)
+            if name not in (*SUPPLIED, *self.groups, self.selects)
         }
 
     @cached_property
@@ -96,6 +104,10 @@ class Command:
             return asked_in(self.says, lang).get(self.name, [])
         tables = (language_data(path) for path in sorted(self.says.glob(f"says.{lang}.toml")))
         return [item for table in tables for item in table.get(self.name, {}).get(kind, ())]
+
+
+def _selecting(*, where: Where = (), by: By = None) -> None:
+    """Carries the options of a command that takes a selection."""
 
 
 @cache

@@ -15,7 +15,7 @@ ENTITY_LAYERS = "entities-"
 
 @dataclass(frozen=True)
 class Extension:
-    """A function that a built-in feature calls: a "classifier", "vectors", "section", "output"."""
+    """A function that a built-in feature calls, of the `kind` that its decorator gives."""
 
     kind: str
     name: str
@@ -43,6 +43,11 @@ vector_source = _declarer(
 report_section = _declarer(
     "section",
     "Declare `run(workspace)`, which returns views or a result. The name heads it in the report.",
+)
+document_field = _declarer(
+    "field",
+    "Declare `run(workspace, lang)`, which returns a value for each of a language's documents, or "
+    "None. It is a field of this name, worked out when it is first asked for.",
 )
 own_output = _declarer(
     "output",

@@ -42,7 +42,7 @@ def last_build(folder: Folder) -> tuple[Manifest, list[Entry]]:
     if catalogues and not sound:
         notice("both lists of the documents are damaged; only the files named now can be built")
         return Manifest(number=manifest.number, seed=manifest.seed, bases=manifest.bases), []
-    entries = folder.entries(sound)
+    entries = folder.entries(sound, with_fields=True)
     keys = manifest.objects | {entry.shard for entry in entries if entry.shard}
     if damaged := sum(not folder.has(key) for key in keys):
         notice(f"rebuilding {damaged:,} damaged object{'s' * (damaged > 1)}")

@@ -87,9 +87,9 @@ class Folder:
             return self._manifests[0].read_bytes()
         return None
 
-    def entries(self, catalogue: str) -> list[Entry]:
+    def entries(self, catalogue: str, with_fields: bool = False) -> list[Entry]:
         """Every document of a catalogue, with those that are set aside."""
-        return unpack_catalogue(self.get(catalogue)) if catalogue else []
+        return unpack_catalogue(self.get(catalogue), with_fields) if catalogue else []
 
     def sources(self) -> set[str]:
         """The files that the documents came from, also where those went along with a move."""

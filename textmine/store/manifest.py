@@ -8,7 +8,8 @@ from typing import Any
 from textmine.errors import WorkspaceError
 from textmine.store.objects import DamagedError, digest, to_json, write_file
 
-FORMAT = 1
+# Format 1 is this one without fields and the index, and is read as it is.
+FORMAT = 2
 
 
 @dataclass

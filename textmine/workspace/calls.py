@@ -77,6 +77,8 @@ def prepare(
         lang = lang or built.language()
     if lang and "lang" in command.takes:
         keywords["lang"] = lang
+    for name in {"where", "by"}.difference(command.takes) if command.selects else ():
+        keywords.pop(name, None)
     for name, group in command.groups.items():
         members = [field.name for field in fields(group) if field.name in keywords]
         keywords[name] = group(**{member: keywords.pop(member) for member in members})

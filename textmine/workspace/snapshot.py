@@ -11,7 +11,7 @@ from textmine.artifacts.space import Space
 from textmine.errors import UsageError, WorkspaceError
 from textmine.host import Host
 from textmine.pipeline.corpus import StoredCorpus, open_base
-from textmine.store.catalogue import Entry, no_document
+from textmine.store.catalogue import Entry, no_document, unpack_catalogue
 from textmine.store.folder import Folder
 from textmine.store.manifest import Manifest
 from textmine.toolkit.arrays import Artifact
@@ -203,5 +203,10 @@ class Snapshot:
         Folder(self._folder.path).verify(self.manifest)
 
     @cached_property
+    def catalogue(self) -> Artifact:
+        return self._folder.get(self.manifest.catalogue)
+
+    @cached_property
     def _entries(self) -> list[Entry]:
-        return [e for e in self._folder.entries(self.manifest.catalogue) if not e.fault]
+        every = unpack_catalogue(self.catalogue) if self.manifest.catalogue else []
+        return [entry for entry in every if not entry.fault]

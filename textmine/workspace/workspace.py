@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from textmine.api import Artifact, Command, Document, Extension, Language, Source
+from textmine.api import Artifact, Command, Document, Extension, Language, Selection, Source
 from textmine.host import Host, Plugin
 from textmine.host.third_party import forget_modules
 from textmine.output.effects import Call, Effect, require, running
@@ -17,6 +17,7 @@ from textmine.toolkit.threads import cores
 from textmine.workspace.calls import bind, prepare
 from textmine.workspace.guards import admitted
 from textmine.workspace.methods import Methods
+from textmine.workspace.selecting import everything, on_selection
 from textmine.workspace.snapshot import Snapshot
 
 # A question needs none of the pipeline, so the methods that do import it themselves.
@@ -134,7 +135,12 @@ class Workspace(Methods):
         while True:
             built = self._snapshot(mending=Effect.CHANGES_WORKSPACE in command.effects)
             try:
-                return command.run(**prepare(command, given, built, bot_lang), **keywords)
+                ready = prepare(command, given, built, bot_lang) | keywords
+                if not command.selects:
+                    return command.run(**ready)
+                return on_selection(
+                    command, ready, everything(self, built, given.get("lang")), given
+                )
             except DamagedError:
                 if self.built is built:  # Otherwise a new build has deleted what was being read.
                     raise
@@ -142,6 +148,10 @@ class Workspace(Methods):
                 if self.built is built:
                     built.verify()  # Damage would be the true cause.
                 raise
+
+    def select(self, *where: str | Mapping[str, Any], lang: str | None = None) -> Selection:
+        """The documents that meet these conditions, as `--where` takes them."""
+        return everything(self, self.built, lang).where(*where)
 
     def file(self, name: str) -> Path:
         """Where a file that users keep in the workspace is, whether or not it exists."""

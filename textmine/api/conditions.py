@@ -1,0 +1,99 @@
+"""`--where`: from a condition such as `rating>=4` to the documents that meet it."""
+
+import operator
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from textmine.artifacts.fields import Field
+from textmine.errors import UsageError, nearest
+from textmine.toolkit.arrays import Mask
+from textmine.toolkit.spelling import fold
+
+_CONDITION = re.compile(r"(.+?)\s*(<=|>=|!=|==?|<|>)\s*(.*)", re.DOTALL)
+_ISO = r"\d{4}(-W\d\d|-\d\d(-\d\d([T ][\d:.+Z-]+)?)?)?"
+_COMPARE: dict[str, Callable[[Any, Any], Any]] = {
+    "=": operator.eq,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+@dataclass(frozen=True)
+class Condition:
+    field: str
+    sign: str
+    value: str
+
+    def __str__(self) -> str:
+        return f"{self.field}{self.sign}{self.value}"
+
+    def met_by(self, field: Field, size: int) -> Mask:
+        """`!=` holds wherever `=` does not, and an empty value stands for a missing one."""
+        met = np.zeros(size, bool)
+        if self.value:
+            fits = np.logical_or.reduce([self._fits(field, one) for one in self._options(field)])
+            met[field.documents[fits[field.codes]]] = True
+        else:
+            met[field.documents] = True
+            met = ~met
+        return ~met if self.sign == "!=" else met
+
+    def _options(self, field: Field) -> list[str]:
+        whole = self.sign not in ("=", "!=") or "," not in self.value
+        if whole or (field.kind != "number" and fold(self.value) in field.places):
+            return [self.value]
+        return [part.strip() for part in self.value.split(",") if part.strip()] or [self.value]
+
+    def _fits(self, field: Field, wanted: str) -> Mask:
+        """Which of the field's values do."""
+        compare = _COMPARE[self.sign.removeprefix("!")]
+        if field.kind == "number":
+            try:
+                number = int(wanted) if wanted.isdecimal() else float(wanted.replace(",", "."))
+            except ValueError:
+                raise self._unlike(field, wanted) from None
+            return compare(np.array(field.values), number)
+        if field.kind == "date":
+            if not re.fullmatch(_ISO, iso := wanted.upper()):
+                raise self._unlike(field, wanted)
+            # A date is cut to the length of the one asked for, so that 2014 is all of that year.
+            return compare(np.array(field.values, f"U{len(iso)}"), iso.replace(" ", "T"))
+        if compare is not operator.eq:
+            return np.array([compare(fold(value), fold(wanted)) for value in field.values], bool)
+        if fold(wanted) not in field.places:
+            near = nearest(wanted, field.values)
+            raise UsageError(
+                f'no document has {field.name} "{wanted[:80]}"',
+                f"the nearest are {near}" if near else "none has that field",
+            )
+        fits = np.zeros(len(field.values), bool)
+        fits[field.places[fold(wanted)]] = True
+        return fits
+
+    def _unlike(self, field: Field, wanted: str) -> UsageError:
+        return UsageError(
+            f'{field.name} is a {field.kind}, and "{wanted[:80]}" is not one',
+            f"it runs from {field.values[0]} to {field.values[-1]}",
+        )
+
+
+def conditions(given: str | Mapping[str, Any]) -> Iterator[Condition]:
+    """Those of `FIELD=VALUE` or, from Python, of a mapping of fields to a value or to several."""
+    if isinstance(given, Mapping):
+        for name, value in given.items():
+            several = value if isinstance(value, list | tuple | set) else [value]
+            yield Condition(name, "=", ",".join("" if v is None else str(v) for v in several))
+        return
+    match = _CONDITION.fullmatch(str(given).strip())
+    if not match or (not match[3] and match[2][0] in "<>"):
+        raise UsageError(
+            f'"{str(given)[:80]}" is not a condition',
+            "write FIELD=VALUE, or use != < <= > >=; in a shell, quote one with < or >",
+        )
+    yield Condition(match[1], match[2].replace("==", "="), match[3])

@@ -1,0 +1,142 @@
+"""The documents' fields, as typed columns."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from textmine.errors import UsageError, choices
+from textmine.toolkit.arrays import Ints, Vector, bounds_of, ragged_indices
+from textmine.toolkit.dates import PERIODS, Date, period_of
+from textmine.toolkit.spelling import fold
+
+Kind = Literal["number", "date", "text", "list"]
+
+
+@dataclass(frozen=True)
+class Field:
+    """One field of every document. `values` are distinct and in order.
+
+    Document `documents[i]` has `values[codes[i]]`. One that lacks the field is not listed, and one
+    with a list is listed for each item. `period` is "year", "month", "week" or "day" for a time.
+    """
+
+    name: str
+    kind: Kind
+    values: list[Any]
+    documents: Ints
+    codes: Ints
+    period: str | None = None
+
+    @classmethod
+    def of(cls, name: str, values: Sequence[Any], codes: Ints) -> "Field":
+        """From each document's place among values of any type. None, or a place of -1, is none."""
+        used = np.bincount(codes + 1, minlength=len(values) + 1)[1:].tolist()
+        cells = [
+            list(dict.fromkeys(v)) if isinstance(v, list) else [v] if v is not None else []
+            for v in (value if count else None for value, count in zip(values, used))
+        ]
+        items = [item for cell in cells for item in cell]
+        kind: Kind = "text"
+        if any(count and isinstance(value, list) for value, count in zip(values, used)):
+            kind = "list"
+        elif items and all(type(item) in (int, float) for item in items):
+            kind = "number"
+        elif items and all(isinstance(item, Date) for item in items):
+            kind = "date"
+        items = items if kind == "number" else [*map(str, items)]
+        places = {value: place for place, value in enumerate(sorted(set(items)))}
+        bounds = bounds_of([0, *map(len, cells)])
+        flat = np.fromiter(map(places.__getitem__, items), np.int32, len(items))
+        documents = np.arange(len(codes), dtype=np.int32).repeat(np.diff(bounds)[codes + 1])
+        whole = kind == "number" and all(type(n) is int and 0 < n < 10_000 for n in places)
+        period = "day" if kind == "date" else "year" if whole and fold(name) in _YEAR else None
+        return cls(
+            name, kind, [*places], documents, flat[ragged_indices(bounds, codes + 1)], period
+        )
+
+    def by_period(self, period: str) -> "Field":
+        """A date's year, month, week or day. A year is a number."""
+        found = [period_of(value, period) for value in self.values]
+        named = sorted(set(filter(None, found)))
+        places = {name: place for place, name in enumerate(named)}
+        codes = np.array([places.get(name or "", -1) for name in found], np.int32)[self.codes]
+        values: list[Any] = [*map(int, named)] if period == "year" else named
+        kind: Kind = "number" if period == "year" else "date"
+        return Field(period, kind, values, self.documents[codes >= 0], codes[codes >= 0], period)
+
+    def value_of(self, document: int) -> Any:
+        """One document's value, or None."""
+        held = self.codes[slice(*self.documents.searchsorted([document, document + 1]))].tolist()
+        found = [self.values[code] for code in held]
+        return (found if self.kind == "list" else found[0]) if found else None
+
+    def numbers(self, size: int) -> Vector:
+        """Each of so many documents' number, or NaN."""
+        if self.kind != "number":
+            raise UsageError(f"{self.name} is a {self.kind} field", "name one that holds numbers")
+        found = np.full(size, np.nan)
+        found[self.documents] = np.array(self.values, float)[self.codes]
+        return found
+
+    @cached_property
+    def places(self) -> dict[str, list[int]]:
+        """The places of the values by their folded spelling."""
+        found: dict[str, list[int]] = {}
+        for place, value in enumerate(self.values):
+            found.setdefault(fold(str(value)), []).append(place)
+        return found
+
+
+_YEAR, _DATE = ("year", "год"), ("date", "дата")
+
+
+class Fields(Mapping[str, Field]):
+    """Every field by name, in any case. Each is read when it is first asked for.
+
+    Documents are numbered through all the languages: `spans` has each language's numbers. `given`
+    are the fields that they came with, and `added` those of the host and the stages.
+    """
+
+    def __init__(
+        self,
+        sizes: Mapping[str, int],
+        given: Mapping[str, Callable[[], Field]],
+        added: Mapping[str, Callable[[], Field]],
+        dates: Sequence[str],
+    ) -> None:
+        bounds = bounds_of(list(sizes.values())).tolist()
+        self.spans = dict(zip(sizes, map(slice, bounds, bounds[1:])))
+        self.size: int = bounds[-1]
+        self.given = list(given)
+        self._makers = dict(given)
+        self._made: dict[str, Field] = {}
+        # The document's own date is the one so named, or else the first.
+        self.date = next((name for name in dates if fold(name) in _DATE), next(iter(dates), None))
+        periods = {p: lambda p=p: self[str(self.date)].by_period(p) for p in PERIODS if self.date}
+        taken = {*map(fold, given)}
+        self._makers |= {name: make for name, make in periods.items() if name not in taken}
+        # A column of the user's keeps its name.
+        self._makers |= {n + "_found" * (n in taken): make for n, make in added.items()}
+        self._names = {fold(name): name for name in reversed(self._makers)}
+
+    def __getitem__(self, name: str) -> Field:
+        if name not in self:
+            raise UsageError(
+                f'there is no field "{name[:80]}"', f"the fields are {choices(name, self, 20)}"
+            )
+        name = name if name in self._makers else self._names[fold(name)]
+        if name not in self._made:
+            self._made[name] = self._makers[name]()
+        return self._made[name]
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and fold(name) in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)

@@ -1,0 +1,125 @@
+"""A build's fields, and running a command on a selection or on each of its groups."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from textmine.api import Command, Effect, Selection, progress, require
+from textmine.api.selection import Group, Grouped
+from textmine.artifacts.fields import Field, Fields
+from textmine.errors import PluginError, TextmineError, UsageError, WorkspaceError
+from textmine.store.catalogue import Columns
+from textmine.toolkit.arrays import Ints, Mask, encode
+from textmine.workspace.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from textmine.workspace import Workspace
+
+# A builder's artifact gives the documents a field under this and the field's name.
+FIELD = "field."
+_MOST_GROUPS, _QUICK_GROUPS = 1000, 12
+
+
+def everything(workspace: "Workspace", built: Snapshot, lang: str | None) -> Selection:
+    """All the documents, or a language's. Nothing is read until a field is asked for."""
+    sizes = {code: language.documents for code, language in built.languages.items()}
+
+    def mentioning(term: str) -> Mask:
+        return np.concatenate([built.index(code).mentioning(term) for code in sizes])
+
+    fields = partial(built.keep, Fields, lambda: _fields(workspace, built, sizes))
+    return Selection(sizes, fields, mentioning, lang)
+
+
+def _fields(workspace: "Workspace", built: Snapshot, sizes: Mapping[str, int]) -> Fields:
+    built.require()
+    columns = Columns(built.catalogue, list(sizes))
+
+    def stored(name: str, read: Callable[[str], Any]) -> Callable[[], Field]:
+        return lambda: Field.of(name, *read(name))
+
+    def computed(name: str, values_in: Callable[[str], Any]) -> Callable[[], Field]:
+        return lambda: _gathered(name, sizes, values_in)
+
+    def of_builder(name: str, lang: str) -> Any:
+        artifacts = (built.artifact(lang, made) for made in built.languages[lang].artifacts)
+        return next((found[FIELD + name] for found in artifacts if FIELD + name in found), None)
+
+    added = {name: stored(name, columns.own) for name in ("id", "label", "lang")}
+    for lang in sizes:
+        for key in (
+            key for made in built.languages[lang].artifacts for key in built.artifact(lang, made)
+        ):
+            if key.startswith(FIELD):
+                name = key.removeprefix(FIELD)
+                added[name] = computed(name, partial(of_builder, name))
+    for name, source in workspace.extensions("field").items():
+        added.setdefault(name, computed(name, partial(source.run, workspace)))
+    given = {name: stored(name, columns.given) for name in columns.names}
+    return Fields(sizes, given, added, columns.dates)
+
+
+def _gathered(name: str, sizes: Mapping[str, int], values_in: Callable[[str], Any]) -> Field:
+    """A field from a value for each document of each language, or None for a whole language."""
+    values: list[Any] = []
+    codes: list[Ints] = [np.zeros(0, np.int32)]
+    for lang, size in sizes.items():
+        found = values_in(lang)
+        found = (
+            [None] * size if found is None else getattr(found, "tolist", lambda f=found: list(f))()
+        )
+        if len(found) != size:
+            raise PluginError(f"field {name} has {len(found):,} values for {size:,} documents")
+        distinct, places = encode(tuple(v) if isinstance(v, list) else v for v in found)
+        codes.append(places + len(values))
+        values += [list(v) if isinstance(v, tuple) else v if v == v else None for v in distinct]
+    return Field.of(name, values, np.concatenate(codes))
+
+
+def on_selection(
+    command: Command, keywords: Mapping[str, Any], selection: Selection, given: Mapping[str, Any]
+) -> Any:
+    """The command's result for the documents of `--where`, or one for each group of `--by`."""
+    assert command.selects
+    name, where = command.selects, given.get("where", ())
+    selection = selection.where(*where)
+    if "by" in command.takes or not (by := given.get("by")):
+        return command.run(**keywords, **{name: selection})
+    writing = Effect.WRITES_FILES | Effect.CHANGES_WORKSPACE
+    effects: Sequence[Effect] = [
+        command.effects,
+        *(p.effects for n, p in command.parameters.items() if n in given),
+    ]
+    if any(effect & writing for effect in effects):
+        raise UsageError(
+            f"{command.name} would write once for each group of --by", "pick one with --where"
+        )
+    grouping = selection.grouping(by)
+    if (count := int(np.count_nonzero(grouping.sums()))) > _MOST_GROUPS:
+        raise UsageError(
+            f"{by} has {count:,} values, and {command.name} takes {_MOST_GROUPS:,} groups",
+            "narrow it with --where, or group by another field",
+        )
+    if count > _QUICK_GROUPS:
+        require(Effect.TAKES_LONG, f"{command.name} of {count:,} groups")
+    groups, errors = [], []
+    with progress(f"{command.name} by {by}", count) as advance:
+        for value, part in selection.groups(by):
+            try:
+                result = command.run(**keywords, **{name: part})
+                groups.append(
+                    Group(
+                        value, len(part), list(result) if isinstance(result, Iterator) else result
+                    )
+                )
+            except (UsageError, WorkspaceError, PluginError):  # No group is at fault.
+                raise
+            except TextmineError as error:
+                groups.append(Group(value, len(part), error=error.message))
+                errors.append(error)
+            advance(1)
+    if errors and len(errors) == count:
+        raise errors[0]
+    return Grouped(grouping.field, groups)
