@@ -14,6 +14,7 @@ PLUGINS = (
     "entities.values",
     "entities",
     "terms",
+    "index",
     "vectors",
     "portraits",
     "classification",

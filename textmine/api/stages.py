@@ -98,6 +98,9 @@ class Corpus(Protocol):
 
     def column(self, layer: str, name: str) -> Column: ...
 
+    def spans(self, layer: str) -> tuple[Ints, Ints, Ints]:
+        """The starts and ends of a layer's rows, and the bounds of each document's rows."""
+
     def counts(self, layer: str, name: str) -> Counter[str]:
         """How often each string of a column occurs. Shards hold this, so it is quick."""
 

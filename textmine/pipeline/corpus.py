@@ -18,7 +18,7 @@ from textmine.errors import WorkspaceError
 from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder
 from textmine.store.shards import Shard
-from textmine.toolkit.arrays import Artifact, bounds_of
+from textmine.toolkit.arrays import Artifact, Ints, bounds_of, gather
 
 # Below this many bytes of text, or for an addition above this share, a whole build is worth it.
 LARGE, SMALL_SHARE = 10_000_000, 0.05
@@ -103,6 +103,19 @@ class StoredCorpus:
                 pieces[place] = codes[bounds[row] : bounds[row + 1]]
         values = [*map(originals.get, known, known)]
         return Column(values, np.concatenate(pieces), bounds_of([len(piece) for piece in pieces]))
+
+    def spans(self, layer: str) -> tuple[Ints, Ints, Ints]:
+        self._check(layer)
+        pieces = [np.zeros((2, 0), np.int32)]
+        sizes = []
+        for key, run in groupby(self._entries, lambda entry: entry.shard):
+            shard, rows = Shard(self._folder.get(key)), np.array([entry.row for entry in run])
+            bounds, places = gather(shard.bounds(layer), rows)
+            parts = shard.packed(layer)
+            pieces.append(np.array([parts["start"][places], parts["length"][places]], np.int32))
+            sizes += np.diff(bounds).tolist()
+        starts, lengths = np.concatenate(pieces, axis=1)
+        return starts, starts + lengths, bounds_of(sizes)
 
     def counts(self, layer: str, name: str) -> Counter[str]:
         self._check(layer)

@@ -1,5 +1,6 @@
 """Lists and maps of strings held in arrays, so that they open by mmap with nothing to parse."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
@@ -40,6 +41,13 @@ class Strings:
     def __iter__(self) -> Iterator[str]:
         data, spans = self._data, pairwise(self._bounds)
         return (str(data[start:stop], "utf-8", "surrogatepass") for start, stop in spans)
+
+    def containing(self, text: str) -> Ints:
+        """The rows that may have this text in them: all that do, and few others."""
+        hits = [
+            match.start() for match in re.finditer(b"(?=%s)" % re.escape(_bytes(text)), self._data)
+        ]
+        return np.unique(np.searchsorted(self._bounds, hits, "right") - 1)
 
     def inserted(self, name: str, places: Ints, strings: Iterable[str]) -> Artifact:
         """These strings packed, with others before those at the places, which must not fall."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from textmine.api import Corpus
-from textmine.artifacts import Lexicon, Portraits
+from textmine.artifacts import Index, Lexicon, Portraits
 from textmine.artifacts.space import Space
 from textmine.errors import UsageError, WorkspaceError
 from textmine.host import Host
@@ -63,6 +63,21 @@ class Snapshot:
     def lexicon(self, lang: str) -> Lexicon:
         """A language's terms, and its documents as sequences of them."""
         return Lexicon(self.artifact(lang, Lexicon.NAME))
+
+    def index(self, lang: str) -> Index:
+        """Where a language's words and terms stand. A workspace that has none gets it in memory."""
+
+        def load() -> Index:
+            self.require(lang)
+            language = self._host.language(lang)
+            artifact = self.artifact(lang, Index.NAME) or self._host.stages[Index.NAME].run(
+                self.corpus(lang)
+            )
+            placed = language.base or self._has_vectors(lang)
+            space = self.space(lang) if placed else Space(None, None, language.lemmas)
+            return Index(artifact, language, space)
+
+        return self.keep((Index, lang), load)
 
     def space(self, lang: str, which: str = "joined") -> Space:
         """A language's "joined" space, its "base" vectors, or its "corpus" alone."""
