@@ -127,7 +127,7 @@ def test_tables_as_people_save_them(content):
     [
         (f"id,Review Text,stars\n7,{PLAIN},5\n", "Review Text"),
         (f"Выгрузка, май\nid;Автор;Текст отзыва\n7;Анна;{PLAIN}\n", "Текст отзыва"),
-        (f"id,title,body\n7,A title of five words,{PLAIN}\n", "body"),
+        (f"id,lead,body\n7,A lead of five words,{PLAIN}\n", "body"),
         (f"id,who,said\n7,Ann Lee,{PLAIN}\n", "said"),
         (f"id,type,said\n7,text,{PLAIN}\n", "said"),
     ],

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from textmine.api import File, InputError, Source, column_key
+from textmine.api import File, InputError, Source, column_key, is_title
 
 SAMPLE_ROWS = 200
 _PROSE_WORDS = 4
@@ -19,8 +19,9 @@ Columns = Mapping[str, Sequence[object]]
 def settled(file: File, columns: Columns) -> Source:
     """The options with the text column that these first values of each column point to."""
     source, keys = file.source, {column_key(column) for column in columns}
-    if column_key(source.text_column) not in keys:
+    if any(column_key(name) not in keys for name in source.text_columns):
         found = _candidates(columns, source) if source.text_column == Source.text_column else []
+        found = [column for column in found if not is_title(column)] or found
         if len(found) != 1:
             raise no_column(file, columns)
         file.tell(f'the text is taken from "{found[0]}"; --text-column names another')
@@ -36,10 +37,17 @@ def no_column(file: File, columns: Columns, more: str = "") -> InputError:
         return is_usual(column), sum(map(_words, columns[column]))
 
     likely = " ".join(max(_free(columns, file.source), key=words, default="NAME").split())
+    keys = {column_key(column) for column in columns}
+    missing = next((n for n in file.source.text_columns if column_key(n) not in keys), "text")
     return InputError(
-        f'{file.name} has no column named "{file.source.text_column}"',
+        f'{file.name} has no column named "{missing}"',
         f"its columns are {_listed(columns)}; pass --text-column {shlex.quote(likely[:80])}{more}",
     )
+
+
+def text_key(source: Source) -> str:
+    """The first column that is named as the text."""
+    return column_key(next(iter(source.text_columns), Source.text_column))
 
 
 def is_usual(column: str) -> bool:

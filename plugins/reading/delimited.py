@@ -27,7 +27,7 @@ def table(file: File) -> Iterator[Record | Unreadable]:
             break
     delimiters = _DELIMITERS if ".csv" in file.name.lower() else "\t" + _DELIMITERS
     delimiter = max(delimiters, key=lambda mark: _fit(file, head, mark))
-    return records(file, _rows(file, head, lines, delimiter), spills=True)
+    return records(file, _rows(file, head, lines, delimiter), delimiter=delimiter)
 
 
 def _fit(file: File, head: Sequence[str], delimiter: str) -> tuple[bool, bool, float]:

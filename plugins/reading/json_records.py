@@ -7,9 +7,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
 
-from textmine.api import File, InputError, Record, Source, Unreadable, column_key, reader, to_record
+from textmine.api import (
+    File,
+    InputError,
+    Record,
+    Source,
+    Unreadable,
+    column_key,
+    is_title,
+    reader,
+    to_record,
+)
+from textmine.toolkit.numbers import Numeral
 
-from .columns import SAMPLE_ROWS, is_prose, is_usual, settled
+from .columns import SAMPLE_ROWS, is_prose, is_usual, settled, text_key
 
 DEEPEST = 200
 LONGEST_FILE = 200_000_000
@@ -65,7 +76,12 @@ def _parsed(text: str, **options: Any) -> Any:
     # Numbers stay as they were written, so that an id of 1.10 is kept as given. pandas writes NaN
     # for an empty cell.
     value = json.loads(
-        text, parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False, **options
+        text,
+        parse_int=str,
+        parse_float=Numeral,
+        parse_constant=lambda _: None,
+        strict=False,
+        **options,
     )
     if text.count("[") + text.count("{") > DEEPEST:
         level = [value] if isinstance(value, list | dict) else []
@@ -97,7 +113,7 @@ def _lines(lines: Iterable[str]) -> Iterator[Item]:
 def _item(number: int, value: Any, bare: Source | None = None) -> Item:
     """With `bare`, a string is a document."""
     if bare and isinstance(value, str):
-        return number, {bare.text_column: value}
+        return number, {text_key(bare): value}
     return (number, value) if isinstance(value, dict) else Unreadable(number, "not a JSON object")
 
 
@@ -105,7 +121,7 @@ def _collection(value: Any, source: Source) -> list[Any]:
     """The records in a list, a wrapper of one, an object of ids, or an object of columns."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
-    wanted = column_key(source.text_column)
+    wanted = text_key(source)
     keys = {column_key(key): key for key in value}
     if wanted in keys and not isinstance(value[keys[wanted]], list | dict):
         return _with_inner(value, keys[wanted], source)
@@ -114,7 +130,7 @@ def _collection(value: Any, source: Source) -> list[Any]:
     lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
     texts = [value[key] for name, key in keys.items() if name == wanted or is_usual(key)]
     holding = [v for v in lists if any(column_key(k) == wanted or is_usual(k) for k in v[0])]
-    own = _text_key(value, source)
+    own = _own_text(value, source)
     if own and (not lists or len(value[own].split()) > (_CAPTION_WORDS if holding else 3)):
         return _with_inner(value, own, source)
     if lists:
@@ -138,9 +154,9 @@ def _collection(value: Any, source: Source) -> list[Any]:
     return [{source.id_column: id, **item} for id, item in getattr(value, "pairs", value.items())]
 
 
-def _text_key(fields: Mapping[str, Any], source: Source) -> str | None:
+def _own_text(fields: Mapping[str, Any], source: Source) -> str | None:
     """The field that is named as the text, or else the longest with a usual name."""
-    wanted = column_key(source.text_column)
+    wanted = text_key(source)
     texts = (k for k, v in fields.items() if isinstance(v, str))
     named = [key for key in texts if column_key(key) == wanted or is_usual(key)]
     return max(named, key=lambda key: (column_key(key) == wanted, len(fields[key])), default=None)
@@ -157,7 +173,7 @@ def _inner(fields: Mapping[str, Any], own: str, source: Source) -> dict[str, lis
             value = [{source.id_column: id, **item} for id, item in value.items()]
         items = []
         for item in value if isinstance(value, list) else ():
-            if isinstance(item, dict) and (key := _text_key(item, source)):
+            if isinstance(item, dict) and (key := _own_text(item, source)):
                 items.append({**item, own: item[key]})
             elif isinstance(item, str):
                 items.append({own: item})
@@ -194,18 +210,24 @@ def _records(file: File, items: Iterator[Item]) -> Iterator[Record | Unreadable]
     nested = {
         name: None
         for item in head
-        if not isinstance(item, Unreadable) and (own := _text_key(item[1], source))
+        if not isinstance(item, Unreadable) and (own := _own_text(item[1], source))
         for name in _inner(item[1], own, source)
         if "." not in name
     }
     if nested:
         file.tell(f"the texts nested in each record's {', '.join(nested)[:300]} are left out")
-    dotted = "." in source.text_column + source.id_column + source.label_column
+    # A record may lack some of several text columns, or have nothing but a title.
+    blanks = dict.fromkeys(map(column_key, source.text_columns), "")
     for item in chain(head, items):
         if isinstance(item, Unreadable):
             yield item
-        else:
-            yield to_record(_flat(item[1]) if dotted else item[1], source, item[0])
+            continue
+        record = to_record(item[1], source, item[0])
+        if isinstance(record, Unreadable) and any(
+            column_key(name) in blanks or is_title(name) for name in _flat(item[1])
+        ):
+            record = to_record({**blanks, **item[1]}, source, item[0])
+        yield record
 
 
 def _flat(fields: Mapping[str, Any], levels: int = 3) -> dict[str, Any]:

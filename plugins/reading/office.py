@@ -12,6 +12,7 @@ from itertools import chain, islice
 from typing import IO, Any
 
 from textmine.api import File, InputError, Record, Unreadable, reader
+from textmine.toolkit.numbers import Numeral
 
 from .columns import SAMPLE_ROWS
 from .tables import Row, header_of, records
@@ -162,4 +163,4 @@ def _shown(cell: Any) -> str:
     if isinstance(value, int | float) and not isinstance(value, bool) and value == int(value):
         zeros = cell.number_format if set(cell.number_format) == {"0"} else ""
         return str(int(value)).zfill(len(zeros))
-    return str(value)
+    return Numeral(value) if isinstance(value, float) else str(value)

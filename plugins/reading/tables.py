@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import chain, islice, repeat
 
 from textmine.api import File, InputError, Record, Source, Unreadable, column_key, to_record
 
-from .columns import SAMPLE_ROWS, is_prose, is_usual, no_column, settled
+from .columns import SAMPLE_ROWS, is_prose, is_usual, no_column, settled, text_key
 
 _HEADER_WITHIN = 30
 
@@ -15,11 +16,11 @@ Row = tuple[int, list[str]]
 
 
 def records(
-    file: File, rows: Iterable[Row], *, spills: bool = False
+    file: File, rows: Iterable[Row], *, delimiter: str | None = None
 ) -> Iterator[Record | Unreadable]:
     """One document a row. Blank rows, a title above the header and its repeats are passed over.
 
-    Where a cell `spills` at a stray delimiter, a row longer than the header cannot be trusted.
+    Where a cell may spill at a stray `delimiter`, a row longer than the header cannot be trusted.
     """
     rows = (row for row in rows if any(map(str.strip, row[1])))
     head = list(islice(rows, SAMPLE_ROWS))
@@ -35,22 +36,26 @@ def records(
         raise no_column(file, columns, ", or add a header if that row is data")
     source = settled(file, columns)
     keys = [column_key(column) for column in header]
-    wanted = [column_key(c) for c in (source.text_column, source.id_column, source.label_column)]
+    wanted = [column_key(c) for c in (*source.text_columns, source.id_column, source.label_column)]
     for key in wanted:
         if keys.count(key) > 1:
             raise InputError(f'{file.name} has two columns named "{key}"', "rename one")
-    places = {key: keys.index(key) for key in wanted if key in keys}
+    repeats = Counter[str]()
+    for n, key in enumerate(keys):
+        repeats[key] += 1
+        header[n] += f" {repeats[key]}" * (repeats[key] > 1)
+    if delimiter == ";":
+        source = replace(source, decimal_mark=source.decimal_mark or "comma")
     for line, cells in chain(body, rows):
-        if spills and any(map(str.strip, cells[len(header) :])):
+        if delimiter and any(map(str.strip, cells[len(header) :])):
             yield Unreadable(line, f"{len(cells)} cells under {len(header)} headers")
         elif cells != head[place][1]:
-            fields = {key: cells[n] if n < len(cells) else "" for key, n in places.items()}
-            yield to_record(fields, source, line)
+            yield to_record(dict(zip(header, chain(cells, repeat("")))), source, line)
 
 
 def header_of(rows: Sequence[Sequence[str]], source: Source) -> tuple[int, bool]:
     """Which of these rows, none of them blank, is the header, and whether it names the text."""
-    wanted = column_key(source.text_column)
+    wanted = text_key(source)
     filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
     top = range(min(len(rows), _HEADER_WITHIN))
     # Under a row as full as its own, a cell that says "text" may be a mere value.

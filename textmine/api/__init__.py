@@ -37,6 +37,7 @@ from textmine.api.readers import (
     Source,
     Unreadable,
     column_key,
+    is_title,
     reader,
     to_record,
 )
@@ -179,6 +180,7 @@ __all__ = [
     "entity_type",
     "hookimpl",
     "in_batches",
+    "is_title",
     "known_terms",
     "language_data",
     "notice",

@@ -11,10 +11,13 @@ import numpy as np
 from textmine.artifacts.fields import Field
 from textmine.errors import UsageError, nearest
 from textmine.toolkit.arrays import Mask
+from textmine.toolkit.dates import read_date
+from textmine.toolkit.numbers import read_number
 from textmine.toolkit.spelling import fold
 
 _CONDITION = re.compile(r"(.+?)\s*(<=|>=|!=|==?|<|>)\s*(.*)", re.DOTALL)
-_ISO = r"\d{4}(-W\d\d|-\d\d(-\d\d([T ][\d:.+Z-]+)?)?)?"
+# A week, an hour or a minute, which is asked for as a whole.
+_PERIOD = r"\d{4}-(W\d\d|\d\d-\d\d[T ]\d\d(:\d\d)?)"
 _COMPARE: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
     "<": operator.lt,
@@ -48,19 +51,20 @@ class Condition:
         whole = self.sign not in ("=", "!=") or "," not in self.value
         if whole or (field.kind != "number" and fold(self.value) in field.places):
             return [self.value]
+        if field.kind == "date" and re.search(r"[^\d\s,]", self.value) and read_date(self.value):
+            return [self.value]
         return [part.strip() for part in self.value.split(",") if part.strip()] or [self.value]
 
     def _fits(self, field: Field, wanted: str) -> Mask:
         """Which of the field's values do."""
         compare = _COMPARE[self.sign.removeprefix("!")]
         if field.kind == "number":
-            try:
-                number = int(wanted) if wanted.isdecimal() else float(wanted.replace(",", "."))
-            except ValueError:
-                raise self._unlike(field, wanted) from None
+            if (number := read_number(wanted)) is None:
+                raise self._unlike(field, wanted)
             return compare(np.array(field.values), number)
         if field.kind == "date":
-            if not re.fullmatch(_ISO, iso := wanted.upper()):
+            iso = wanted.upper() if re.fullmatch(_PERIOD, wanted.upper()) else read_date(wanted)
+            if not iso:
                 raise self._unlike(field, wanted)
             # A date is cut to the length of the one asked for, so that 2014 is all of that year.
             return compare(np.array(field.values, f"U{len(iso)}"), iso.replace(" ", "T"))

@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from numbers import Real
 from os import PathLike
-from typing import IO, Annotated, Any
+from typing import IO, Annotated, Any, Literal
 
 from textmine.api.decoding import encoding_of
 from textmine.errors import InputError
@@ -18,6 +18,9 @@ LONGEST_DOCUMENT = 50_000_000
 _MOST_TOLD = 3
 # Terminal colours, padding and invisible marks would make two classes of one.
 _DEBRIS = r"\x1b\[[\d;]*m|[\0\u200b\ufeff]"
+_TITLE = re.compile(
+    r"((article|news|page|post|review|story)[ _.]?)?(title|headline)|заголовок([ _]\w+)?"
+)
 
 Input = str | PathLike[str] | Mapping[str, Any]
 
@@ -30,14 +33,32 @@ class Source:
     _: KW_ONLY
     text: Annotated[str | None, "A document given in place of a file."] = None
     lines: Annotated[bool, "Read each line of a text file as a document."] = False
-    text_column: Annotated[str, "The column or field that holds the text, if it is not found."] = (
-        "text"
-    )
+    # A string, unless several are named.
+    text_column: Annotated[
+        Sequence[str], "The column or field that holds the text, if it is not found. Repeatable."
+    ] = "text"
     id_column: Annotated[str, "The column or field that holds the id."] = "id"
     label_column: Annotated[str, "The column or field that holds the label."] = "label"
     label_folders: Annotated[bool, "Label each document with the name of its folder."] = False
     format: Annotated[str | None, "Read as this kind of file: txt, jsonl, csv, html, pdf..."] = None
     encoding: Annotated[str | None, "The files' encoding, where it is misjudged."] = None
+    date_order: Annotated[
+        Literal["dmy", "mdy", "ymd"] | None, "How to read 03/04/24, where a column does not show."
+    ] = None
+    decimal_mark: Annotated[
+        Literal["point", "comma"] | None,
+        "How to read 1.234 and 1,234, where a table does not show.",
+    ] = None
+
+    def __post_init__(self) -> None:
+        names = self.text_columns
+        object.__setattr__(self, "text_column", names[0] if len(names) == 1 else names)
+
+    @property
+    def text_columns(self) -> tuple[str, ...]:
+        """Each column that is named as the text."""
+        named = self.text_column
+        return (named,) if isinstance(named, str) else tuple(dict.fromkeys(named))
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +66,8 @@ class Record:
     """A document as read. `line` places it in a file that holds several, `part` in a sheet.
 
     A `label` of "" takes away the one that the file gave before, and None leaves it.
+    `fields` is what else it came with, as found: the host types each over the whole file, and
+    puts the "title" of a record that has a `line` or an `id` before its text.
     """
 
     text: str
@@ -52,6 +75,9 @@ class Record:
     label: str | None = None
     line: int | None = None
     part: str | None = None
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    # Whether its file is of a kind in which 1,234 is likelier a fraction than a thousand.
+    decimal_comma: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,27 +156,60 @@ def reader(
     return lambda read: Reader(read.__name__.replace("_", "-"), suffixes, read, claims)
 
 
+@lru_cache(1 << 12, typed=True)
 def column_key(name: object) -> str:
     """Headers that differ in case or in spaces name the same column."""
     return " ".join(str(name).strip("\ufeff").split()).casefold()
 
 
+@lru_cache(1 << 12, typed=True)
+def is_title(name: object) -> bool:
+    """Whether a column of this name holds a record's title."""
+    return bool(_TITLE.fullmatch(column_key(name)))
+
+
 def to_record(fields: Mapping[str, Any], source: Source, line: int) -> Record | Unreadable:
-    """The record in a row of named fields."""
-    named = {column_key(name): value for name, value in fields.items()}
-    wanted = column_key(source.text_column)
-    if wanted not in named:
-        return Unreadable(line, f'no "{source.text_column}" field among {", ".join(named)[:300]}')
-    text, id, label = (
-        named[wanted],
-        *(named.get(column_key(name)) for name in (source.id_column, source.label_column)),
-    )
-    if any(isinstance(value, list | dict) for value in (text, id, label)):
+    """The record in a row of named fields. Those that are not its text are kept with it."""
+    flat = flattened(fields)
+    named = {column_key(name): value for name, value in {**fields, **flat}.items()}
+    texts = [column_key(name) for name in source.text_columns]
+    for name, key in zip(source.text_columns, texts):
+        if key not in named:
+            return Unreadable(line, f'no "{name}" field among {", ".join(named)[:300]}')
+    keys = column_key(source.id_column), column_key(source.label_column)
+    cells = [named.get(key) for key in (*keys, *([k for k in texts if not is_title(k)] or texts))]
+    if any(isinstance(value, list | dict) for value in cells):
         return Unreadable(line, "its text, id or label is a list or an object")
-    text, id, label = map(cell_text, (text, id, label))
+    id, label, *parts = map(cell_text, cells)
+    text = parts[0] if len(parts) == 1 else "\n\n".join(filter(str.strip, parts))
     label = " ".join(re.sub(_DEBRIS, "", label).split())
-    labelled = column_key(source.label_column) in named
-    return Record(text, id if id.strip() else None, label if labelled else None, line)
+    used = {*texts, *{"id", "label"}.intersection(keys)}
+    rest = {n: value for n, value in flat.items() if column_key(n) not in used or is_title(n)}
+    return Record(
+        text,
+        id if id.strip() else None,
+        label if keys[1] in named else None,
+        line,
+        fields=rest,
+        decimal_comma=source.decimal_mark == "comma",
+    )
+
+
+def flattened(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Objects give names such as "user.name", and a list of objects a list under each such name."""
+    flat: dict[str, Any] = {}
+    for name, value in fields.items():
+        if isinstance(value, dict):
+            flat.update((f"{name}.{key}", inner) for key, inner in flattened(value).items())
+        elif isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
+            lists: dict[str, list[Any]] = {}
+            for item in value:
+                for key, inner in flattened({name: item}).items():
+                    lists.setdefault(key, []).extend(inner if isinstance(inner, list) else [inner])
+            flat.update(lists)
+        else:
+            flat[name] = value
+    return flat
 
 
 def cell_text(value: object) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -24,6 +25,8 @@ from textmine.api import (
 )
 from textmine.errors import InputError, TextmineError, UsageError, choices
 from textmine.ingest.archives import Allowance, member, members, spooled, unpacked
+from textmine.ingest.fields import Cells
+from textmine.ingest.titles import titled
 from textmine.output.effects import Effect, current_call, require
 from textmine.output.progress import notice
 from textmine.store.folder import SETTINGS, is_workspace
@@ -44,9 +47,13 @@ class Incoming:
     source: str | None
     named: bool
     # Whether it is the whole of its file.
-    whole: bool = False
+    whole: bool
     # Whether it has a place for a label, and that is empty.
-    blank: bool = False
+    blank: bool
+    # Its fields as they were found, and the table over which they are typed.
+    cells: Cells
+    # Its text without the title, where one was put before it.
+    body: str | None
 
 
 @dataclass
@@ -56,11 +63,15 @@ class Coverage:
     folders: list[Path] = field(default_factory=list)
     files: dict[str | None, bool] = field(default_factory=dict)
 
+    def holds(self, source: str) -> bool:
+        """Whether the file is in a folder that was read."""
+        return any(map(Path(source).is_relative_to, self.folders))
+
     def lacks(self, source: str | None) -> bool:
         """Whether a document from this file would have been read, if it were still there."""
         if source is None or source in self.files:
             return source is not None and self.files[source]
-        if not any(map(Path(source).is_relative_to, self.folders)):
+        if not self.holds(source):
             return False
         try:
             os.stat(source)
@@ -82,6 +93,7 @@ class _Found:
     open: Callable[[], AbstractContextManager[IO[bytes]]]
     origin: str | None
     label: str | None
+    folder: str | None = None
     allowance: Allowance | None = None
     depth: int = 0
 
@@ -127,11 +139,12 @@ def read(
     _check(source, readers)
     reading = _Reading(source, readers, writer_of, coverage or Coverage(), Counter())
     if source.text is not None:
-        yield _incoming(Record(source.text), "text", None, None)
+        yield _incoming(Record(source.text), _Found("text", BytesIO, None, None), source)
     seen: set[Path] = set()
+    records = _Found("record", BytesIO, None, None)
     for number, item in enumerate(source.inputs, 1):
         if isinstance(item, Mapping):
-            yield _incoming(to_record(item, source, number), "record", None, None)
+            yield _incoming(to_record(item, source, number), records, source)
         elif item == "-":
             with suppress(OSError, ValueError):
                 current_call().reads(os.fstat(sys.stdin.fileno()))
@@ -141,7 +154,7 @@ def read(
         elif (path := Path(item).expanduser()).is_dir():
             yield from _folder(path, seen, reading)
         elif _first_visit(path, seen):
-            found = _on_disk(path, path.name, None)
+            found = _on_disk(path, path.name, None, path.resolve().parent.name)
             if reading.suffix(found) != _ZIP:
                 found = replace(found, label=path.resolve().parent.name)
             if len(source.inputs) == 1:
@@ -187,7 +200,8 @@ def _folder(root: Path, seen: set[Path], reading: _Reading) -> Iterator[Incoming
     reading.coverage.folders.append(root.resolve())
     # Loose files are of the folder's own class, unless its subfolders are the classes.
     nested = any(path.is_dir() and _wanted(path) for path in root.iterdir())
-    loose = None if nested else root.resolve().name
+    own = root.resolve().name
+    loose = None if nested else own
     for path in _walk(root, seen):
         name = path.relative_to(root).as_posix()
         if path.is_dir():
@@ -196,14 +210,14 @@ def _folder(root: Path, seen: set[Path], reading: _Reading) -> Iterator[Incoming
             yield Skipped(name, "not a regular file")
         else:
             label = name.partition("/")[0] if "/" in name else loose
-            found = _on_disk(path, name, label)
+            found = _on_disk(path, name, label, name.rpartition("/")[0] or own)
             ours = reading.own_output(found, path)
             yield from [ours] if ours else _among_others(found, reading)
 
 
-def _on_disk(path: Path, name: str, label: str | None) -> _Found:
+def _on_disk(path: Path, name: str, label: str | None, folder: str) -> _Found:
     if path.is_file():
-        return _Found(name, partial(_opened, path), str(path.resolve()), label)
+        return _Found(name, partial(_opened, path), str(path.resolve()), label, folder)
     return _Found(name, partial(_pipe, path), None, label)
 
 
@@ -276,7 +290,6 @@ def _file(found: _Found, reading: _Reading) -> Iterator[Incoming | Skipped]:
             f"{name}: no reader for {suffix} files",
             f"textmine reads {' '.join(sorted(filter(None, readers)))}; --format picks one",
         )
-    label = found.label if source.label_folders else None
     sound.setdefault(found.origin, True)
     item, reader = None, readers.get(suffix)
     try:
@@ -293,7 +306,7 @@ def _file(found: _Found, reading: _Reading) -> Iterator[Incoming | Skipped]:
                     raise InputError(f"no reader claims this {suffix} file", "--format picks one")
                 stream.seek(0)
                 for record in reader.read(File(name, stream, source, reading.told)):
-                    yield (item := _incoming(record, name, found.origin, label))
+                    yield (item := _incoming(record, found, source))
                     sound[found.origin] &= not isinstance(item, Fault)
     except (Exception, SystemExit) as error:
         sound[found.origin] = False
@@ -346,27 +359,32 @@ def _archive(
             folders = path.parts[:-1]
             label = found.label or next(iter(folders[wrapped:] or folders), None)
             opener = partial(member, archive, info)
-            inner = _Found(
-                f"{found.name}/{path}", opener, found.origin, label, allowance, found.depth + 1
-            )
+            below = (*PurePosixPath(found.name).parts[:-1], *(folders[wrapped:] or folders))
+            name, folder = f"{found.name}/{path}", "/".join(below) or PurePosixPath(found.name).stem
+            inner = _Found(name, opener, found.origin, label, folder, allowance, found.depth + 1)
             ours = reading.own_output(inner, root / info.filename)
             yield from [ours] if ours else _among_others(inner, reading)
 
 
-def _incoming(
-    record: Record | Unreadable, name: str, origin: str | None, label: str | None
-) -> Incoming | Skipped:
+def _incoming(record: Record | Unreadable, found: _Found, source: Source) -> Incoming | Skipped:
     if not (isinstance(record, Unreadable) or isinstance(getattr(record, "text", None), str)):
         raise TypeError("a reader must yield Records whose text is a string")
-    place = f"{name}/{record.part}" if record.part else name
-    place = place if record.line is None else f"{place}:{record.line}"
+    table = f"{found.name}/{record.part}" if record.part else found.name
+    place = table if record.line is None else f"{table}:{record.line}"
     if isinstance(record, Unreadable):
         return Fault(place, record.reason)
     id, label = (
         str(given) if given not in (None, "") else None
-        for given in (record.id, record.label or label)
+        for given in (record.id, record.label or (found.label if source.label_folders else None))
     )
     if len(record.text) > LONGEST_DOCUMENT:
         return Fault(id or place, f"longer than {LONGEST_DOCUMENT:,} characters")
     named, whole = id is not None or record.line is None, id is None and record.line is None
-    return Incoming(id or place, record.text, label, origin, named, whole, record.label == "")
+    text = record.text if whole else titled(record, source)
+    # The rows of a table that lies in the input folder itself would all have the same folder.
+    folder = found.folder if whole or "/" in found.name else None
+    key = None if whole else (found.origin, table)
+    cells = Cells(record.fields, key, table, record.line, folder, record.decimal_comma)
+    body = None if text is record.text else record.text
+    blank = record.label == ""
+    return Incoming(id or place, text, label, found.origin, named, whole, blank, cells, body)

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
 from os.path import exists
+from typing import Any
 
 from textmine.ingest.edits import NEARLY_EQUAL, RELATED, is_formulaic, likeness, same_numbers
+from textmine.ingest.fields import FOLDER
 from textmine.ingest.inputs import Coverage
 from textmine.store.catalogue import Entry
 
@@ -25,6 +27,8 @@ class Arrival(Entry):
     whole: bool = False
     # Whether it has a place for a label, and that is empty.
     blank: bool = False
+    # The digest of its text without the title, where only that is stored.
+    former: str | None = None
 
 
 @dataclass
@@ -47,7 +51,8 @@ def reconcile(
     prune: bool,
 ) -> Merged:
     """A stored document is replaced only by its own next version, and dropped only by `prune`."""
-    matcher = _Matcher(old, arrivals, coverage, text_of)
+    known_as = [replace(a, digest=a.former) if a.former else a for a in arrivals]
+    matcher = _Matcher(old, known_as, coverage, text_of)
     matches = matcher.matches
     absent = [entry.id for entry in matcher.unclaimed() if coverage.lacks(entry.source)]
     entries = {entry.id: entry for entry in old}
@@ -64,7 +69,9 @@ def reconcile(
     added = []
     for place, arrival in enumerate(arrivals):
         known = matches.get(place)
-        entry = _updated(known, arrival, matcher.is_home(known, arrival)) if known else arrival
+        entry = arrival
+        if known:
+            entry = _updated(known, arrival, matcher.is_home(known, arrival), coverage)
         if known is None or known.id in moving:
             entry = replace(entry, id=arrival.id)
             while entry.id in taken:
@@ -85,11 +92,11 @@ def reconcile(
     return merged
 
 
-def _seen_as(entry: Entry) -> tuple[str, str, str, str | None]:
-    return entry.id, entry.lang, entry.digest, entry.label
+def _seen_as(entry: Entry) -> tuple[object, ...]:
+    return entry.id, entry.lang, entry.digest, entry.label, entry.fields
 
 
-def _updated(known: Entry, arrival: Arrival, home: bool) -> Entry:
+def _updated(known: Entry, arrival: Arrival, home: bool, coverage: Coverage) -> Arrival:
     """The user's own label outlives all. A file's label goes when that file blanks it."""
     given = arrival.label or (None if arrival.blank and home else known.label)
     return replace(
@@ -99,7 +106,20 @@ def _updated(known: Entry, arrival: Arrival, home: bool) -> Entry:
         relabelled=known.relabelled,
         source=arrival.source if home else known.source,
         reading=arrival.reading if home else known.reading,
+        fields=_fields(known, arrival, coverage) if home else known.fields or arrival.fields,
     )
+
+
+def _fields(known: Entry, arrival: Arrival, coverage: Coverage) -> dict[str, Any]:
+    """Those that it has now, unless it came by a route that does not show them all."""
+    if arrival.source is None:
+        return arrival.fields or known.fields
+    same = arrival.whole and arrival.source == known.source
+    if same and not (known.id.startswith(arrival.id) and coverage.holds(arrival.source)):
+        # It keeps its id, and so its folder, and what a table in that folder said of it.
+        folder = {name: value for name, value in known.fields.items() if name.lower() == FOLDER}
+        return known.fields | arrival.fields | folder
+    return arrival.fields
 
 
 class _Matcher:

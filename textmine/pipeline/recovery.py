@@ -90,8 +90,10 @@ def salvage(
     for (file, reading), wanted in files.items():
         with suppress(TextmineError):
             for item in read(Source([file], **json.loads(reading)), readers):
-                if isinstance(item, Incoming):
-                    yield from ((e, item.text) for e in wanted.pop(text_digest(item.text), ()))
+                for text in (
+                    filter(None, (item.text, item.body)) if isinstance(item, Incoming) else ()
+                ):
+                    yield from ((entry, text) for entry in wanted.pop(text_digest(text), ()))
 
 
 def _remains(shard: Path) -> Strings | None:

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from textmine.api import Artifact, Changes, Skipped, Source
 from textmine.errors import InputError, PluginError, WorkspaceError
 from textmine.host import Host
+from textmine.ingest.fields import FieldTables
 from textmine.ingest.inputs import Coverage, read
 from textmine.ingest.reconcile import Arrival, reconcile
 from textmine.output.progress import progress
@@ -180,6 +181,7 @@ def _arrivals(
     reading = reading_of(edit.add)
     routed = {entry.digest: entry.lang for entry in old}
     spell = _label_speller(old)
+    tables = FieldTables(edit.add, old)
     with progress("reading") as advance:
         for item in read(edit.add, chain.host.readers, chain.host.writer_of, coverage):
             advance(1)
@@ -190,8 +192,10 @@ def _arrivals(
                 skipped.append(Skipped(item.id, "no words" if item.text.strip() else "empty"))
                 continue
             key = text_digest(item.text)
+            # A stored text may be this one from before it had a title.
+            former = text_digest(item.body) if item.body and routed and key not in routed else key
             try:
-                code = edit.lang or routed.get(key) or chain.route(item.text)
+                code = edit.lang or routed.get(former) or chain.route(item.text)
             except PluginError as error:
                 skipped.append(Skipped(item.id, error.message))
                 coverage.files[item.source] = False
@@ -202,8 +206,11 @@ def _arrivals(
             label, given = spell(code, item.label), item.id if item.named else ""
             entry = Arrival(item.id, code, label, key, item.source, given, reading)
             entry.whole, entry.blank = item.whole, item.blank
+            entry.former = former if former != key and former in routed else None
+            tables.add(entry, item.cells)
             shelver.want(entry, item.text)
             yield entry
+    tables.fill()
 
 
 def _survivors(
