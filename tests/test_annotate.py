@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from textmine.plugins.english.words import listed
+
 from .conftest import jsonl
 
 
@@ -147,3 +149,28 @@ def test_offsets_point_into_the_original_text(base, text, lang):
     covered = {place for start, end in spans for place in range(start, end)}
     assert all(place in covered for place, char in enumerate(text) if char.isalnum())
     assert all(text[e["start"] : e["end"]] == e["text"] for e in annotation.entities)
+
+
+@pytest.mark.parametrize("country", ["bahamas", "mozambique", "kyrgyzstan"])
+def test_any_country_is_found_in_lower_case_chat(base, country):
+    found = names(one(base, f"we loved {country} last year", "en"))
+    assert found == [("PLACE", country, country.title())]
+
+
+def test_an_organisation_is_not_taken_for_a_country(base):
+    assert names(one(base, "The envoy met leaders of the Gaza Hamas on Monday."))[-1][0] == "ORG"
+    assert not listed("places") & listed("organisations")
+    assert "bahamas" in listed("places")
+
+
+@pytest.mark.parametrize(
+    ("text", "lemmas"),
+    [
+        ("They installed it, enrolled, and extolled it.", {"install", "enroll", "extol"}),
+        ("She fulfilled her promise.", {"fulfill"}),
+        ("George Best scored the best goal.", {"Best", "good"}),
+        ("The company's earnings rose on the outskirts.", {"earnings", "outskirts"}),
+    ],
+)
+def test_lemmas_follow_rules_and_not_single_words(base, text, lemmas):
+    assert lemmas <= {token["lemma"] for token in one(base, text).tokens}

@@ -215,3 +215,11 @@ def test_the_accurate_tier():
     found = one(workspace, long, "en")
     assert goes_by(found, "PERSON") == ["Gerhard Schroeder"]
     assert goes_by(found, "PLACE") == ["Hanover"]
+
+
+@pytest.mark.parametrize("position", ["вулканолог", "востоковед", "кардиохирург", "волейболистка"])
+def test_a_profession_is_known_by_its_ending(base, position):
+    assert goes_by(one(base, f"Об этом рассказала {position} Анна Петрова."), "POSITION") == [
+        position
+    ]
+    assert not goes_by(one(base, "Пролог и монолог читала Анна Петрова."), "POSITION")

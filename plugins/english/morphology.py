@@ -61,7 +61,6 @@ class Dictionary:
             for reading, forms in table.items()
             for form in forms.split()
         }
-        self._fixed = {form: to for to, forms in data["fixed"].items() for form in forms.split()}
         self._peoples = re.compile(data["peoples"], re.VERBOSE)
         self.analyse = lru_cache(200_000)(self._analyse)
 
@@ -95,8 +94,6 @@ class Dictionary:
         closed = self._closed.get((tag[:2], word)) or self._closed.get((tag, word))
         if closed and (pos != "PROPN" or form == word):
             return closed[2] or word, closed[0]
-        if word in self._fixed:
-            return self._fixed[word], pos
         part = _INFLECTED.get(tag)
         if part is None:
             proper = pos == "PROPN" or (pos == "ADJ" and form.istitle() and self._of_a_name(word))
@@ -104,6 +101,11 @@ class Dictionary:
         found = self.sources(word, part)
         if part == "noun" and len(found) > 1 and found[0].endswith("is") and word[:-1] in found:
             found = [word[:-1]]  # "bases" are more often of "base" than of "basis".
+        if part == "verb" and found and found[0] + "l" in found:
+            from wordfreq import word_frequency
+
+            # The dictionary has "instal" beside "install", and "extoll" beside "extol".
+            found = [max(found, key=lambda verb: word_frequency(verb, "en", "small"))]
         if not found and word not in self.words[part] and (pos != "PROPN" or form[:-1].isupper()):
             participle = word.startswith("un") and word.endswith("ed")
             found = [] if participle else list(guesses(word, _ENDINGS[part]))

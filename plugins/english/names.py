@@ -135,7 +135,7 @@ def _checked(forms: Sequence[str], run: Run, opening: set[int], trusted: bool) -
     words = [form.lower().rstrip(".") for form in forms[first:stop] if is_word(form)]
     before = forms[first - 1].lower().rstrip(".") if first not in opening else ""
     phrase, several = " ".join(words), len(words) > 1
-    if phrase in listed("not_names") or all(form.islower() for form in forms[first:stop]):
+    if phrase.replace(".", "") in listed("not_names") or all(map(str.islower, forms[first:stop])):
         return None
     if not several and first in opening and _is_addressed(forms, stop, opening):
         return "PERSON"

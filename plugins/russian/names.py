@@ -61,8 +61,6 @@ def _checked(forms: Sequence[str], run: Run, opening: set[int], last: Run | None
         return None
     if listed("unions").fullmatch(phrase):
         return "ORG"
-    if listed("places").fullmatch(phrase):
-        return "PLACE"
     if before == "(" and last and last[1] >= first - 2 and phrase.isascii():
         return last[2]
     if (
