@@ -1,5 +1,6 @@
-"""Puzzles and word pairs, beside the paper's method through gensim on the same stock vectors."""
+"""The held-out half of the puzzles, beside the paper's method through gensim on stock vectors."""
 
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,21 +10,25 @@ from scipy.stats import spearmanr
 
 import textmine
 from textmine.spelling import fold
+from training.solver import halves
 
 from .data import arguments, print_table, rows
 from .stock import stock_vectors
 
-PAIRS = {"en": "similarity-men.tsv", "ru": "similarity-hj.tsv"}
+COLUMNS = ["clue1", "clue2", "clue3", "clue4", "solution"]
 
 
-def paper(vectors: Any, path: Path) -> list[float]:
+def held_out(data: Path, lang: str) -> list[list[str]]:
+    return [[row[column] for column in COLUMNS] for row in halves(data, lang).held_out]
+
+
+def paper(vectors: Any, puzzles: list[list[str]]) -> list[float]:
     """The shares right first time and in the top 10. An unknown solution is a miss."""
     ranks = []
-    for row in rows(path):
-        clues = [word for n in "1234" if (word := row[f"clue{n}"].lower()) in vectors]
+    for *given, solution in puzzles:
+        clues = [word for clue in given if (word := clue.lower()) in vectors]
         found = [fold(word) for word, _ in vectors.most_similar(clues)] if clues else []
-        solution = fold(row["solution"])
-        ranks.append(found.index(solution) if solution in found else 10)
+        ranks.append(found.index(fold(solution)) if fold(solution) in found else 10)
     return [float(np.mean(np.array(ranks) < most)) for most in (1, 10)]
 
 
@@ -35,47 +40,35 @@ def pairs(vectors: Any, path: Path) -> float:
     return float(spearmanr(cosines, [float(rating) for *_, rating in rated])[0])
 
 
-def ours(workspace: textmine.Workspace, folder: Path, **options: Any) -> list[object]:
-    ranks = workspace.evaluate_puzzles(folder / "puzzles.tsv", lang=folder.name, **options)
-    rated = PAIRS.get(folder.name)
-    return [
-        ranks.first,
-        ranks.top10,
-        workspace.evaluate_pairs(folder / rated).spearman if rated else "",
-    ]
+def ours(
+    workspace: textmine.Workspace, puzzles: list[list[str]], lang: str, **options: Any
+) -> list[float]:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "puzzles.tsv"
+        file.write_text("".join("\t".join(row) + "\n" for row in [COLUMNS, *puzzles]), "utf-8")
+        ranks = workspace.evaluate_puzzles(file, lang=lang, **options)
+    return [ranks.first, ranks.top10]
 
 
-def measured(data: Path, workspace: Path | None) -> Iterator[list[object]]:
-    if workspace:
-        built = textmine.open(workspace)
-        for lang in built.built.languages:
-            yield [
-                lang,
-                "paper's, corpus alone",
-                *ours(built, data / lang, method="mean", space="corpus")[:2],
-                "",
-            ]
-            if built.built.space(lang).base:
-                yield [lang, "default, base alone", *ours(built, data / lang, space="base")[:2], ""]
-            yield [lang, "default, joined", *ours(built, data / lang)]
-        return
-    for lang, rated in PAIRS.items():
-        stock, folder = stock_vectors(lang), data / lang
-        yield [
-            lang,
-            "paper's, gensim",
-            *paper(stock, folder / "puzzles.tsv"),
-            pairs(stock, folder / rated),
-        ]
-        yield [lang, "`--method mean`", *ours(textmine.open(), folder, method="mean")]
-        yield [lang, "default", *ours(textmine.open(), folder)]
+def measured(data: Path, folder: Path | None) -> Iterator[list[object]]:
+    workspace = textmine.open(folder) if folder else textmine.open()
+    for lang in workspace.built.languages if folder else ("en", "ru"):
+        puzzles = held_out(data, lang)
+        known = [lang, len(puzzles)]
+        if folder:
+            alone = ours(workspace, puzzles, lang, method="mean", space="corpus")
+            yield [*known, "paper's, corpus alone", *alone]
+        else:
+            yield [*known, "paper's, gensim", *paper(stock_vectors(lang), puzzles)]
+            yield [*known, "`--method mean`", *ours(workspace, puzzles, lang, method="mean")]
+        yield [*known, "default", *ours(workspace, puzzles, lang)]
 
 
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--workspace", type=Path, help="measure this workspace's languages instead")
     given = parser.parse_args()
-    headers = ["Language", "Method", "First", "Top 10", "Pairs, Spearman"]
+    headers = ["Language", "Puzzles", "Method", "First", "Top 10"]
     print_table(headers, measured(given.data, given.workspace))
 
 

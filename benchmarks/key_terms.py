@@ -1,26 +1,21 @@
-"""Key terms beside YAKE: F1 of the top ten against all of a document's key phrases, stemmed."""
+"""Key terms beside YAKE on the held-out half: F1 of the top ten against key phrases, stemmed."""
 
-import re
 import time
 from statistics import mean
 
-import snowballstemmer
 import yake
 
 import textmine
+from training.key_terms import SETS, halves, stemmed
 
-from .data import arguments, print_table, records
-
-SETS = {"en": ("keyphrases.jsonl", "porter"), "ru": ("keyphrases.jsonl.gz", "russian")}
+from .data import arguments, print_table
 
 
 def measured(data, lang):
-    name, algorithm = SETS[lang]
-    documents, stemmer = records(data / lang / name), snowballstemmer.stemmer(algorithm)
+    documents = halves(data, lang).held_out
 
     def stems(phrases):
-        words = (re.findall(r"\w+", phrase.lower().replace("ё", "е")) for phrase in phrases)
-        return {tuple(stemmer.stemWords(phrase)) for phrase in words}
+        return {stemmed(phrase, lang) for phrase in phrases}
 
     def row(method, extract):
         start = time.process_time()

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from textmine.analysis.arrays import Vector
-from textmine.analysis.clues import Leanings, Solver, mean_cosines
+from textmine.analysis.clues import Solver, Weights, mean_cosines
 from textmine.api import (
     VIEW_ONLY,
     Bar,
@@ -40,8 +40,9 @@ _GUESSES_WEIGHED = 3
 
 
 def solver_of(workspace: Workspace, space: Space, lang: str | None) -> Solver:
-    leanings = Leanings(**language_data(SAYS / "leanings.toml").get(lang or "", {}))
-    return workspace.built.keep((Solver, space), lambda: Solver(space, leanings))
+    tables = language_data(SAYS / "weights.toml")
+    weights = Weights(**tables.get(lang or "", tables["default"]))
+    return workspace.built.keep((Solver, space), lambda: Solver(space, weights))
 
 
 @dataclass(frozen=True)

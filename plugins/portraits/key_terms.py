@@ -1,7 +1,7 @@
 """The `terms` command: a text's names, nouns and noun groups, ranked by how much they tell."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from textmine.api import (
     View,
     Workers,
     command,
+    language_data,
 )
 from textmine.document import in_batches
 from textmine.workspace import Workspace
@@ -30,24 +31,11 @@ from textmine.workspace.portraying import portraits_of
 
 from .candidates import Candidate, candidates, numbers_of
 
-# The log odds of being a key term: for each sign, in a paragraph and in a long text. A paragraph
-# is best told by its phrases, and an article by the words that it keeps coming back to.
-_SIGNS = {
-    "mentions": (0.6, 1.15),
-    "standing alone": (1.55, 0.4),
-    "two words": (1.9, -0.3),
-    "three words": (0.4, -0.4),
-    "lateness": (-0.45, -0.45),
-    "in the first sentence": (0.3, 0.3),
-    "name": (0.75, 1.25),
-    "person": (-0.25, -0.25),
-    "first word rare in the language": (0.25, 0.25),
-    "rare among the documents": (0.17, 0.17),
-    "near the centre": (2.5, 2.5),
-    "unknown": (-0.7, -0.7),
-}
-_EVEN_ODDS = (5.0, 5.3)
-_PARAGRAPH, _ARTICLE = 60, 600
+# Each feature has a weight for a paragraph and one for an article. A paragraph is best told by its
+# phrases, and an article by the words that it keeps coming back to.
+WEIGHTS = Path(__file__).with_suffix(".toml")
+_PARAGRAPH_TERMS, _ARTICLE_TERMS = 60, 600
+Features = dict[str, Vector]
 
 
 @dataclass(frozen=True)
@@ -82,73 +70,70 @@ def terms(
 
     They are weighed against general language, and against the workspace or else the other inputs.
     """
-    drawers: dict[str, Portraits] = {}
-    for batch in in_batches(workspace.analyse(source, lang, workers)):
-        for code in {document.lang for document in batch if document.layers} - set(drawers):
-            drawers[code] = portraits_of(workspace, code)
-        numbers = [numbers_of(d, drawers[d.lang]) if d.layers else np.zeros(0, int) for d in batch]
+    weights = language_data(WEIGHTS)
+    for document, found, features in featurized(
+        workspace, workspace.analyse(source, lang, workers)
+    ):
+        odds = sum(
+            share * weights[length][name] * values
+            for length, share in length_shares(document).items()
+            for name, values in features.items()
+        )
+        yield KeyTerms(document.id, _top_terms(found, np.asarray(odds), top) if found else [])
+
+
+def length_shares(document: Document) -> dict[str, float]:
+    """How far a text counts as a paragraph, and how far as an article."""
+    length = np.log(len(document["terms"]) or 1) if document.layers else 0
+    share = float(np.interp(length, np.log([_PARAGRAPH_TERMS, _ARTICLE_TERMS]), [0, 1]))
+    return {"paragraph": 1 - share, "article": share}
+
+
+def featurized(
+    workspace: Workspace, documents: Iterable[Document]
+) -> Iterator[tuple[Document, list[Candidate], Features]]:
+    """Each document with its candidates, and a value of each feature for each of them."""
+    portraits: dict[str, Portraits] = {}
+    for batch in in_batches(documents):
+        for code in {document.lang for document in batch if document.layers} - set(portraits):
+            portraits[code] = portraits_of(workspace, code)
+        numbers = [
+            numbers_of(d, portraits[d.lang]) if d.layers else np.zeros(0, int) for d in batch
+        ]
         sizes = Counter(document.lang for document in batch)
         holders: dict[str, Counter[int]] = {code: Counter() for code in sizes}
         for document, held in zip(batch, numbers):
             holders[document.lang].update(set(held.tolist()))
         for document, held in zip(batch, numbers):
-            code = document.lang
-            found = (
-                _ranked(document, held, drawers[code], holders[code], sizes[code], top)
-                if held.max(initial=-1) >= 0
-                else []
-            )
-            yield KeyTerms(document.id, found)
+            code, found, features = document.lang, [], {}
+            if held.max(initial=-1) >= 0:
+                found = [*candidates(document, held), *_distant(document, portraits[code])]
+            if found:
+                features = _features(
+                    document, found, held, portraits[code], holders[code], sizes[code]
+                )
+            yield document, found, features
 
 
-def _ranked(
+def _features(
     document: Document,
+    found: Sequence[Candidate],
     numbers: Ints,
-    drawn: Portraits,
+    portraits: Portraits,
     holders: Counter[int],
     inputs: int,
-    top: int,
-) -> list[KeyTerm]:
-    found = [*candidates(document, numbers), *_distant(document, drawn)]
-    if not found:
-        return []
+) -> Features:
     kept = numbers[numbers >= 0].tolist()
     words, first, counts = np.unique(
         [*kept, *(w for c in found if c.kind == "PAIR" for w in c.words)],
         return_index=True,
         return_counts=True,
     )
-    general, rare = drawn.general(words), drawn.rarity(words)
-    vectors = drawn.vectors(words)
-    centre = drawn.centred(((1 + np.log(counts)) * rare * (1 + 3 / (1 + first / 15))) @ vectors)
-    if not drawn.artifact:
+    general, rare = portraits.general(words), portraits.rarity(words)
+    vectors = portraits.vectors(words)
+    centre = portraits.centred(((1 + np.log(counts)) * rare * (1 + 3 / (1 + first / 15))) @ vectors)
+    if not portraits.artifact:
         rare = rarity(np.array([holders[word] for word in words.tolist()]), inputs, general)
-    scores = _odds(document, found, words, general, rare, vectors @ centre)
-    chosen: list[KeyTerm] = []
-    taken: set[int] = set()
-    for place in np.argsort(-scores, kind="stable").tolist():
-        candidate = found[place]
-        rows = {row for span in candidate.spans for row in range(*span)}
-        # What only ever stands inside terms already chosen adds nothing.
-        if not rows <= taken or len(candidate.words) > 1:
-            taken |= rows
-            spelling = candidate.spellings.most_common(1)[0][0]
-            chosen.append(
-                KeyTerm(candidate.term, spelling, float(1 / (1 + np.exp(-scores[place]))))
-            )
-            if len(chosen) == top:
-                break
-    return chosen
-
-
-def _odds(
-    document: Document,
-    found: Sequence[Candidate],
-    words: Ints,
-    general: Vector,
-    rare: Vector,
-    central: Vector,
-) -> Vector:
     lengths = np.array([len(candidate.words) for candidate in found])
     starts = np.cumsum(lengths) - lengths
     places = np.searchsorted(words, [word for candidate in found for word in candidate.words])
@@ -159,33 +144,47 @@ def _odds(
     def mean(values: Vector) -> Vector:
         return np.add.reduceat(values[places], starts) / lengths
 
-    signs = {
-        "mentions": np.log(mentions),
-        "standing alone": alone / mentions,
-        "two words": (size > 1) | (kinds == "PAIR"),
-        "three words": size > 2,
-        "lateness": np.log1p(first / 15),
-        "in the first sentence": document["terms"].start[first] < document["sentences"].end[0],
+    return {
+        "intercept": np.ones(len(found)),
+        "log_mentions": np.log(mentions),
+        "standing_alone": alone / mentions,
+        "two_words": (size > 1) | (kinds == "PAIR"),
+        "three_words": size > 2,
+        "log_position": np.log1p(first / 15),
+        "in_first_sentence": document["terms"].start[first] < document["sentences"].end[0],
         "name": np.isin(kinds, NAMES),
         "person": kinds == "PERSON",
-        "first word rare in the language": -4 - np.log10(general[places[starts]].clip(RAREST)),
-        "rare among the documents": mean(rare),
-        "near the centre": mean(central),
-        "unknown": mean((general == 0) * 1.0),
+        "first_word_rarity": -4 - np.log10(general[places[starts]].clip(RAREST)),
+        "idf": mean(rare),
+        "centroid_cosine": mean(vectors @ centre),
+        "unknown_words": mean((general == 0) * 1.0),
     }
-    length, ends = np.log(len(document["terms"])), np.log([_PARAGRAPH, _ARTICLE])
-    odds = sum(np.interp(length, ends, _SIGNS[name]) * sign for name, sign in signs.items())
-    return np.asarray(odds - np.interp(length, ends, _EVEN_ODDS))
 
 
-def _distant(document: Document, drawn: Portraits) -> list[Candidate]:
+def _top_terms(found: Sequence[Candidate], odds: Vector, top: int) -> list[KeyTerm]:
+    chosen: list[KeyTerm] = []
+    taken: set[int] = set()
+    for place in np.argsort(-odds, kind="stable").tolist():
+        candidate = found[place]
+        rows = {row for span in candidate.spans for row in range(*span)}
+        # What only ever stands inside terms already chosen adds nothing.
+        if not rows <= taken or len(candidate.words) > 1:
+            taken |= rows
+            spelling = candidate.spellings.most_common(1)[0][0]
+            chosen.append(KeyTerm(candidate.term, spelling, float(1 / (1 + np.exp(-odds[place])))))
+            if len(chosen) == top:
+                break
+    return chosen
+
+
+def _distant(document: Document, portraits: Portraits) -> list[Candidate]:
     """The corpus's terms whose words keep together at a distance."""
-    if not len(drawn.pairs):
+    if not len(portraits.pairs):
         return []
-    layer, stream = document["terms"], drawn.stream([document])
+    layer, stream = document["terms"], portraits.stream([document])
     found: dict[int, Candidate] = {}
-    for a, b, pair in sorted(zip(*(c.tolist() for c in pair_places(stream, drawn.pairs)))):
-        name, words = drawn.text(drawn.first_pair + pair), drawn.pairs[pair].tolist()
+    for a, b, pair in sorted(zip(*(c.tolist() for c in pair_places(stream, portraits.pairs)))):
+        name, words = portraits.text(portraits.first_pair + pair), portraits.pairs[pair].tolist()
         candidate = found.setdefault(pair, Candidate(name, "PAIR", words))
         candidate.spans.append((int(stream.rows[a]), int(stream.rows[a]) + 1))
         ends = (slice(layer.start[stream.rows[i]], layer.end[stream.stops[i] - 1]) for i in (a, b))

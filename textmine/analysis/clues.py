@@ -19,22 +19,21 @@ _CHECKED_FOR_ROOTS = 12
 
 
 @dataclass(frozen=True)
-class Leanings:
-    """What makes an answer likely, as terms of its log odds."""
+class Weights:
+    """Of the features in an answer's log odds. `training.solver` fits them."""
 
     # The mean over the clues of the logarithm of the cosine: every clue has to agree.
-    agreement: float = 14.0
-    hubness: float = -11.0
-    # Powers of ten of frequency above one in 100,000, and their square.
-    frequency: float = 2.0
-    frequency_squared: float = -0.5
-    noun: float = 1.0
-    # Sharing a root with a clue.
-    root: float = -0.5
-    # The logarithm of how far the vector is trusted.
-    trust: float = 8.0
+    agreement: float = 0.0
+    hubness: float = 0.0
+    log_frequency: float = 0.0
+    log_frequency_squared: float = 0.0
+    noun: float = 0.0
+    shared_root: float = 0.0
+    # How much evidence the vector rests on. Not fitted: everyday puzzles would teach it to shun a
+    # corpus's own words.
+    log_confidence: float = 8.0
     # How much more often than by chance it stands near the clues in the corpus.
-    company: float = 1.0
+    cooccurrence: float = 0.0
 
 
 @lru_cache(50_000)
@@ -59,25 +58,26 @@ def _any_shared_root(some: Sequence[str], others: Sequence[str]) -> bool:
     return False
 
 
+def prior_features(space: Space) -> dict[str, Vector]:
+    """Each candidate's features that do not depend on the clues."""
+    common = np.log10(np.clip(space.column("frequency"), 1e-7, 3e-4)) + 5
+    parts = space.column("parts")
+    return {
+        "hubness": space.column("hubness"),
+        "log_frequency": common,
+        "log_frequency_squared": common**2,
+        "noun": (parts == 0) | (parts & NOUN > 0),
+        "log_confidence": np.log(space.weight + 1e-9),
+    }
+
+
 class Solver:
     """Scores every candidate of a space against sets of clues."""
 
-    def __init__(self, space: Space, leanings: Leanings) -> None:
-        self.space = space
-        self._leanings = leanings
-
-    @cached_property
-    def _prior(self) -> Vector:
-        space, lean = self.space, self._leanings
-        common = np.log10(np.clip(space.column("frequency"), 1e-7, 3e-4)) + 5
-        parts = space.column("parts")
-        return (
-            lean.hubness * space.column("hubness")
-            + lean.frequency * common
-            + lean.frequency_squared * common**2
-            + lean.noun * ((parts == 0) | (parts & NOUN > 0))
-            + lean.trust * np.log(space.weight + 1e-9)
-        ).astype(np.float32)
+    def __init__(self, space: Space, weights: Weights) -> None:
+        self.space, self._weights = space, weights
+        terms = [getattr(weights, name) * row for name, row in prior_features(space).items()]
+        self._prior = np.sum(terms, axis=0, dtype=np.float32)
 
     @cached_property
     def familiarity(self) -> Vector:
@@ -105,7 +105,7 @@ class Solver:
             odds = next(rows).copy()
             for row in islice(rows, len(clues) - 1):
                 odds += row
-            odds *= self._leanings.agreement / len(clues)
+            odds *= self._weights.agreement / len(clues)
             odds += self._prior
             self._adjust(odds, clues)
             yield odds
@@ -115,7 +115,7 @@ class Solver:
         for clue in clues:
             places, strengths = space.company(clue)
             if len(places):
-                odds[places] += self._leanings.company / len(clues) * strengths
+                odds[places] += self._weights.cooccurrence / len(clues) * strengths
         odds[[place for clue in clues for place in space.places(clue)]] = -np.inf
         given = [word for clue in clues for word in _words(clue.text)]
         for place in best(odds, _CHECKED_FOR_ROOTS).tolist():
@@ -123,7 +123,7 @@ class Solver:
             if len(words) == 1 and words[0] in given:
                 odds[place] -= 5  # "York" is no answer to "New York".
             elif _any_shared_root(words, given):
-                odds[place] += self._leanings.root
+                odds[place] += self._weights.shared_root
 
 
 def mean_cosines(space: Space, puzzles: Sequence[Sequence[Term]]) -> Matrix:
