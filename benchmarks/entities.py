@@ -1,13 +1,19 @@
-"""Names, lemmas, dates, money and links, beside natasha's and spaCy's own pipelines."""
+"""Names, lemmas, dates, money and links, beside natasha's and spaCy's own pipelines.
+
+Only `names` and `accurate` are on unseen data. The rules were developed against the sets of the
+other parts, which can show that a change did harm but not how good the rules are.
+"""
 
 import json
 import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from statistics import harmonic_mean, mean
 from typing import Any
 
 import textmine
+from training.search import Halves, split
 
 from . import stock_annotation as stock
 from .data import arguments, print_table, records
@@ -15,6 +21,13 @@ from .data import arguments, print_table, records
 Row = Sequence[object]
 _GOLD = {"PER": "PERSON", "ORG": "ORG", "LOC": "PLACE"}
 _CONTENT = ("NOUN", "VERB", "ADJ")
+NAME_SETS = (
+    "en/entities-fiction",
+    "train/en-entities-gum",
+    "train/en-entities-wnut17",
+    "train/en-entities-btc",
+    "ru/entities-fiction",
+)
 ACCURATE = '[stages.en-names]\nmodel = "dslim/bert-base-NER"\n'
 
 
@@ -40,25 +53,41 @@ def f1(found: set[Any], gold: set[Any]) -> float:
     return 2 * len(found & gold) / (len(found) + len(gold))
 
 
-def names(data: Path) -> Iterator[Row]:
-    for lang in ("ru", "en"):
-        gold = records(data / lang / "entities.jsonl")
-        texts = [document["text"] for document in gold]
-        scores = (
-            f1(spans(found, _GOLD.values()), spans(gold, _GOLD.values()))
-            for found in (stock.annotate(texts, lang), ours(texts, lang))
+def overlap_f1(found: set[Any], gold: set[Any]) -> float:
+    """A span counts if it overlaps one of its type: sets differ on whether "Mr" is in a name."""
+
+    def share_met(some: set[Any], others: set[Any]) -> float:
+        covered = {(n, at, kind) for n, start, end, kind in others for at in range(start, end)}
+        return mean(any((n, at, kind) in covered for at in range(a, b)) for n, a, b, kind in some)
+
+    return harmonic_mean([share_met(found, gold), share_met(gold, found)])
+
+
+def name_halves(data: Path, name: str) -> Halves:
+    """English fiction and GUM are split by document, and the others by text."""
+
+    def key(record: dict[str, Any]) -> str:
+        by_document = name in ("en/entities-fiction", "train/en-entities-gum")
+        return record["id"].rpartition("-")[0] if by_document else record["text"]
+
+    return split(records(data / f"{name}.jsonl.gz"), key)
+
+
+def names(data: Path, sets: Sequence[str] = NAME_SETS, settings: str = "") -> Iterator[Row]:
+    for name in sets:
+        held_out, lang = name_halves(data, name).held_out, "ru" if name.startswith("ru") else "en"
+        texts = [document["text"] for document in held_out]
+        gold, *found = (
+            spans(documents, _GOLD.values())
+            for documents in (held_out, stock.annotate(texts, lang), ours(texts, lang, settings))
         )
-        yield f"Span F1, {lang}", *scores
+        yield f"Exact F1, {name}, {len(gold):,} names", *(f1(some, gold) for some in found)
+        yield f"Overlap F1, {name}", *(overlap_f1(some, gold) for some in found)
 
 
 def accurate(data: Path) -> Iterator[Row]:
-    gold = records(data / "en/entities.jsonl")
-    texts = [document["text"] for document in gold]
-    scores = (
-        f1(spans(found, _GOLD.values()), spans(gold, _GOLD.values()))
-        for found in (stock.annotate(texts, "en"), ours(texts, "en", ACCURATE))
-    )
-    yield "Span F1, en, accurate tier", *scores
+    for title, *scores in names(data, NAME_SETS[:-1], ACCURATE):
+        yield f"{title}, accurate tier", *scores
 
 
 def treebank(path: Path) -> tuple[list[str], list[tuple[int, int, int, str, str]]]:
@@ -99,24 +128,6 @@ def lemmas(data: Path) -> Iterator[Row]:
             for found in (stock.annotate(texts, lang), ours(texts, lang))
         )
         yield f"Lemma errors in {len(words):,} words, {lang}/{path.stem}", *errors
-
-
-def passes(case: dict[str, Any], found: dict[str, Any]) -> bool:
-    """Whether an annotation has every lemma and entity that a hard case expects."""
-    lemmas = {token["lemma"] for token in found["tokens"]}
-    return lemmas >= set(case["expect"]["lemmas"]) and all(
-        any(entity.items() >= wanted.items() for entity in found["entities"])
-        for wanted in case["expect"]["entities"]
-    )
-
-
-def hard(data: Path) -> Iterator[Row]:
-    cases = records(data / "hard-cases.jsonl")
-    right = (
-        sum(passes(case, *annotate([case["text"]], case["lang"])) for case in cases)
-        for annotate in (lambda texts, lang: stock.annotate(texts, lang, values=True), ours)
-    )
-    yield f"Hard cases right, of {len(cases)}", *right
 
 
 def values(data: Path) -> Iterator[Row]:
@@ -188,13 +199,13 @@ def links(data: Path) -> Iterator[Row]:
 
 
 PARTS: dict[str, Callable[[Path], Iterator[Row]]] = {
-    part.__name__: part for part in (names, lemmas, hard, values, links, accurate)
+    part.__name__: part for part in (names, lemmas, values, links, accurate)
 }
 
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=["names"])
     given = parser.parse_args()
     rows = (row for name in given.only for row in PARTS[name](given.data))
     print_table(["Measure", "Stock", "textmine"], rows)

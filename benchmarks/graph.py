@@ -10,6 +10,7 @@ from pathlib import Path
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import accuracy_score, f1_score
+from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
 import textmine
@@ -37,14 +38,21 @@ def spam(data: Path) -> Iterator[list[object]]:
     texts, labels = [r["text"] for r in train], [r["label"] for r in train]
     truth = [r["label"] for r in test]
     yield ["Always ham", 0, truth.count("ham") / len(truth), 0.0]
-    bag = CountVectorizer(analyzer=str.split)
+    bag, forest = CountVectorizer(analyzer=str.split), RandomForestClassifier(random_state=0)
+
+    def cross_validated(k: int) -> float:
+        distinct = dict(zip(texts, labels))
+        model = make_pipeline(CoreFilter(k, "en"), bag, forest)
+        return cross_val_score(model, list(distinct), list(distinct.values()), cv=3).mean()
+
+    k = max((2, 3, 5, 8, 12), key=cross_validated)
     for name, steps in {
         "All words": (CoreFilter(0, "en"), bag),
         "The deepest core": (CoreFilter(None, "en"), bag),
-        "The 5-core": (CoreFilter(5, "en"), bag),
+        f"The {k}-core": (CoreFilter(k, "en"), bag),
         "Chromatic embedding": (ChromaticVectorizer(stop_words="en"),),
     }.items():
-        model = make_pipeline(*steps, RandomForestClassifier(random_state=0)).fit(texts, labels)
+        model = make_pipeline(*steps, forest).fit(texts, labels)
         guessed = model.predict([r["text"] for r in test])
         scores = accuracy_score(truth, guessed), f1_score(truth, guessed, pos_label="spam")
         yield [name, model[-1].n_features_in_, *scores]

@@ -4,19 +4,18 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-_TYPES = {"PER": "PERSON", "GPE": "PLACE", "LOC": "PLACE", "FAC": "PLACE", "QUANTITY": "MEASURE"}
+_TYPES = {"PER": "PERSON", "GPE": "PLACE", "LOC": "PLACE", "FAC": "PLACE"}
 
 
 def annotate(texts: Sequence[str], lang: str, values: bool = False) -> list[dict[str, Any]]:
-    """`values` also runs natasha's slow extractors of dates, money and addresses."""
+    """`values` also runs natasha's slow extractors of dates and money."""
     if lang == "ru":
         return [_natasha(text, values) for text in texts]
     return list(_spacy(texts, lang))
 
 
-def _entity(text: str, start: int, end: int, kind: str, normal: str = "") -> dict[str, Any]:
-    kind, written = _TYPES.get(kind, kind), text[start:end]
-    return {"start": start, "end": end, "type": kind, "text": written, "normal": normal or written}
+def _entity(start: int, end: int, kind: str) -> dict[str, Any]:
+    return {"start": start, "end": end, "type": _TYPES.get(kind, kind)}
 
 
 @cache
@@ -41,7 +40,7 @@ def _spacy(texts: Sequence[str], lang: str) -> Iterator[dict[str, Any]]:
                 }
                 for token in doc
             ],
-            "entities": [_entity(doc.text, e.start_char, e.end_char, e.label_) for e in doc.ents],
+            "entities": [_entity(e.start_char, e.end_char, e.label_) for e in doc.ents],
         }
 
 
@@ -60,30 +59,23 @@ def _natasha_parts() -> tuple[Any, ...]:
     extractors = {
         "DATE": natasha.DatesExtractor(vocab),
         "MONEY": natasha.MoneyExtractor(vocab),
-        "ADDRESS": natasha.AddrExtractor(vocab),
     }
-    models = natasha.NewsMorphTagger, natasha.NewsSyntaxParser, natasha.NewsNERTagger
+    models = natasha.NewsMorphTagger, natasha.NewsNERTagger
     return natasha.Doc, natasha.Segmenter(), vocab, extractors, *(m(embedding) for m in models)
 
 
 def _natasha(text: str, values: bool) -> dict[str, Any]:
     if not text.strip():
         return {"tokens": [], "entities": []}
-    make, segmenter, vocab, extractors, morphology, syntax, names = _natasha_parts()
-    doc, short = make(text), len(text) < 300
+    make, segmenter, vocab, extractors, morphology, names = _natasha_parts()
+    doc = make(text)
     doc.segment(segmenter)
     doc.tag_morph(morphology)
     doc.tag_ner(names)
     for token in doc.tokens:
         token.lemmatize(vocab)
-    if values and short:  # Only the short hard cases are scored on normal forms and addresses.
-        doc.parse_syntax(syntax)
-        for span in doc.spans:
-            span.normalize(vocab)
-    entities = [_entity(text, s.start, s.stop, s.type, s.normal) for s in doc.spans]
+    entities = [_entity(s.start, s.stop, s.type) for s in doc.spans]
     for kind in ("DATE", "MONEY") if values else ():
-        entities += [_entity(text, m.start, m.stop, kind) for m in extractors[kind](text)]
-    if values and short and (address := extractors["ADDRESS"].find(text)):
-        entities.append(_entity(text, address.start, address.stop, "ADDRESS"))
+        entities += [_entity(m.start, m.stop, kind) for m in extractors[kind](text)]
     tokens = [{"start": t.start, "end": t.stop, "lemma": t.lemma} for t in doc.tokens]
     return {"tokens": tokens, "entities": entities}
