@@ -1,5 +1,6 @@
 """True equations, each with false ones that differ from it by a near word."""
 
+import random
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from textmine.api import Space
 from training.search import Halves, split
 
 CHECKS = Path(__file__).with_name("checks")
+Triple = tuple[str, str, str]
 
 
 class Case(NamedTuple):
@@ -18,6 +20,27 @@ class Case(NamedTuple):
     noun: str
     wrong_adjective: str
     wrong_noun: str
+
+    @property
+    def true(self) -> Triple:
+        return self.answers[0], self.adjective, self.noun
+
+    def wanted(self, unknown: int) -> list[str]:
+        return [self.true[unknown]] if unknown else self.answers
+
+
+def variants(cases: list[Case]) -> dict[str, list[Triple]]:
+    """Each kind of equation. In the last two, the part is that of some other case."""
+    true = [case.true for case in cases]
+    mixed = list(zip(true, random.Random(0).sample(true, len(true))))
+    found = {
+        "true": true,
+        "opposite adjective": [(c.answers[0], c.wrong_adjective, c.noun) for c in cases],
+        "near noun": [(c.answers[0], c.adjective, c.wrong_noun) for c in cases],
+        "random adjective": [(w, other, n) for (w, a, n), (_, other, _) in mixed if other != a],
+        "random noun": [(w, a, other) for (w, a, n), (_, _, other) in mixed if other != n],
+    }
+    return {kind: list(filter(all, triples)) for kind, triples in found.items()}
 
 
 def everyday(space: Space, lang: str) -> Halves:

@@ -1,28 +1,34 @@
-"""The geometry commands: the notebook's method beside the default, in English and Russian."""
+"""The geometry commands beside a peer, on the held-out half of each set, in English and Russian.
+
+Items that the seed lists hold are left out. `training.geometry` fits the weights on the other half.
+"""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from scipy.stats import spearmanr
-from sklearn.metrics import roc_auc_score
 
 import textmine
-from benchmarks.data import arguments, print_table, rows
+from benchmarks.data import arguments, print_table, records, rows
+from benchmarks.equations import CHECKS, Case, everyday, glosses, variants
 from textmine.output.progress import collecting
+from textmine.plugins.geometry.equations import PARTS
 from textmine.plugins.geometry.seeds import seeds_of
+from training.search import is_held_out
 
 Rows = Iterator[list[object]]
-# The language model is slow, and so is given a sample.
-NEURAL_SAMPLE = 150
 
 
 class Tasks:
-    """Each yields rows of a measure, a method, how many items were scored, and the figure."""
+    """Each yields rows of a measure, a method, how many items were scored, and the figure.
 
-    def __init__(self, data: Path, lang: str, neural: bool) -> None:
-        self.data, self.lang, self.neural = data, lang, neural and lang == "en"
+    The default method's rows come first.
+    """
+
+    def __init__(self, data: Path, lang: str, held_out: bool = True) -> None:
+        self.data, self.lang, self.held_out = data, lang, held_out
         self.workspace = textmine.open()
         self.seeds = seeds_of(self.workspace, lang)
         self.space = self.seeds.space
@@ -31,119 +37,126 @@ class Tasks:
         with collecting():
             return self.workspace.run(name, *words, lang=self.lang, **options)
 
-    def known(self, name: str, *columns: str) -> list[dict[str, str]]:
-        table = rows(self.data / f"{name}.tsv")
-        return [row for row in table if all(self.space.find(row[c]) for c in columns)]
+    def known(self, name: str, key: str, *others: str) -> list[dict[str, str]]:
+        """The rows that have vectors, in the half that their `key` falls in."""
+        table = rows((self.data if self.lang == "en" else CHECKS) / self.lang / f"{name}.tsv")
+        half = (row for row in table if is_held_out(row[key]) == self.held_out)
+        words = others or [key]
+        return [row for row in half if all(self.space.find(row[column]) for column in words)]
 
     def pair(self, row: dict[str, str]) -> list[str]:
         return [self.space.term(row[column]).text for column in ("word1", "word2")]
 
     def expand(self) -> Rows:
-        classes: dict[str, dict[object, str]] = {}
-        for row in self.known("categories", "word"):
-            family = self.space.family(self.space.term(row["word"]).text)
-            classes.setdefault(row["category"], {}).setdefault(family, row["word"])
-        for method in ("notebook", "mean", "default"):
-            hits = sum(
-                self.space.family(term) in members
-                for members in classes.values()
-                for term in self.ask("expand", [*members.values()][:5], top=20, method=method).terms
-            )
-            yield ["precision at 20", method, len(classes), hits / 20 / len(classes)]
+        family, classes = self.space.family, {}
+        for row in self.known("categories", "category", "word"):
+            members = classes.setdefault(row["category"], {})
+            members.setdefault(family(self.space.term(row["word"]).text), row["word"])
+        listed = {family(word) for kinds in self.seeds.classes.values() for word in kinds}
+        for method in ("default", "notebook", "mean"):
+            hits = 0
+            for members in classes.values():
+                found = self.ask("expand", [*members.values()][:5], top=40, method=method).terms
+                unlisted = [word for word in map(family, found) if word not in listed]
+                hits += sum(word in members for word in unlisted[:10])
+            yield ["precision at 10", method, len(classes), hits / 10 / len(classes)]
 
     def relation(self) -> Rows:
+        listed = set(map(frozenset, [*self.seeds.antonyms, *self.seeds.synonyms]))
         table = [
-            r for r in self.known("antonyms-synonyms", "word1", "word2") if r["split"] == "test"
+            row
+            for row in self.known("antonyms-synonyms", "word1", "word1", "word2")
+            if row["split"] == "test" and frozenset(self.pair(row)) not in listed
         ]
-        seen = set(map(frozenset, [*self.seeds.antonyms, *self.seeds.synonyms]))
-        unseen = np.array([frozenset(self.pair(row)) not in seen for row in table])
         opposed = np.array([row["relation"] == "antonym" for row in table])
-        for method in ("notebook", "default"):
+        for method in ("default", "notebook"):
             found = [self.ask("relation", r["word1"], r["word2"], method=method) for r in table]
             right = np.array([answer.antonymy > 0.5 for answer in found]) == opposed
             yield ["accuracy", method, len(right), right.mean()]
-        yield ["accuracy, pairs in no seed list", method, unseen.sum(), right[unseen].mean()]
-        said = np.array([answer.relation in ("antonyms", "synonyms") for answer in found])
-        yield ["accuracy where it says either", method, said.sum(), right[said].mean()]
+            said = np.array([answer.relation in ("antonyms", "synonyms") for answer in found])
+            if method == "default":
+                yield ["accuracy where it says either", method, said.sum(), right[said].mean()]
 
     def grammar(self) -> Rows:
-        files = sorted((self.data / "grammar").glob("*.tsv"))
-        paradigms = {path.stem: [(r["good"], r["bad"]) for r in rows(path)] for path in files}
-        for method in ("notebook", "default", *["neural"] * self.neural):
-            most = NEURAL_SAMPLE if method == "neural" else None
-            wins = {name: self.wins(pairs[:most], method) for name, pairs in paradigms.items()}
-            everything = np.concatenate(list(wins.values()))
-            yield ["accuracy", method, len(everything), everything.mean()]
-            if method == "default" and len(wins) > 1:
-                yield from ([name, method, len(won), won.mean()] for name, won in wins.items())
+        """The rules were written beside other sentences, so all of these are held out."""
+        good = [record[self.lang] for record in records(self.data / "parallel/sib200.jsonl.gz")]
         chance = random.Random(0)
-        good = [good for pairs in paradigms.values() for good, _ in pairs[:100]]
-        swapped = [(text, _swapped(text, chance)) for text in good if text.count(" ") > 2]
-        for method in ("notebook", "default"):
-            yield ["two words swapped", method, len(swapped), self.wins(swapped, method).mean()]
-
-    def wins(self, pairs: Sequence[tuple[str, str]], method: str) -> np.ndarray:
-        """1 where the good sentence scores higher, and a half for a tie."""
-        judged = self.ask("grammar", [text for pair in pairs for text in pair], method=method)
-        scores = np.array([sentence.score for sentence in judged.sentences])
-        return (np.sign(scores[::2] - scores[1::2]) + 1) / 2
+        pairs = [(text, _swapped(text, chance)) for text in good if text.count(" ") > 2]
+        for method in ("default", "notebook"):
+            judged = self.ask("grammar", [text for pair in pairs for text in pair], method=method)
+            scores = np.array([sentence.score for sentence in judged.sentences])
+            wins = (np.sign(scores[::2] - scores[1::2]) + 1) / 2
+            yield ["two words swapped", method, len(wins), wins.mean()]
+            if method == "default":
+                flagged = [bool(sentence.faults) for sentence in judged.sentences[::2]]
+                yield ["sound sentences flagged", method, len(flagged), np.mean(flagged)]
 
     def abstractness(self) -> Rows:
+        listed = {word for _, words in self.seeds.headed("abstractness.txt") for word in words}
         table = self.known("concreteness", "word")
-        seen = {word for _, words in self.seeds.headed("abstractness.txt") for word in words}
-        unseen = [row for row in table if self.space.term(row["word"]).text not in seen]
-        trials = [("", "axis", table), ("", "default", table)]
-        trials.append((", words in no seed list", "default", unseen))
-        if self.neural:
-            trials.insert(0, ("", "notebook", random.Random(0).sample(table, NEURAL_SAMPLE)))
-        for note, method, part in trials:
-            found = self.ask("abstractness", [row["word"] for row in part], method=method).words
-            rho = spearmanr([word.score for word in found], [-float(r["mean"]) for r in part])[0]
-            yield [f"Spearman{note}", method, len(part), rho]
+        table = [row for row in table if self.space.term(row["word"]).text not in listed]
+        for method in ("default", "axis"):
+            found = self.ask("abstractness", [row["word"] for row in table], method=method).words
+            rho = spearmanr([word.score for word in found], [-float(r["mean"]) for r in table])[0]
+            yield ["Spearman", method, len(table), rho]
 
     def hierarchy(self) -> Rows:
-        table = self.known("hypernyms", "word1", "word2")
-        pairs = [self.pair(row) for row in table if row["label"] == "True"]
-        for method in (*["notebook"] * self.neural, "default"):
-            asked = random.Random(0).sample(pairs, NEURAL_SAMPLE) if method == "notebook" else pairs
-            # The broader word goes first, so that a tie counts as wrong.
-            found = [self.ask("hierarchy", pair[::-1], method=method) for pair in asked]
-            right = np.array([tree.words[-1].term == pair[1] for tree, pair in zip(found, asked)])
-            yield ["the broader of two", method, len(right), right.mean()]
-        unseen = np.array([broad not in self.seeds.classes for _, broad in pairs])
-        yield ["the same, where it is no seed class", method, unseen.sum(), right[unseen].mean()]
-        yield ["true pairs joined", method, len(found), np.mean([bool(t.edges) for t in found])]
-        if others := [self.pair(row) for row in table if row["label"] != "True"]:
+        seeds, true, false = self.seeds, [], []
+        for row in self.known("hypernyms", "word1", "word1", "word2"):
+            a, b = self.pair(row)
+            # The list also decides that two of its classes are not kinds of each other.
+            if not (a in seeds.kinds(b) or b in seeds.kinds(a) or {a, b} <= seeds.classes.keys()):
+                (true if row["label"] == "True" else false).append([a, b])
+        mixed = zip(true, random.Random(0).sample(true, len(true)))
+        mixed = [[a, b] for (a, _), (_, b) in mixed if [a, b] not in true and a != b]
+        mixed = [[a, b] for a, b in mixed if a not in seeds.kinds(b)]
+        for name, pairs in (("true", true), ("false", false), ("shuffled", mixed)):
             joined = [
-                any(edge.narrower == pair[0] for edge in self.ask("hierarchy", pair).edges)
-                for pair in others
+                any(e.narrower == p[0] for e in self.ask("hierarchy", p).edges) for p in pairs
             ]
-            yield ["false pairs joined", method, len(others), np.mean(joined)]
+            yield [f"{name} pairs joined", "default", len(pairs), np.mean(joined)]
+        pairs = [pair for pair in true if pair[1] not in seeds.classes]
+        # The broader word goes first, so that a tie counts as wrong.
+        right = [self.ask("hierarchy", pair[::-1]).words[-1].term == pair[1] for pair in pairs]
+        commoner = [self.space.commonness(b) > self.space.commonness(a) for a, b in pairs]
+        for method, found in (("default", right), ("the commoner", commoner)):
+            if found:
+                yield ["the broader of two, if no seed class", method, len(found), np.mean(found)]
+
+    def equations(self) -> dict[str, list[Case]]:
+        listed = {word for word, _, _ in self.seeds.groups("equations.txt")}
+        sets = {"everyday": everyday(self.space, self.lang)}
+        if self.lang == "en":
+            sets["glosses"] = glosses(self.space, self.data)
+        return {
+            name: [
+                case
+                for case in halves[self.held_out]
+                if listed.isdisjoint(self.space.term(word).text for word in case.answers)
+            ]
+            for name, halves in sets.items()
+        }
 
     def equation(self) -> Rows:
-        table = [
-            (answers, row["adjective"], row["noun"])
-            for row in self.known("definitions", "adjective", "noun")
-            if (answers := [word for word in row["answers"].split("|") if self.space.find(word)])
-        ]
-        words = [answers[0] for answers, _, _ in table]
-        shuffled = random.Random(0).sample(words, len(words))
-        for method in ("notebook", "default"):
-            scores = [
-                self.ask("equation", word=word, adjective=adjective, noun=noun, method=method).score
-                for word, (_, adjective, noun) in zip(words + shuffled, table * 2)
-            ]
-            truth = [1] * len(table) + [0] * len(table)
-            yield ["AUC", method, len(table), roc_auc_score(truth, scores)]
-        sample = table[::4] if len(table) > 100 else table
-        for unknown in ("word", "adjective", "noun"):
-            hits = 0
-            for answers, adjective, noun in sample:
-                parts = {"word": answers[0], "adjective": adjective, "noun": noun}
-                wanted = answers if unknown == "word" else [parts[unknown]]
-                found = self.ask("equation", **{**parts, unknown: "?"}).terms
-                hits += any(self.space.term(word).text in found for word in wanted)
-            yield [f"the {unknown} in the top 10", "default", len(sample), hits / len(sample)]
+        for name, cases in self.equations().items():
+            for method in ("default", "notebook"):
+                for kind, triples in variants(cases).items():
+                    asked = (dict(zip(PARTS, triple), method=method) for triple in triples)
+                    found = [self.ask("equation", **options).holds for options in asked]
+                    for said, verdict in (("holds", True), ("fails", False)):
+                        share = found.count(verdict) / len(found)
+                        yield [f"{name}, {kind}: {said}", method, len(found), share]
+
+    def solving(self) -> Rows:
+        cases = [case for cases in self.equations().values() for case in cases]
+        for place, unknown in enumerate(PARTS):
+            for method in ("default", "notebook"):
+                hits = []
+                for case in cases:
+                    parts = {**dict(zip(PARTS, case.true)), unknown: "?"}
+                    found = self.ask("equation", **parts, method=method).terms
+                    hits.append(any(self.space.term(w).text in found for w in case.wanted(place)))
+                yield [f"the {unknown} in the top 10", method, len(hits), np.mean(hits)]
 
 
 def _swapped(sentence: str, chance: random.Random) -> str:
@@ -153,15 +166,14 @@ def _swapped(sentence: str, chance: random.Random) -> str:
     return " ".join(words) + "."
 
 
-TASKS = ("expand", "relation", "grammar", "abstractness", "hierarchy", "equation")
+TASKS = ("expand", "relation", "grammar", "abstractness", "hierarchy", "equation", "solving")
 
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--only", choices=TASKS, nargs="+")
-    parser.add_argument("--neural", action="store_true", help="measure GPT-2 too")
     options = parser.parse_args()
-    for lang, folder in (("en", options.data), ("ru", Path(__file__).with_name("checks"))):
-        tasks = Tasks(folder / lang, lang, options.neural)
+    for lang in ("en", "ru"):
+        tasks = Tasks(options.data, lang)
         print_table(
             [lang, "Measure", "Method", "Items", "Figure"],
             ([name, *row] for name in options.only or TASKS for row in getattr(tasks, name)()),

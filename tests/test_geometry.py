@@ -121,6 +121,15 @@ def test_opposite(base):
     assert "unhappy" in base.run("opposite", "happy", top=3).terms
 
 
+def test_a_listed_answer_is_marked_and_has_its_real_score(base):
+    found = base.run("opposite", "happy")
+    assert found.listed == found.terms[:1] == ["sad"]
+    pair = base.run("relation", "happy", "sad")
+    assert found.words[0].score == pytest.approx(pair.similarity * pair.antonymy**2)
+    edges = base.run("hierarchy", ["dachshund", "poodle", "dog"]).edges
+    assert {edge.narrower: edge.listed for edge in edges} == {"dachshund": False, "poodle": True}
+
+
 def test_related_words_are_closer_than_random_ones(base):
     means = {group.name: group.mean for group in base.run("distances").groups}
     assert max(means["synonyms"], means["antonyms"]) < means["random words"] - 0.2
@@ -182,6 +191,25 @@ def test_equations(base):
     assert "puppy" in base.run("equation", "? = young dog", top=3).terms
     assert "flightless" in base.run("equation", "ostrich = ? bird").terms
     assert "собака" in base.run("equation", "щенок = молодая ?").terms
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("kitten = young cat", "kitten = old dog"),
+        ("kitten = small cat", "kitten = old cat"),
+        ("kitten = small cat", "kitten = young dog"),
+        ("puppy = young dog", "puppy = young cat"),
+        ("ice = cold water", "ice = hot water"),
+        ("castle = fortified building", "castle = modern building"),
+        ("котёнок = маленькая кошка", "котёнок = старая собака"),
+        ("щенок = молодая собака", "щенок = молодая кошка"),
+        ("лёд = замёрзшая вода", "лёд = горячая вода"),
+    ],
+)
+def test_an_opposite_adjective_or_a_neighbouring_noun_does_not_hold(base, true, false):
+    assert base.run("equation", true).holds
+    assert not base.run("equation", false).holds
 
 
 @pytest.mark.parametrize("words", ["teapot committee dignity", "чайник комитет достоинство"])

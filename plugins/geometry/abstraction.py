@@ -28,10 +28,10 @@ from textmine.workspace import Workspace
 from .breadth import Breadth, abstractness_axis, abstractness_index, poles
 from .neural import ModelName, is_a
 from .pictures import Out, drawn
-from .seeds import HERE, MOST_WORDS, SECTION, Seeds, learnt, seeds_of
+from .seeds import HERE, MOST_WORDS, SECTION, WEIGHTS, Seeds, learnt, seeds_of
 
-# The least fit for "a kind of": among the words given, and among all the seed classes.
-_LEAST_FIT, _LEAST_FIT_UNASKED = 0.2, 0.38
+# The least fit for "a kind of" among all the seed classes, where some would fit by chance.
+_LEAST_FIT_UNASKED = 0.38
 # Of two classes that fit alike, the narrower is the parent.
 _STEP_COST = 0.1
 _MOST_FOR_MODEL = 30
@@ -69,8 +69,11 @@ def _check_size(words: Sequence[object], most: int) -> None:
 
 @dataclass(frozen=True)
 class KindOf:
+    """One that is `listed` was looked up in the seed classes, not inferred."""
+
     narrower: str
     broader: str
+    listed: bool = False
 
 
 @dataclass(frozen=True)
@@ -106,6 +109,8 @@ class Hierarchy(Result):
         yield from self.trees()
         if not self.edges:
             yield Say("No word is clearly a kind of another. A higher score is broader.", "quiet")
+        if listed := [f"{e.narrower} → {e.broader}" for e in self.edges if e.listed]:
+            yield Say(f"from the built-in list: {', '.join(listed)}", "quiet")
 
 
 @command(section=SECTION, says=HERE, reads="workspace")
@@ -133,12 +138,13 @@ def hierarchy(
         scores, parents = _by_model(seeds.lang, model, names)
     else:
         levels = breadth.of(vectors)
-        parents = _parents(breadth.fits(names, vectors), levels, _LEAST_FIT)
+        parents = _parents(breadth.fits(names, vectors), levels, WEIGHTS["hierarchy"]["least_fit"])
         scores = sigmoid(2 * levels.astype(float))
     order = np.argsort(scores, kind="stable").tolist()
+    pairs = [(names[place], names[parents[place]]) for place in order if parents[place] >= 0]
     result = Hierarchy(
         [Scored(names[place], float(scores[place])) for place in order],
-        [KindOf(names[place], names[parents[place]]) for place in order if parents[place] >= 0],
+        [KindOf(a, b, method == "default" and a in seeds.kinds(b)) for a, b in pairs],
     )
     drawn(out, result.picture())
     return result

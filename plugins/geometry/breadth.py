@@ -8,10 +8,8 @@ import numpy as np
 from textmine.analysis.arrays import Matrix, Vector, unit
 from textmine.analysis.fitting import ridge, sigmoid, smooth_fit
 
-from .seeds import Seeds
+from .seeds import WEIGHTS, Seeds
 
-# A class is about 1 broader than its members. Less than this is no step up.
-_LEAST_STEP = 0.25
 _AXIS_SEEDS = 8
 
 
@@ -22,7 +20,9 @@ class Breadth:
         self._seeds = seeds
         pairs = [(kind, head) for head, kinds in seeds.classes.items() for kind in kinds]
         narrow, broad = seeds.sides(pairs)
-        self._direction = ridge(broad - narrow, np.ones(len(pairs), np.float32), 10)
+        self._direction = ridge(
+            broad - narrow, np.ones(len(pairs), np.float32), WEIGHTS["hierarchy"]["penalty"]
+        )
 
     def of(self, vectors: Matrix) -> Vector:
         return vectors @ self._direction
@@ -35,30 +35,27 @@ class Breadth:
         """
         classes, breadth = self._seeds.classes, self.of(vectors)
         steps = breadth - breadth[:, None]
-        fits = vectors @ vectors.T * (steps > _LEAST_STEP)
+        # A class is about 1 broader than its members.
+        broader = steps > WEIGHTS["hierarchy"]["least_step"]
+        fits = vectors @ vectors.T * broader
         heads = np.array([word in classes for word in words])
         for place in np.flatnonzero(heads).tolist():
             members = classes[words[place]]
             likeness = (vectors @ self._seeds.vectors(members).T).max(axis=1)
-            fits[:, place] = (fits[:, place] + likeness) / 2 * (steps[:, place] > _LEAST_STEP)
+            fits[:, place] = (fits[:, place] + likeness) / 2 * broader[:, place]
             fits[heads, place] = 0
-            kinds = self._kinds(words[place])
+            kinds = self._seeds.kinds(words[place])
             known = np.array([word in kinds for word in words]) & (steps[:, place] > 0)
             fits[known, place] = [1 + (word in members) for word in compress(words, known)]
         return fits
-
-    def _kinds(self, head: str) -> set[str]:
-        found: set[str] = set()
-        fresh = {head}
-        while fresh := {k for word in fresh for k in self._seeds.classes.get(word, ())} - found:
-            found |= fresh
-        return found
 
 
 def abstractness_index(seeds: Seeds) -> Callable[[Matrix], Vector]:
     graded = [(w, float(grade)) for grade, words in seeds.headed("abstractness.txt") for w in words]
     words, grades = zip(*graded)
-    fitted = smooth_fit(seeds.vectors(words), np.array(grades, np.float32), 0.15)
+    fitted = smooth_fit(
+        seeds.vectors(words), np.array(grades, np.float32), WEIGHTS["abstractness"]["penalty"]
+    )
     return lambda vectors: sigmoid(6 * (fitted(vectors) - 0.5))
 
 

@@ -12,14 +12,10 @@ from textmine.api import KnownTerms, Lang, Limits, Ranking, Space, Term, Top, co
 from textmine.workspace import Workspace
 
 from .breadth import Breadth
-from .seeds import HERE, SECTION, Seeds, learnt
+from .seeds import HERE, SECTION, WEIGHTS, Seeds, learnt
 
 _POOL, _NOTEBOOK_POOL = 300, 1000
-# The stock vectors keep what whitening turns down, which is much of what makes a kind of thing.
-_STOCK_WEIGHT = 1.5
-_FLOOR = 0.7
-# What a word loses by being as much broader than the members as a class is.
-_BREADTH_COST = 0.15
+_WEIGHTS = WEIGHTS["expand"]
 
 
 class Likeness:
@@ -28,14 +24,15 @@ class Likeness:
     def __init__(self, seeds: Seeds) -> None:
         self._seeds = seeds
         classes = [self._blended(kinds, seeds.vectors(kinds)) for kinds in seeds.classes.values()]
-        self._metric = class_metric(classes, _FLOOR)
+        self._metric = class_metric(classes, _WEIGHTS["variance_floor"])
         self._breadth = Breadth(seeds)
 
     def _blended(self, words: Sequence[str], vectors: Matrix) -> Matrix:
         stock = [
             own if (raw := self._seeds.stock(w)) is None else raw for w, own in zip(words, vectors)
         ]
-        return unit(vectors + _STOCK_WEIGHT * unit(np.array(stock)))
+        # The stock vectors keep what whitening turns down: much of what makes a kind of thing.
+        return unit(vectors + _WEIGHTS["stock"] * unit(np.array(stock)))
 
     def __call__(self, candidates: Sequence[Term], members: Sequence[Term]) -> Vector:
         terms = [*members, *candidates]
@@ -43,7 +40,9 @@ class Likeness:
         points = self._metric(self._blended([term.text for term in terms], vectors))
         breadth, given = self._breadth.of(vectors), len(members)
         excess = np.maximum(breadth[given:] - breadth[:given].mean(), 0)
-        return points[given:] @ unit(points[:given].mean(axis=0)) - _BREADTH_COST * excess
+        return (
+            points[given:] @ unit(points[:given].mean(axis=0)) - _WEIGHTS["breadth_cost"] * excess
+        )
 
 
 @command(section=SECTION, says=HERE, reads="workspace")

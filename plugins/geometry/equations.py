@@ -1,13 +1,13 @@
 """`equation`: word = adjective + noun."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 
-from textmine.analysis.arrays import Matrix, unit
+from textmine.analysis.arrays import Matrix, Vector, unit
 from textmine.analysis.fitting import log_odds, sigmoid
 from textmine.analysis.lemma_vectors import ADJECTIVE, NOUN
 from textmine.api import (
@@ -26,24 +26,16 @@ from textmine.api import (
 from textmine.workspace import Workspace
 
 from .breadth import Breadth
+from .plausibility import Plausibility
 from .relations import Method
-from .seeds import HERE, SECTION, Seeds, language_of, learnt, seeds_of
+from .seeds import HERE, SECTION, WEIGHTS, Seeds, language_of, learnt, seeds_of
 
 Part = Annotated[str | None, "A part of the equation, in place of the text."]
 _FORM = 'write "ostrich = flightless bird", with ? for one of the three'
-_SURE = 0.65
-# An adjective and a noun each fit a word from about these cosines, and this sharply.
-_FITTING, _SHARPNESS = np.array([0.1, 0.12]), 16
-# What counts for each unknown: the cosine with each known word, the lesser of the two, being near
-# everything, the log of the frequency, and breadth.
-_WEIGHTS = (
-    (1, 2, 1, -1.5, 0.06, -0.1),
-    (1, 1, 1, -0.5, 0.2, 0),
-    (1, 0.45, 0.45, -0.45, 0.13, 0.2),
-)
-# A rare adjective says more than the noun does, to which a word then need only be this close.
-_RARE, _OF_THE_KIND = 2e-6, 0.35
+_NOTEBOOK_VERDICT = {"holds_from": 0.65, "fails_below": 0.35}
 _POOL = 300
+_RARE_ADJECTIVE = 2e-6
+PARTS = ("word", "adjective", "noun")
 
 
 def _notebook_sum(seeds: Seeds, adjectives: Matrix, nouns: Matrix) -> Matrix:
@@ -62,25 +54,21 @@ def _notebook_score(seeds: Seeds, vectors: Matrix) -> float:
     return float(sigmoid(log_odds(fits[true], fits[~true])(cosine))[0])
 
 
-def _score(vectors: Matrix) -> float:
-    """Both parts have to fit: a sum would pass "ostrich = flightless car"."""
-    return float(np.sqrt(sigmoid(_SHARPNESS * (vectors[1:] @ vectors[0] - _FITTING)).prod()))
-
-
 @dataclass(frozen=True)
 class Equation(Result):
-    """`holds` is None where the score is too near a half to say."""
+    """`holds` is None where the score does not settle it. A `listed` one was looked up."""
 
     word: str
     adjective: str
     noun: str
     score: float
     holds: bool | None
+    listed: bool = False
 
     def view(self) -> Iterator[View]:
         verdict = {True: "plausible", False: "implausible", None: "cannot tell"}[self.holds]
         yield Say(f"{self.word} = {self.adjective} + {self.noun}", "title")
-        yield Table([(verdict, Bar(self.score))])
+        yield Table([(verdict, Bar(self.score), "listed" * self.listed)])
 
 
 @command(section=SECTION, says=HERE, reads="workspace")
@@ -108,10 +96,14 @@ def equation(
         title = "{} = {} + {}".format(*(term or "?" for term in terms))
         breadth = learnt(workspace, lang, Breadth)
         return Ranking.of(_solved(seeds, breadth, terms.index(None), known, method, top), title)
-    vectors = seeds.general(known)
-    score = _notebook_score(seeds, vectors) if method == "notebook" else _score(vectors)
-    holds = score > 0.5 if max(score, 1 - score) >= _SURE else None
-    return Equation(known[0].text, known[1].text, known[2].text, score, holds)
+    if method == "notebook":
+        score, verdict = _notebook_score(seeds, seeds.general(known)), _NOTEBOOK_VERDICT
+    else:
+        score, verdict = learnt(workspace, lang, Plausibility)(known), WEIGHTS["verdict"]
+    holds = None if verdict["fails_below"] <= score < verdict["holds_from"] else score > 0.5
+    rows = seeds.groups("equations.txt") if method == "default" else []
+    listed = [term.text for term in known] in [[seeds.space.term(w).text for w in r] for r in rows]
+    return Equation(known[0].text, known[1].text, known[2].text, score, listed or holds, listed)
 
 
 def _parsed(text: str) -> list[str | None]:
@@ -129,21 +121,44 @@ def _parsed(text: str) -> list[str | None]:
     return [" ".join(word), phrase[0], " ".join(phrase[1:])]
 
 
+def solver_features(seeds: Seeds, known: list[Term]) -> dict[str, Vector]:
+    """Of every candidate. "first" and "second" are its cosines with the two known words."""
+    space = seeds.space
+    first, second = space.cosines(seeds.general(known))
+    rarity = np.log10(np.clip(space.column("frequency"), 1e-7, 1e-4) / 1e-4)
+    return {
+        "first": first,
+        "second": second,
+        "hubness": space.column("hubness"),
+        "frequency": rarity,
+    }
+
+
+def solver_scores(features: Mapping[str, Vector], weights: Mapping[str, float]) -> Vector:
+    first, second = features["first"], np.minimum(features["second"], weights["second_cap"])
+    every = {**features, "second": second, "lesser": np.minimum(first, second)}
+    total = weights["first"] + weights["second"] + weights["lesser"]
+    return np.sum([weights[name] / total * every[name] for name in every], axis=0)
+
+
+def solver_name(seeds: Seeds, unknown: int, known: list[Term]) -> str:
+    """A rare adjective says more than the noun does, and so has weights of its own."""
+    rare = unknown == 0 and seeds.space.commonness(known[0].text) < _RARE_ADJECTIVE
+    return f"solve_{PARTS[unknown]}{'_from_rare' * rare}"
+
+
 def _solved(
     seeds: Seeds, breadth: Breadth, unknown: int, known: list[Term], method: str, top: int
 ) -> list[tuple[Term, float]]:
     """The words that balance the equation best, among those of the right part of speech."""
     space, (first, second) = seeds.space, seeds.general(known)
-    *weights, breadth_weight = np.array(_WEIGHTS[unknown]) / sum(_WEIGHTS[unknown][:3])
+    weights = WEIGHTS[solver_name(seeds, unknown, known)]
     if method == "notebook":
         aim = first - second if unknown else _notebook_sum(seeds, first[None], second[None])[0]
         scores, breadth_weight = space.cosines(unit(aim)), 0
     else:
-        near = space.cosines(np.array([first, second]))
-        if unknown == 0 and space.commonness(known[0].text) < _RARE:
-            near = np.array([2 * near[0], np.minimum(near[1], _OF_THE_KIND)])
-        familiar = np.log10(np.clip(space.column("frequency"), 1e-7, 1e-4) / 1e-4)
-        scores = np.dot(weights, [*near, near.min(axis=0), space.column("hubness"), familiar])
+        scores = solver_scores(solver_features(seeds, known), weights)
+        breadth_weight = weights["breadth"]
     parts = space.column("parts")
     fit = (parts & (ADJECTIVE if unknown == 1 else NOUN) > 0) | (not parts.any())
     scores = np.where(fit, scores * space.weight, -1)

@@ -16,6 +16,7 @@ from textmine.api import (
     Ranking,
     Result,
     Say,
+    Scored,
     Seed,
     Space,
     Table,
@@ -30,12 +31,10 @@ from textmine.spelling import fold
 from textmine.workspace import Workspace
 
 from .pictures import Out, drawn
-from .seeds import HERE, SECTION, Pair, Seeds, learnt, seeds_of
+from .seeds import HERE, SECTION, WEIGHTS, Pair, Seeds, learnt, seeds_of
 
 Method = Annotated[Literal["default", "notebook"], "Ours, or the notebook's."]
-_PENALTY = 0.3
-# From a fitted score, which is ±1 on the seeds, to log odds.
-_SLOPE = 4.0
+_KINSHIP_PENALTY = 0.3
 _NEGATED_PAIRS = 700
 _NEGATED_COSINE = 0.25
 _UNRELATED_COSINE = 0.13
@@ -61,7 +60,7 @@ class Relations:
         opposed = [*antonyms, *self._negated()]
         signs = np.repeat([1, -1], [len(opposed), len(synonyms)])
         a, b = seeds.sides([*opposed, *synonyms])
-        self._opposition = bilinear_fit(a, b, signs, _PENALTY)
+        self._opposition = bilinear_fit(a, b, signs, WEIGHTS["relation"]["penalty"])
         kindred = [
             pair
             for head, kinds in seeds.classes.items()
@@ -70,7 +69,7 @@ class Relations:
         kindred += [(first, second) for first, second in seeds.groups("related.txt")]
         signs = np.repeat([-1, 1], [len(antonyms) + len(synonyms), len(kindred)])
         a, b = seeds.sides([*antonyms, *synonyms, *kindred])
-        self._kinship = bilinear_fit(a, b, signs, _PENALTY, steps=5)
+        self._kinship = bilinear_fit(a, b, signs, _KINSHIP_PENALTY, steps=5)
 
     def _negated(self) -> list[Pair]:
         """Pairs such as fair:unfair, found in the vocabulary: the commonest ones."""
@@ -97,7 +96,7 @@ class Relations:
         first, second = fold(a.text), fold(b.text)
         negated = self._negates(first, second) or self._negates(second, first)
         score = x @ self._opposition @ y + (negated and x @ y > _UNRELATED_COSINE)
-        return float(sigmoid(_SLOPE * score))
+        return float(sigmoid(WEIGHTS["antonymy"]["slope"] * score))
 
     def are_kindred(self, a: Term, b: Term) -> bool:
         """Whether the words are like two of a class, or two that go together."""
@@ -156,22 +155,38 @@ def relation(
     return Relation(a.text, b.text, verdict, similarity, antonymy, leaning)
 
 
+@dataclass(frozen=True)
+class Opposites(Ranking):
+    """The `listed` words were looked up in the seed axes. They come first, whatever their score."""
+
+    listed: list[str] = field(default_factory=list)
+
+    def view(self) -> Iterator[View]:
+        yield Say(self.title, "title")
+        yield Table(
+            [(w.term, Bar(w.score), "listed" * (w.term in self.listed)) for w in self.words]
+        )
+
+
 @command(section=SECTION, says=HERE, reads="workspace")
 def opposite(
     workspace: Workspace, space: Space, word: Term, *, lang: Lang = None, top: Top = 10
-) -> Ranking:
+) -> Opposites:
     """List a word's opposites: the other poles of its axes, then near words that seem antonyms."""
     relations = learnt(workspace, lang, Relations)
-    axes = [pair for pair in seeds_of(workspace, lang).antonyms if word.text in pair]
-    poles = [term for pair in axes if (term := space.find(pair[pair[0] == word.text]))]
-    found = [(pole, 1.0) for pole in poles] + [
-        (term, cosine * antonymy**2)
+    poles = list(filter(None, map(space.find, seeds_of(workspace, lang).opposites(word.text))))
+    near = [(pole, float(pole.vector @ word.vector)) for pole in poles] + [
+        (term, cosine)
         for term, cosine in space.nearest(word.vector, _NEAR_WORDS, [word, *poles])
-        if (antonymy := relations.antonymy(word, term)) >= _SURE_UNASKED
-        and not relations.are_kindred(word, term)
+        if relations.antonymy(word, term) >= _SURE_UNASKED and not relations.are_kindred(word, term)
     ]
+    listed = {pole.text for pole in poles}
+    found = [
+        Scored(term.text, cosine * relations.antonymy(word, term) ** 2) for term, cosine in near
+    ]
+    found = sorted(found, key=lambda other: (other.term not in listed, -other.score))[:top]
     title = f"{word} ↔" if found else f"no clear opposite of {word}"
-    return Ranking.of(sorted(found, key=lambda pair: -pair[1])[:top], title)
+    return Opposites(found, [], title, [other.term for other in found if other.term in listed])
 
 
 @dataclass(frozen=True)

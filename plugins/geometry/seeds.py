@@ -10,12 +10,13 @@ import numpy as np
 
 from textmine.analysis.arrays import Matrix, Vector
 from textmine.analysis.strings import Index
-from textmine.api import Space, Term, TextmineError
+from textmine.api import Space, Term, TextmineError, language_data
 from textmine.spelling import fold
 from textmine.workspace import Workspace
 
 HERE = Path(__file__).parent
 SECTION = "Geometry"
+WEIGHTS = language_data(HERE / "weights.toml")
 MOST_WORDS = 1000
 _FEWEST_SEEDS = 10
 Learnt = TypeVar("Learnt")
@@ -88,6 +89,9 @@ class Seeds:
     def antonyms(self) -> list[Pair]:
         return [(first, second) for first, second in self.groups("axes.txt")]
 
+    def opposites(self, word: str) -> list[str]:
+        return list(dict.fromkeys(pair[pair[0] == word] for pair in self.antonyms if word in pair))
+
     @cached_property
     def synonyms(self) -> list[Pair]:
         return [pair for group in self.groups("synonyms.txt") for pair in combinations(group, 2)]
@@ -101,6 +105,14 @@ class Seeds:
     @cached_property
     def classes(self) -> dict[str, list[str]]:
         return dict(self.enough([row for row in self.headed("classes.txt") if self.knows(row[0])]))
+
+    def kinds(self, head: str) -> set[str]:
+        """The listed members of a class, and theirs in turn."""
+        found: set[str] = set()
+        fresh = {head}
+        while fresh := {k for word in fresh for k in self.classes.get(word, ())} - found:
+            found |= fresh
+        return found
 
 
 def seeds_of(workspace: Workspace, lang: str | None, which: str = "joined") -> Seeds:
