@@ -1,6 +1,9 @@
-"""The classifier beside sublinear TF-IDF with a linear SVM, and what each level adds."""
+"""The classifier beside sublinear TF-IDF with a linear SVM, on sets that nothing was tuned on."""
 
+import csv
+import gzip
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -14,22 +17,37 @@ from textmine.plugins.classifier.commands import predictions
 from textmine.plugins.classifier.features import basis_of, read
 from textmine.plugins.classifier.learning import learn, scores_of
 from textmine.workspace.portraying import portraits_of
+from training.search import split
 
 from .data import arguments, print_table, records
 
-SETS = ("en/ag-news", "en/r8", "ru/news", "en/sms-spam")
-NAMES = {
-    "en/ag-news": "World=world politics,Sports,Business,Sci/Tech=science technology",
-    "ru/news": "sport=спорт,science=наука,business=бизнес,world=мир запад,russia=Россия,"
-    "ussr=Украина,nopolitics=культура",
+# Each set's file, its fields of text and of label, and its language.
+SETS = {
+    "en-topics": ("parallel/sib200.jsonl.gz", "en", "topic", "en"),
+    "en-complaints": ("en/tweets.csv.gz", "text", "reason", "en"),
+    "ru-news": ("ru/lenta.jsonl.gz", "text", "topic", "ru"),
+    "ru-reviews": ("ru/reviews.csv.gz", "text", "rating", "ru"),
 }
+MOST_DOCUMENTS, SMALLEST_CLASS = 4000, 25
 DRAWS = 5
 
 
+def halves(data, name):
+    """The records to learn from and those to test, each text once."""
+    path, text, label, _ = SETS[name]
+    with gzip.open(data / path, "rt", encoding="utf-8", newline="") as file:
+        table = list(csv.DictReader(file)) if ".csv" in path else records(data / path)
+    labels = {row[text]: row[label] for row in table if row[label]}
+    sizes = Counter(labels.values())
+    kept = [{"text": t, "label": c} for t, c in labels.items() if sizes[c] >= SMALLEST_CLASS]
+    order = np.random.default_rng(0).permutation(len(kept))[:MOST_DOCUMENTS]
+    return split((kept[place] for place in order), lambda record: record["text"])
+
+
 def built(data, name, folder):
-    """A workspace of a set's training part. One that is in the folder already is used again."""
-    workspace = textmine.open(Path(folder, Path(name).name))
-    workspace.build(data / name / "train.jsonl.gz", lang=name[:2])
+    """A workspace of a set's first half. One that is in the folder already is used again."""
+    workspace = textmine.open(Path(folder, name))
+    workspace.build(halves(data, name)[0], lang=SETS[name][-1], workers=1)
     return workspace
 
 
@@ -53,11 +71,12 @@ def with_folder(about):
 
 def measured(data, name, folder):
     """Each measure's name with its value."""
-    lang, workspace = name[:2], built(data, name, folder)
+    lang, workspace = SETS[name][-1], built(data, name, folder)
     train = list(workspace.built.corpus(lang).documents())
-    test = list(workspace.analyse(Source([data / name / "test.jsonl.gz"]), lang))
+    held_out = halves(data, name)[1]
+    test = list(workspace.analyse(Source(held_out), lang, 1))
     labels = np.array([document.label for document in train])
-    truth = np.array([record["label"] for record in records(data / name / "test.jsonl.gz")])
+    truth = np.array([record["label"] for record in held_out])
     classes, codes = np.unique(labels, return_inverse=True)
 
     def draws(each):
@@ -74,19 +93,13 @@ def measured(data, name, folder):
         workspace.change(labels={document.id: given.get(document.id) for document in train})
         return list(predictions(workspace, iter(test), {}))
 
-    def alone(rows):
-        with tempfile.TemporaryDirectory() as small:
-            examples = [{"text": train[row].text, "label": train[row].label} for row in rows]
-            few = textmine.build(examples, workspace=Path(small, "workspace"), lang=lang)
-            return list(predictions(few, iter(test), {}))
-
     def right(runs):
         return np.array([[p.label for p in run] == truth for run in runs])
 
     tfidf = TfidfVectorizer(sublinear_tf=True)
     words = tfidf.fit_transform(d.text for d in train), tfidf.transform(d.text for d in test)
     means = averaged_vectors(workspace, train), averaged_vectors(workspace, test)
-    for each in (1, 5, 20, None):
+    for each in (1, 5, None):
         size = f"{each} a class" if each else "all labels"
         runs = [taught(rows) for rows in draws(each)]
         yield f"{size}: TF-IDF, SVM", svm(*words, each)
@@ -95,15 +108,10 @@ def measured(data, name, folder):
         scores = np.array([[p.score for p in run] for run in runs]).ravel()
         gaps = np.bincount((10 * scores).astype(int), scores - right(runs).ravel())
         yield f"{size}: calibration error", np.abs(gaps).sum() / len(scores)
-    yield "5 a class, no unlabelled documents", right(map(alone, draws(5))).mean()
     yield "none of these: test documents", np.mean([p.none_of_these for p in runs[0]])
-    if lang == "en":
-        foreign = workspace.classify(data / "en/keyphrases.jsonl", lang=lang)
-        yield "none of these: scientific abstracts", np.mean([p.none_of_these for p in foreign])
-    if name in NAMES:
-        names = dict((item.split("=") * 2)[:2] for item in NAMES[name].split(","))
-        for where, place in (("", workspace), (", no workspace", textmine.open())):
-            yield f"names alone{where}", right([predictions(place, iter(test), names)]).mean()
+    if name in ("en-topics", "ru-news"):
+        names = {label: label for label in classes.tolist()}
+        yield "names alone", right([predictions(workspace, iter(test), names)]).mean()
 
     drawn = portraits_of(workspace, lang)
     parts = drawn.stored, drawn.read(test)

@@ -1,4 +1,4 @@
-"""`related` and `compare` beside TF-IDF cosine and averaged vectors, and `related` at scale."""
+"""`related` beside TF-IDF cosine and averaged vectors, and `related` at scale."""
 
 import statistics
 import tempfile
@@ -6,12 +6,10 @@ import time
 from pathlib import Path
 
 import numpy as np
-from gensim.test.utils import datapath
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import textmine
-from textmine.api import Source
-from textmine.plugins.portraits.likeness import blend, graded, nearest
+from textmine.plugins.portraits.likeness import nearest
 from textmine.workspace.portraying import portraits_of
 
 from .classification import SETS, averaged_vectors, built, with_folder
@@ -50,27 +48,6 @@ def same_label(workspace, lang):
     yield "textmine", np.mean([d.label == label for found, label in answers for d in found])
 
 
-def as_people_grade(folder):
-    """Pearson's r with the ratings of Lee, Pincombe and Welsh's 1,225 pairs, which gensim ships."""
-    workspace = textmine.open(Path(folder, "lee"))
-    workspace.build(datapath("lee_background.cor"), lines=True, format="txt")
-    source = Source([datapath("lee.cor")], lines=True, format="txt", encoding="latin-1")
-    documents = list(workspace.analyse(source, "en"))
-    pairs = np.triu_indices(len(documents), 1)
-    rated = (np.loadtxt(datapath("similarities0-1.txt"))[pairs] - 0.2) / 0.8
-    for name, table in cosines(workspace, documents, np.arange(len(documents))):
-        yield name, np.corrcoef(table[pairs], rated)[0, 1]
-    drawn = portraits_of(workspace, "en")
-    rows = drawn.read(documents)
-    each = [rows.take([row]) for row in range(len(rows))]
-    centres = np.array([*map(drawn.centre, each)])
-    for depth, centre in (*LEVELS, (2, True)):
-        table = graded(np.array([blend(drawn, one, rows, centres * centre, depth) for one in each]))
-        name = "textmine" if depth and centre else f"depth {depth}{', centre' * centre}"
-        yield name, np.corrcoef(table[pairs], rated)[0, 1]
-    yield "textmine, mean error from 0 to 1", np.abs(table[pairs] - rated).mean()
-
-
 def milliseconds(data, folder, size):
     """The time of `related` for an id and for a typed query, among ag-news's texts repeated."""
     texts = [record["text"] for record in records(data / "en/ag-news/train.jsonl.gz")]
@@ -95,10 +72,9 @@ def main() -> None:
     data, keep = with_folder(__doc__)
     with tempfile.TemporaryDirectory() as temporary:
         folder = keep or temporary
-        columns = [dict(same_label(built(data, name, folder), name[:2])) for name in SETS[:3]]
-        columns.append(dict(as_people_grade(folder)))
-        rows = ([method, *(column.get(method, "") for column in columns)] for method in columns[-1])
-        print_table(["Method", *SETS[:3], "Pearson's r"], rows)
+        columns = [dict(same_label(built(data, name, folder), SETS[name][-1])) for name in SETS]
+        rows = ([method, *(column[method] for column in columns)] for method in columns[0])
+        print_table(["Method", *SETS], rows)
         print()
         timed = (milliseconds(data, folder, size) for size in (10_000, 100_000))
         print_table(["Documents", "CPU ms, by id", "CPU ms, typed"], timed)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,16 +11,21 @@ import numpy as np
 from textmine.analysis.arrays import Artifact, Ints, Matrix, Vector, encode, owners, unit
 from textmine.analysis.portraits import DEPTH, Portraits, Rows
 from textmine.analysis.streams import Columns
+from textmine.api import language_data
 
 # A SciPy sparse array, or a dense one.
 Table = Any
 
 # How many topics are drawn from the terms alone, and from the terms with their neighbours.
 TOPICS = {"topics": 30, "wide_topics": 100}
-_NEIGHBOUR_SHARE = 0.7
+WEIGHTS = language_data(Path(__file__).with_name("weights.toml"))
+# A stored model is read with these, so they are not fitted again.
+_NEIGHBOUR_SHARE, _RARITY_POWER = 0.7, -0.5
+# Keys of a stored model.
+STYLE, INVERSE_TEMPERATURE = "manner", "sharpness"
 _TOPIC_TERMS, _TOPIC_DOCUMENTS = 30_000, 15_000
-_MANNER_WORDS = 600
-_MANNER_PARTS = {"NOUN", "PROPN", "VERB", "ADJ"}
+_STYLE_WORDS = 600
+_CONTENT_PARTS = {"NOUN", "PROPN", "VERB", "ADJ"}
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,7 @@ class Reading:
         )
 
 
-def read(drawn: Portraits, rows: Rows, basis: Artifact, manner: Table = None) -> Reading:
+def read(drawn: Portraits, rows: Rows, basis: Artifact, style: Table = None) -> Reading:
     """`basis` is what `basis_of` learnt from the corpus."""
     terms, weights, leading = _tables(drawn, rows, basis.get("vocabulary"))
     own, near = _maps(drawn, terms, leading, basis["depth"], basis["columns"])
@@ -55,8 +61,8 @@ def read(drawn: Portraits, rows: Rows, basis: Artifact, manner: Table = None) ->
         scales[name] *= np.float32(trust)
     features = {name: _scaled(table, scales[name]) for name, table in sums.items()}
     features["centre"] = drawn.centred(sums["centre"]) * np.float32(basis["centre"])
-    if manner is not None:
-        features["manner"] = _scaled(manner, _inverse_lengths(manner))
+    if style is not None:
+        features[STYLE] = _scaled(style, _inverse_lengths(style))
     return Reading(terms, weights, maps, scales, features, unit(sums["centre"]))
 
 
@@ -80,11 +86,7 @@ def basis_of(
     used = np.sort(np.argsort(-holders, kind="stable")[:_TOPIC_TERMS])
     used = used[holders[used] > (len(rows) > 200)]
     basis = {"columns": columns, "topic_columns": used, "depth": depth, "centre": centre}
-    # The topics of a few documents are little more than those documents.
-    trust = float(np.interp(np.log1p(len(rows)), np.log([50, 1500]), [0.3, 1]))
-    # Neighbours fill out a short text; a long one says enough in its own terms.
-    length = float(np.interp(np.median(np.diff(rows.bounds)), [60, 200], [0, 1]))
-    basis["topic_trust"] = [trust * (1 + 0.55 * length), trust * (1 - 0.35 * length)]
+    basis["topic_trust"] = topic_trust(rows)
     for (name, size), table in zip(TOPICS.items(), tables):
         table = _scaled(table, _inverse_lengths(table))[:, used]
         basis[name] = np.zeros((len(used), 0), np.float32)
@@ -94,13 +96,21 @@ def basis_of(
     return basis if vocabulary is None else {**basis, "vocabulary": vocabulary}
 
 
+def topic_trust(rows: Rows) -> list[float]:
+    """Few documents give poor topics, and a long text needs no neighbours to fill it out."""
+    weights = WEIGHTS["topic_trust"]
+    trust = np.interp(np.log1p(len(rows)), np.log([50, 1500]), [weights["few_documents"], 1])
+    length = np.interp(np.median(np.diff(rows.bounds)), [60, 200], [0, 1])
+    return [float(trust * (1 + weights[name] * length)) for name in ("long_text", "long_text_wide")]
+
+
 def _tables(drawn: Portraits, rows: Rows, vocabulary: Ints | None) -> tuple[Ints, Table, Any]:
     """The distinct terms, each row's weights over them, and those that have neighbours."""
     from scipy.sparse import csr_array
 
     terms, places = np.unique(rows.terms, return_inverse=True)
     # Classes are told by commoner words than those that tell documents apart.
-    tempered = drawn.rarity(terms).clip(0.01) ** -0.5
+    tempered = drawn.rarity(terms).clip(0.01) ** _RARITY_POWER
     if vocabulary is not None:
         tempered *= np.isin(terms, vocabulary)
     weights = (rows.weights * tempered[places]).astype(np.float32)
@@ -146,7 +156,7 @@ def _like(table: Table, values: Vector) -> Table:
     return type(table)((values, table.indices, table.indptr), table.shape)
 
 
-def manner_of(column: Columns, words: Sequence[str] | None = None) -> tuple[Table, list[str]]:
+def style_features(column: Columns, words: Sequence[str] | None = None) -> tuple[Table, list[str]]:
     """What portraits leave out, and spam is told by: function words, marks and numbers' shapes.
 
     Without `words`, the commonest are chosen.
@@ -156,12 +166,12 @@ def manner_of(column: Columns, words: Sequence[str] | None = None) -> tuple[Tabl
     lemmas, codes, bounds = column("morphology", "lemma")
     part_names, parts, _ = column("morphology", "pos")
     shapes, shape_of = encode(re.sub(r"\d", "0", lemma.lower()[:12]) for lemma in lemmas)
-    kept = np.array([name not in _MANNER_PARTS for name in part_names], bool)[parts]
+    kept = np.array([name not in _CONTENT_PARTS for name in part_names], bool)[parts]
     kept |= np.array(["0" in shape for shape in shapes], bool)[shape_of[codes]]
     codes, rows = shape_of[codes[kept]], owners(bounds)[kept]
     if words is None:
         counts = np.bincount(codes, minlength=len(shapes))
-        chosen = np.argsort(-counts, kind="stable")[: min(_MANNER_WORDS, np.count_nonzero(counts))]
+        chosen = np.argsort(-counts, kind="stable")[: min(_STYLE_WORDS, np.count_nonzero(counts))]
         words = [shapes[code] for code in chosen.tolist()]
     places = {word: place for place, word in enumerate(words)}
     codes = np.array([places.get(shape, -1) for shape in shapes], np.int32)[codes]

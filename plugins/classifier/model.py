@@ -20,7 +20,7 @@ from textmine.analysis.portraits import Portraits
 from textmine.analysis.streams import columns_of
 from textmine.api import Bar, Document, Result, Table, View
 
-from .features import Reading, centroids, manner_of, read
+from .features import INVERSE_TEMPERATURE, STYLE, Reading, centroids, read, style_features
 from .learning import learn, scores_of
 
 _REASONS = 5
@@ -65,14 +65,14 @@ class Classifier:
         self._weights = {name[3:]: model[name] for name in model if name.startswith("by.")}
 
     def of_documents(self, documents: Sequence[Document]) -> Iterator[Prediction]:
-        manner = manner_of(columns_of(documents), self._model["manner"])[0]
-        reading = read(self._drawn, self._drawn.read(documents), self._model, manner)
+        style = style_features(columns_of(documents), self._model[STYLE])[0]
+        reading = read(self._drawn, self._drawn.read(documents), self._model, style)
         return self.of_reading([document.id for document in documents], reading)
 
     def _judged(self, reading: Reading) -> tuple[Matrix, Mask]:
         """Each class's probability, and whether the portrait is far from them all."""
         model, features = self._model, reading.features
-        chances = softmax(scores_of(features, self._weights) * model["sharpness"])
+        chances = softmax(scores_of(features, self._weights) * model[INVERSE_TEMPERATURE])
         far = (features["centre"] @ model["centroids"].T).max(axis=1) < model["reach"]
         if "field" in model:
             far |= familiarity(reading, model["field"]) < model["field_reach"]

@@ -10,13 +10,14 @@ from textmine.analysis.portraits import Portraits, Rows
 from textmine.api import Document, Effect, UsageError, require
 from textmine.workspace import Workspace
 
-from .features import TOPICS, basis_of, centroids, read
+from .features import INVERSE_TEMPERATURE, STYLE, TOPICS, basis_of, centroids, read
 from .learning import Features, learn_names, scores_of
 from .model import reach_of
 
 _MOST_DOCUMENTS, _QUICK_DOCUMENTS = 6_000, 2_000
 # With fewer documents than this a class, the names are all there is to go by.
 _LEAST_EACH = 25
+# Inverse temperatures.
 _NAMES_ALONE, _TAUGHT = 11.0, 4.5
 _NAME_REACH = 0.06
 
@@ -44,13 +45,13 @@ def model_of_names(
     else:
         rows = drawn.read(texts)
         basis, features = _views(drawn, _joined(_sample(drawn), rows) if drawn.artifact else rows)
-    model, centres = {"labels": list(names), "manner": [], **basis}, features["centre"]
+    model, centres = {"labels": list(names), STYLE: [], **basis}, features["centre"]
     if len(centres) < least:
         alone = {"by.centre": points.T, "by.bias": np.zeros(len(names), np.float32)}
         return {
             **model,
             **alone,
-            "sharpness": _NAMES_ALONE,
+            INVERSE_TEMPERATURE: _NAMES_ALONE,
             "centroids": points,
             "reach": _NAME_REACH,
         }
@@ -60,7 +61,7 @@ def model_of_names(
     return {
         **model,
         **{f"by.{view}": table for view, table in weights.items()},
-        "sharpness": _TAUGHT,
+        INVERSE_TEMPERATURE: _TAUGHT,
         "centroids": middles,
         "reach": reach_of(centres, np.full(len(centres), -1), middles),
     }

@@ -10,7 +10,7 @@ from textmine.analysis.portraits import Portraits
 from textmine.api import Corpus, progress
 
 from .examples import Examples
-from .features import Reading, manner_of, read
+from .features import INVERSE_TEMPERATURE, STYLE, Reading, read, style_features
 from .model import Classifier, Prediction, fitted
 
 _ROWS_AT_ONCE = 5_000
@@ -44,10 +44,10 @@ class StoredClassifier:
         self, ids: Sequence[str], corpus: Corpus, drawn: Portraits, model: Artifact
     ) -> None:
         self._ids, self._drawn, self._model = ids, drawn, model
-        self._manner = manner_of(corpus.column, model["manner"])[0]
+        self._style = style_features(corpus.column, model[STYLE])[0]
 
     def _read(self, rows: Ints) -> Reading:
-        return read(self._drawn, self._drawn.stored.take(rows), self._model, self._manner[rows])
+        return read(self._drawn, self._drawn.stored.take(rows), self._model, self._style[rows])
 
     def predict(self, rows: Ints) -> Iterator[Prediction]:
         classifier = Classifier(self._drawn, self._model)
@@ -58,7 +58,7 @@ class StoredClassifier:
     def refit(self, examples: Examples) -> Refit:
         read_rows = np.union1d(examples.rows, np.flatnonzero(examples.places >= 0))
         reading = self._read(read_rows)
-        shared = {key: self._model[key] for key in ("labels", "sharpness")}
+        shared = {key: self._model[key] for key in ("labels", INVERSE_TEMPERATURE)}
 
         def predict(seen: Ints, rows: Ints) -> Iterator[Prediction]:
             taught = reading.take(np.searchsorted(read_rows, examples.rows[seen]))

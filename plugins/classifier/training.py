@@ -9,8 +9,8 @@ from textmine.analysis.portraits import Portraits
 from textmine.api import LABELS, Artifact, Corpus, File, Source, UsageError, builder
 
 from .examples import Examples, examples_of
-from .features import allowed_terms, basis_of, manner_of, read
-from .learning import Features, held_out, sharpness
+from .features import INVERSE_TEMPERATURE, STYLE, allowed_terms, basis_of, read, style_features
+from .learning import Features, held_out, inverse_temperature
 from .model import fitted
 
 _MOST_CLASSES = 300
@@ -42,8 +42,8 @@ def classifier(
     allowed = None if vocabulary is None else _allowed(drawn, vocabulary)
     portraits = drawn.stored.take(rows)
     basis = basis_of(drawn, portraits, seed, allowed)
-    manner, words = manner_of(corpus.column, None if allowed is None else [])
-    reading = read(drawn, portraits, basis, manner[rows])
+    style, words = style_features(corpus.column, None if allowed is None else [])
+    reading = read(drawn, portraits, basis, style[rows])
     corpus.advance(0.3)
     model = fitted(reading, classes, penalty)
     corpus.advance(0.3)
@@ -51,11 +51,11 @@ def classifier(
     return {
         **basis,
         **model,
-        "manner": words,
+        STYLE: words,
         "labels": labels,
         "sizes": np.bincount(classes[classes >= 0]).tolist(),
         "penalty": penalty,
-        "sharpness": factor,
+        INVERSE_TEMPERATURE: factor,
         "summary": {"classes": len(labels), "accuracy": accuracy},
     }
 
@@ -76,7 +76,7 @@ def _calibrated(
         folds[folds < folds.max()] = -1
     each = np.count_nonzero(classes >= 0) / (classes.max() + 1)
     if np.count_nonzero(folds >= 0) < 10:
-        return sharpness(each), None
+        return inverse_temperature(each), None
     rows, scores = map(np.concatenate, zip(*held_out(features, classes, folds, penalty)))
     right = scores.argmax(axis=1) == classes[rows]
-    return sharpness(each, scores, classes[rows]), float(right.mean())
+    return inverse_temperature(each, scores, classes[rows]), float(right.mean())

@@ -11,9 +11,10 @@ def sigmoid(values: Vector) -> Vector:
     return (1 + np.tanh(values / 2)) / 2
 
 
-def ridge(rows: Matrix, targets: Vector, penalty: float) -> Vector:
+def ridge(rows: Matrix, targets: Matrix, penalty: float, prior: Matrix | float = 0) -> Matrix:
+    """Least squares, with the weights drawn towards `prior`."""
     gram = rows.T @ rows + penalty * np.eye(rows.shape[1], dtype=np.float32)
-    return np.linalg.solve(gram, rows.T @ targets).astype(np.float32)
+    return np.linalg.solve(gram, rows.T @ targets + penalty * prior).astype(np.float32)
 
 
 def smooth_fit(points: Matrix, targets: Vector, penalty: float) -> Callable[[Matrix], Vector]:

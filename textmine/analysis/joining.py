@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from textmine.analysis.arrays import Ints, Mask, Matrix, Vector, unit
+from textmine.analysis.fitting import ridge
 
 _BLOCK = 2048
 # The most that a corpus moves a word that the base knows, and the count at which it moves it half.
@@ -68,5 +69,4 @@ def _translation(features: Callable[[Ints], Matrix], prior: Matrix, known: Mask)
     rows = np.flatnonzero(known)[:_MOST_EXAMPLES]
     seen = features(rows)
     start = np.eye(seen.shape[1], prior.shape[1], dtype=np.float32) * np.float32(0.3)
-    gram = seen.T @ seen + _RIDGE * np.eye(seen.shape[1], dtype=np.float32)
-    return np.linalg.solve(gram, seen.T @ prior[rows] + _RIDGE * start)
+    return ridge(seen, prior[rows], _RIDGE, start)
