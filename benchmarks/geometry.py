@@ -114,7 +114,8 @@ class Tasks:
             joined = [
                 any(e.narrower == p[0] for e in self.ask("hierarchy", p).edges) for p in pairs
             ]
-            yield [f"{name} pairs joined", "default", len(pairs), np.mean(joined)]
+            if pairs:
+                yield [f"{name} pairs joined", "default", len(pairs), np.mean(joined)]
         pairs = [pair for pair in true if pair[1] not in seeds.classes]
         # The broader word goes first, so that a tie counts as wrong.
         right = [self.ask("hierarchy", pair[::-1]).words[-1].term == pair[1] for pair in pairs]

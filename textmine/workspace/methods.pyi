@@ -25,7 +25,7 @@ from textmine.plugins.geometry.abstraction import Hierarchy
 from textmine.plugins.geometry.axes import Difference, Placement
 from textmine.plugins.geometry.equations import Equation
 from textmine.plugins.geometry.maps import Map, Walk
-from textmine.plugins.geometry.relations import Distances, Relation
+from textmine.plugins.geometry.relations import Distances, Opposites, Relation
 from textmine.plugins.geometry.sentences import Grammar
 from textmine.plugins.graph.colouring import Colouring
 from textmine.plugins.graph.comparing import GraphComparison
@@ -405,7 +405,9 @@ class Methods:
         seed: int = ...,
         lang: str | None = ...,
     ) -> Map: ...
-    def opposite(self, word: str | Term, *, lang: str | None = ..., top: int = ...) -> Ranking: ...
+    def opposite(
+        self, word: str | Term, *, lang: str | None = ..., top: int = ...
+    ) -> Opposites: ...
     def relation(
         self,
         a: str | Term,
