@@ -20,7 +20,7 @@ from textmine.plugins.classifier.features import TOPICS, WEIGHTS, topic_trust
 from textmine.plugins.classifier.learning import learn, scores_of
 from textmine.workspace.portraying import portraits_of
 from training.search import SEED, coordinate_search, split
-from training.tables import write_weights
+from training.tables import write_tables
 
 SETS = {"en/ag-news": 1200, "en/r8": 1200, "en/sms-spam": 1200, "ru/news": 500}
 # How many examples a class each trial has. The last has all.
@@ -103,7 +103,11 @@ def main() -> None:
         print(f"held-out accuracy before: {accuracy(held_out):.4f}", flush=True)
         fit(tuning)
         print(f"held-out accuracy after: {accuracy(held_out):.4f}")
-    write_weights(Path(features.__file__).with_name("weights.toml"), "classifier", WEIGHTS)
+    write_tables(
+        Path(features.__file__).with_name("weights.toml"),
+        "Written by `python -m training.classifier DATA`.",
+        WEIGHTS,
+    )
 
 
 if __name__ == "__main__":

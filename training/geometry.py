@@ -21,7 +21,7 @@ from textmine.plugins.geometry.equations import solver_features, solver_name, so
 from textmine.plugins.geometry.plausibility import Plausibility, score_of
 from textmine.plugins.geometry.seeds import HERE, WEIGHTS
 from training.search import coordinate_search
-from training.tables import write_weights
+from training.tables import write_tables
 
 Weights = dict[str, float]
 # Each search starts from plain values, since the shipped ones have seen the data.
@@ -138,7 +138,7 @@ def main() -> None:
     languages = [Tasks(data, lang, held_out=False) for lang in ("en", "ru")]
     plausibility(languages)
     WEIGHTS.update(solvers(languages[0]))
-    write_weights(HERE / "weights.toml", "geometry", WEIGHTS)
+    write_tables(HERE / "weights.toml", "Written by `python -m training.geometry DATA`.", WEIGHTS)
 
 
 if __name__ == "__main__":
