@@ -42,7 +42,7 @@ _KINDRED = 0.3
 # Below this probability, neither "synonyms" nor "antonyms" is said.
 _SURE = 0.65
 # Among this many near words, some would pass a lower bar by chance.
-_NEAR_WORDS, _SURE_UNASKED = 50, 0.88
+_NEAR_WORDS, _SURE_UNASKED = 50, 0.93
 _RANDOM_PAIRS = 2000
 
 
