@@ -50,10 +50,11 @@ class Seeds:
         return self._vectors[word] is not None
 
     def _look_up(self, word: str) -> Vector | None:
-        row = None if self._corpus_only else self.space.base.find(fold(word))
+        row = None if self._corpus_only else self.space.base.meaning(word, self.space.own)
         if row is not None:
             return self.space.base.vectors[row]
         term = self.space.exact(fold(word)) if self.space.own else None
+        term = term and self.space.as_spelt(term, word)
         return term.vector if term else None
 
     def vectors(self, words: Iterable[str]) -> Matrix:

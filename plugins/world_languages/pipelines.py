@@ -26,13 +26,13 @@ _TYPES = {
 }
 
 
-def locate(name: str) -> Path | str:
+def locate(name: str) -> Path:
     """A folder, an installed package, or one of spaCy's releases, which is fetched once."""
     if ((folder := Path(name).expanduser()) / "config.cfg").is_file():
         return folder
     if name.isidentifier() and (spec := importlib.util.find_spec(name)):
-        if Path(str(spec.origin)).with_name("meta.json").is_file():
-            return name
+        if ((folder := Path(str(spec.origin)).parent) / "meta.json").is_file():
+            return folder
     elif _RELEASED.fullmatch(name):
         return SpacyPackage(name, "3.8.0", None, "a pipeline that textmine.toml names").fetch()
     raise ModelError(
@@ -46,7 +46,9 @@ def _load(name: str) -> tuple[Any, Tokenizer]:
     import spacy
 
     try:
-        nlp = spacy.load(locate(name), exclude=["parser", "senter"])
+        folder = locate(name)  # An installed package goes by its name, which runs its own code.
+        source = folder if (folder / "config.cfg").is_file() else name
+        nlp = spacy.load(source, exclude=["parser", "senter"])
     except (OSError, ValueError, ImportError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise ModelError(f"cannot load {name}: {cause}", "install what it needs") from error
