@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, blocks, unit
+from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, blocks, ridge, unit
 
 # The most that a corpus moves a word that the base knows, and the count at which it moves it half.
 _PULL, _HALF_PULL = 0.7, 25
@@ -62,5 +62,4 @@ def _translation(features: Callable[[Ints], Matrix], prior: Matrix, known: Mask)
     rows = np.flatnonzero(known)[:_MOST_EXAMPLES]
     seen = features(rows)
     start = np.eye(seen.shape[1], prior.shape[1], dtype=np.float32) * np.float32(0.3)
-    gram = seen.T @ seen + _RIDGE * np.eye(seen.shape[1], dtype=np.float32)
-    return np.linalg.solve(gram, seen.T @ prior[rows] + _RIDGE * start)
+    return ridge(seen, prior[rows], _RIDGE, start)

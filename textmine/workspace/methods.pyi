@@ -33,7 +33,7 @@ from textmine.plugins.questions.geometry.abstraction import Hierarchy
 from textmine.plugins.questions.geometry.axes import Difference, Placement
 from textmine.plugins.questions.geometry.equations import Equation
 from textmine.plugins.questions.geometry.maps import Map, Walk
-from textmine.plugins.questions.geometry.relations import Distances, Relation
+from textmine.plugins.questions.geometry.relations import Distances, Opposites, Relation
 from textmine.plugins.questions.geometry.sentences import Grammar
 from textmine.plugins.questions.report.page import Report
 from textmine.plugins.questions.report.tables import Exported
@@ -405,7 +405,9 @@ class Methods:
         seed: int = ...,
         lang: str | None = ...,
     ) -> Map: ...
-    def opposite(self, word: str | Term, *, lang: str | None = ..., top: int = ...) -> Ranking: ...
+    def opposite(
+        self, word: str | Term, *, lang: str | None = ..., top: int = ...
+    ) -> Opposites: ...
     def relation(
         self,
         a: str | Term,

@@ -29,7 +29,7 @@ from textmine.api import (
 )
 from textmine.toolkit.arrays import Vector
 
-from .solver import Leanings, Solver, mean_cosines
+from .solver import Solver, Weights, mean_cosines
 
 SAYS = Path(__file__).parent
 COLUMNS = "ABCD"
@@ -41,8 +41,9 @@ _GUESSES_WEIGHED = 3
 
 
 def solver_of(workspace: Workspace, space: Space, lang: str | None) -> Solver:
-    leanings = Leanings(**language_data(SAYS / "leanings.toml").get(lang or "", {}))
-    return workspace.built.keep((Solver, space), lambda: Solver(space, leanings))
+    tables = language_data(SAYS / "weights.toml")
+    weights = Weights(**tables.get(lang or "", tables["default"]))
+    return workspace.built.keep((Solver, space), lambda: Solver(space, weights))
 
 
 @dataclass(frozen=True)

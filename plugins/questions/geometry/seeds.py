@@ -8,13 +8,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from textmine.api import Space, Term, TextmineError, Workspace
+from textmine.api import Space, Term, TextmineError, Workspace, language_data
 from textmine.toolkit.arrays import Matrix, Vector
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.strings import StringMap
 
 HERE = Path(__file__).parent
 SECTION = "Geometry"
+WEIGHTS = language_data(HERE / "weights.toml")
 MOST_WORDS = 1000
 _FEWEST_SEEDS = 10
 Learnt = TypeVar("Learnt")
@@ -48,10 +49,11 @@ class Seeds:
         return self._vectors[word] is not None
 
     def _look_up(self, word: str) -> Vector | None:
-        row = None if self._corpus_only else self.space.base.find(fold(word))
+        row = None if self._corpus_only else self.space.base.meaning(word, self.space.own)
         if row is not None:
             return self.space.base.vectors[row]
         term = self.space.exact(fold(word)) if self.space.own else None
+        term = term and self.space.as_spelt(term, word)
         return term.vector if term else None
 
     def vectors(self, words: Iterable[str]) -> Matrix:
@@ -87,6 +89,9 @@ class Seeds:
     def antonyms(self) -> list[Pair]:
         return [(first, second) for first, second in self.groups("axes.txt")]
 
+    def opposites(self, word: str) -> list[str]:
+        return list(dict.fromkeys(pair[pair[0] == word] for pair in self.antonyms if word in pair))
+
     @cached_property
     def synonyms(self) -> list[Pair]:
         return [pair for group in self.groups("synonyms.txt") for pair in combinations(group, 2)]
@@ -100,6 +105,14 @@ class Seeds:
     @cached_property
     def classes(self) -> dict[str, list[str]]:
         return dict(self.enough([row for row in self.headed("classes.txt") if self.knows(row[0])]))
+
+    def kinds(self, head: str) -> set[str]:
+        """The listed members of a class, and theirs in turn."""
+        found: set[str] = set()
+        fresh = {head}
+        while fresh := {k for word in fresh for k in self.classes.get(word, ())} - found:
+            found |= fresh
+        return found
 
 
 def seeds_of(workspace: Workspace, lang: str | None, which: str = "joined") -> Seeds:
