@@ -92,6 +92,7 @@ def blocks(size: int) -> Iterator[slice]:
     return (slice(start, min(start + _BLOCK, size)) for start in range(0, size, _BLOCK))
 
 
-def ridge(rows: Matrix, targets: Vector, penalty: float) -> Vector:
+def ridge(rows: Matrix, targets: Matrix, penalty: float, prior: Matrix | float = 0) -> Matrix:
+    """Least squares, with the weights drawn towards `prior`."""
     gram = rows.T @ rows + penalty * np.eye(rows.shape[1], dtype=np.float32)
-    return np.linalg.solve(gram, rows.T @ targets).astype(np.float32)
+    return np.linalg.solve(gram, rows.T @ targets + penalty * prior).astype(np.float32)
