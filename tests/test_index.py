@@ -32,6 +32,9 @@ def assert_whole(built, lang):
         for row, document in enumerate(documents)
         for token, word in zip(document["tokens"], document["morphology"])
     ]
+    tags = [word.tag for document in documents for word in document["morphology"]]
+    names, codes = index.type_tags
+    assert [names[code] for code in codes[index.types]] == tags
     starts, _ = index.offsets(index.sentence_bounds[:-1], index.sentence_bounds[1:])
     assert starts.tolist() == [s.start for document in documents for s in document["sentences"]]
     assert index.words.sum() == built.languages[lang].summary["words"]

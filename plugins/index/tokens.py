@@ -14,11 +14,12 @@ from textmine.toolkit.strings import StringMap, Strings
 
 @dataclass(frozen=True)
 class Types:
-    """The distinct triples of a form, a lemma and a part of speech, with a code for each type."""
+    """Each distinct form with its lemma, part of speech and tag, with a code for each type."""
 
     form: Column
     lemma: Column
     part: Column
+    tag: Column
 
     def __len__(self) -> int:
         return len(self.form.codes)
@@ -27,8 +28,10 @@ class Types:
 def token_types(corpus: Corpus) -> tuple[Ints, Types]:
     """Each token's type, and the types."""
     form = corpus.column("tokens", "form")
-    lemma, part = (corpus.column("morphology", name) for name in ("lemma", "pos"))
+    lemma, part, tag = (corpus.column("morphology", name) for name in ("lemma", "pos", "tag"))
     reading = lemma.codes.astype(np.int64) * len(part.values) + part.codes
+    reading *= len(tag.values)
+    reading += tag.codes
     # Most tokens are read as their form last was, which leaves few to sort.
     last = np.full(len(form.values), -1, np.int32)
     last[form.codes] = np.arange(len(reading), dtype=np.int32)
@@ -38,7 +41,8 @@ def token_types(corpus: Corpus) -> tuple[Ints, Types]:
     _, first, codes = np.unique(reading[others] * len(form.values) + form.codes[others], True, True)
     types[others] = codes + np.count_nonzero(seen)
     examples = np.r_[last[seen], others[first]]
-    return types, Types(*(c._replace(codes=c.codes[examples]) for c in (form, lemma, part)))
+    columns = form, lemma, part, tag
+    return types, Types(*(c._replace(codes=c.codes[examples]) for c in columns))
 
 
 def vocabulary(
@@ -59,6 +63,7 @@ def vocabulary(
     found = [[*map(keys_of, keys)] for keys in (form_keys, lemma_keys)]
     key_rows, packed_keys = _numbered("keys", (k for f in found for ks in f for k in ks), past)
     parts, part_codes = encode([*past.get("parts", []), *types.part.values])
+    tags, tag_codes = encode([*past.get("tags", []), *types.tag.values])
     cases = [0 if text.islower() else 1 + text.isupper() for text in lemmas]
     is_word = np.array([any(map(str.isalnum, form)) for form in forms], bool)
     before = len(past["type_parts"]) if past else 0
@@ -67,6 +72,7 @@ def vocabulary(
         **packed_lemmas,
         **old.inserted("lemmas", np.full(len(new), len(old)), new),
         "parts": parts,
+        "tags": tags,
     }
     return shared, {
         **Strings.pack("forms", map(forms.__getitem__, types.form.codes.tolist())),
@@ -75,6 +81,7 @@ def vocabulary(
         "type_lemmas": np.array([lemma_rows[k] for k in lemma_keys], np.int32)[types.lemma.codes],
         "type_cases": np.array(cases, np.uint8)[types.lemma.codes],
         "type_parts": part_codes[len(past.get("parts", [])) + types.part.codes].astype(np.int16),
+        "type_tags": tag_codes[len(past.get("tags", [])) + types.tag.codes],
         "type_is_word": is_word[types.form.codes],
     }
 

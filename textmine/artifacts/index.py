@@ -125,6 +125,11 @@ class Index:
         return self._artifact["type_cases"]
 
     @property
+    def type_tags(self) -> tuple[list[str], Ints]:
+        """The tagger's own tags, with tense, case and the like, and each type's among them."""
+        return self._artifact["tags"], self._artifact["type_tags"]
+
+    @property
     def by_lemma(self) -> Frequencies:
         """How often each document has each of `lemmas`, as a word."""
         return self._frequencies("by_lemma", len(self.lemmas))
