@@ -5,13 +5,10 @@ import json
 import re
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
-
-import numpy as np
 
 import textmine
 import textmine.plugins
@@ -80,27 +77,6 @@ def asking(data: Path, folder: Path) -> Iterator[Row]:
     ours, mean, stock_way = in_turns(call, by_mean, partial(theirs, saved, puzzles), runs=3)
     yield row("`evaluate puzzles`", ours, stock_way)
     yield row("The same by the peer's method", mean, stock_way)
-
-    workspace = textmine.open(folder / "imported")
-    stock.save_word2vec_format(str(folder / "navec.bin"), binary=True)
-    workspace.vectors_import(folder / "navec.bin", merge=False, lang="ru")
-    bot, space = textmine.Bot(workspace, lang="ru"), workspace.built.space("ru")
-    same = space.to_gensim()
-    offered = same.index_to_key[: len(space.weight)]
-    same = same.vectors_for_all(offered)
-    words = np.random.default_rng(0).choice(offered, 1001).tolist()
-    answers, seconds = [], []
-    for ask in (
-        lambda word: bot.reply(f"/similar {word}").result.terms,
-        lambda word: [term for term, _ in same.most_similar(word)],
-    ):
-        ask(words[0])
-        start = time.perf_counter()
-        answers.append([set(ask(word)) for word in words[1:]])
-        seconds.append(time.perf_counter() - start)
-    agreed = sum(ours == theirs for ours, theirs in zip(*answers))
-    note = f"{len(offered):,} words; the same top 10 for {agreed}"
-    yield row("1,000 `/similar` in a running bot", Cost(seconds[0], 0), Cost(seconds[1], 0), note)
 
 
 def building(data: Path, folder: Path) -> Iterator[Row]:

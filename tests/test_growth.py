@@ -34,7 +34,7 @@ def test_associations_are_those_of_counting_pairs_one_by_one(documents):
     expected = np.sqrt(counts) * np.log((counts / chance).clip(1))
     stream = np.array([term for terms in documents for term in terms], np.int32)
     meetings = WindowCounts(stream, bounds_of([*map(len, documents)]), 6)
-    found = [meetings.associations(block).toarray() for block in (slice(0, 2), slice(2, 6))]
+    found = [meetings.ppmi(block).toarray() for block in (slice(0, 2), slice(2, 6))]
     assert np.allclose(np.vstack(found), expected, atol=1e-4)
 
 

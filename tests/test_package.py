@@ -47,7 +47,7 @@ def test_everything_works_with_a_read_only_install_home_and_cache(base, tmp_path
     Path("temporary").mkdir()
     program = (
         "import os, sys, textmine; assert not os.access(textmine.__path__[0], os.W_OK);"
-        "import textmine.toolkit.sketch_kernel, textmine.plugins.vectors.word2vec.kernel;"
+        "import textmine.plugins.vectors.word2vec.kernel;"
         "import textmine.terminal.cli as cli;"
         "bot = textmine.Bot(textmine.build(sys.argv[1], workspace='ws', workers=1));"
         "print(bot.reply('что похоже на кошку?').result.terms);"

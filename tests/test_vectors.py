@@ -13,8 +13,9 @@ from hypothesis.extra.numpy import arrays
 
 import textmine
 from textmine.errors import InputError
+from textmine.plugins.vectors.adapting import as_base
 from textmine.plugins.vectors.reading import read_vectors
-from textmine.plugins.vectors.word2vec_format import write_word2vec
+from textmine.plugins.vectors.writing import write_word2vec
 
 from .conftest import write
 
@@ -50,9 +51,8 @@ def test_import_keeps_the_geometry_and_merges_forms(content):
         (f"3 3\n{ROWS}", "line 1: the header says 3"),
         ("cat 1 0 0\ndog 1 0\n", "line 2: 2 numbers"),
         ("cat 1 0\ndog 0.125 0.5 0.5\n", "line 2: more than 2"),
-        ("cat 1 0\ncat 0 1\n", 'line 2: "cat" is also at line 1'),
         ("cat 1 0\ndog nan 1\n", "line 2: .* not finite"),
-        (b"cat 1 0\ncaf\xe9 0 1\n", "line 2: the key is not UTF-8"),
+        (b"cat 1 0\n\xe9t\xe9 0 1\n", "line 2: the key is not UTF-8"),
         (b"2 2\ncat " + floats(1, 0) + b"\ndog " + floats(1), "vector 2: the file is cut short"),
         (b"2 2\nnew york " + floats(1, 0) + b"\ndog " + floats(0, 1), "vector 2"),
         ("just some words\n", "line 1"),
@@ -61,6 +61,34 @@ def test_import_keeps_the_geometry_and_merges_forms(content):
 def test_a_faulty_file_is_refused_by_line(content, cause):
     with pytest.raises(InputError, match=cause):
         read_vectors(write("v", content), 99)
+
+
+@pytest.mark.parametrize("binary", [False, True])
+def test_a_cut_or_repeated_key_is_skipped_and_named(shell, binary):
+    keys = ["кот".encode(), "пёс".encode()[:-1], "кот".encode(), "дом".encode()]
+    vectors = [floats(1, n) if binary else b"1 %d" % n for n in range(4)]
+    write("v", b"4 2\n" + b"".join(b"%b %b\n" % row for row in zip(keys, vectors)))
+    run = shell("vectors", "import", "v", "--lang", "ru", "-w", "w")
+    assert "2 vectors" in run.out
+    assert '"пё" is cut' in run.err and '"кот" is also at' in run.err
+    assert read_vectors(Path("v"), 99)[1].tolist() == [[1, 0], [1, 3]]
+
+
+@pytest.mark.parametrize("name", ["cc.en.300.bin.gz", "download"])
+def test_a_gzipped_fasttext_model_is_read(name):
+    model = Path(datapath("lee_fasttext_new.bin"))
+    keys, vectors = read_vectors(write(name, gzip.compress(model.read_bytes(), 1)), 9)
+    assert (keys, vectors.tolist()) == (
+        read_vectors(model, 9)[0],
+        read_vectors(model, 9)[1].tolist(),
+    )
+
+
+def test_a_stored_base_may_hold_arrays_that_nothing_reads(base):
+    workspace = textmine.open("w")
+    made = as_base(["cat", "dog"], np.array([[1, 0], [1, 1]], "f"), base.language("en"), False)
+    workspace.change(bases={"en": {**made, "sketch": np.zeros((8, 2), np.uint64)}})
+    assert workspace.similar("cat").terms == ["dog"]
 
 
 def test_rusvectores_and_fasttext():

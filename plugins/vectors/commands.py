@@ -28,7 +28,6 @@ from textmine.api import (
 )
 from textmine.toolkit.arrays import Matrix
 from textmine.toolkit.files import check_output
-from textmine.toolkit.strings import Strings
 from textmine.toolkit.threads import cores
 
 from .adapting import as_base
@@ -103,10 +102,8 @@ def vectors_distil(
     if lang is None and len(lacking) != 1:
         raise UsageError("vectors distil needs --lang", "name the language to make vectors for")
     language = languages[lang or lacking[0]]
-    lexicon = built.artifact(language.code, "lexicon")
-    repeated = int((lexicon["counts"] > 2).sum()) if lexicon else 0
-    terms = islice(Strings(lexicon, "terms"), repeated) if lexicon else ()
-    words = common_lemmas(language, terms, most)
+    lexicon = built.lexicon(language.code)
+    words = common_lemmas(language, islice(lexicon.terms, int((lexicon.counts > 2).sum())), most)
     if len(words) < 2:
         raise UsageError(f"no words of {language.name} are known", "build some documents first")
     base = as_base(

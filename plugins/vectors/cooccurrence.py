@@ -1,4 +1,4 @@
-"""The company that terms keep: those that stand near each more often than chance explains."""
+"""Co-occurrence within a window, weighted by positive pointwise mutual information (PPMI)."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,15 +12,15 @@ from textmine.toolkit.arrays import Ints, Matrix, Vector, bounds_of, row_ids, un
 
 _WINDOW = 6
 _WEIGHTS = (1 - np.arange(_WINDOW) / (_WINDOW + 2)).astype(np.float32)
-# A block of terms has about so many occurrences, and no more rows than fit in `_strongest`'s keys.
+# A block of terms has about so many occurrences, and no more rows than fit in `_top_k`'s keys.
 _OCCURRENCES, _ROWS = 20_000, 1 << 13
 
 
 @dataclass(frozen=True)
 class Cooccurrence:
-    # The direction of each term's companions together, at half precision to save memory.
+    # The PPMI-weighted mean of each term's contexts, at half precision to save memory.
     context: Matrix
-    # Each term's most telling companions, as ragged rows.
+    # Each term's strongest contexts, as ragged rows.
     bounds: Ints
     terms: Ints
     strengths: Vector
@@ -30,17 +30,17 @@ def cooccurrence_of(
     stream: Ints, bounds: Ints, vectors: Matrix, most: int, workers: int
 ) -> Cooccurrence:
     """Counts for a block of terms at a time, so that the whole matrix is never in memory."""
-    meetings = WindowCounts(stream, bounds, len(vectors))
+    counts = WindowCounts(stream, bounds, len(vectors))
     context = np.zeros(vectors.shape, np.float16)
 
     def run(rows: slice) -> tuple[Ints, Ints, Vector]:
-        block = meetings.associations(rows)
+        block = counts.ppmi(rows)
         context[rows] = unit(block @ vectors)
-        return _strongest(block, most)
+        return _top_k(block, most)
 
     pool = ThreadPoolExecutor(workers)
     try:
-        lengths, terms, strengths = map(np.concatenate, zip(*pool.map(run, meetings.blocks())))
+        lengths, terms, strengths = map(np.concatenate, zip(*pool.map(run, counts.blocks())))
     finally:
         pool.shutdown(cancel_futures=True)
     return Cooccurrence(context, bounds_of(lengths), terms, strengths)
@@ -72,8 +72,8 @@ class WindowCounts:
             yield slice(start, stop)
             start = stop
 
-    def associations(self, rows: slice) -> Any:
-        """Sparse rows of meetings, weighted by how much more often they happen than by chance."""
+    def ppmi(self, rows: slice) -> Any:
+        """Sparse rows of PPMI, with smoothed context counts, times the root of each count."""
         from scipy.sparse import csr_array
 
         held = self._occurrences[self._starts[rows.start] : self._starts[rows.stop]]
@@ -92,8 +92,8 @@ class WindowCounts:
         return csr_array((strengths[kept], column[kept], bounds), (size, len(self._totals)))
 
 
-def _strongest(block: Any, most: int) -> tuple[Ints, Ints, Vector]:
-    """How many companions each row keeps, which they are, and their strengths."""
+def _top_k(block: Any, most: int) -> tuple[Ints, Ints, Vector]:
+    """How many contexts each row keeps, which they are, and their strengths."""
     rows, places = row_ids(block.indptr), np.arange(block.nnz)
     # Positive floats sort as their bits do, and sorting plain keys is far quicker than argsort.
     weakness = ~block.data.view(np.uint32) >> 8 & 0x7FFFFF

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from textmine.api import Language, ModelError, announce, progress
+from textmine.api import Language, announce, progress
 from textmine.toolkit.arrays import Matrix
+from textmine.toolkit.models import load_transformer
 from textmine.toolkit.spelling import fold
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -34,22 +35,11 @@ def common_lemmas(language: Language, corpus: Iterable[str], most: int) -> list[
 
 def encode(words: Sequence[str], model: str, workers: int) -> Matrix:
     """Each word's mean token state, as the sentence encoder pools a sentence."""
-    try:
-        import torch
-        from transformers import AutoModel, AutoTokenizer
-        from transformers.utils import logging
-    except ImportError as error:
-        raise ModelError(
-            "distilling needs torch and transformers", "install the extra: pip install '.[neural]'"
-        ) from error
-    torch.set_num_threads(workers)
-    logging.disable_progress_bar()
     announce(f"loading {model}; it is fetched from Hugging Face on first use")
-    try:
-        tokenizer, network = AutoTokenizer.from_pretrained(model), AutoModel.from_pretrained(model)
-    except (OSError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
-        raise ModelError(f"cannot load {model}: {cause}", "--model also takes a folder") from error
+    tokenizer, network = load_transformer(model, "AutoModel", safetensors_only=False)
+    import torch
+
+    torch.set_num_threads(workers)
     pieces = tokenizer(list(words), truncation=True, max_length=32)["input_ids"]
     lengths = np.array([len(ids) for ids in pieces])
     vectors = np.zeros((len(words), network.config.hidden_size), np.float32)

@@ -7,13 +7,13 @@ import numpy as np
 from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, blocks, ridge, unit
 
 # The most that a corpus moves a word that the base knows, and the count at which it moves it half.
-_PULL, _HALF_PULL = 0.7, 25
+_MOST_SHIFT, _HALF_SHIFT = 0.7, 25
 # The count at which a term that only the corpus knows is half trusted.
 _HALF_TRUST = 2.0
 _RIDGE, _MOST_EXAMPLES = 8.0, 30_000
 
 
-def shared_direction(vectors: Matrix, counts: Ints) -> Vector:
+def corpus_mean(vectors: Matrix, counts: Ints) -> Vector:
     """What the whole corpus has in common. With few terms it is mostly their own, and is shrunk."""
     total, mass = np.zeros(vectors.shape[1], np.float32), 20.0
     for rows in blocks(len(vectors)):
@@ -25,39 +25,44 @@ def shared_direction(vectors: Matrix, counts: Ints) -> Vector:
 
 
 def join(
-    vectors: Matrix, sure: Vector, counts: Ints, context: Matrix, shared: Vector, trained: Matrix
+    vectors: Matrix,
+    confidence: Vector,
+    counts: Ints,
+    context: Matrix,
+    shared: Vector,
+    trained: Matrix,
 ) -> Vector:
-    """Move the `vectors` towards the company that their terms keep, and say how far to trust each.
+    """Move the `vectors` towards their terms' contexts, and say how far to trust each.
 
-    They start as the base's unit vectors times `sure`, which says from 0 to 1 how well each stands
-    for its term. `trained` has word2vec's vectors for the first terms.
+    They start as the base's unit vectors times `confidence`, which says from 0 to 1 how well each
+    stands for its term. `trained` has word2vec's vectors for the first terms.
     """
-    trained_mean = shared_direction(trained, counts)
+    trained_mean = corpus_mean(trained, counts)
 
     def features(rows: slice | Ints) -> Matrix:
-        return np.hstack([_without(context[rows], shared), _without(trained[rows], trained_mean)])
+        return np.hstack([_centred(context[rows], shared), _centred(trained[rows], trained_mean)])
 
-    mapping = _translation(features, vectors, ((sure == 1) & (counts >= 3))[: len(trained)])
+    mapping = _linear_map(features, vectors, ((confidence == 1) & (counts >= 3))[: len(trained)])
     evidence = (counts / (counts + _HALF_TRUST)).astype(np.float32)
-    pull = (_PULL * counts / (counts + _HALF_PULL)).astype(np.float32)
+    shift = (_MOST_SHIFT * counts / (counts + _HALF_SHIFT)).astype(np.float32)
     for rows in blocks(len(vectors)):
-        learnt = _without(context[rows], shared)
+        learnt = _centred(context[rows], shared)
         evidence[rows] *= learnt.any(axis=1)
         if seen := len(trained[rows]):
             learnt[:seen] += unit(features(slice(rows.start, rows.start + seen)) @ mapping)
-        share = sure[rows] * pull[rows] + (1 - sure[rows]) * evidence[rows]
+        share = confidence[rows] * shift[rows] + (1 - confidence[rows]) * evidence[rows]
         vectors[rows] = unit(vectors[rows] + unit(learnt) * share[:, None])
-    return sure + (1 - sure) * evidence
+    return confidence + (1 - confidence) * evidence
 
 
-def _without(vectors: Matrix, mean: Vector) -> Matrix:
+def _centred(vectors: Matrix, mean: Vector) -> Matrix:
     """A zero vector stays zero."""
     vectors = vectors.astype(np.float32)
     vectors -= mean * vectors.any(axis=1, keepdims=True)
     return unit(vectors)
 
 
-def _translation(features: Callable[[Ints], Matrix], prior: Matrix, known: Mask) -> Matrix:
+def _linear_map(features: Callable[[Ints], Matrix], prior: Matrix, known: Mask) -> Matrix:
     """A ridge regression from features to base vectors, over the terms that have both."""
     rows = np.flatnonzero(known)[:_MOST_EXAMPLES]
     seen = features(rows)

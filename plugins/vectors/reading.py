@@ -3,7 +3,9 @@
 import gzip
 import io
 import re
+import shutil
 import tarfile
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -20,6 +22,8 @@ from textmine.toolkit.arrays import Matrix, Vector
 MOST_DIMENSIONS = 4096
 _LONGEST_KEY = 1000
 _LONGEST_LINE = 40 * MOST_DIMENSIONS + _LONGEST_KEY
+# Marks a key that is cut short. No decoded key can hold it.
+_CUT = "\udcff"
 _FASTTEXT = (793712314).to_bytes(4, "little")
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})\s*")
 _NUMBERS = re.compile(rb"(?:[ \t]+[-+.\deE]+)+\s*")
@@ -34,11 +38,15 @@ def read_vectors(path: Path, most: int) -> tuple[list[str], Matrix]:
     """The keys and vectors, up to `most` of them. The format is told from the content."""
     try:
         with ExitStack() as stack, progress(f"reading {path.name}"):
-            stream = _unpacked(stack.enter_context(path.open("rb")), stack)
+            stream = _unpacked(file := stack.enter_context(path.open("rb")), stack)
             head = stream.read(512)
             stream.seek(0)
             if head.startswith(_FASTTEXT):
-                return _fasttext(path, most)
+                if stream is not file:  # gensim reads its matrices from a plain file.
+                    folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="textmine-"))
+                    with Path(folder, "model.bin").open("wb") as copy:
+                        shutil.copyfileobj(stream, copy)
+                return _fasttext(path if stream is file else Path(copy.name), most)
             if head[257:262] == b"ustar":
                 return _navec(path)
             return read_word2vec(stream, most)
@@ -71,30 +79,34 @@ def read_word2vec(stream: IO[bytes], most: int) -> tuple[list[str], Matrix]:
     if not 0 < dim <= MOST_DIMENSIONS:
         raise _Fault("line 1", f"not a header or a word with 1 to {MOST_DIMENSIONS} numbers")
     start = stream.tell()
-    ahead = stream.read(4096)
+    head = stream.read(4096)
     stream.seek(start)
-    if header and not _is_text(ahead):
+    if header and not _is_text(head):
         entries = _binary(stream, dim)
     else:
         lines = iter(lambda: stream.readline(_LONGEST_LINE), b"")
         entries = _text(chain([b"\n" if header else first], lines), dim)
     places: dict[str, str] = {}
-    rows = bytearray()
+    rows, skipped = bytearray(), []
     for place, key, vector in entries:
         if len(places) == most:
             notice(f"only the first {most:,} vectors are read; --most changes that")
             break
-        if key in places:
-            raise _Fault(place, f'"{key}" is also at {places[key]}')
+        if key in places or key.endswith(_CUT):
+            cause = f"is also at {places[key]}" if key in places else "is cut inside a letter"
+            skipped.append(f'{place}, "{key.removesuffix(_CUT)}" {cause}')
+            continue
         if not np.isfinite(vector).all():
             raise _Fault(place, f'the vector of "{key}" is not finite')
         places[key] = place
         rows += vector.tobytes()
     else:
-        if count not in (None, len(places)):
-            raise _Fault(
-                "line 1", f"the header says {count:,} vectors, but there are {len(places):,}"
-            )
+        if count not in (None, found := len(places) + len(skipped)):
+            raise _Fault("line 1", f"the header says {count:,} vectors, but there are {found:,}")
+    if skipped:
+        notice(
+            f"skipped {len(skipped):,}: {'; '.join(skipped[:10])}{'; ...' * (len(skipped) > 10)}"
+        )
     return list(places), np.frombuffer(rows, np.float32).reshape(-1, dim)
 
 
@@ -106,11 +118,11 @@ def _width(line: bytes) -> int:
     )
 
 
-def _is_text(ahead: bytes) -> bool:
+def _is_text(head: bytes) -> bool:
     """Whether digits, and not the bytes of floats, follow the first key."""
-    line, ended, _ = ahead.lstrip().partition(b"\n")
-    whole = line.rstrip() if ended or len(ahead) < 4096 else line.rpartition(b" ")[0]
-    return not re.search(rb"[\x00-\x08\x0e-\x1f]", ahead) and (_width(whole) > 0 or not line)
+    line, ended, _ = head.lstrip().partition(b"\n")
+    whole = line.rstrip() if ended or len(head) < 4096 else line.rpartition(b" ")[0]
+    return not re.search(rb"[\x00-\x08\x0e-\x1f]", head) and (_width(whole) > 0 or not line)
 
 
 def _text(lines: Iterator[bytes], dim: int) -> Iterator[tuple[str, str, Vector]]:
@@ -153,7 +165,9 @@ def _binary(stream: IO[bytes], dim: int) -> Iterator[tuple[str, str, Vector]]:
 def _key(key: bytes, place: str) -> str:
     try:
         return key.decode().strip(" \t")
-    except UnicodeDecodeError:
+    except UnicodeDecodeError as error:
+        if error.reason == "unexpected end of data":  # The word2vec tool cuts long keys by bytes.
+            return key[: error.start].decode() + _CUT
         raise _Fault(place, "the key is not UTF-8, or a key before it holds a space") from None
 
 

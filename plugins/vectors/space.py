@@ -8,21 +8,18 @@ import numpy as np
 from textmine.api import BASE, Artifact, Corpus, Space, builder
 from textmine.artifacts.space import Vectors
 from textmine.toolkit.arrays import Ints, Matrix, Vector, blocks, bounds_of, gather, row_ids, unit
-from textmine.toolkit.incremental import carried, grew_from, renumbering
+from textmine.toolkit.incremental import carried, renumbering
 from textmine.toolkit.isotropy import hubness
-from textmine.toolkit.sketches import sketched
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import NAMES
-from textmine.toolkit.vocabulary import Vocabulary
 
 from .cooccurrence import cooccurrence_of
-from .joining import join, shared_direction
+from .joining import corpus_mean, join
 
-_ABOUT_THE_STREAM = ("stream", "bounds", "summary", "was", "since", "whole")
 # How well the base stands for a term that it knows as a name, by its words, or as a common word
 # that the corpus uses for a name.
 _AS_NAME, _BY_WORDS, _AS_OTHER_WORD = 0.8, 0.65, 0.5
-_COMPANIONS = 60
+_CONTEXTS_KEPT = 60
 # word2vec's vector for a term settles at about this many occurrences.
 _WELL_SEEN = 50
 
@@ -30,12 +27,17 @@ _WELL_SEEN = 50
 @builder(provides="space", requires=("lexicon", "word2vec", BASE), version=3)
 def space(corpus: Corpus) -> Artifact:
     """Join word2vec and each term's contexts with the base vectors."""
-    lexicon, stock = corpus.artifact("lexicon"), corpus.space()
-    counts, base = lexicon["counts"], stock.base
+    lexicon, base_space = corpus.lexicon(), corpus.space()
+    counts, base = lexicon.counts, base_space.base
     if not len(counts):
         return {}
-    past = corpus.previous("space") if grew_from(lexicon, len(corpus) - corpus.added) else {}
-    placed = _grown(corpus, stock, past) if past else _whole(corpus, stock)
+    past = corpus.previous("space") if lexicon.grew_from(len(corpus) - corpus.added) else {}
+    if past:
+        placed = _grown(corpus, base_space, past)
+    else:
+        placed = _placed(
+            corpus, base_space, np.arange(len(counts)), lexicon.stream, lexicon.bounds, None
+        )
     # A term met once is an answer only as the base's word.
     offered = int(np.count_nonzero(counts > 1))
     vectors, known = placed["vectors"], placed["base_rows"][:offered]
@@ -44,36 +46,29 @@ def space(corpus: Corpus) -> Artifact:
     for rows in blocks(len(moved)):
         hubs[moved[rows]] = hubness(vectors[moved[rows]], base.vectors if base else vectors)
     return {
-        **{name: lexicon[name] for name in lexicon if name not in _ABOUT_THE_STREAM},
+        **lexicon.packed_terms(),
         **placed,
         "weight": (placed["trust"] * (1 - 0.25 / counts**0.5))[:offered].astype(np.float32),
         "hubness": hubs,
-        **sketched(vectors[:offered]),
         "base": [len(base), len(base.weight)],
         "replaces": known[(known >= 0) & (known < len(base.weight))],
-        "summary": {"training": _verdict(counts)},
+        "summary": {"training": _training_quality(counts)},
     }
 
 
-def _whole(corpus: Corpus, stock: Space) -> dict[str, Any]:
-    lexicon = corpus.artifact("lexicon")
-    rows = np.arange(len(lexicon["counts"]))
-    return _placed(corpus, stock, rows, lexicon["stream"], lexicon["bounds"], None)
-
-
-def _grown(corpus: Corpus, stock: Space, past: Artifact) -> dict[str, Any]:
+def _grown(corpus: Corpus, base_space: Space, past: Artifact) -> dict[str, Any]:
     """Only the terms that mostly occur in the added documents are placed anew."""
-    lexicon = corpus.artifact("lexicon")
-    was, bounds = lexicon["was"], lexicon["bounds"][-corpus.added - 1 :]
-    rows, stream = np.unique(lexicon["stream"][bounds[0] :], return_inverse=True)
+    lexicon = corpus.lexicon()
+    was, bounds = lexicon.previous_rows, lexicon.bounds[-corpus.added - 1 :]
+    rows, stream = np.unique(lexicon.stream[bounds[0] :], return_inverse=True)
     columns = ("vectors", "trust", "general", "parts", "base_rows", "hubness")
     grown = {name: carried(past[name], was) for name in columns}
     lengths = np.diff(past["company.bounds"])
     terms, strengths = renumbering(was)[past["company.terms"]], past["company.strengths"]
     sources = was.copy()
     if len(rows):
-        local = _placed(corpus, stock, rows, stream, bounds - bounds[0], past["shared"])
-        fresh = np.flatnonzero(2 * np.bincount(stream) > lexicon["counts"][rows])
+        local = _placed(corpus, base_space, rows, stream, bounds - bounds[0], past["shared"])
+        fresh = np.flatnonzero(2 * np.bincount(stream) > lexicon.counts[rows])
         for name in columns:
             grown[name][rows[fresh]] = local[name][fresh]
         sources[rows[fresh]] = len(lengths) + fresh
@@ -86,36 +81,37 @@ def _grown(corpus: Corpus, stock: Space, past: Artifact) -> dict[str, Any]:
 
 
 def _placed(
-    corpus: Corpus, stock: Space, rows: Ints, stream: Ints, bounds: Ints, shared: Vector | None
+    corpus: Corpus, base_space: Space, rows: Ints, stream: Ints, bounds: Ints, shared: Vector | None
 ) -> dict[str, Any]:
-    """The lexicon's terms in these rows, by their company in a stream of places among the rows."""
-    lexicon, base = corpus.artifact("lexicon"), stock.base
-    trained, counts = corpus.artifact("word2vec")["vectors"], lexicon["counts"][rows]
-    own = Vocabulary(lexicon)
-    terms = [own.terms[row] for row in rows.tolist()]
+    """The lexicon's terms in these rows, by co-occurrence in a stream of places among the rows."""
+    lexicon, base = corpus.lexicon(), base_space.base
+    trained, counts = corpus.artifact("word2vec")["vectors"], lexicon.counts[rows]
+    terms = [lexicon.terms[row] for row in rows.tolist()]
     keys = [*map(fold, terms)]
-    found = np.array([-1 if (r := base.meaning(t, own)) is None else r for t in terms], np.int32)
+    found = np.array(
+        [-1 if (r := base.meaning(t, lexicon)) is None else r for t in terms], np.int32
+    )
     same = [row >= 0 and fold(base.terms[row]) == key for row, key in zip(found.tolist(), keys)]
     exact = np.where(same, found, -1).astype(np.int32)
     if base:
-        vectors, sure, general = _priors(base, keys, lexicon["kinds"][rows], found)
+        vectors, confidence, general = _priors(base, keys, lexicon.kinds[rows], found)
     else:
-        vectors, general = carried(trained, rows), lexicon["frequency"][rows]
-        sure = np.asarray(vectors.any(axis=1), np.float32)
+        vectors, general = carried(trained, rows), lexicon.frequency[rows]
+        confidence = np.asarray(vectors.any(axis=1), np.float32)
     corpus.advance(0.2)
-    company = cooccurrence_of(stream, bounds, vectors, _COMPANIONS, corpus.workers)
+    cooccurrence = cooccurrence_of(stream, bounds, vectors, _CONTEXTS_KEPT, corpus.workers)
     corpus.advance(0.5)
     if shared is None:
-        shared = shared_direction(company.context, counts)
+        shared = corpus_mean(cooccurrence.context, counts)
     else:  # A few documents are too few to learn the way from word2vec to the base.
         trained = trained[:0]
-    trust = join(vectors, sure, counts, company.context, shared, trained)
-    trust[[*map(stock.is_obscene, keys)]] = 0
+    trust = join(vectors, confidence, counts, cooccurrence.context, shared, trained)
+    trust[[*map(base_space.is_obscene, keys)]] = 0
     corpus.advance(0.2)
     return {
-        "company.bounds": company.bounds,
-        "company.terms": company.terms,
-        "company.strengths": company.strengths,
+        "company.bounds": cooccurrence.bounds,
+        "company.terms": cooccurrence.terms,
+        "company.strengths": cooccurrence.strengths,
         "vectors": vectors,
         "trust": trust,
         "shared": shared,
@@ -127,7 +123,7 @@ def _placed(
     }
 
 
-def _verdict(counts: Ints) -> str:
+def _training_quality(counts: Ints) -> str:
     """How far word2vec alone can be trusted, by how much of the text it saw often enough."""
     well = counts >= _WELL_SEEN
     share = counts[well].sum() / counts.sum()
@@ -138,19 +134,19 @@ def _verdict(counts: Ints) -> str:
 def _priors(
     base: Vectors, keys: Sequence[str], kinds: Any, rows: Ints
 ) -> tuple[Matrix, Vector, Vector]:
-    """What the base says of each term: a vector times its sureness, that, and its frequency."""
+    """What the base says of each term: a vector times its confidence, that, and its frequency."""
     prior, general = carried(base.vectors, rows), carried(base.frequency, rows)
-    sure = (rows >= 0).astype(np.float32)
+    confidence = (rows >= 0).astype(np.float32)
     for place in np.flatnonzero((rows >= 0) & np.isin(kinds, NAMES)).tolist():
-        sure[place] = _AS_OTHER_WORD if base.terms[rows[place]].islower() else _AS_NAME
+        confidence[place] = _AS_OTHER_WORD if base.terms[rows[place]].islower() else _AS_NAME
     unlisted = np.flatnonzero(rows < 0)
     for block in blocks(len(unlisted)):
         places = unlisted[block]
         phrases = [keys[place].replace("-", " ").split() for place in places.tolist()]
         people = kinds[places] == "PERSON"
-        prior[places], sure[places], general[places] = _by_words(base, phrases, people)
-    prior *= sure[:, None]
-    return prior, sure, general
+        prior[places], confidence[places], general[places] = _by_words(base, phrases, people)
+    prior *= confidence[:, None]
+    return prior, confidence, general
 
 
 def _by_words(

@@ -1,5 +1,6 @@
 """Writing vector files."""
 
+import gzip
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
@@ -10,8 +11,6 @@ from textmine.api import Space
 from textmine.toolkit.arrays import Matrix
 from textmine.toolkit.files import replacing
 from textmine.toolkit.lemma_vectors import ADJECTIVE, ADVERB, NOUN, VERB
-
-from .word2vec_format import write_word2vec
 
 Format = Literal["word2vec", "binary", "glove", "fasttext", "navec", "rusvectores"]
 _TAGS = {NOUN: "NOUN", VERB: "VERB", ADJECTIVE: "ADJ", ADVERB: "ADV"}
@@ -30,6 +29,25 @@ def write_vectors(path: Path, space: Space, format: Format | None) -> tuple[int,
             words = [f"{word.replace(' ', '::')}_{_tag(space, word)}" for word in words]
         write_word2vec(path, words, vectors, binary=binary, header=format != "glove")
     return len(words), vectors.shape[1]
+
+
+def write_word2vec(
+    path: Path, words: Sequence[str], vectors: Matrix, *, binary: bool, header: bool = True
+) -> None:
+    """Spaces in a word become `_`, as other tools expect. A path that ends in .gz is gzipped."""
+    numbers = " %.6g" * vectors.shape[1] + "\n"
+    with (
+        replacing(path) as partial,
+        (gzip.open if path.suffix == ".gz" else open)(partial, "wb") as file,
+    ):
+        if header:
+            file.write(b"%d %d\n" % vectors.shape)
+        for word, vector in zip(words, vectors):
+            file.write("_".join(word.split()).encode("utf-8", "backslashreplace"))
+            if binary:
+                file.write(b" %b\n" % vector.astype("<f4").tobytes())
+            else:
+                file.write((numbers % tuple(vector.tolist())).encode())
 
 
 def _tag(space: Space, word: str) -> str:

@@ -197,7 +197,6 @@ class Bot:
             return []
         lexicon = Lexicon(self.workspace, intent.options.get("lang") or self.defaults.get("lang"))
         space = lexicon.space(*words)
-        space.expect_many_searches()
         return list(map(space.dictionary_form, words))
 
     def _not_understood(self, lang: str) -> Reply:

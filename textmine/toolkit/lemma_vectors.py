@@ -8,14 +8,13 @@ import numpy as np
 
 from textmine.toolkit.arrays import Artifact, Ints, Matrix, Vector, unit
 from textmine.toolkit.isotropy import hubness, whitened
-from textmine.toolkit.sketches import sketched
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.strings import StringMap
 from textmine.toolkit.vocabulary import Vocabulary
 
-# A slip is a word outside the dictionary, one edit from a far commoner word, and used like it.
-_SLIP_RARITY = 30
-_SLIP_COSINE = 0.15
+# A typo is a word outside the dictionary, one edit from a far commoner word, and used like it.
+_TYPO_RARITY = 30
+_TYPO_COSINE = 0.15
 # How many word forms keep their stock vectors too, lengths and all.
 _RAW_FORMS = 150_000
 # The bits of "parts": what the dictionary says that a lemma can be.
@@ -48,7 +47,7 @@ def lemma_vectors(
     also inflections of another, as "building" is of "build". With no `whitening`, the vectors keep
     their directions.
     """
-    lemmas, owner, vectors, frequency = _merged(stock)
+    lemmas, lemma_of, vectors, frequency = _merged(stock)
     keys = [fold(lemma) for lemma in lemmas]
     known = np.array([in_dictionary(lemma) for lemma in lemmas])
     pattern = re.compile("|".join(sorted(obscene)))
@@ -57,7 +56,7 @@ def lemma_vectors(
 
     if whitening:
         vectors = whitened(vectors, fit, whitening)
-    meant = _slips(lemmas, keys, known, vectors, frequency)
+    meant = _typos(lemmas, keys, known, vectors, frequency)
     kept = np.flatnonzero(meant == np.arange(len(lemmas)))
     kept = kept[np.lexsort((-frequency[kept], ~fit[kept]))]
     row = np.zeros(len(lemmas), np.int32)
@@ -65,7 +64,7 @@ def lemma_vectors(
     row = row[meant]
     rarest_first = np.argsort(stock.frequency, kind="stable").tolist()
     forms = dict(zip(keys, row.tolist()))
-    forms.update((fold(stock.forms[form]), int(row[owner[form]])) for form in rarest_first)
+    forms.update((fold(stock.forms[form]), int(row[lemma_of[form]])) for form in rarest_first)
 
     raw = rarest_first[::-1][:_RAW_FORMS]
     answers = vectors[kept[fit[kept]]]
@@ -79,7 +78,6 @@ def lemma_vectors(
         "vectors": vectors[kept],
         "weight": np.ones(len(answers), np.float32),
         "hubness": hubness(answers, answers),
-        **sketched(answers),
         "family": family[family],
         "obscene": pattern.pattern,
         "parts": np.array([parts(lemmas[lemma]) for lemma in kept], np.uint8),
@@ -124,16 +122,16 @@ def _merged(stock: WordForms) -> tuple[list[str], Ints, Matrix, Vector]:
     won = np.zeros(len(forms))
     won[winners] = 1
 
-    used, owner = np.unique(lemmas[winners], return_inverse=True)
+    used, lemma_of = np.unique(lemmas[winners], return_inverse=True)
     names = [""] * len(used)
     for form in np.argsort(stock.frequency, kind="stable").tolist():
-        names[owner[form]] = spelt[winners[form]]
-    frequency = np.bincount(owner, stock.frequency).astype(np.float64)
+        names[lemma_of[form]] = spelt[winners[form]]
+    frequency = np.bincount(lemma_of, stock.frequency).astype(np.float64)
     merged = unit(sums(won)[used])
-    return names, owner, merged, frequency
+    return names, lemma_of, merged, frequency
 
 
-def _slips(
+def _typos(
     lemmas: Sequence[str], keys: Sequence[str], known: Ints, vectors: Matrix, frequency: Vector
 ) -> Ints:
     """For each lemma, the word that was meant: itself, unless it is a common misspelling."""
@@ -154,8 +152,8 @@ def _slips(
         likely = [
             (cosine, word)
             for word in near
-            if frequency[word] > _SLIP_RARITY * frequency[lemma]
-            and (cosine := float(vectors[word] @ vectors[lemma])) > _SLIP_COSINE
+            if frequency[word] > _TYPO_RARITY * frequency[lemma]
+            and (cosine := float(vectors[word] @ vectors[lemma])) > _TYPO_COSINE
         ]
         if likely:
             meant[lemma] = max(likely)[1]

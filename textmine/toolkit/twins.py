@@ -14,7 +14,6 @@ from textmine.toolkit.incremental import renumbering
 from textmine.toolkit.isotropy import hubness
 from textmine.toolkit.lemma_vectors import NOUN
 from textmine.toolkit.neighbours import nearest_rows
-from textmine.toolkit.sketches import sketched
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.vocabulary import Vocabulary
 
@@ -100,7 +99,6 @@ def with_twins(base: Artifact, twins: Mapping[str, Twins]) -> Artifact:
         "vectors": vectors,
         "weight": np.ones(len(answers), np.float32),
         "hubness": hubness(answers, answers),
-        **sketched(answers),
         "family": renumbering(order)[np.r_[base["family"], len(old) : size]][order],
         "parts": np.r_[base["parts"], parts][order],
     }

@@ -9,46 +9,27 @@ import numpy as np
 
 from textmine.api import ModelError
 from textmine.toolkit.arrays import Ints, Matrix
+from textmine.toolkit.models import load_transformer
 from textmine.toolkit.rules import where
 
 # Sentences of like length run together, up to this many word pieces at once.
 _BATCH_PIECES = 2048
 # A name is kept if its type has this mean probability over its words.
-_SURE = 0.9
+_LEAST_PROBABILITY = 0.9
 
 
 class Transformer:
     """Tags such as "B-ORG", "I-ORG" and "O". A word has the tag of its first piece."""
 
     def __init__(self, name: str) -> None:
-        try:
-            import torch  # noqa: F401
-            import transformers
-        except ImportError as error:
-            raise ModelError(
-                f"{name} needs {error.name}, which is not installed",
-                "install the extra: pip install 'textmine[neural]'",
-            ) from error
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-            self._model = transformers.AutoModelForTokenClassification.from_pretrained(
-                name, use_safetensors=True
-            ).eval()
-        except (OSError, ValueError) as error:
-            cause = str(error).strip().partition("\n")[0]
-            raise ModelError(
-                f"cannot load {name}: {cause}",
-                "check the name and the network, or name a folder that holds the model",
-            ) from error
+        self._tokenizer, self._model = load_transformer(name, "AutoModelForTokenClassification")
         self._labels = self._model.config.id2label
         if not any(label.endswith("-ORG") for label in self._labels.values()):
             raise ModelError(f"{name} does not tag names", "try dslim/bert-base-NER")
 
     def __call__(self, words: Sequence[str], bounds: Ints) -> list[str]:
-        chances = self.chances(words, bounds)
-        best = [self._labels[label] for label in chances.argmax(axis=1).tolist()]
+        probabilities = self._probabilities(words, bounds)
+        best = [self._labels[label] for label in probabilities.argmax(axis=1).tolist()]
         opening = set(bounds.tolist())
         runs: list[list[int]] = []
         for at in where("O".__ne__, best):
@@ -60,14 +41,14 @@ class Transformer:
         tags = ["O"] * len(words)
         for first, stop in runs:
             votes: dict[str, float] = defaultdict(float)
-            for label, chance in enumerate(chances[first:stop].mean(axis=0).tolist()):
-                votes[self._labels[label][2:]] += chance
+            for label, probability in enumerate(probabilities[first:stop].mean(axis=0).tolist()):
+                votes[self._labels[label][2:]] += probability
             kind = max(votes, key=votes.__getitem__)
-            if votes[kind] >= _SURE:
+            if votes[kind] >= _LEAST_PROBABILITY:
                 tags[first:stop] = [f"B-{kind}"] + [f"I-{kind}"] * (stop - first - 1)
         return tags
 
-    def chances(self, words: Sequence[str], bounds: Ints) -> Matrix:
+    def _probabilities(self, words: Sequence[str], bounds: Ints) -> Matrix:
         """Each word's probability of each label."""
         import torch
 

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from textmine.api import Effect, ModelError, UsageError, language_data, progress, require
+from textmine.api import Effect, UsageError, language_data, progress, require
 from textmine.toolkit.arrays import Vector
+from textmine.toolkit.models import load_transformer
 
 from .seeds import HERE
 
@@ -25,26 +26,8 @@ def model_for(lang: str, name: str | None) -> str:
 
 @cache
 def _loaded(name: str) -> tuple[Any, Any]:
-    try:
-        import torch  # noqa: F401
-        import transformers
-    except ImportError:
-        raise ModelError(
-            "this method needs torch and transformers",
-            'install the neural extra: pip install ".[neural]" in the textmine folder',
-        ) from None
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        with progress(f"Loading {name}, which is downloaded the first time"):
-            tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-            model = transformers.AutoModelForCausalLM.from_pretrained(name, use_safetensors=True)
-    except (OSError, ValueError) as error:
-        raise ModelError(
-            f"cannot load {name}: {str(error).splitlines()[0]}",
-            "check the network, or give --model a folder with safetensors weights",
-        ) from error
-    return tokenizer, model.eval()
+    with progress(f"Loading {name}, which is downloaded the first time"):
+        return load_transformer(name, "AutoModelForCausalLM")
 
 
 def log_probabilities(name: str, sentences: Sequence[str]) -> Vector:
@@ -66,8 +49,8 @@ def log_probabilities(name: str, sentences: Sequence[str]) -> Vector:
         ):
             tokens = torch.tensor([rows[place] for place in batch])
             with torch.inference_mode():
-                odds = model(tokens).logits[:, :-1].log_softmax(-1)
-            found[batch] = odds.gather(2, tokens[:, 1:, None]).sum((1, 2)).numpy()
+                scores = model(tokens).logits[:, :-1].log_softmax(-1)
+            found[batch] = scores.gather(2, tokens[:, 1:, None]).sum((1, 2)).numpy()
     return found
 
 

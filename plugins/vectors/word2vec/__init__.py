@@ -26,15 +26,15 @@ from textmine.api import (
     command,
     progress,
 )
+from textmine.artifacts import Lexicon
 from textmine.toolkit.arrays import Matrix, unit
 from textmine.toolkit.files import check_output
-from textmine.toolkit.incremental import carried, grew_from
+from textmine.toolkit.incremental import carried
 from textmine.toolkit.spelling import fold
-from textmine.toolkit.strings import Strings
 from textmine.toolkit.threads import cores
 
 from ..cooccurrence import cooccurrence_of
-from ..word2vec_format import write_word2vec
+from ..writing import write_word2vec
 from .token_files import as_the_paper, encoded
 from .trainers import END, Text, Training, load_kernel, train_vectors
 
@@ -57,22 +57,22 @@ def word2vec(
     given: dict[str, Any] = {"trainer": trainer, "dim": dim, "window": window, "negative": negative}
     given.update(epochs=epochs, min_count=min_count, sample=sample, preset=preset)
     training = checked_options(Training, given, "stages.word2vec")
-    lexicon = corpus.artifact("lexicon")
-    size = int(np.count_nonzero(lexicon["counts"] >= min_count))
-    if grew_from(lexicon, len(corpus) - corpus.added) and (past := corpus.previous("word2vec")):
+    lexicon = corpus.lexicon()
+    size = int(np.count_nonzero(lexicon.counts >= min_count))
+    if lexicon.grew_from(len(corpus) - corpus.added) and (past := corpus.previous("word2vec")):
         return {"vectors": _grown(past["vectors"], lexicon, size, corpus.added)}
     vectors = np.zeros((0, dim or 100), np.float32)
     if size > 1:
-        tokens = np.insert(lexicon["stream"], lexicon["bounds"][1:], END)
-        text = Text(tokens, list(islice(Strings(lexicon, "terms"), size)), lexicon["counts"][:size])
+        tokens = np.insert(lexicon.stream, lexicon.bounds[1:], END)
+        text = Text(tokens, list(islice(lexicon.terms, size)), lexicon.counts[:size])
         vectors = unit(train_vectors(text, training, corpus.workers, seed, corpus.advance))
     return {"vectors": vectors}
 
 
-def _grown(before: Matrix, lexicon: Artifact, size: int, added: int) -> Matrix:
-    """Without training: a term that has become frequent enough lies amid its new companions."""
-    vectors, bounds = carried(before, lexicon["was"][:size]), lexicon["bounds"][-added - 1 :]
-    rows, stream = np.unique(lexicon["stream"][bounds[0] :], return_inverse=True)
+def _grown(before: Matrix, lexicon: Lexicon, size: int, added: int) -> Matrix:
+    """Without training: a term that is now frequent enough gets the mean of its new contexts."""
+    vectors, bounds = carried(before, lexicon.previous_rows[:size]), lexicon.bounds[-added - 1 :]
+    rows, stream = np.unique(lexicon.stream[bounds[0] :], return_inverse=True)
     if len(rows):
         context = cooccurrence_of(stream, bounds - bounds[0], carried(vectors, rows), 0, 1).context
         rows = rows[rows < size]

@@ -4,20 +4,31 @@ A word's context words share its negative samples. Six output rows therefore sta
 cache for a whole window, and each context row is read once for all six.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba import njit
+from numba import config, njit
 
-from textmine.toolkit.compiling import compiled
+from textmine.toolkit.models import cache_folder
 
-from .simd import WIDTH, add_product, broadcast, load, prefetch, store, sum_lanes
+from .simd import WIDTH, broadcast, horizontal_sum, load, multiply_add, prefetch, store
 
 BLOCK = 6
 _STEPS, _REACH = 1024, 6.0
 _SIGMOID = (1 / (1 + np.exp(-np.linspace(-_REACH, _REACH, _STEPS + 1)))).astype(np.float32)
 _SIGMOID[[0, -1]] = 0, 1
 _inline: Any = njit(inline="always", fastmath=True)
+
+
+def _compiled(kernel: Callable[..., Any]) -> Any:
+    """numba caches it beside the source or in the home folder, and fails if both are read-only."""
+    jit = njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+    try:
+        return jit(kernel)
+    except RuntimeError:
+        config.CACHE_DIR = str(cache_folder() / "numba")
+        return jit(kernel)
 
 
 @_inline
@@ -31,18 +42,18 @@ def _below(state: Any, limit: Any) -> Any:
 
 
 @_inline
-def _step(dot: Any, label: Any, rate: Any) -> Any:
+def _gradient(dot: Any, label: Any, rate: Any) -> Any:
     place: Any = np.int32(
-        sum_lanes(dot) * np.float32(_STEPS / 2 / _REACH) + np.float32(_STEPS / 2 + 0.5)
+        horizontal_sum(dot) * np.float32(_STEPS / 2 / _REACH) + np.float32(_STEPS / 2 + 0.5)
     )
     return broadcast((label - _SIGMOID[np.uint32(min(max(place, 0), _STEPS))]) * rate)
 
 
 @_inline
-def _pull(outputs: Any, at: Any, step: Any, word: Any, moved: Any) -> Any:
+def _update(outputs: Any, at: Any, step: Any, word: Any, moved: Any) -> Any:
     output = load(outputs, at)
-    store(outputs, at, add_product(output, step, word))
-    return add_product(moved, step, output)
+    store(outputs, at, multiply_add(output, step, word))
+    return multiply_add(moved, step, output)
 
 
 @_inline
@@ -54,26 +65,34 @@ def _learn(
     da = db = dc = dd = de = df = broadcast(np.float32(0))
     for i in range(0, dim, WIDTH):
         word = load(inputs, row + i)
-        da = add_product(da, word, load(outputs, a + i))
-        db = add_product(db, word, load(outputs, b + i))
-        dc = add_product(dc, word, load(outputs, c + i))
-        dd = add_product(dd, word, load(outputs, d + i))
-        de = add_product(de, word, load(outputs, e + i))
-        df = add_product(df, word, load(outputs, f + i))
+        da = multiply_add(da, word, load(outputs, a + i))
+        db = multiply_add(db, word, load(outputs, b + i))
+        dc = multiply_add(dc, word, load(outputs, c + i))
+        dd = multiply_add(dd, word, load(outputs, d + i))
+        de = multiply_add(de, word, load(outputs, e + i))
+        df = multiply_add(df, word, load(outputs, f + i))
     no = np.float32(0)
-    da, db, dc = _step(da, label, rates[0]), _step(db, no, rates[1]), _step(dc, no, rates[2])
-    dd, de, df = _step(dd, no, rates[3]), _step(de, no, rates[4]), _step(df, no, rates[5])
+    da, db, dc = (
+        _gradient(da, label, rates[0]),
+        _gradient(db, no, rates[1]),
+        _gradient(dc, no, rates[2]),
+    )
+    dd, de, df = (
+        _gradient(dd, no, rates[3]),
+        _gradient(de, no, rates[4]),
+        _gradient(df, no, rates[5]),
+    )
     for i in range(0, dim, WIDTH):
         word = load(inputs, row + i)
-        moved = _pull(outputs, a + i, da, word, word)
-        moved = _pull(outputs, b + i, db, word, moved)
-        moved = _pull(outputs, c + i, dc, word, moved)
-        moved = _pull(outputs, d + i, dd, word, moved)
-        moved = _pull(outputs, e + i, de, word, moved)
-        store(inputs, row + i, _pull(outputs, f + i, df, word, moved))
+        moved = _update(outputs, a + i, da, word, word)
+        moved = _update(outputs, b + i, db, word, moved)
+        moved = _update(outputs, c + i, dc, word, moved)
+        moved = _update(outputs, d + i, dd, word, moved)
+        moved = _update(outputs, e + i, de, word, moved)
+        store(inputs, row + i, _update(outputs, f + i, df, word, moved))
 
 
-@compiled
+@_compiled
 def train_chunk(
     tokens: Any,
     keep: Any,
@@ -103,7 +122,7 @@ def train_chunk(
             size += 1
     words[size] = -1
 
-    # Each word's output rows are drawn a word ahead, so that memory can deliver them in time.
+    # Each word's output rows are sampled a word early, so that memory can deliver them in time.
     width = -(-(negative + 1) // BLOCK) * BLOCK
     targets = np.full((2, width), len(outputs) - dim, np.intp)
     rates = np.zeros(width, np.float32)
@@ -114,12 +133,12 @@ def train_chunk(
         coming[0] = max(words[at + 1], 0) * dim
         for k in range(1, negative + 1):
             state = _next(state)
-            drawn = noise[_below(state, len(noise))]
-            drawn = (drawn + copies * (drawn < hot)) * dim
-            coming[k] = len(outputs) - dim if drawn == coming[0] else drawn
-        ahead = max(words[min(at + window + 1, size)], 0) * dim
+            sampled = noise[_below(state, len(noise))]
+            sampled = (sampled + copies * (sampled < hot)) * dim
+            coming[k] = len(outputs) - dim if sampled == coming[0] else sampled
+        upcoming = max(words[min(at + window + 1, size)], 0) * dim
         for i in range(0, dim, WIDTH):
-            prefetch(inputs, ahead + i)
+            prefetch(inputs, upcoming + i)
             for k in range(min(negative + 1, BLOCK)):
                 prefetch(outputs, coming[k] + i)
         if at < 0 or words[at] < 0:

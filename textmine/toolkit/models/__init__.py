@@ -2,5 +2,6 @@
 
 from textmine.toolkit.models.cache import Derived, cache_folder
 from textmine.toolkit.models.spacy_package import SpacyPackage
+from textmine.toolkit.models.transformer import load_transformer
 
-__all__ = ["Derived", "SpacyPackage", "cache_folder"]
+__all__ = ["Derived", "SpacyPackage", "cache_folder", "load_transformer"]
