@@ -14,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 
 from tests.conftest import CORPORA, write
 from textmine.plugins.graph.bigrams import BigramGraph
+from textmine.plugins.graph.structure import _stress_layout
 from textmine.plugins.graph.transformers import ChromaticVectorizer, CoreFilter
 from textmine.plugins.graph.walker import Walker
 from textmine.plugins.graph.words import word_stream
@@ -120,6 +121,19 @@ def test_a_class_of_a_workspace_is_the_same_as_its_file(samples):
     for options in ({}, {"stop_words": False}, {"terms": True}):
         stored = samples.run("graph stats", label="sport", **options)
         assert stored == samples.run("graph stats", CORPORA / "en/sport.jsonl", **options)
+
+
+def test_a_class_is_named_in_any_case(samples):
+    assert samples.run("graph stats", label="SPORT") == samples.run("graph stats", label="sport")
+    assert samples.run("graph compare", "Sport", "sport").psi[0][1] == 1
+
+
+def test_a_picture_keeps_neighbours_close_and_the_others_apart():
+    ring = [(node, (node + 1) % 12) for node in range(12)]
+    points = _stress_layout(14, ring)
+    distances = np.linalg.norm(points[:, None] - points, axis=2)
+    assert all(0.7 < distances[edge] < 1.5 for edge in ring)
+    assert distances[np.triu_indices(14, 1)].min() > 0.7
 
 
 def test_stop_words_go_in_every_inflection(base):

@@ -41,7 +41,7 @@ class Stream:
         return self.codes[places[joined[places]] + 1]
 
 
-def _tallied(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
+def _pair_counts(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
     """The distinct pairs in order, and how often each occurs."""
     pairs, counts = np.unique(first.astype(np.int64) << 32 | second, return_counts=True)
     return (pairs >> 32).astype(np.int32), pairs.astype(np.int32), counts
@@ -63,7 +63,7 @@ class BigramGraph:
         self.counts = counts[used]
         self.stream = Stream(self.words, node[stream.codes], stream.bounds)
         codes, joined = self.stream.codes, stream.joined()
-        self.tails, self.heads, self.weights = _tallied(codes[:-1][joined], codes[1:][joined])
+        self.tails, self.heads, self.weights = _pair_counts(codes[:-1][joined], codes[1:][joined])
         self.bounds = self._bounds(self.tails)
 
     def __len__(self) -> int:
@@ -73,16 +73,16 @@ class BigramGraph:
     def nodes(self) -> dict[str, int]:
         return {word: node for node, word in enumerate(self.words)}
 
-    def _bounds(self, owners: Ints) -> Ints:
-        return bounds_of(np.bincount(owners, minlength=len(self)))
+    def _bounds(self, rows: Ints) -> Ints:
+        return bounds_of(np.bincount(rows, minlength=len(self)))
 
     @cached_property
     def _neighbours(self) -> tuple[Ints, Ints]:
         """Ragged rows of each node's neighbours: the bounds, and the items."""
         apart = self.tails != self.heads
         tails, heads = self.tails[apart], self.heads[apart]
-        owners, others, _ = _tallied(np.append(tails, heads), np.append(heads, tails))
-        return self._bounds(owners), others
+        rows, others, _ = _pair_counts(np.append(tails, heads), np.append(heads, tails))
+        return self._bounds(rows), others
 
     @cached_property
     def degrees(self) -> Ints:
@@ -95,11 +95,11 @@ class BigramGraph:
         turn = np.argsort(order).astype(np.int32)
         bounds, others = self._neighbours
         others = turn[others[ragged_indices(bounds, order)]]
-        owners = np.repeat(np.arange(len(self), dtype=np.int32), self.degrees[order])
-        before = others < owners
+        rows = np.repeat(np.arange(len(self), dtype=np.int32), self.degrees[order])
+        before = others < rows
         earlier = np.ascontiguousarray(others[before]).data
         given: list[int] = []
-        for start, stop in pairwise(self._bounds(owners[before]).tolist()):
+        for start, stop in pairwise(self._bounds(rows[before]).tolist()):
             taken = set(map(given.__getitem__, earlier[start:stop]))
             colour = 0
             while colour in taken:

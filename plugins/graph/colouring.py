@@ -29,7 +29,7 @@ from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import NAMES
 
 from .bigrams import BigramGraph
-from .scope import Scope, Selection
+from .scope import GraphInput, Scope
 from .structure import SAYS, SECTION, UPPER_BOUND
 from .words import word_splitter
 
@@ -119,8 +119,8 @@ def graph_colours(
     """Colour the bigram graph, and show each colour's parts of speech and entity types."""
     if out:
         check_output(out, PICTURES)
-    selection = Selection(workspace, scope)
-    graph, (pos, entities) = _tagged(selection) if tags else _untagged(selection.graph())
+    given = GraphInput(workspace, scope)
+    graph, (pos, entities) = _tagged(given) if tags else _untagged(given.graph())
     order = np.lexsort((-graph.counts, graph.colours))
     classes = [
         Colour(
@@ -145,30 +145,30 @@ def _untagged(graph: BigramGraph) -> tuple[BigramGraph, list[np.ndarray]]:
     return graph, [np.full(len(graph), "", object)] * 2
 
 
-def _tagged(selection: Selection) -> tuple[BigramGraph, list[np.ndarray]]:
+def _tagged(given: GraphInput) -> tuple[BigramGraph, list[np.ndarray]]:
     """The graph, and its nodes' usual parts of speech and entity types."""
 
     def in_one_pass() -> tuple[BigramGraph, list[np.ndarray]]:
         seen: Counter[Tagged] = Counter()
 
         def counted() -> Iterator[Document]:
-            for document in selection.documents():
-                seen.update(_tags(selection, document))
+            for document in given.documents():
+                seen.update(_tags(given, document))
                 yield document
 
-        graph = selection.graph_of(selection.stream(counted()))
+        graph = given.graph_of(given.stream(counted()))
         return graph, _usual_tags(graph, seen)
 
-    return selection.kept("tagged graph", in_one_pass)
+    return given.memoized("tagged graph", in_one_pass)
 
 
-def _tags(selection: Selection, document: Document) -> Iterable[Tagged]:
+def _tags(given: GraphInput, document: Document) -> Iterable[Tagged]:
     if not document.layers:
         return ()
-    if selection.scope.terms:
+    if given.scope.terms:
         return (
             (span.term, *(("PROPN", span.kind) if span.kind in NAMES else (span.kind, "")))
-            for span in selection.terms(document)
+            for span in given.terms(document)
         )
     tokens, entities = document["tokens"], document["entities"]
     types = [""] * len(tokens)

@@ -16,7 +16,7 @@ from textmine.toolkit.files import check_output
 from textmine.toolkit.plots import PICTURES, save
 
 from .bigrams import BigramGraph
-from .scope import Scope, Selection
+from .scope import GraphInput, Scope
 from .structure import SAYS, SECTION
 from .words import stream_of
 
@@ -66,7 +66,7 @@ def graph_compare(
     if scope.text is not None or scope.label is not None:
         raise UsageError("graph compare takes no --text or --label", "name corpora as arguments")
     whole = replace(scope, inputs=())
-    labels = Selection(workspace, whole).labels() if workspace.built.languages else []
+    labels = GraphInput(workspace, whole).labels() if workspace.built.languages else []
     inputs = scope.inputs
     if len(inputs) == 1 and not exists(str(inputs[0])):  # A list, as a question has it.
         inputs = re.split(r", ?(?:and |и )?| (?:and|with|и|с) ", str(inputs[0]))
@@ -78,11 +78,12 @@ def graph_compare(
         )
     scopes = [
         replace(whole, label=name)
-        if name in labels and not (inputs and exists(expanduser(name)))
+        if name.casefold() in map(str.casefold, labels)
+        and not (inputs and exists(expanduser(name)))
         else replace(whole, inputs=[item])
         for name, item in zip(names, inputs or names)
     ]
-    measures = dict(zip(_TITLES, similarities([Selection(workspace, s).graph() for s in scopes])))
+    measures = dict(zip(_TITLES, similarities([GraphInput(workspace, s).graph() for s in scopes])))
     pairs = np.triu_indices(len(names), 1)
     correlations = {
         f"{a}_{b}": _pearson(measures[a][pairs], measures[b][pairs])
@@ -99,8 +100,8 @@ def similarities(graphs: Sequence[BigramGraph]) -> Matrix:
     """Ψ, the Jaccard index and the TF-IDF cosine of each two. For IDF, a corpus is a document."""
     shared = stream_of(graph.words for graph in graphs)
     codes = np.split(shared.codes, shared.bounds[1:-1])
-    rarity = np.log((1 + len(graphs)) / (1 + np.bincount(shared.codes))) + 1
-    weights = [unit(graph.counts * rarity[own]) for graph, own in zip(graphs, codes)]
+    idf = np.log((1 + len(graphs)) / (1 + np.bincount(shared.codes))) + 1
+    weights = [unit(graph.counts * idf[own]) for graph, own in zip(graphs, codes)]
     found = np.zeros((3, len(graphs), len(graphs)))
     for a, b in combinations_with_replacement(range(len(graphs)), 2):
         _, in_a, in_b = np.intersect1d(codes[a], codes[b], assume_unique=True, return_indices=True)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from os import PathLike
-from pathlib import Path
 from typing import Annotated, TypeVar
 
 import numpy as np
@@ -20,10 +19,9 @@ from textmine.api import (
     choices,
     progress,
 )
-from textmine.toolkit.arrays import bounds_of, ragged_indices
+from textmine.toolkit.arrays import gather
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import terms_of
-from textmine.toolkit.vocabulary import Vocabulary
 
 from .bigrams import BigramGraph, Stream
 from .words import concatenated, stop_forms, stream_of, without, word_stream
@@ -49,27 +47,27 @@ class Scope(Source):
         return not self.inputs and self.text is None
 
 
-class Selection:
+class GraphInput:
     """The documents that a scope names. A lone input may be another workspace."""
 
     def __init__(self, workspace: Workspace, scope: Scope) -> None:
         only = scope.inputs[0] if len(scope.inputs) == 1 else None
-        if isinstance(only, str | PathLike) and _is_workspace(Path(only).expanduser()):
-            workspace, scope = workspace.open(only), replace(scope, inputs=())
+        if isinstance(only, str | PathLike) and (other := workspace.open(only)).exists():
+            workspace, scope = other, replace(scope, inputs=())
         if scope.label is not None and not scope.stored:
             raise UsageError("--label names a class of a workspace", "build the files first")
         self.workspace, self.scope, self.built = workspace, scope, workspace.built
         if scope.stored and not self.built.languages and not workspace.named:
             raise UsageError("there is no corpus", "name files, or `textmine build` a workspace")
 
-    def kept(self, name: str, make: Callable[[], Made]) -> Made:
+    def memoized(self, name: str, make: Callable[[], Made]) -> Made:
         """What is made of a workspace is made once. Files may change, and are read each time."""
         scope = self.scope
         key = (name, scope.label, scope.terms, scope.stop_words, scope.lang)
         return self.built.keep(key, make) if scope.stored else make()
 
     def graph(self) -> BigramGraph:
-        return self.kept("graph", lambda: self.graph_of(self._stream()))
+        return self.memoized("graph", lambda: self.graph_of(self._stream()))
 
     @staticmethod
     def graph_of(stream: Stream) -> BigramGraph:
@@ -110,9 +108,9 @@ class Selection:
         """The nodes that a word or a few words of a question stand for."""
         if self.scope.terms and fold(text):
             for lang in self._languages():
-                lexicon = self.built.artifact(lang, "lexicon")
-                if lexicon and (row := Vocabulary(lexicon).find(fold(text))) is not None:
-                    return [fold(Vocabulary(lexicon).terms[row])]
+                lexicon = self.built.lexicon(lang)
+                if (row := lexicon.find(fold(text))) is not None:
+                    return [fold(lexicon.terms[row])]
             return [fold(text)]
         stream = self.words([text])
         return [stream.words[code] for code in stream.codes]
@@ -120,9 +118,8 @@ class Selection:
     def terms(self, document: Document) -> Iterable[Span]:
         if not document.layers:
             return ()
-        lexicon = self.built.artifact(document.lang, "lexicon")
         stop_words = self.workspace.language(document.lang).stop_words
-        known = Vocabulary(lexicon) if lexicon else None
+        known = self.built.lexicon(document.lang) or None
         spans = list(terms_of(document, stop_words, known))
         for span in spans:  # The workspace may count a spelling as another term.
             if known and (row := known.spelt(span.term)) is not None:
@@ -147,19 +144,17 @@ class Selection:
         return (text for corpus in corpora for text in corpus.texts())
 
     def _stored_terms(self, lang: str, rows: Sequence[int]) -> Stream:
-        lexicon = self.built.artifact(lang, "lexicon")
-        if not lexicon:
+        if not (lexicon := self.built.lexicon(lang)):
             return stream_of([])
-        bounds, chosen = lexicon["bounds"], np.array(rows)
-        codes = lexicon["stream"][ragged_indices(bounds, chosen)]
-        return Stream(list(Vocabulary(lexicon).terms), codes, bounds_of(np.diff(bounds)[chosen]))
+        bounds, places = gather(lexicon.bounds, np.array(rows))
+        return Stream(list(lexicon.terms), lexicon.stream[places], bounds)
 
     def _rows(self) -> dict[str, list[int]]:
         self.built.require()
         label, found = self.scope.label, {}
         for lang in self._languages():
-            entries = enumerate(self.built.entries(lang))
-            if rows := [row for row, entry in entries if label in (None, entry.label)]:
+            labels = enumerate((entry.label or "").casefold() for entry in self.built.entries(lang))
+            if rows := [row for row, own in labels if label is None or own == label.casefold()]:
                 found[lang] = rows
         if not found and label is not None:
             valid = choices(label, self.labels())
@@ -175,10 +170,6 @@ class Selection:
 
     def _languages(self) -> list[str]:
         return [lang for lang in self.built.languages if self.scope.lang in (None, lang)]
-
-
-def _is_workspace(path: Path) -> bool:
-    return (path / "textmine.toml").is_file() and (path / "objects").is_dir()
 
 
 def _reported(texts: Iterator[str]) -> Iterator[str]:

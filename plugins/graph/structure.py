@@ -1,4 +1,4 @@
-"""`graph stats`, `graph core` and `graph follows`: the size and the heart of a bigram graph."""
+"""`graph stats`, `graph core` and `graph follows`: a bigram graph's size and k-cores."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -24,18 +24,18 @@ from textmine.api import (
     Workspace,
     command,
 )
-from textmine.toolkit.arrays import Ints, top_k
+from textmine.toolkit.arrays import Ints, Matrix, top_k
 from textmine.toolkit.files import check_output, replacing
 from textmine.toolkit.graphml import write_graphml
 from textmine.toolkit.plots import PICTURES, save
 
 from .bigrams import BigramGraph
-from .scope import Scope, Selection
+from .scope import GraphInput, Scope
 
 SAYS = Path(__file__).parent
 SECTION = "Bigram graph"
 UPPER_BOUND = "The number of colours is an upper bound on the chromatic number."
-_DRAWN_IN_TERMINAL, _DRAWN_IN_FILE = 30, 60
+_SHOWN_IN_TERMINAL, _SHOWN_IN_FILE = 30, 60
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def graph_stats(
     """Measure the bigram graph of the workspace or of files: size, colours, deepest core."""
     if out:
         check_output(out, [".graphml"])
-    graph = Selection(workspace, scope).graph()
+    graph = GraphInput(workspace, scope).graph()
     if out:
         export(out, graph, np.arange(len(graph)))
     return GraphStats(
@@ -121,7 +121,7 @@ class Core(Result):
             f"{self.coverage:.0%} of the text",
             "title",
         )
-        yield _picture(self.graph, self.k, _DRAWN_IN_TERMINAL)
+        yield _picture(self.graph, self.k, _SHOWN_IN_TERMINAL)
         yield Table([(f"{b.first} {b.second}", b.count) for b in self.bigrams], ["bigram", "count"])
 
 
@@ -139,7 +139,7 @@ def graph_core(
     """Summarise a corpus by its k-core: the words with at least k neighbours among each other."""
     if out:
         check_output(out, [".txt", *PICTURES, ".graphml"])
-    graph = Selection(workspace, scope).graph()
+    graph = GraphInput(workspace, scope).graph()
     k = graph.max_core if k is None else k
     if k > graph.max_core:
         raise UsageError(f"the {k}-core is empty", f"the largest k is {graph.max_core}")
@@ -152,7 +152,7 @@ def graph_core(
     elif out and out.suffix.lower() == ".graphml":
         export(out, graph, nodes)
     elif out:
-        save(out, _picture(graph, k, _DRAWN_IN_FILE))
+        save(out, _picture(graph, k, _SHOWN_IN_FILE))
     bigrams = [
         Bigram(words[tails[edge]], words[heads[edge]], int(weights[edge]))
         for edge in top_k(weights.astype(float), top)
@@ -162,9 +162,7 @@ def graph_core(
 
 
 def _picture(graph: BigramGraph, k: int, most: int) -> Scatter:
-    """The core around its commonest word. A core is dense, so only the telling edges show."""
-    import igraph
-
+    """The core around its commonest word. A core is dense, so only the strongest edges show."""
     core = graph.core(k)
     nodes = core[: 10 * most]
     tails, heads, weights = graph.among(nodes)
@@ -181,9 +179,30 @@ def _picture(graph: BigramGraph, k: int, most: int) -> Scatter:
     ties = ties[np.ix_(chosen, chosen)] / np.sqrt(graph.counts[nodes])
     closest = ((a, int(b)) for a, row in enumerate(ties) for b in top_k(row, 2) if row[b])
     edges = sorted({(min(pair), max(pair)) for pair in closest})
-    places = igraph.Graph(len(nodes), edges).layout_kamada_kawai()
+    places = _stress_layout(len(nodes), edges).tolist()
     points = [Point(x, y, graph.words[node]) for (x, y), node in zip(places, nodes)]
     return Scatter(points, edges, f"{len(nodes)} of the {k}-core's {len(core):,} words")
+
+
+def _stress_layout(size: int, edges: list[tuple[int, int]]) -> Matrix:
+    """Points as far apart as the nodes are in the graph: Kamada-Kawai stress, by majorization."""
+    from scipy.sparse.csgraph import shortest_path
+
+    adjacency = np.zeros((size, size))
+    for edge in edges:
+        adjacency[edge] = 1
+    distances = shortest_path(adjacency, directed=False)
+    distances = distances.clip(max=distances[np.isfinite(distances)].max() + 1)
+    weights = 1 / distances.clip(1) ** 2
+    inverse_laplacian = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, 1e-9)
+    points = np.random.default_rng(0).normal(size=(size, 3))
+    for step in range(300):
+        offsets = points[:, None] - points
+        pull = weights * distances / np.linalg.norm(offsets, axis=2).clip(1e-9)
+        points = inverse_laplacian @ (pull[:, :, None] * offsets).sum(axis=1)
+        # Branches untangle through a third dimension, which then shrinks away.
+        points[:, 2] *= min(max(2 - step / 100, 0), 1)
+    return points[:, :2]
 
 
 @dataclass(frozen=True)
@@ -209,9 +228,9 @@ class Followers(Result):
 @command("graph follows", section=SECTION, says=SAYS, reads="workspace", slow=True)
 def graph_follows(workspace: Workspace, word: str, scope: Scope, *, top: Top = 10) -> Followers:
     """List the words that usually follow a word or phrase."""
-    selection = Selection(workspace, scope)
-    graph = selection.graph()
-    asked = selection.phrase(word)
+    given = GraphInput(workspace, scope)
+    graph = given.graph()
+    asked = given.phrase(word)
     if not asked or any(piece not in graph.nodes for piece in asked):
         raise InputError(
             f'the graph has no "{word[:80]}"', "ask for a word in a form that the corpus uses"

@@ -21,31 +21,31 @@ class Walker:
     def __init__(self, graph: BigramGraph, protocol: Protocol) -> None:
         self._graph = graph
         self._most = protocol.startswith("max")
-        self._exits = np.diff(graph.bounds)
-        density = self._exits + np.bincount(graph.heads, minlength=len(graph))
+        self._out_degrees = np.diff(graph.bounds)
+        density = self._out_degrees + np.bincount(graph.heads, minlength=len(graph))
         self._values = graph.weights if protocol.endswith("weight") else density[graph.heads]
 
     def walk(self, colours: Ints, random: np.random.Generator) -> tuple[list[int], list[int]]:
         """The nodes walked, and the stops among them: one of each colour, until a dead end.
 
-        A stop is drawn from the words within reach, of the nearest colour that any of them has.
+        A stop is sampled from the words within reach, of the nearest colour that any of them has.
         """
         within_reach = np.arange(len(self._graph))
-        stops = [self._drawn(within_reach, colours[0], random, last=False)]
+        stops = [self._sample(within_reach, colours[0], random, last=False)]
         walked = stops.copy()
         for turn, colour in enumerate(colours[1:].tolist(), 2):
             steps = self.steps(stops[-1])
             within_reach = np.flatnonzero(steps > 0)
             if not len(within_reach):
                 break
-            stop = self._drawn(within_reach, colour, random, last=turn == len(colours))
+            stop = self._sample(within_reach, colour, random, last=turn == len(colours))
             walked += self.path(stops[-1], stop, steps)[1:]
             stops.append(stop)
         return walked, stops
 
-    def _drawn(self, nodes: Ints, colour: int, random: np.random.Generator, last: bool) -> int:
-        if not last and self._exits[nodes].any():
-            nodes = nodes[self._exits[nodes] > 0]
+    def _sample(self, nodes: Ints, colour: int, random: np.random.Generator, last: bool) -> int:
+        if not last and self._out_degrees[nodes].any():
+            nodes = nodes[self._out_degrees[nodes] > 0]
         gaps = np.abs(self._graph.colours[nodes] - colour)
         return int(random.choice(nodes[gaps == gaps.min()]))
 
@@ -65,7 +65,7 @@ class Walker:
     def path(self, start: int, end: int, steps: Ints) -> list[int]:
         """The protocol's path to a node within reach, given the `steps` from the start."""
         if not self._most:
-            return self._igraph.get_shortest_path(start, end, weights=self._costs)
+            return self._lightest(start, end)
         entering, bounds = self._entering
         tails, heads = self._graph.tails, self._graph.heads
         total, onward = np.zeros(len(steps), np.int64), np.zeros(len(steps), np.int32)
@@ -82,6 +82,15 @@ class Walker:
             path.append(int(onward[path[-1]]))
         return path
 
+    def _lightest(self, start: int, end: int) -> list[int]:
+        from scipy.sparse.csgraph import dijkstra
+
+        _, parents = dijkstra(self._table, indices=start, return_predecessors=True)
+        path = [end]
+        while path[-1] != start:
+            path.append(int(parents[path[-1]]))
+        return path[::-1]
+
     @cached_property
     def _entering(self) -> tuple[Ints, Ints]:
         """The edges by head, and each head's bounds among them."""
@@ -96,14 +105,3 @@ class Walker:
         graph = self._graph
         parts = self._values.astype(np.float64), graph.heads, graph.bounds.astype(np.int32)
         return csr_array(parts, (len(graph), len(graph)))
-
-    @cached_property
-    def _costs(self) -> list[int]:
-        return self._values.tolist()
-
-    @cached_property
-    def _igraph(self) -> Any:
-        import igraph
-
-        edges = np.column_stack([self._graph.tails, self._graph.heads])
-        return igraph.Graph(len(self._graph), edges, directed=True)

@@ -21,7 +21,7 @@ from textmine.api import (
     progress,
 )
 
-from .scope import Scope, Selection
+from .scope import GraphInput, Scope
 from .structure import SAYS, SECTION
 from .walker import Protocol, Walker
 
@@ -32,7 +32,7 @@ Shape = Annotated[float, "A shape of the colours' beta distribution.", Limits(0.
 
 @dataclass(frozen=True)
 class Sentence:
-    """`stops` are the words that were drawn, and `colours` theirs."""
+    """`stops` are the words that were sampled, and `colours` theirs."""
 
     text: str
     stops: list[str]
@@ -66,13 +66,13 @@ def graph_generate(
 
     The max protocols take the heaviest or densest of the paths with the fewest edges.
     """
-    selection = Selection(workspace, scope)
-    graph = selection.graph()
+    given = GraphInput(workspace, scope)
+    graph = given.graph()
     if not (graph.tails != graph.heads).any():
         raise InputError("no word follows another in this corpus", "give longer documents")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     random = np.random.default_rng(seed)
-    walker = selection.kept(f"walker {protocol}", lambda: Walker(graph, protocol))
+    walker = given.memoized(f"walker {protocol}", lambda: Walker(graph, protocol))
     sentences = []
     brief = count * length * len(graph.weights) < _LONG_WALK
     with nullcontext(lambda done: None) if brief else progress("Walking", count) as advance:
@@ -110,11 +110,11 @@ def graph_vectorize(
     The colours are those of --corpus, or else of the workspace, or else of the input itself.
     """
     own = not corpus and not workspace.named and not workspace.built.languages
-    other = Selection(workspace, scope if own else replace(scope, inputs=corpus or (), text=None))
+    other = GraphInput(workspace, scope if own else replace(scope, inputs=corpus or (), text=None))
     graph = None if own else other.graph()
-    selection = Selection(workspace, scope if scope.stored else replace(scope, label=None))
-    ids, stream = selection.identified()
-    graph = graph or selection.graph_of(stream)
+    given = GraphInput(workspace, scope if scope.stored else replace(scope, label=None))
+    ids, stream = given.identified()
+    graph = graph or given.graph_of(stream)
     for id, start, colours in zip(ids, stream.bounds.tolist(), graph.embed(stream)):
         codes = stream.codes[start : start + len(colours)].tolist()
         yield Embedding(id, [stream.words[code] for code in codes], colours.tolist())
