@@ -1,9 +1,9 @@
 """The `annotate` command: language, entities and normalisation for any input."""
 
 import json
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any
 
@@ -21,9 +21,10 @@ from textmine.api import (
     Workspace,
     command,
 )
+from textmine.artifacts import Lexicon
+from textmine.interop import plugin_layers
 from textmine.toolkit.json_rows import json_rows
 from textmine.toolkit.terms import terms_of
-from textmine.toolkit.vocabulary import Vocabulary
 
 Row = dict[str, Any]
 _LISTS = ("tokens", "entities", "links", "groups", "terms")
@@ -36,14 +37,15 @@ _ROWS_AT_ONCE = 5_000
 class Annotation(Result):
     """One document's layers, as lists of rows that are made when they are first asked for.
 
-    `document` has the layers by column, also those that plugins add.
+    `document` has the layers by column. `added` names those of them that plugins gave it.
     """
 
     id: str
     lang: str
     document: Document = field(repr=False)
     stop_words: Container[str] = field(default=(), repr=False)
-    lexicon: Vocabulary | None = field(default=None, repr=False)
+    lexicon: Lexicon | None = field(default=None, repr=False)
+    added: Sequence[str] = field(default=(), repr=False)
 
     @cached_property
     def tokens(self) -> list[Row]:
@@ -66,13 +68,14 @@ class Annotation(Result):
         return list(self._rows("terms"))
 
     def as_dict(self) -> Row:
-        return {"id": self.id, "lang": self.lang, **{name: getattr(self, name) for name in _LISTS}}
+        lists = {name: list(self._rows(name)) for name in (*_LISTS, *self.added)}
+        return {"id": self.id, "lang": self.lang, **lists}
 
     def json_pieces(self) -> Iterator[str]:
         """The JSON of `as_dict`, without ever holding a long document's rows together."""
         yield json.dumps({"id": self.id, "lang": self.lang}, ensure_ascii=False)[:-1]
-        for name in _LISTS:
-            yield f', "{name}": ['
+        for name in (*_LISTS, *self.added):
+            yield f", {json.dumps(name, ensure_ascii=False)}: ["
             comma = ""
             for piece in self._json(name):
                 yield comma + piece
@@ -94,6 +97,11 @@ class Annotation(Result):
             yield Say("groups: " + " · ".join(groups), "quiet")
         if terms := [term["term"] for term in self._rows("terms")]:
             yield Say("terms: " + " · ".join(terms), "quiet")
+        for name in self.added:
+            if rows := list(self._rows(name)):
+                columns = [key for key in rows[0] if key not in ("start", "end", "text")]
+                cells = [[row[key] for key in ("text", *columns)] for row in rows]
+                yield Table(cells, [name, *columns])
         yield Say("")
 
     def _json(self, name: str) -> Iterator[str]:
@@ -109,7 +117,7 @@ class Annotation(Result):
     def _rows(self, name: str) -> Iterator[Row]:
         if name in _PLAIN:
             return map(vars, self._plain(name))
-        return {"entities": _entities, "links": _links}[name](self.document)
+        return _links(self.document) if name == "links" else _spans(self.document, name)
 
     def _plain(self, name: str) -> Layer:
         document = self.document
@@ -128,10 +136,13 @@ def _more(entity: Row) -> str:
     return ", ".join([f"= {entity['name']}"] * (entity["name"] != entity["normal"]) + parts)
 
 
-def _entities(document: Document) -> Iterator[Row]:
-    for span in document["entities"] if document.layers else ():
-        row = vars(span) | {"text": document.text[span.start : span.end]}
-        row.pop("sentence", None)
+def _spans(document: Document, name: str) -> Iterator[Row]:
+    """A layer's rows, with the text that each covers."""
+    for span in document.layers.get(name, ()):
+        row = vars(span)
+        row.setdefault("text", document.text[span.start : span.end])
+        if name == "entities":
+            row.pop("sentence", None)
         yield row
 
 
@@ -150,13 +161,8 @@ def annotate(
 
     Terms include phrases where a workspace has learnt some.
     """
-    built = workspace.built
-    lexicons = {
-        code: Vocabulary(found)
-        for code in built.languages
-        if (found := built.artifact(code, "lexicon"))
-    }
+    lexicon, others = cache(workspace.built.lexicon), plugin_layers(workspace)
     for document in workspace.analyse(source, lang, workers):
-        code = document.lang
+        code, added = document.lang, [name for name in others if name in document.layers]
         stop_words = workspace.language(code).stop_words if document.layers else ()
-        yield Annotation(document.id, code, document, stop_words, lexicons.get(code))
+        yield Annotation(document.id, code, document, stop_words, lexicon(code) or None, added)

@@ -1,8 +1,11 @@
 """Documents as CoNLL-U."""
 
+import re
 from collections.abc import Iterable, Iterator
+from urllib.parse import quote
 
 from textmine.document import Document
+from textmine.interop.morphology import xpos_and_features
 from textmine.toolkit.terms import NAMES
 
 
@@ -22,32 +25,22 @@ def _lines(document: Document) -> Iterator[str]:
             names.update(
                 {place: f"{'I' if place > first else 'B'}-{kind}" for place in range(first, stop)}
             )
-    id = _flat(document.id)
+    # An id may hold no space, and a slash in one marks a parallel treebank.
+    id = re.sub(r"[\s/%]", lambda found: quote(found[0], safe=""), document.id)
     yield f"# newdoc id = {id}"
     for number, (first, stop) in enumerate(document["sentences"].covering(tokens), 1):
         yield f"# sent_id = {id}-{number}"
         yield f"# text = {_flat(document.text[words[first].start : words[stop - 1].end])}"
         for place in range(first, stop):
             word = words[place]
-            xpos, _, features = (word.tag or "").partition("|")
+            xpos, features = xpos_and_features(document.lang, word.pos, word.tag or "")
             notes = [f"NER={names[place]}"] if place in names else []
             if place + 1 < len(words) and words[place + 1].start == word.end:
                 notes.append("SpaceAfter=No")
             notes.append(f"TokenRange={word.start}:{word.end}")
             form = document.text[word.start : word.end]
-            cells = [
-                place - first + 1,
-                form,
-                word.lemma,
-                word.pos,
-                xpos,
-                features,
-                "",
-                "",
-                "",
-                "|".join(notes),
-            ]
-            yield "\t".join(_flat(str(cell)) or "_" for cell in cells)
+            cells = [str(place - first + 1), form, word.lemma, word.pos, xpos, features]
+            yield "\t".join(_flat(cell) or "_" for cell in [*cells, "", "", "", "|".join(notes)])
         yield ""
 
 

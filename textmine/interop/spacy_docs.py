@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from textmine.api import ENTITY_LAYERS, Document, Layer, Span, Stage, annotator
+from textmine.interop.morphology import xpos_and_features
 from textmine.toolkit.terms import NAMES
 
 
@@ -19,7 +20,7 @@ def _blank(lang: str) -> Any:
 
 
 def to_spacy(document: Document, vocab: Any = None) -> Any:
-    """A `Doc` with the same text and offsets, and with lemmas, tags and sentences.
+    """A `Doc` with the same text and offsets, and with lemmas, tags, morphology and sentences.
 
     People, organisations and places are its `ents`. All entities are in `spans["entities"]`.
     """
@@ -34,14 +35,15 @@ def to_spacy(document: Document, vocab: Any = None) -> Any:
         if rows and gap.startswith(" "):
             rows[-1][1], gap = True, gap[1:]
         if gap:
-            rows.append([gap, False, gap, "SPACE" if gap.isspace() else "X", "", False])
+            rows.append([gap, False, gap, "SPACE" if gap.isspace() else "X", "", "", False])
         if word:
-            fields = [vars(word).get(name) or "" for name in ("lemma", "pos", "tag")]
+            lemma, pos, tag = (vars(word).get(name) or "" for name in ("lemma", "pos", "tag"))
+            fields = lemma, pos, tag, xpos_and_features(document.lang, pos, tag)[1]
             rows.append([text[word.start : word.end], False, *fields, word.start in openings])
             done = word.end
     columns = map(list, zip(*rows))
     named: dict[str, Any] = dict(
-        zip(("words", "spaces", "lemmas", "pos", "tags", "sent_starts"), columns)
+        zip(("words", "spaces", "lemmas", "pos", "tags", "morphs", "sent_starts"), columns)
     )
     doc = Doc(vocab or _blank(document.lang).vocab, **named)
     spans = [

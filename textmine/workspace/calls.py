@@ -5,11 +5,14 @@ from dataclasses import fields
 from os import PathLike
 from typing import Any
 
-from textmine.api import Command, Effect, known_terms
+from textmine.api import Command, Effect, Source, known_terms
 from textmine.api.parameters import COMMON, REQUIRED
 from textmine.artifacts.space import Term
 from textmine.errors import UsageError, choices
+from textmine.workspace.in_memory import inputs_of
 from textmine.workspace.snapshot import Snapshot
+
+_COLUMN_OPTIONS = {"text_column", "id_column", "label_column"}
 
 
 def bind(command: Command, arguments: Sequence[Any], options: Mapping[str, Any]) -> dict[str, Any]:
@@ -34,7 +37,8 @@ def bind(command: Command, arguments: Sequence[Any], options: Mapping[str, Any])
         )
     for name, parameter in valid.items():
         if parameter.many and name in given:
-            given[name] = _listed(given[name])
+            documents = parameter.kind is str and Effect.READS_FILES in parameter.effects
+            given[name] = _inputs(given[name], given) if documents else _listed(given[name])
         if parameter.default is REQUIRED and given.get(name) in (None, []):
             missing = name.upper() if parameter.positional else parameter.flag
             hint = usage if parameter.positional else f"{usage} {missing} ...; {parameter.help}"
@@ -49,6 +53,12 @@ def _listed(value: Any) -> list[Any]:
     if isinstance(value, str | PathLike | Mapping) or not isinstance(value, Iterable):
         return [value]
     return [item for inner in value for item in _listed(inner)]
+
+
+def _inputs(value: Any, options: Mapping[str, Any]) -> list[Any]:
+    source = Source(**{name: options[name] for name in options.keys() & _COLUMN_OPTIONS})
+    values = value if isinstance(value, list | tuple) else [value]
+    return [found for item in values for found in inputs_of(item, source)]
 
 
 def prepare(
