@@ -120,7 +120,10 @@ def graph_colours(
     if out:
         check_output(out, PICTURES)
     given = GraphInput(workspace, scope)
-    graph, (pos, entities) = _tagged(given) if tags else _untagged(given.graph())
+    graph, usual = (
+        given.memoized("tagged graph", lambda: _tagged(given)) if tags else (given.graph(), [])
+    )
+    pos, entities = usual or np.full((2, len(graph)), "", object)
     order = np.lexsort((-graph.counts, graph.colours))
     classes = [
         Colour(
@@ -141,25 +144,17 @@ def graph_colours(
     return Colouring(len(classes), classes, prediction, colouring, top)
 
 
-def _untagged(graph: BigramGraph) -> tuple[BigramGraph, list[np.ndarray]]:
-    return graph, [np.full(len(graph), "", object)] * 2
-
-
 def _tagged(given: GraphInput) -> tuple[BigramGraph, list[np.ndarray]]:
     """The graph, and its nodes' usual parts of speech and entity types."""
+    seen: Counter[Tagged] = Counter()
 
-    def in_one_pass() -> tuple[BigramGraph, list[np.ndarray]]:
-        seen: Counter[Tagged] = Counter()
+    def counted() -> Iterator[Document]:
+        for document in given.documents():
+            seen.update(_tags(given, document))
+            yield document
 
-        def counted() -> Iterator[Document]:
-            for document in given.documents():
-                seen.update(_tags(given, document))
-                yield document
-
-        graph = given.graph_of(given.stream(counted()))
-        return graph, _usual_tags(graph, seen)
-
-    return given.memoized("tagged graph", in_one_pass)
+    graph = given.graph_of(given.stream(counted()))
+    return graph, _usual_tags(graph, seen)
 
 
 def _tags(given: GraphInput, document: Document) -> Iterable[Tagged]:

@@ -1,9 +1,8 @@
 """Texts as streams of folded words, with no model."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -27,21 +26,14 @@ def word_splitter() -> Callable[[str], list[str]]:
 
 def stream_of(documents: Iterable[Sequence[str]]) -> Stream:
     """The documents' items as they are."""
-    known: defaultdict[str, int] = defaultdict(count().__next__)
     lengths: list[int] = []
 
-    def batches() -> Iterator[list[str]]:
-        batch: list[str] = []
-        for items in documents:
-            lengths.append(len(items))
-            batch += items
-            if len(batch) > 20_000:
-                yield batch
-                batch = []
-        yield batch
+    def measured(items: Sequence[str]) -> Sequence[str]:
+        lengths.append(len(items))
+        return items
 
-    codes = [np.fromiter(map(known.__getitem__, b), np.int32, len(b)) for b in batches()]
-    return Stream(list(known), np.concatenate(codes), bounds_of(lengths))
+    words, codes = encode(chain.from_iterable(map(measured, documents)))
+    return Stream(words, codes, bounds_of(lengths))
 
 
 def word_stream(texts: Iterable[str]) -> Stream:

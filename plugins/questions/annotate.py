@@ -33,6 +33,10 @@ _PLAIN = ("tokens", "groups", "terms")
 _ROWS_AT_ONCE = 5_000
 
 
+def _rows_of(name: str) -> "cached_property[list[Row]]":
+    return cached_property(lambda annotation: list(annotation._rows(name)))
+
+
 @dataclass(frozen=True)
 class Annotation(Result):
     """One document's layers, as lists of rows that are made when they are first asked for.
@@ -47,25 +51,11 @@ class Annotation(Result):
     lexicon: Lexicon | None = field(default=None, repr=False)
     added: Sequence[str] = field(default=(), repr=False)
 
-    @cached_property
-    def tokens(self) -> list[Row]:
-        return list(self._rows("tokens"))
-
-    @cached_property
-    def entities(self) -> list[Row]:
-        return list(self._rows("entities"))
-
-    @cached_property
-    def links(self) -> list[Row]:
-        return list(self._rows("links"))
-
-    @cached_property
-    def groups(self) -> list[Row]:
-        return list(self._rows("groups"))
-
-    @cached_property
-    def terms(self) -> list[Row]:
-        return list(self._rows("terms"))
+    tokens = _rows_of("tokens")
+    entities = _rows_of("entities")
+    links = _rows_of("links")
+    groups = _rows_of("groups")
+    terms = _rows_of("terms")
 
     def as_dict(self) -> Row:
         lists = {name: list(self._rows(name)) for name in (*_LISTS, *self.added)}

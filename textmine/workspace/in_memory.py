@@ -45,7 +45,7 @@ def _are_texts(items: list[Any], series: bool) -> bool:
     paths = [text for text in strings if _is_path(text)]
     if series:
         return 2 * len(paths) < len(items)
-    texts = any(_is_sentence(text) and not _is_path(text) for text in strings)
+    texts = any(map(_is_sentence, set(strings).difference(paths)))
     if texts and paths:
         raise InputError(
             f'the list mixes texts with what may be a path: "{paths[0][:200]}"',
@@ -61,11 +61,11 @@ def _is_path(text: str) -> bool:
 
 def _is_sentence(text: str) -> bool:
     """Whether it reads as one, and is not the long name of a folder with a typo in it."""
-    if len(text) >= _LONGEST_PATH:
-        return True
+    if len(text) >= _LONGEST_PATH or not _SENTENCE.search(text):
+        return len(text) >= _LONGEST_PATH
     folder, name = os.path.split(text)
     near = os.listdir(folder or ".") if os.path.isdir(folder or ".") and not is_public() else []
-    return bool(_SENTENCE.search(text)) and not get_close_matches(name, near, 1, 0.8)
+    return not get_close_matches(name, near, 1, 0.8)
 
 
 def _rows(table: Any, source: Source) -> Iterator[dict[str, str]]:
