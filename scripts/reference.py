@@ -136,14 +136,18 @@ def index() -> str:
 
 
 def generated() -> dict[Path, str]:
+    from scripts import public_names
+
     commands = built_in()
     return {
         ROOT / "plugins/index.json": index(),
+        ROOT / "docs/public-names.md": public_names.page(),
         ROOT / "docs/commands.md": page(commands),
         ROOT / "textmine/workspace/methods.pyi": stub(commands),
     }
 
 
 if __name__ == "__main__":
+    sys.path.insert(0, str(ROOT))
     for path, content in generated().items():
         path.write_text(content, encoding="utf-8")

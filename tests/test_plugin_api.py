@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import textmine
+from scripts import public_names
 from textmine.api import (
     Lang,
     Layer,
@@ -153,3 +154,11 @@ def test_built_in_plugins_stay_lazy_beside_an_installed_one(site):
 def test_built_in_plugins_reach_for_no_private_part():
     sources = (Path(__file__).parent.parent / "plugins").rglob("*.py")
     assert not [path for path in sources if "workspace.host" in path.read_text("utf-8")]
+
+
+def test_every_public_name_is_in_the_reference():
+    page = (Path(__file__).parent.parent / "docs/public-names.md").read_text("utf-8")
+    sections = {part.partition("`")[0]: part for part in page.split("\n## `")}
+    for module in public_names.modules():
+        for name in public_names.names(module):
+            assert hasattr(module, name) and f"`{name}`" in sections[module.__name__], name

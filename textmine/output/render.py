@@ -33,7 +33,7 @@ def to_html(result: Any) -> str:
     """A result as HTML, for a notebook."""
     screen = console(io.StringIO(), record=True, width=100)
     for view in views_of(result):
-        screen.print(_drawn(view))
+        screen.print(_renderable(view))
     return screen.export_html(inline_styles=True, code_format="<pre>{code}</pre>")
 
 
@@ -51,7 +51,7 @@ def show(views: Iterable[View], file: TextIO | None = None) -> None:
     if not screen.is_terminal:
         screen.width = 200
     for view in views:
-        screen.print(_drawn(view), soft_wrap=isinstance(view, Say) and not screen.is_terminal)
+        screen.print(_renderable(view), soft_wrap=isinstance(view, Say) and not screen.is_terminal)
 
 
 def print_result(result: Any, as_json: bool) -> None:
@@ -69,7 +69,7 @@ def failure(error: TextmineError) -> list[View]:
     return [Say(f"error: {error.message}", "error"), *hint]
 
 
-def _drawn(view: View) -> "RenderableType":
+def _renderable(view: View) -> "RenderableType":
     match view:
         case Say():
             return _text(view.text, _STYLES[view.tone])

@@ -144,7 +144,7 @@ class ShardWriter:
             if len(rows) < len(shard.texts):
                 trimmed = f"shard-{digest(key, rows)}"
                 self._folder.put(trimmed, shard.select(rows))
-                self._shelved(trimmed, [held[row] for row in rows])
+                self._record(trimmed, [held[row] for row in rows])
         for entry in entries:
             entry.shard, entry.row = self._places.get(entry.content, ("", 0))
             entry.fault = self.failures.get(entry.content) if entry.shard else _LOST
@@ -162,7 +162,7 @@ class ShardWriter:
         if good := [key for place, key in enumerate(digests) if place not in result.failures]:
             key = self._key(item.group, good)
             self._folder.put(key, result.shard)
-            self._shelved(key, [(*item.group, text) for text in good])
+            self._record(key, [(*item.group, text) for text in good])
             self._working.add(item.group)
             self.annotated += len(good)
         if result.failures:
@@ -172,7 +172,7 @@ class ShardWriter:
             self._folder.put(
                 key, pack_shard([Document("", texts[start + p]) for p in result.failures])
             )
-            self._shelved(key, list(failed))
+            self._record(key, list(failed))
             self.failures.update(failed)
 
     def _judge(self, group: Group, last: _Waiting | None) -> None:
@@ -213,7 +213,7 @@ class ShardWriter:
         """Queue a batch, unless an interrupted build got this far."""
         key = self._key(item.group, item.digests)
         if self._folder.has(key):
-            self._shelved(key, [(*item.group, text) for text in item.digests])
+            self._record(key, [(*item.group, text) for text in item.digests])
             return False
         self._waiting.append(item)
         self._queued += item.size
@@ -226,7 +226,7 @@ class ShardWriter:
     def _key(self, group: Group, digests: list[str]) -> str:
         return f"shard-{digest(group, self._plans[group[0]].chain, digests)}"
 
-    def _shelved(self, key: str, contents: Sequence[Content]) -> None:
+    def _record(self, key: str, contents: Sequence[Content]) -> None:
         self._places.update({content: (key, row) for row, content in enumerate(contents)})
 
 
