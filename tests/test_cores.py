@@ -71,11 +71,9 @@ def test_a_worker_builds_the_second_language(own_samples, samples, made):
         assert built.artifacts["word2vec"] != samples.built.languages[code].artifacts["word2vec"]
 
 
-def test_early_workers_and_a_helper_build_what_one_process_does(samples, made, pools):
+def test_early_workers_build_what_one_process_does(samples, pools):
     built = textmine.build(CORPORA / "ru", workspace="shared", workers=2).built
     assert len(pools) == 1
-    assert {"lexicon", "classifier"} <= {name for _, name in made}
-    assert not {"network", "duplicates"} & {name for _, name in made}
     assert built.languages["ru"].summary == samples.built.languages["ru"].summary
     for name in ("network", "lexicon"):
         ours, alone = (dict(side.artifact("ru", name)) for side in (built, samples.built))

@@ -3,7 +3,7 @@
 import ctypes
 import sys
 from collections import Counter
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from textmine.api import BASE, LABELS
@@ -31,14 +31,9 @@ class Building:
     busy: Callable[[], int] = lambda: 0
 
     def language(
-        self,
-        code: str,
-        entries: list[Entry],
-        imported: str | None,
-        before: Built | None,
-        without: Container[str] = (),
+        self, code: str, entries: list[Entry], imported: str | None, before: Built | None
     ) -> Built:
-        """Run the builders whose inputs have changed, except for those of these artifacts."""
+        """Run the builders whose inputs have changed."""
         steps, language = self.chain.plans[code], self.chain.host.language(code)
         base = imported or (language.base.name if language.base else None)
         artifacts: dict[str, str] = {}
@@ -51,8 +46,6 @@ class Building:
         summary = {}
         for step in steps.builders:
             (name,) = step.stage.provides
-            if name in without:
-                continue
             # By content: training on several threads gives other vectors each time.
             read = {n: self.folder.fingerprint(artifacts[n]) for n in step.reads & artifacts.keys()}
             inputs = digest(recipes[name], read)
