@@ -4,7 +4,7 @@
 >>> workspace.similar("river").terms
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -32,12 +32,12 @@ def open(path: str | PathLike[str] | None = None, *, plugins: Sequence[object] =
 
 
 def build(
-    *inputs: Input | Sequence[Input],
+    *inputs: Input | Iterable[Any],
     workspace: str | PathLike[str] | None = None,
     plugins: Sequence[object] = (),
     **options: Any,
 ) -> Workspace:
-    """Add files, folders or `{"text": ...}` records to a workspace, and return it."""
+    """Add files, folders, `{"text": ...}` records, DataFrames or `Doc`s, and return the workspace."""
     opened = Workspace(workspace, plugins)
     opened.run("build", *inputs, **options)
     return opened

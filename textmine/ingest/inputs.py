@@ -177,7 +177,7 @@ def _check(source: Source, readers: Mapping[str, Reader]) -> None:
         ):
             raise InputError(
                 f"no such file or folder: {str(item)[:200]}",
-                "check the path; a document itself goes after --text",
+                "check the path; a document itself goes after --text, or in a pandas Series",
             )
 
 
