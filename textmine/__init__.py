@@ -37,7 +37,7 @@ def build(
     plugins: Sequence[object] = (),
     **options: Any,
 ) -> Workspace:
-    """Add files, folders, `{"text": ...}` records, DataFrames or `Doc`s, and return the workspace."""
+    """Add files, folders, `{"text": ...}` records, DataFrames or `Doc`s to a workspace."""
     opened = Workspace(workspace, plugins)
     opened.run("build", *inputs, **options)
     return opened
