@@ -19,6 +19,7 @@ PLUGINS = (
     "portraits",
     "classification",
     "questions.annotate",
+    "questions.counting",
     "questions.words",
     "questions.associations",
     "questions.geometry",

@@ -4,14 +4,12 @@ from .building import portraits, spacing
 from .clusters import clusters
 from .commands import portrait
 from .comparing import compare, related
-from .concordance import concordance
 from .duplicates import duplicates
 from .key_terms import terms
 
 __all__ = [
     "clusters",
     "compare",
-    "concordance",
     "duplicates",
     "portrait",
     "portraits",

@@ -64,14 +64,17 @@ class Index:
         """The number of documents."""
         return len(self.words)
 
-    def find(self, query: str) -> Mentions:
-        """The mentions of a word, name or phrase in any inflection, of `terror*`, or of `a … b`."""
-        return Search(self, self._language, self._space).find(query)
+    def find(self, query: str, among: Mask | None = None) -> Mentions:
+        """The mentions of a word, name or phrase in any inflection, of `terror*`, or of `a … b`.
+
+        `among` keeps them to some of the documents.
+        """
+        return Search(self, self._language, self._space).find(query, among)
 
     def mentioning(self, query: str) -> Mask:
         """Which documents have what `find` finds."""
         found = np.zeros(len(self), bool)
-        found[self.documents_at(self.find(query).starts)] = True
+        found[self.find(query).documents] = True
         return found
 
     def documents_at(self, positions: Ints) -> Ints:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fnmatch import translate
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,7 @@ Spans = tuple[Ints, Ints]
 
 @dataclass(frozen=True)
 class Mentions:
-    """Mention i is the tokens from `starts[i]` to `stops[i]`. They are in order.
+    """Mention i is the tokens from `starts[i]` to `stops[i]`, in `documents[i]`. They are in order.
 
     `term` is the query in its dictionary form. `others` counts the places where its words stand
     for something else, by that term: "New Mexico" for "Mexico", and "turkey" for "Turkey".
@@ -38,10 +38,20 @@ class Mentions:
     term: str
     starts: Ints
     stops: Ints
-    others: dict[str, int] = field(default_factory=dict)
+    documents: Ints
+    others: dict[str, int]
 
     def __len__(self) -> int:
         return len(self.starts)
+
+
+class _Found(NamedTuple):
+    """`passed` are the uses of other terms that have its words."""
+
+    term: str
+    starts: Ints
+    stops: Ints
+    passed: Ints = _NONE
 
 
 def bare_words(key: str, pattern: re.Pattern[str] = _WORD) -> list[str]:
@@ -63,7 +73,19 @@ class Search:
     def __init__(self, index: "Index", language: "Language", space: Space) -> None:
         self._index, self._language, self._space = index, language, space
 
-    def find(self, query: str) -> Mentions:
+    def find(self, query: str, among: Mask | None) -> Mentions:
+        index, (term, starts, stops, passed) = self._index, self._together(query)
+        documents = index.documents_at(starts)
+        if among is not None:
+            kept = among[documents]
+            starts, stops, documents = starts[kept], stops[kept], documents[kept]
+            passed = passed[among[index.documents_at(index.term_starts[passed])]]
+        rows, counts = np.unique(index.term_rows[passed], return_counts=True)
+        order, own = np.argsort(-counts, kind="stable").tolist(), self._space.own
+        others = {own.terms[rows[i]]: int(counts[i]) for i in order} if own else {}
+        return Mentions(term, starts, stops, documents, others)
+
+    def _together(self, query: str) -> _Found:
         """Of `a … b`, each mention of a runs to the nearest b in its sentence."""
         parts = [part.strip() for part in _GAP.split(self._language.script(query))]
         parts = [part for part in parts if fold(part)]
@@ -84,7 +106,7 @@ class Search:
             stops = np.maximum(stops[kept], other.stops[nearest])
         order = np.argsort(starts, kind="stable")
         term = " … ".join(part.term for part in (first, *others))
-        return Mentions(term, starts[order], stops[order])
+        return _Found(term, starts[order], stops[order])
 
     def _nearest(self, positions: Ints, others: Ints) -> Ints:
         """For each position, the nearest other one in its sentence, or -1."""
@@ -99,34 +121,37 @@ class Search:
         gaps[(sentences(others)[sides] != sentences(positions)) | (gaps == 0)] = np.inf
         return np.where(gaps.min(axis=0) < np.inf, np.choose(gaps.argmin(axis=0), sides), -1)
 
-    def _one(self, text: str) -> Mentions:
+    def _one(self, text: str) -> _Found:
         index, key = self._index, fold(text)
         words = bare_words(key, _PATTERN)
         if "*" in key:
-            return Mentions(text, *_longest(self._phrase(words, key)))
+            return _Found(text, *_longest(self._phrase(words, key)))
         if not words or (set(key) & set("#@+$") and index.keys.get(key) is not None):
             at = index.positions(self._types([key]))
-            return Mentions(text, at, at + 1)
+            return _Found(text, at, at + 1)
         term, row = self._term(text, key)
         uses = index.uses(row) if row is not None else _NONE
-        named = self._tagged(uses, NAMES)
         is_name = row is not None and not term.islower()
         # A name is its own words, however it was asked for, so that its aliases agree.
         spelt = fold(term) if is_name else key
         starts, stops = self._phrase(bare_words(spelt), spelt)
-        around = self._uses_around(starts, stops)
-        kept = self._is_meant(text, term, starts, around) if len(words) == 1 else starts >= 0
-        if named.any() and not is_name and len(words) == 1 and not text.islower():
+        kept, twin = np.ones(len(starts), bool), self._twin(spelt, term)
+        if not (is_name or twin or text.islower()) and (named := self._tagged(uses, NAMES)).any():
             # The corpus has "union" mostly as a word, and "Union" as a name.
             term, is_name, uses = text, True, uses[named]
             proper = np.array([part == "PROPN" for part in index.parts])
-            kept &= proper[index.type_parts[index.types[starts]]]
-        if is_name:
-            kept &= ~self._tagged(around, ("PERSON", "PLACE")) | (self._rows(around) == row)
+            kept = proper[index.type_parts[index.types[starts]]]
+        passed = _NONE
+        if is_name or twin:
+            around = self._uses_around(starts, stops)
+            if twin:
+                kept &= self._have_capitals(twin, starts, around) != term.islower()
+            if is_name:
+                kept &= ~self._tagged(around, ("PERSON", "PLACE"))
+            passed = np.setdiff1d(around[~kept & (around >= 0)], uses)
         begins = index.term_starts[uses]
         found = np.r_[begins, starts[kept]], np.r_[begins + index.term_lengths[uses], stops[kept]]
-        others = self._named(around[~kept & ~np.isin(around, uses)])
-        return Mentions(term, *_longest(found), others)
+        return _Found(term, *_longest(found), passed)
 
     def _term(self, text: str, key: str) -> tuple[str, int | None]:
         """Its dictionary form, and its row in the lexicon."""
@@ -218,41 +243,31 @@ class Search:
         fits = np.array([kind in kinds for kind in index.kinds], bool)
         return fits[index.term_kinds[uses]] & (uses >= 0) if len(index.term_kinds) else uses >= 0
 
-    def _rows(self, uses: Ints) -> Ints:
-        rows = self._index.term_rows
-        return np.where(uses >= 0, rows[uses], -1) if len(rows) else uses
+    def _twin(self, key: str, term: str) -> str | None:
+        """The name that capitals make of a word, as they do of "turkey" and "who"."""
+        if term.isupper() and len(term) > 1 and key in self._language.stop_words:
+            return term
+        for twins in map(self._space.twins, (fold(term), key)):
+            if twins and twins[0].text != twins[1].text:
+                return twins[1].text
+        return None
 
-    def _named(self, uses: Ints) -> dict[str, int]:
-        """The terms of these uses with their counts, the commonest first."""
-        rows, counts = np.unique(self._rows(uses[uses >= 0]), return_counts=True)
-        order, own = np.argsort(-counts, kind="stable"), self._space.own
-        return {own.terms[rows[i]]: int(counts[i]) for i in order.tolist()} if own else {}
+    def _have_capitals(self, name: str, starts: Ints, around: Ints) -> Mask:
+        """Which of these tokens are written as the name, and not as its twin."""
+        index, key = self._index, fold(name)
 
-    def _is_meant(self, text: str, term: str, starts: Ints, around: Ints) -> Mask:
-        """Which are not the twin that capitals make of a word, as of "turkey" and "who"."""
-        index, key = self._index, fold(term)
-        twins = self._space.twins(key)
-        if text.isupper() and fold(text) in self._language.stop_words:
-            name, wanted = text, True
-        elif twins and twins[0].text != twins[1].text:
-            name, wanted = twins[1].text, not term.islower()
-        else:
-            return np.ones(len(starts), bool)
-
-        def has_capitals(type: int) -> tuple[bool, bool]:
-            """By its lemma, and by its form. A token may be more than the word: "anti-Bush"."""
+        def by_lemma_and_form(type: int) -> tuple[bool, bool]:
             form = index.forms[type]
+            # A token may be more than the word, as "anti-Bush" is.
             piece = next((p for p in _WORD.findall(form) if fold(p) == key), form)
             written = has_capitals_of(piece, name)
-            return bool(
-                index.type_cases[type] > name.isupper() if piece == form else written
-            ), written
+            whole = piece == form and not name.isupper()
+            return bool(index.type_cases[type]) if whole else written, written
 
         types, places = np.unique(index.types[starts], return_inverse=True)
-        cases = np.array([*map(has_capitals, types.tolist())], bool).reshape(-1, 2)
+        cases = np.array([*map(by_lemma_and_form, types.tolist())], bool).reshape(-1, 2)
         # The lemma has lost a sentence's capital, but also that of a name taken for a word.
-        by_form = self._tagged(around, NAMES) | (name is text)
-        return cases[places, by_form.astype(np.int8)] == wanted
+        return cases[places, self._tagged(around, NAMES).astype(np.int8)]
 
 
 def _longest(spans: Spans) -> Spans:

@@ -1,14 +1,25 @@
 """Pictures in a terminal. Each stays readable without colour."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from math import ceil
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from textmine.output.views import Heat, Histogram, Picture, Scatter, Shaded, traffic_light
+from textmine.output.views import (
+    Chart,
+    Heat,
+    Histogram,
+    InContext,
+    Picture,
+    Scatter,
+    Shaded,
+    traffic_light,
+)
 
 _WIDEST = 100
 _LONGEST_LABEL = 24
@@ -16,14 +27,14 @@ _INKS = ("cyan", "yellow", "magenta", "green", "blue", "red")
 # The bit of each dot of a Braille cell, by row and column.
 _DOTS = ((1, 8), (2, 16), (4, 32), (64, 128))
 _BLOCKS = " ▁▂▃▄▅▆▇█"
-_BAR_ROWS = 3
+_BAR_ROWS, _CHART_ROWS, _WIDEST_BAR = 3, 6, 8
 
 
 @dataclass(frozen=True)
 class TerminalPlot:
     """Drawn once the terminal's width is known. `text` makes users' text safe to print."""
 
-    view: Picture
+    view: Picture | InContext
     text: Callable[[str, str], Text]
 
     def __rich_console__(self, _: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
@@ -37,6 +48,10 @@ class TerminalPlot:
                 yield from self._scatter(view, width)
             case Histogram():
                 yield from self._histogram(view, width)
+            case Chart():
+                yield from self._chart(view, width)
+            case InContext():
+                yield from self._in_context(view, max(min(options.max_width, 160), 30))
             case Shaded():
                 yield Text(" ").join(
                     self.text(f"{text} {value:.2f}", f"black on {traffic_light(level)}") + " │"
@@ -119,6 +134,53 @@ class TerminalPlot:
         every = max(bins // 8, 1)
         ticks = (f"╵{edge:.2g}".ljust(every * wide) for edge in view.edges[:-1:every])
         yield Text("".join(ticks).rstrip(), "dim")
+
+    def _chart(self, view: Chart, width: int) -> Iterator[Text]:
+        """The series share a scale. Where values outnumber columns, each shows its highest."""
+        known = [value for values in view.series.values() for value in values if value is not None]
+        low, high = min([0, *known]), max([0, *known])
+        scale = [f"{n:,.0f}" if abs(n) >= 100 else f"{n:.3g}" for n in (high, low)]
+        margin, size = max(map(len, scale)), len(view.labels)
+        room = width - margin - 2
+        step, wide = ceil(size / room) or 1, min(max(room // max(size, 1), 1), _WIDEST_BAR)
+        bar = wide - (wide > 2)
+        for (name, values), ink in zip(view.series.items(), _INKS * len(view.series)):
+            if name:
+                yield self.text(name, ink)
+            tops = (
+                max((v for v in values[at : at + step] if v is not None), default=None)
+                for at in range(0, size, step)
+            )
+            heights = [
+                0
+                if not top and (top is None or not low)
+                else ceil(8 * _CHART_ROWS * ((top or 0) - low) / (high - low)) or 1
+                for top in tops
+            ]
+            for row in reversed(range(_CHART_ROWS)):
+                mark = scale[0] if row == _CHART_ROWS - 1 else "" if row else scale[1]
+                blocks = (_BLOCKS[min(max(height - 8 * row, 0), 8)] for height in heights)
+                bars = "".join((block * bar).ljust(wide) for block in blocks).rstrip()
+                yield Text.assemble((f"{mark:>{margin}} │", "dim"), (bars, ink))
+        labels = [*map(self._label, view.labels[::step])]
+        every = ceil((max(map(cell_len, labels), default=0) + 3) / wide)
+        ticks = "".join(set_cell_size(f"╵{label}", every * wide) for label in labels[::every])
+        line = (" " * (margin + 2) + ticks).rstrip()
+        yield Text(line if cell_len(line) <= width else line.rpartition("╵")[0].rstrip(), "dim")
+
+    def _in_context(self, view: InContext, width: int) -> Iterator[Text]:
+        lines = [[re.sub(r"\s+", " ", part) for part in line] for line in view.lines]
+        lines = [[self.text(part, "").plain for part in line] for line in lines]
+        named = min(max((cell_len(line[0]) for line in lines), default=0), width // 5)
+        reach = (width - named - 2) * 4 // 9
+        for source, before, keyword, after in lines:
+            line = Text(source, "dim")
+            line.truncate(named, overflow="ellipsis", pad=True)
+            left = set_cell_size(before[::-1], reach)[::-1]
+            line = Text.assemble(line, "  ", left, (keyword, "bold cyan"), after)
+            line.truncate(width, overflow="crop")
+            line.rstrip()
+            yield line
 
 
 def _shade(value: float) -> Text:

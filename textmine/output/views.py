@@ -51,6 +51,24 @@ class Marked:
 
 
 @dataclass(frozen=True)
+class InContext:
+    """Keywords in context, one under another: (source, text before, keyword, text after)."""
+
+    lines: Sequence[tuple[str, str, str, str]]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Named series with a value or None for each label. `ordered` labels follow one another."""
+
+    labels: Sequence[str]
+    series: Mapping[str, Sequence[float | None]]
+    title: str = ""
+    ordered: bool = True
+
+
+@dataclass(frozen=True)
 class Heat:
     """A matrix of values from 0 to 1, with the names of its rows and columns."""
 
@@ -103,8 +121,8 @@ def traffic_light(level: float) -> str:
     return f"#{red:02x}{green:02x}6e"
 
 
-Picture = Heat | Scatter | Histogram | Shaded
-View = Say | Table | Tree | Marked | Picture
+Picture = Heat | Scatter | Histogram | Shaded | Chart
+View = Say | Table | Tree | Marked | InContext | Picture
 
 # Metadata for a result's field that serves its view and stays out of its JSON.
 VIEW_ONLY = {"json": False}

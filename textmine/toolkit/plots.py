@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textmine.output.render import printable
-from textmine.output.views import Heat, Histogram, Picture, Scatter, Shaded, traffic_light
+from textmine.output.views import Chart, Heat, Histogram, Picture, Scatter, Shaded, traffic_light
 from textmine.toolkit.files import replacing
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PICTURES = (".svg", ".png")
-_PIECES_A_ROW = 6
+_PIECES_A_ROW, _MOST_TICKS, _MOST_BARS = 6, 8, 40
 
 
 @contextmanager
@@ -60,6 +60,8 @@ def save(path: Path, *pictures: Picture) -> None:
                     _histogram(axes, picture)
                 case Shaded():
                     _shaded(axes, picture)
+                case Chart():
+                    _chart(axes, picture)
 
 
 def _inches(picture: Picture) -> tuple[float, float]:
@@ -113,6 +115,28 @@ def _histogram(axes: "Axes", view: Histogram) -> None:
         axes.stairs(shares, view.edges, fill=True, alpha=0.5, label=_label(name))
     axes.set_ylabel("share")
     axes.legend(frameon=False)
+
+
+def _chart(axes: "Axes", view: Chart) -> None:
+    """Lines over ordered labels, and else bars, of which only the first fit."""
+    labels = [*map(_label, view.labels if view.ordered else view.labels[:_MOST_BARS])]
+    places, thick = range(len(labels)), 0.8 / max(len(view.series), 1)
+    for number, (name, given) in enumerate(view.series.items()):
+        values = [float("nan") if value is None else value for value in given[: len(labels)]]
+        if view.ordered:
+            axes.plot(places, values, marker="o", markersize=2.5, linewidth=1.3, label=_label(name))
+        else:
+            offset = thick * (number + 0.5) - 0.4
+            axes.barh([place + offset for place in places], values, thick, label=_label(name))
+    if view.ordered:
+        every = -(-len(labels) // _MOST_TICKS) or 1
+        axes.set_xticks(places[::every], labels[::every], fontsize=9)
+        axes.axhline(0, color="0.8", linewidth=0.8, zorder=0)
+    else:
+        axes.set_yticks(places, labels, fontsize=9 if len(labels) < 25 else 7)
+        axes.invert_yaxis()
+    if any(view.series):
+        axes.legend(frameon=False)
 
 
 def _shaded(axes: "Axes", view: Shaded) -> None:

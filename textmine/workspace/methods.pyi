@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from textmine.api import Input, Term
 from textmine.api.results import Ranking
+from textmine.api.selection import Grouped
 from textmine.host import Host
 from textmine.plugins.classification.commands import Labelled
 from textmine.plugins.classification.evaluation import Evaluation
@@ -19,7 +20,6 @@ from textmine.plugins.languages.russian.inflection import Inflection
 from textmine.plugins.portraits.clusters import Clusters
 from textmine.plugins.portraits.commands import Portrait
 from textmine.plugins.portraits.comparing import Comparison, Related
-from textmine.plugins.portraits.concordance import Concordance
 from textmine.plugins.portraits.key_terms import KeyTerms
 from textmine.plugins.questions.annotate import Annotation
 from textmine.plugins.questions.associations.evaluation import Correlation, Ranks
@@ -29,6 +29,8 @@ from textmine.plugins.questions.associations.solving import Guesses, Solution
 from textmine.plugins.questions.conversation.chatting import Opening
 from textmine.plugins.questions.conversation.guidance import Help
 from textmine.plugins.questions.conversation.reasons import Reasons
+from textmine.plugins.questions.counting.concordance import Concordance
+from textmine.plugins.questions.counting.counts import Counts
 from textmine.plugins.questions.geometry.abstraction import Hierarchy
 from textmine.plugins.questions.geometry.axes import Difference, Placement
 from textmine.plugins.questions.geometry.equations import Equation
@@ -282,6 +284,16 @@ class Methods:
         seed: int | None = ...,
     ) -> Report: ...
     def status(self, *, lang: str | None = ...) -> Status: ...
+    def count(
+        self,
+        *term: str | Iterable[str],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
+        mean: str | None = ...,
+        out: str | PathLike[str] | None = ...,
+        top: int | None = ...,
+        lang: str | None = ...,
+    ) -> Counts: ...
     def clusters(
         self,
         *,
@@ -303,8 +315,13 @@ class Methods:
         lang: str | None = ...,
     ) -> Comparison: ...
     def concordance(
-        self, *word: str | Iterable[str], top: int = ..., lang: str | None = ...
-    ) -> Concordance: ...
+        self,
+        *word: str | Iterable[str],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
+        top: int = ...,
+        lang: str | None = ...,
+    ) -> Concordance | Grouped: ...
     def connection(self, a: str, b: str, *, lang: str | None = ...) -> Connection: ...
     def entities(
         self,

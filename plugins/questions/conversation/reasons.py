@@ -1,10 +1,8 @@
 """`why`: the evidence that words go together."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import Annotated
 
@@ -23,9 +21,9 @@ from textmine.api import (
     Workspace,
     command,
 )
-from textmine.toolkit.terms import terms_of
 
-_DOCUMENTS_READ = 12
+# Some may be copies. Below so many tokens, a sentence is no better for being short.
+_SPARE_QUOTES, _SHORTEST_QUOTE = 20, 12
 _LONGEST_QUOTE = 600
 
 
@@ -77,8 +75,7 @@ def why(
         cosines = space.cosines(np.array([word.vector for word in words]))
         near_both = np.minimum(cosines[0], cosines[1:].max(axis=0)) * space.weight
         through = [other.text for other, _ in space.best(near_both, 6, words)]
-    quotes = sorted(_quotes(workspace, lang, words), key=lambda q: (-len(q.terms), q.end - q.start))
-    distinct = {quote.text: quote for quote in quotes}
+    distinct = {quote.text: quote for quote in _quotes(workspace, lang, words, top)}
     return Reasons(
         term.text,
         {other.text: float(term.vector @ other.vector) for other in others},
@@ -87,38 +84,23 @@ def why(
     )
 
 
-def _quotes(workspace: Workspace, lang: str, words: list[Term]) -> Iterator[Quote]:
-    """Sentences from the documents in which the first term comes closest to another."""
+def _quotes(workspace: Workspace, lang: str, words: list[Term], top: int) -> Iterator[Quote]:
+    """The shortest of the sentences that have the first term and the most of the others."""
     built = workspace.built
-    space, lexicon = built.space(lang), built.artifact(lang, "lexicon")
-    held = {
-        word.text: term.row
-        for word in words
-        if (term := space.find(word.text)) and term.row is not None
-    }
-    if words[0].text not in held or (len(words) > 1 and len(held) < 2):
+    if lang not in built.languages:
         return
-    first, *others = held.values()
-    places, bounds = np.flatnonzero(lexicon["stream"] == first), lexicon["bounds"]
-    if others:
-        partners = np.flatnonzero(np.isin(lexicon["stream"], others))
-        after = np.searchsorted(partners, places)
-        nearest = partners[np.stack([after - 1, after]).clip(0, len(partners) - 1)]
-        together = np.searchsorted(bounds, nearest, "right") == np.searchsorted(
-            bounds, places, "right"
-        )
-        gaps = np.where(together, np.abs(nearest - places), np.inf).min(axis=0)
-        places = places[np.argsort(gaps, kind="stable")[: np.count_nonzero(gaps < np.inf)]]
-    rows = list(dict.fromkeys((np.searchsorted(bounds, places, "right") - 1).tolist()))
-    stop_words, find = workspace.language(lang).stop_words, cache(space.find)
-    for document in built.corpus(lang, rows[:_DOCUMENTS_READ]).documents():
-        sentences, present = document["sentences"], defaultdict(set)
-        for span in terms_of(document, stop_words, space.own):
-            if (term := find(span.term)) and term.row in (first, *others):
-                present[np.searchsorted(sentences.start, span.start, "right") - 1].add(term.row)
-        for sentence, found in present.items():
-            if first in found:
-                start, end = int(sentences.start[sentence]), int(sentences.end[sentence])
-                text = document.text[start : min(end, start + _LONGEST_QUOTE)]
-                terms = [name for name, row in held.items() if row in found]
-                yield Quote(document.id, start, start + len(text), text, terms)
+    index = built.index(lang)
+    holders = {word.text: index.sentences_at(index.find(word.text).starts) for word in words}
+    sentences = np.unique(holders[words[0].text])
+    has = np.array([np.isin(sentences, held) for held in holders.values()])
+    first, stop = index.sentence_bounds[sentences], index.sentence_bounds[sentences + 1]
+    order = np.lexsort([np.maximum(stop - first, _SHORTEST_QUOTE), -has.sum(axis=0)])
+    order = order[has.sum(axis=0)[order] >= min(len(holders), 2)][: top + _SPARE_QUOTES]
+    rows = index.documents_at(first[order]).tolist()
+    texts = dict(zip(distinct := sorted(set(rows)), built.corpus(lang, distinct).texts()))
+    for row, start, end, found in zip(
+        rows, *index.offsets(first[order], stop[order]), has.T[order]
+    ):
+        text = texts[row][start : min(end, start + _LONGEST_QUOTE)]
+        terms = list(compress(holders, found))
+        yield Quote(built.entries(lang)[row].id, int(start), int(start) + len(text), text, terms)
