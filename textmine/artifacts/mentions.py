@@ -139,15 +139,14 @@ class Search:
         if not (is_name or twin or text.islower()) and (named := self._tagged(uses, NAMES)).any():
             # The corpus has "union" mostly as a word, and "Union" as a name.
             term, is_name, uses = text, True, uses[named]
-            proper = np.array([part == "PROPN" for part in index.parts])
-            kept = proper[index.type_parts[index.types[starts]]]
+            kept = self._are(starts, "PROPN")
         passed = _NONE
         if is_name or twin:
             around = self._uses_around(starts, stops)
             if twin:
                 kept &= self._have_capitals(twin, starts, around) != term.islower()
             if is_name:
-                kept &= ~self._tagged(around, ("PERSON", "PLACE"))
+                kept &= ~self._name_another(starts, around)
             passed = np.setdiff1d(around[~kept & (around >= 0)], uses)
         begins = index.term_starts[uses]
         found = np.r_[begins, starts[kept]], np.r_[begins + index.term_lengths[uses], stops[kept]]
@@ -242,6 +241,19 @@ class Search:
         index = self._index
         fits = np.array([kind in kinds for kind in index.kinds], bool)
         return fits[index.term_kinds[uses]] & (uses >= 0) if len(index.term_kinds) else uses >= 0
+
+    def _are(self, positions: Ints, part: str) -> Mask:
+        index = self._index
+        fits = np.array([name == part for name in index.parts], bool)
+        return fits[index.type_parts[index.types[positions]]]
+
+    def _name_another(self, starts: Ints, around: Ints) -> Mask:
+        """A person's name does, and "New Mexico", but not "Republic of Mexico" or "Mexico City"."""
+        placed = self._tagged(around, ("PLACE",))
+        inner = starts[placed]
+        opens = self._index.term_starts[around[placed]] == inner
+        placed[placed] = ~opens & ~self._are(inner - 1, "ADP")
+        return placed | self._tagged(around, ("PERSON",))
 
     def _twin(self, key: str, term: str) -> str | None:
         """The name that capitals make of a word, as they do of "turkey" and "who"."""

@@ -151,15 +151,10 @@ class TerminalPlot:
                 max((v for v in values[at : at + step] if v is not None), default=None)
                 for at in range(0, size, step)
             )
-            heights = [
-                0
-                if not top and (top is None or not low)
-                else ceil(8 * _CHART_ROWS * ((top or 0) - low) / (high - low)) or 1
-                for top in tops
-            ]
+            shares = [None if top is None else (top - low) / (high - low or 1) for top in tops]
             for row in reversed(range(_CHART_ROWS)):
                 mark = scale[0] if row == _CHART_ROWS - 1 else "" if row else scale[1]
-                blocks = (_BLOCKS[min(max(height - 8 * row, 0), 8)] for height in heights)
+                blocks = (_block(share, row, low < 0) for share in shares)
                 bars = "".join((block * bar).ljust(wide) for block in blocks).rstrip()
                 yield Text.assemble((f"{mark:>{margin}} │", "dim"), (bars, ink))
         labels = [*map(self._label, view.labels[::step])]
@@ -181,6 +176,15 @@ class TerminalPlot:
             line.truncate(width, overflow="crop")
             line.rstrip()
             yield line
+
+
+def _block(share: float | None, row: int, level_only: bool) -> str:
+    """A row of a chart's column. A bar that rose from below zero would mislead."""
+    if share is None:
+        return " "
+    if level_only:
+        return "━" if round(share * (_CHART_ROWS - 1)) == row else " "
+    return _BLOCKS[min(max(ceil(8 * _CHART_ROWS * share) - 8 * row, 0), 8)]
 
 
 def _shade(value: float) -> Text:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PICTURES = (".svg", ".png")
-_PIECES_A_ROW, _MOST_TICKS, _MOST_BARS = 6, 8, 40
+_PIECES_A_ROW, _MOST_TICKS, _MOST_BARS = 6, 9, 40
 
 
 @contextmanager
@@ -129,7 +129,8 @@ def _chart(axes: "Axes", view: Chart) -> None:
             offset = thick * (number + 0.5) - 0.4
             axes.barh([place + offset for place in places], values, thick, label=_label(name))
     if view.ordered:
-        every = -(-len(labels) // _MOST_TICKS) or 1
+        steps = (step * 10**power for power in range(9) for step in (1, 2, 5))
+        every = next(step for step in steps if len(labels) <= step * _MOST_TICKS)
         axes.set_xticks(places[::every], labels[::every], fontsize=9)
         axes.axhline(0, color="0.8", linewidth=0.8, zorder=0)
     else:

@@ -21,6 +21,7 @@ from textmine.api import (
     View,
     Workspace,
     command,
+    is_title,
 )
 from textmine.toolkit.arrays import Ints, ragged_indices
 
@@ -123,6 +124,7 @@ def concordance(
 def _lines(built: Snapshot, selection: Selection, hits: Hits, places: Ints) -> Iterator[Line]:
     """The lines of the mentions at these rising places."""
     fields, before = selection.fields, 0
+    titles = next((fields[name] for name in fields.given if is_title(name)), None)
     for lang, mentions in hits.by_language.items():
         own = places[(before <= places) & (places < before + len(mentions))] - before
         before += len(mentions)
@@ -136,7 +138,7 @@ def _lines(built: Snapshot, selection: Selection, hits: Hits, places: Ints) -> I
         texts = dict(zip(distinct, built.corpus(lang, distinct).texts()))
         for row, start, end, first, stop in np.column_stack([rows, *spans]).tolist():
             text, first = texts[row], max(first, start - _LONGEST_REACH)
-            title = "title" in fields and fields["title"].value_of(fields.spans[lang].start + row)
+            title = titles and titles.value_of(fields.spans[lang].start + row)
             yield Line(
                 built.entries(lang)[row].id,
                 start,
