@@ -46,7 +46,7 @@ def table(tmp_path_factory):
             "text": " ".join(draw.choices(SENTENCES, k=draw.randint(2, 5))),
             "shop": draw.choice(["north", "south", "west", None]),
             "stars": draw.choice([1, 2, 3, 4, 5, None]),
-            "date": f"{draw.randint(2019, 2020)}-{draw.choice([1, 2, 7]):02}-{draw.randint(10, 28)}",
+            "date": f"{draw.randint(2019, 2020)}-0{draw.choice([1, 2, 7])}-{draw.randint(10, 28)}",
         }
         for number in range(80)
     ]
