@@ -11,14 +11,22 @@ from pathlib import Path
 from textmine.api import File, InputError, Source, column_key, is_title
 
 SAMPLE_ROWS = 200
-_PROSE_WORDS = 4
+_PROSE_WORDS, _DOCUMENT_WORDS = 4, 30
 
 Columns = Mapping[str, Sequence[object]]
+
+
+class OwnTextError(InputError):
+    """A table holds documents, where one that only describes files was asked for."""
 
 
 def settled(file: File, columns: Columns) -> Source:
     """The options with the text column that these first values of each column point to."""
     source, keys = file.source, {column_key(column) for column in columns}
+    if not source.text_columns:
+        if Source.text_column in keys or any(_holds_documents(c, columns[c]) for c in columns):
+            raise OwnTextError(f"{file.name} has a text of its own")
+        return source
     if any(column_key(name) not in keys for name in source.text_columns):
         found = _candidates(columns, source) if source.text_column == Source.text_column else []
         found = [column for column in found if not is_title(column)] or found
@@ -71,6 +79,13 @@ def _candidates(columns: Columns, source: Source) -> list[str]:
     fullest = max((len(counts[column]) for column in prose), default=0)
     both = [c for c in usual if c in prose and 2 * len(counts[c]) > fullest]
     return both or list(dict.fromkeys([*prose, *usual]))
+
+
+def _holds_documents(column: str, values: Sequence[object]) -> bool:
+    if is_title(column) or column_key(column) in _usual()["about"]:
+        return False
+    least = _PROSE_WORDS if is_usual(column) else _DOCUMENT_WORDS
+    return sum(map(_words, values)) >= least * max(len(values), 1)
 
 
 def _free(columns: Columns, source: Source) -> list[str]:

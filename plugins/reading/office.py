@@ -14,7 +14,8 @@ from typing import IO, Any
 from textmine.api import File, InputError, Record, Unreadable, reader
 from textmine.toolkit.numbers import Numeral
 
-from .columns import SAMPLE_ROWS
+from .columns import SAMPLE_ROWS, OwnTextError
+from .metadata import carried
 from .tables import Row, header_of, records
 
 _MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -42,7 +43,22 @@ def docx(file: File) -> Iterator[Record]:
         for name in parts:
             with package.open(name) as part:
                 etree.parse(part, etree.XMLParser(target=text, resolve_entities="internal"))
-    yield Record("\n\n".join(filter(None, ("".join(runs).strip() for runs in text.paragraphs))))
+        fields = _core_properties(package)
+    paragraphs = ("".join(runs).strip() for runs in text.paragraphs)
+    yield Record("\n\n".join(filter(None, paragraphs)), fields=fields)
+
+
+def _core_properties(package: zipfile.ZipFile) -> dict[str, Any]:
+    """Properties that are missing or damaged cost only themselves."""
+    from lxml import etree
+
+    try:
+        with package.open("docProps/core.xml") as part:
+            core = etree.fromstring(part.read(1 << 20), etree.XMLParser(resolve_entities=False))
+    except (KeyError, etree.XMLSyntaxError, zipfile.BadZipFile):
+        return {}
+    names = {"title": "title", "author": "creator", "date": "created"}
+    return carried({field: core.findtext(f"{{*}}{name}") for field, name in names.items()})
 
 
 class _Paragraphs:
@@ -117,7 +133,7 @@ def xlsx(file: File) -> Iterator[Record | Unreadable]:
             for record in records(sheet_file, content):
                 yield replace(record, part=part)
         except InputError as error:
-            if named:
+            if named or isinstance(error, OwnTextError):
                 raise
             passed.append(title)
             failures.append(error)

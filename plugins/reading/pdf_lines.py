@@ -22,8 +22,8 @@ _LINES_ON_A_SCAN = 3
 # PDFium puts a mark in place of a hyphen and the line end after it.
 _LINE = "[^\r\n\ufffe\x02]+[\ufffe\x02]?"
 
-# Each page's lines, and the pages that are little but a picture.
-Pages = tuple[list[list[Line]], list[int]]
+# Each page's lines, the pages that are little but a picture, and what the file says of itself.
+Pages = tuple[list[list[Line]], list[int], dict[str, str]]
 
 
 def read_pages(file: File) -> Pages:
@@ -71,9 +71,12 @@ def _pages(content: str | bytes) -> Pages:
     import pypdfium2  # type: ignore[import-untyped]
 
     faulthandler.disable()
-    pages, scans, size = [], [], 0
+    pages, scans, size, info = [], [], 0, {}
     try:
         with closing(pypdfium2.PdfDocument(content)) as document:
+            for key in ("Title", "Author", "CreationDate"):
+                with suppress(UnicodeError):
+                    info[key] = document.get_metadata_value(key)
             for number in range(len(document)):
                 with closing(document[number]) as page, closing(page.get_textpage()) as layer:
                     if (size := size + layer.count_chars()) > LONGEST_DOCUMENT:
@@ -88,7 +91,7 @@ def _pages(content: str | bytes) -> Pages:
         if "password" in str(error):
             raise InputError("is locked with a password", "save it without one") from None
         raise InputError("is damaged, or is not a PDF", "check the file") from None
-    return pages, scans
+    return pages, scans, info
 
 
 def _lines(layer: Any) -> Iterator[Line]:

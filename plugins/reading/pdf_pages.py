@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from textmine.api import File, InputError, Record, notice, reader
 
+from .metadata import carried
 from .pdf_lines import read_pages
 from .reflow import Line, leading, reflowed
 
@@ -18,14 +19,20 @@ _PAGE_NUMBER = r"[-–— ]*(?:\d{1,4}|[ivx]{1,5})[-–— ]*"
 @reader(".pdf")
 def pdf(file: File) -> Iterator[Record]:
     """One document, its paragraphs joined across lines and pages."""
-    pages, scans = read_pages(file)
+    pages, scans, info = read_pages(file)
     pages = _without_running_lines(pages)
     text = reflowed(pages)
     if not any(map(str.isalpha, text)):
         raise InputError(f"{file.name} has no text layer, as in a scanned PDF", "run OCR on it")
     if bare := sum(not pages[number] for number in scans):
         notice(f"{file.name}: no text on {bare:,} of {len(pages):,} pages, which may be scans")
-    yield Record(text)
+    yield Record(text, fields=carried({**info, "date": _iso(info.get("CreationDate", ""))}))
+
+
+def _iso(stamp: str) -> str:
+    """PDF writes a date as D:20240403101500+03'00'."""
+    digits = re.sub(r"^D:|'|(?<=Z).*", "", stamp.strip())
+    return f"{digits[:8]}T{digits[8:]}" if digits[10:] else digits[:8]
 
 
 def _without_running_lines(pages: Sequence[Sequence[Line]]) -> list[list[Line]]:

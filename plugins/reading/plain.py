@@ -2,9 +2,13 @@
 
 import io
 import re
+import tomllib
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from textmine.api import File, Record, reader
+
+from .metadata import carried
 
 _FRONT_MATTER = r"\A\s*+(?:---\s++(?=[\w-]+:)|\+\+\+\s)(?s:.{0,5000}?)[\r\n](?:---|\+\+\+)(?!\S)"
 _MARKUP = (
@@ -28,10 +32,27 @@ def text(file: File) -> Iterator[Record]:
 @reader(".md", ".markdown")
 def markdown(file: File) -> Iterator[Record]:
     """The prose, with spaces in place of front matter, fenced code, link targets and emphasis."""
-    prose = re.sub(
-        _MARKUP, lambda match: _blank(match.group()), _unfenced(file.whole()), flags=re.M
-    )
-    yield from _each(io.StringIO(prose, newline="")) if file.source.lines else [Record(prose)]
+    whole = file.whole()
+    prose = re.sub(_MARKUP, lambda match: _blank(match.group()), _unfenced(whole), flags=re.M)
+    if file.source.lines:
+        yield from _each(io.StringIO(prose, newline=""))
+    else:
+        yield Record(prose, fields=_front_matter(file, whole))
+
+
+def _front_matter(file: File, whole: str) -> dict[str, Any]:
+    if not (found := re.match(_FRONT_MATTER, whole)):
+        return {}
+    import yaml  # type: ignore[import-untyped]
+
+    block = found.group().strip()
+    inner = block[3:-3].strip()
+    try:
+        said = tomllib.loads(inner) if block[0] == "+" else yaml.load(inner, yaml.BaseLoader)
+    except (tomllib.TOMLDecodeError, yaml.YAMLError, RecursionError):
+        file.tell("its front matter is not valid YAML or TOML, and gives no fields")
+        return {}
+    return carried(said) if isinstance(said, dict) else {}
 
 
 def _each(lines: Iterable[str]) -> Iterator[Record]:

@@ -1,16 +1,22 @@
 """Web pages: the article, without what surrounds it."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, compress, groupby
 from pathlib import Path
+from typing import Any
 
 from textmine.api import File, InputError, Record, reader
 
+from .metadata import carried
+
 DEEPEST = 5_000
+_SITE = r" (?:[-|–—·»/]|::) "
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
@@ -46,7 +52,8 @@ def html(file: File) -> Iterator[Record]:
     paragraphs = [list(runs) for _, runs in groupby(kept, lambda run: run.paragraph)]
     prose = [runs for runs in paragraphs if not _is_link(runs)] or paragraphs
     texts = (re.sub(" +", " ", "".join(run.text for run in runs)) for runs in prose)
-    yield Record("\n\n".join(filter(None, (re.sub(" ?\n ?", "\n", t).strip() for t in texts))))
+    text = "\n\n".join(filter(None, (re.sub(" ?\n ?", "\n", t).strip() for t in texts)))
+    yield Record(text, fields=carried(_said(page, text)))
 
 
 class _Page:
@@ -57,16 +64,22 @@ class _Page:
         self.elements: list[_Element] = []
         self._open: list[tuple[_Element, frozenset[str]]] = [(_Element("", 0), frozenset())]
         self._paragraph = 0
+        # What its meta elements say, and the pieces of its title and of its JSON-LD.
+        self.meta: dict[str, list[str]] = {}
+        self.title: list[str] = []
+        self.linked_data: list[list[str]] = []
+        self._gathering: list[str] | None = None
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if len(self._open) > DEEPEST:
             raise InputError(f"its elements are nested over {DEEPEST:,} deep", "close its tags")
         inside = self._open[-1][1]
+        self._note(tag, attributes, inside)
         kind = _kind(tag, attributes, "main" in inside)
         state = "link" if tag == "a" and "href" in attributes else tag
         if kind in ("main", "unseen"):
             inside |= {kind}
-        elif state in ("link", "pre", *_HEADINGS):
+        elif state in ("link", "pre", "header", *_HEADINGS):
             inside |= {state}
         self._open.append((_Element(kind, len(self.runs)), inside))
         self._paragraph += tag not in _rules()["inline"]
@@ -74,6 +87,7 @@ class _Page:
             self._add("\n")
 
     def end(self, tag: str) -> None:
+        self._gathering = None
         element, _ = self._open.pop()
         element.stop = len(self.runs)
         if element.kind and element.stop > element.first:
@@ -81,16 +95,46 @@ class _Page:
         self._paragraph += tag not in _rules()["inline"]
 
     def data(self, text: str) -> None:
+        if self._gathering is not None:
+            self._gathering.append(text)
         self._add(text if "pre" in self._open[-1][1] else re.sub(r"[ \t\r\n\f]+", " ", text))
 
     def close(self) -> None:
         """The parser has ended every element."""
+
+    def _note(self, tag: str, attributes: Mapping[str, str], inside: frozenset[str]) -> None:
+        if tag in ("meta", "time"):
+            # Any other time may be that of an event, of a comment, or today's.
+            own = "time" if "pubdate" in attributes or {"main", "header"} <= inside else ""
+            name = next(filter(None, map(attributes.get, ("property", "name", "itemprop"))), own)
+            value = attributes.get("content") or attributes.get("datetime")
+            if value and value not in (known := self.meta.setdefault(name.lower(), []))[:20]:
+                known.append(value)
+        elif tag == "title" and not self.title and "unseen" not in inside:
+            self._gathering = self.title
+        elif tag == "script" and attributes.get("type") == "application/ld+json":
+            self._gathering = []
+            self.linked_data.append(self._gathering)
 
     def _add(self, text: str) -> None:
         inside = self._open[-1][1]
         if "unseen" not in inside:
             heading = not inside.isdisjoint(_HEADINGS)
             self.runs.append(_Run(text, self._paragraph, "link" in inside, heading))
+
+
+def _said(page: _Page, text: str) -> dict[str, Any]:
+    """All that a page says of itself. Its title may add the site's name to its heading."""
+    title, heading = " ".join("".join(page.title).split()), text.partition("\n")[0]
+    said: dict[str, Any] = {"title": heading if heading in re.split(_SITE, title) else title}
+    for pieces in page.linked_data:
+        with suppress(ValueError, RecursionError):
+            data = json.loads("".join(pieces), strict=False)
+            things = data.get("@graph", [data]) if isinstance(data, dict) else data
+            for thing in things if isinstance(things, list) else ():
+                if isinstance(thing, dict) and "headline" in thing:
+                    said = {name.lower(): value for name, value in thing.items()} | said
+    return said | page.meta
 
 
 def _kind(tag: str, attributes: Mapping[str, str], in_main: bool) -> str:

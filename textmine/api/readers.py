@@ -33,7 +33,7 @@ class Source:
     _: KW_ONLY
     text: Annotated[str | None, "A document given in place of a file."] = None
     lines: Annotated[bool, "Read each line of a text file as a document."] = False
-    # A string, unless several are named.
+    # A string, unless several are named. The host names none to ask for a table without texts.
     text_column: Annotated[
         Sequence[str], "The column or field that holds the text, if it is not found. Repeatable."
     ] = "text"

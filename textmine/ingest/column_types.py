@@ -39,6 +39,8 @@ class Typed:
     strays: list[str] = field(default_factory=list)
     # A cell, and what the user should know of it.
     doubt: tuple[str, str] | None = None
+    # Whether the strays are dates whose day and month cannot be told apart.
+    undecided: bool = False
 
 
 def is_marker(cell: str) -> bool:
@@ -81,10 +83,9 @@ def typed(
 
     says = _says(name)
     numbers = most(read_number)
-    if says == "date" or (says != "code" and not numbers):
-        dates = _dates(most, cells, order, says)
-        if dates:
-            return dates if dates.values else Typed(as_text(counts).values, doubt=dates.doubt)
+    may_be_dates = says == "date" or (says != "code" and not numbers)
+    if may_be_dates and (dates := _dates(most, cells, order, says)):
+        return dates
     if not numbers or says == "code" or _are_codes(numbers):
         return as_text(counts)
     if times := _unix_times(numbers, says):
@@ -141,7 +142,7 @@ def _dates(
     order: str | None,
     says: str | None,
 ) -> Typed | None:
-    """With no values where day and month cannot be told apart."""
+    """One order of day and month holds for the whole column."""
 
     def read(cell: str, order: str) -> Date | None:
         return read_date(cell, order) or (_counted(cell) if says == "date" else None)
@@ -156,12 +157,11 @@ def _dates(
         open_ = (c for c in unsure if first[c] and second[c] and first[c] != second[c])
         shown = len(fitting["dmy"] - fitting["mdy"]), len(fitting["mdy"] - fitting["dmy"])
         if min(shown) >= _STRAYS * max(shown) and (cell := next(open_, None)):
-            doubt = (
-                f"may be {first[cell]!s:.10} or {second[cell]!s:.10}, so the column is kept as "
-                "text; build it again with --date-order dmy or --date-order mdy"
-            )
-            either = most(lambda cell: read(cell, "dmy") or read(cell, "mdy"))
-            return either and Typed({}, doubt=(cell, doubt))
+            if not (either := most(lambda cell: read(cell, "dmy") or read(cell, "mdy"))):
+                return None
+            plain = {c: value for c, value in either.values.items() if c not in first}
+            doubt = cell, f"may be {first[cell]!s:.10} or {second[cell]!s:.10}"
+            return Typed(plain, [c for c in cells if c not in plain], doubt, undecided=True)
     known = readings[best]
     found = most(lambda cell: known[cell] if cell in known else read(cell, best))
     if found is None and len(orders) > 1:  # Where no cell is in doubt, each may have its own order.

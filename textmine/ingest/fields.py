@@ -15,6 +15,7 @@ from textmine.api.readers import cell_text, flattened
 from textmine.ingest.column_types import Cell, Typed, as_text, decimal_marks, typed
 from textmine.output.progress import notice
 from textmine.store.catalogue import Entry
+from textmine.toolkit.dates import Date
 from textmine.toolkit.numbers import Numeral
 from textmine.toolkit.spelling import fold
 
@@ -27,7 +28,7 @@ _MARKS = {"point": ".", "comma": ","}
 
 
 class Cells(NamedTuple):
-    """A document's fields as they were found. Whole files are all of one `table`, None."""
+    """A document's fields as they were found. Whole files count as rows of one `table`."""
 
     given: Mapping[str, Any]
     table: Hashable
@@ -41,6 +42,7 @@ class Cells(NamedTuple):
 class _Column:
     """Row `rows[i]` has the cell whose number is `codes[i]`."""
 
+    name: str
     cells: dict[Cell, int] = field(default_factory=dict)
     rows: "array[int]" = field(default_factory=lambda: array("i"))
     codes: "array[int]" = field(default_factory=lambda: array("i"))
@@ -56,6 +58,7 @@ class _Table:
     names: list[str] = field(default_factory=list)
     lines: "array[int]" = field(default_factory=lambda: array("q"))
     columns: dict[str, _Column] = field(default_factory=dict)
+    full: bool = False
 
 
 class FieldTables:
@@ -64,10 +67,12 @@ class FieldTables:
     def __init__(self, source: Source, stored: Iterable[Entry]) -> None:
         self._source = source
         self._tables: dict[Hashable, _Table] = {}
+        kinds = {(name, type(value)) for entry in stored for name, value in entry.fields.items()}
         # Names that differ only in case are one field, spelt as it first was.
-        self._spelt = {fold(name): name for name in {n for entry in stored for n in entry.fields}}
+        self._spelt = {fold(name): name for name, _ in kinds}
+        self._dated = {name for name, kind in kinds if kind is Date}
         self._names: dict[str, str] = {}
-        self._told = Counter[object]()
+        self._told = Counter[str]()
 
     def add(self, entry: Entry, cells: Cells) -> None:
         if cells.folder:
@@ -83,9 +88,11 @@ class FieldTables:
             name = self._names.get(given) or self._name(given)
             if (column := table.columns.get(name)) is None:
                 if len(table.columns) == MOST_FIELDS:
-                    self._tell(None, f"{cells.name}: only {MOST_FIELDS:,} fields are kept", 1)
+                    if not table.full:
+                        notice(f"{cells.name}: only the first {MOST_FIELDS:,} fields are kept")
+                    table.full = True
                     continue
-                column = table.columns[name] = _Column()
+                column = table.columns[name] = _Column(name)
             column.rows.append(len(table.entries))
             column.codes.append(column.cells.setdefault(cell, len(column.cells)))
             if type(value) is not str and isinstance(value, Numeral | float | np.floating):
@@ -96,52 +103,69 @@ class FieldTables:
 
     def fill(self) -> None:
         """Type each column. Documents with equal values share them."""
+        undecided = []
         while self._tables:
             table = self._tables.pop(next(iter(self._tables)))
             mark = _MARKS.get(self._source.decimal_mark or "") or _shown_mark(table)
             while table.columns:
-                name = next(iter(table.columns))
-                self._fill(table, name, table.columns.pop(name), mark)
+                column = table.columns.pop(next(iter(table.columns)))
+                found = self._typed(table, column, mark)
+                if isinstance(next(iter(found.values.values()), None), Date):
+                    self._dated.add(column.name)
+                _give(table, column, column.name, found)
+                if found.undecided:
+                    undecided.append((table, column, found))
+                else:
+                    self._remark(table, column, found)
+        for table, column, found in undecided:
+            # Text among the other documents' dates would make text of them all.
+            name = self._name(column.name + "_text" * (column.name in self._dated))
+            _give(table, column, name, as_text(found.strays))
+            cell, doubt = found.doubt or ("", "")
+            remedy = "build again with --date-order dmy or --date-order mdy"
+            self._tell(table, column, cell, f"{doubt}, and is kept as text in {name}", remedy)
 
-    def _fill(self, table: _Table, name: str, column: _Column, mark: str | None) -> None:
+    def _typed(self, table: _Table, column: _Column, mark: str | None) -> Typed:
+        if is_title(column.name) or fold(column.name) == FOLDER:
+            return as_text(column.cells)
         counts = dict(zip(column.cells, np.bincount(column.codes).tolist()))
-        mark, order = "." if column.exact else mark, self._source.date_order
-        found = (
-            as_text(counts)
-            if is_title(name) or fold(name) == FOLDER
-            else typed(name, counts, order, mark, table.decimal_comma)
-        )
+        mark = "." if column.exact else mark
+        return typed(column.name, counts, self._source.date_order, mark, table.decimal_comma)
 
-        def give(name: str, found: Typed) -> None:
-            values = [found.values.get(cell) for cell in column.cells]
-            for row, code in zip(column.rows, column.codes):
-                if (value := values[code]) is not None:
-                    table.entries[row].fields[name] = value
-
-        def tell(kind: str, cell: str, text: str) -> None:
-            row = column.rows[column.codes.index(column.cells[cell])]
-            place = table.names[row] + f":{table.lines[row]}" * bool(table.lines[row])
-            self._tell((name, kind), f'{place}: {name} "{" ".join(cell[:60].split())}" {text}')
-
-        give(name, found)
+    def _remark(self, table: _Table, column: _Column, found: Typed) -> None:
         if found.doubt:
-            tell("doubt", *found.doubt)
+            self._tell(table, column, *found.doubt)
         if found.strays:
-            aside, count = self._name(f"{name}_text"), sum(map(counts.__getitem__, found.strays))
-            give(aside, as_text(found.strays))
-            kind = "date" if isinstance(next(iter(found.values.values())), str) else "number"
-            text = f"is not a {kind}; such cells, {count:,} in all, are in the field {aside}"
-            tell("strays", found.strays[0], text)
+            aside = self._name(f"{column.name}_text")
+            count = _give(table, column, aside, as_text(found.strays))
+            kind = "date" if column.name in self._dated else "number"
+            kept = f"such cells, {count:,} in all, are in the field {aside}"
+            self._tell(table, column, found.strays[0], f"is not a {kind}", kept)
 
     def _name(self, given: str) -> str:
         name = " ".join(str(given).strip("\ufeff").split()) or "unnamed"
         name += "_given" * (column_key(name) in _RESERVED)
         return self._names.setdefault(given, self._spelt.setdefault(fold(name), name))
 
-    def _tell(self, topic: object, text: str, most: int = _MOST_TOLD) -> None:
-        self._told[topic] += 1
-        if self._told[topic] <= most:
-            notice(text + " (and so in any later file)" * (self._told[topic] == _MOST_TOLD))
+    def _tell(self, table: _Table, column: _Column, cell: str, *clauses: str) -> None:
+        """Say something of a cell, unless its column has been spoken of in several files."""
+        self._told[column.name] += 1
+        if self._told[column.name] <= _MOST_TOLD:
+            row = column.rows[column.codes.index(column.cells[cell])]
+            place = table.names[row] + f":{table.lines[row]}" * bool(table.lines[row])
+            notice(f'{place}: {column.name} "{" ".join(cell[:60].split())}" {"; ".join(clauses)}')
+        elif self._told[column.name] == _MOST_TOLD + 1:
+            notice(f"{column.name} has such cells in more files")
+
+
+def _give(table: _Table, column: _Column, name: str, found: Typed) -> int:
+    """Give the documents these values of a column's cells. Returns how many got one."""
+    values, count = [found.values.get(cell) for cell in column.cells], 0
+    for row, code in zip(column.rows, column.codes):
+        if (value := values[code]) is not None:
+            table.entries[row].fields[name] = value
+            count += 1
+    return count
 
 
 def _shown_mark(table: _Table) -> str | None:

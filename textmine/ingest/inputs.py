@@ -5,8 +5,9 @@ import sys
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from io import BytesIO
@@ -21,11 +22,13 @@ from textmine.api import (
     Skipped,
     Source,
     Unreadable,
+    column_key,
     to_record,
 )
 from textmine.errors import InputError, TextmineError, UsageError, choices
 from textmine.ingest.archives import Allowance, member, members, spooled, unpacked
 from textmine.ingest.fields import Cells
+from textmine.ingest.side_tables import SUFFIXES, FileNames, Row
 from textmine.ingest.titles import titled
 from textmine.output.effects import Effect, current_call, require
 from textmine.output.progress import notice
@@ -33,6 +36,7 @@ from textmine.store.folder import SETTINGS, is_workspace
 
 _ZIP = ".zip"
 _DEEPEST_ARCHIVE, _CLAIMED_BYTES = 4, 1 << 16
+_NO_ROW = Row({}, None)
 _HIDDEN = (".", "~$", "__MACOSX")
 
 
@@ -96,6 +100,13 @@ class _Found:
     folder: str | None = None
     allowance: Allowance | None = None
     depth: int = 0
+    # Whether the user named it, and not a folder that holds it.
+    named: bool = False
+
+    @property
+    def path(self) -> str:
+        """Where it is, on the disk or in an archive."""
+        return f"{self.origin}/{self.name}" if self.depth else self.origin or ""
 
 
 @dataclass(frozen=True)
@@ -107,6 +118,9 @@ class _Reading:
     writer_of: Callable[[Path | zipfile.Path], str | None]
     coverage: Coverage
     told: Counter[str]
+    # By their paths: what tables say of files, and those tables.
+    described: Mapping[str, Row] = field(default_factory=dict)
+    side_tables: frozenset[str] = frozenset()
 
     def own_output(self, found: _Found, path: Path | zipfile.Path) -> Skipped | None:
         """What textmine wrote is no document: it would bring back what was removed."""
@@ -117,8 +131,7 @@ class _Reading:
 
     def suffix(self, found: _Found) -> str:
         """`--format` is that of the files in an archive, unless it says "zip"."""
-        suffix = PurePosixPath(found.name.lower().removesuffix(".gz")).suffix
-        forced = self.source.format
+        suffix, forced = _own_suffix(found), self.source.format
         if forced and suffix != _ZIP and not (forced == "zip" and found.depth):
             return f".{forced}"
         return "" if suffix[1:].isdigit() else suffix
@@ -134,33 +147,100 @@ def read(
     coverage: Coverage | None = None,
 ) -> Iterator[Incoming | Skipped]:
     """Every document in order. A bad file among others is skipped; one named alone fails."""
-    if not all(isinstance(item, Mapping) for item in source.inputs):
+    if files := not all(isinstance(item, Mapping) for item in source.inputs):
         require(Effect.READS_FILES)
     _check(source, readers)
     reading = _Reading(source, readers, writer_of, coverage or Coverage(), Counter())
     if source.text is not None:
-        yield _incoming(Record(source.text), _Found("text", BytesIO, None, None), source)
+        yield _incoming(Record(source.text), _Found("text", BytesIO, None, None), reading)
     seen: set[Path] = set()
+    listed = [
+        [] if isinstance(item, Mapping) else list(_listed(item, seen, reading))
+        for item in (source.inputs if files else ())
+    ]
+    reading = _with_side_tables([found for some in listed for found in some], reading)
     records = _Found("record", BytesIO, None, None)
     for number, item in enumerate(source.inputs, 1):
         if isinstance(item, Mapping):
-            yield _incoming(to_record(item, source, number), records, source)
-        elif item == "-":
-            with suppress(OSError, ValueError):
-                current_call().reads(os.fstat(sys.stdin.fileno()))
-            yield from _file(
-                _Found("stdin", partial(spooled, sys.stdin.buffer), None, None), reading
-            )
-        elif (path := Path(item).expanduser()).is_dir():
-            yield from _folder(path, seen, reading)
-        elif _first_visit(path, seen):
-            found = _on_disk(path, path.name, None, path.resolve().parent.name)
-            if reading.suffix(found) != _ZIP:
-                found = replace(found, label=path.resolve().parent.name)
-            if len(source.inputs) == 1:
+            yield _incoming(to_record(item, source, number), records, reading)
+            continue
+        for found in listed[number - 1]:
+            if isinstance(found, Skipped):
+                yield found
+            elif not found.named:
+                yield from _among_others(found, reading)
+            elif len(source.inputs) == 1 or item == "-":
                 yield from _file(found, reading)
             else:
                 yield from _among_others(found, reading, Fault)
+
+
+def _listed(
+    item: str | os.PathLike[str], seen: set[Path], reading: _Reading
+) -> Iterator[_Found | Skipped]:
+    if item == "-":
+        with suppress(OSError, ValueError):
+            current_call().reads(os.fstat(sys.stdin.fileno()))
+        yield _Found("stdin", partial(spooled, sys.stdin.buffer), None, None, named=True)
+    elif (path := Path(item).expanduser()).is_dir():
+        yield from _folder(path, seen, reading)
+    elif _first_visit(path, seen):
+        folder = path.resolve().parent.name
+        found = replace(_on_disk(path, path.name, None, folder), named=True)
+        yield found if reading.suffix(found) == _ZIP else replace(found, label=folder)
+
+
+def _with_side_tables(listed: Sequence[_Found | Skipped], reading: _Reading) -> _Reading:
+    """Find the tables that have no text of their own and name the other files."""
+    founds = [found for found in listed if isinstance(found, _Found) and found.origin]
+    tables = [found for found in founds if _own_suffix(found) in SUFFIXES]
+    kinds = reading.readers.keys() - SUFFIXES
+    files = [f for f in founds if _own_suffix(f) not in SUFFIXES and reading.suffix(f) in kinds]
+    if not (tables and files):
+        return reading
+    names, allowance = FileNames([file.path for file in files]), copy(tables[0].allowance)
+    source = replace(reading.source, text_column=(), id_column="", format=None, label_folders=False)
+    probe = replace(reading, source=source, coverage=Coverage())
+    texts = {*map(column_key, reading.source.text_columns)}
+
+    def rows(table: _Found) -> Iterator[Row]:
+        for item in _file(replace(table, allowance=allowance), probe):
+            if isinstance(item, Incoming):
+                if not texts.isdisjoint(map(column_key, item.cells.given)):
+                    raise InputError("has a text of its own")
+                yield Row(
+                    item.cells.given,
+                    "" if item.blank else item.label,
+                    table.path,
+                    item.cells.decimal_comma,
+                )
+
+    described, joined = dict(reading.described), set(reading.side_tables)
+    for table in tables:
+        try:
+            join = names.join(table.path, rows(table))
+        except InputError:  # It is read as any other file is, and its fault is told then.
+            continue
+        if join:
+            joined.add(table.path)
+            reading.coverage.files.setdefault(table.origin, True)
+            for number, row in join.rows.items():
+                before = described.get(files[number].path, _NO_ROW)
+                given = {
+                    k: v for k, v in row.cells.items() if k != join.column and v not in ("", None)
+                }
+                cells, label = {**before.cells, **given}, before.label or row.label
+                described[files[number].path] = row._replace(cells=cells, label=label)
+            spare = f"; {join.unmatched:,} of its rows name no other file here"
+            notice(
+                f"{table.name} gives fields to {len(join.rows):,} of {len(files):,} files, by its "
+                f'column "{join.column}", and is not read as documents{spare * bool(join.unmatched)}'
+            )
+    return replace(reading, described=described, side_tables=frozenset(joined))
+
+
+def _own_suffix(found: _Found) -> str:
+    return PurePosixPath(found.name.lower().removesuffix(".gz")).suffix
 
 
 def documents(items: Iterable[Incoming | Skipped]) -> Iterator[Incoming]:
@@ -194,7 +274,7 @@ def _check(source: Source, readers: Mapping[str, Reader]) -> None:
             )
 
 
-def _folder(root: Path, seen: set[Path], reading: _Reading) -> Iterator[Incoming | Skipped]:
+def _folder(root: Path, seen: set[Path], reading: _Reading) -> Iterator[_Found | Skipped]:
     if is_workspace(root):
         raise InputError(f"{root} is a workspace, not documents", "name it with --workspace")
     reading.coverage.folders.append(root.resolve())
@@ -211,8 +291,7 @@ def _folder(root: Path, seen: set[Path], reading: _Reading) -> Iterator[Incoming
         else:
             label = name.partition("/")[0] if "/" in name else loose
             found = _on_disk(path, name, label, name.rpartition("/")[0] or own)
-            ours = reading.own_output(found, path)
-            yield from [ours] if ours else _among_others(found, reading)
+            yield reading.own_output(found, path) or found
 
 
 def _on_disk(path: Path, name: str, label: str | None, folder: str) -> _Found:
@@ -264,6 +343,8 @@ def _among_others(
     found: _Found, reading: _Reading, kind: type[Skipped] = Skipped
 ) -> Iterator[Incoming | Skipped]:
     """A file whose failure costs only itself."""
+    if found.path in reading.side_tables:
+        return
     suffix = reading.suffix(found)
     if not reading.knows(suffix):
         yield kind(found.name, f"no reader for {suffix} files")
@@ -306,7 +387,7 @@ def _file(found: _Found, reading: _Reading) -> Iterator[Incoming | Skipped]:
                     raise InputError(f"no reader claims this {suffix} file", "--format picks one")
                 stream.seek(0)
                 for record in reader.read(File(name, stream, source, reading.told)):
-                    yield (item := _incoming(record, found, source))
+                    yield (item := _incoming(record, found, reading))
                     sound[found.origin] &= not isinstance(item, Fault)
     except (Exception, SystemExit) as error:
         sound[found.origin] = False
@@ -355,6 +436,7 @@ def _archive(
             and not (workspaces and workspaces.intersection(path.parents))
         ]
         wrapped = len({path.parts[0] for path, _ in files}) == 1
+        listed = []
         for path, info in files:
             folders = path.parts[:-1]
             label = found.label or next(iter(folders[wrapped:] or folders), None)
@@ -362,20 +444,24 @@ def _archive(
             below = (*PurePosixPath(found.name).parts[:-1], *(folders[wrapped:] or folders))
             name, folder = f"{found.name}/{path}", "/".join(below) or PurePosixPath(found.name).stem
             inner = _Found(name, opener, found.origin, label, folder, allowance, found.depth + 1)
-            ours = reading.own_output(inner, root / info.filename)
-            yield from [ours] if ours else _among_others(inner, reading)
+            listed.append(reading.own_output(inner, root / info.filename) or inner)
+        reading = _with_side_tables(listed, reading)
+        for item in listed:
+            yield from [item] if isinstance(item, Skipped) else _among_others(item, reading)
 
 
-def _incoming(record: Record | Unreadable, found: _Found, source: Source) -> Incoming | Skipped:
+def _incoming(record: Record | Unreadable, found: _Found, reading: _Reading) -> Incoming | Skipped:
     if not (isinstance(record, Unreadable) or isinstance(getattr(record, "text", None), str)):
         raise TypeError("a reader must yield Records whose text is a string")
     table = f"{found.name}/{record.part}" if record.part else found.name
     place = table if record.line is None else f"{table}:{record.line}"
     if isinstance(record, Unreadable):
         return Fault(place, record.reason)
+    source, side = reading.source, reading.described.get(found.path, _NO_ROW)
+    by_folder = found.label if source.label_folders else None
     id, label = (
         str(given) if given not in (None, "") else None
-        for given in (record.id, record.label or (found.label if source.label_folders else None))
+        for given in (record.id, record.label or by_folder or side.label)
     )
     if len(record.text) > LONGEST_DOCUMENT:
         return Fault(id or place, f"longer than {LONGEST_DOCUMENT:,} characters")
@@ -383,8 +469,11 @@ def _incoming(record: Record | Unreadable, found: _Found, source: Source) -> Inc
     text = record.text if whole else titled(record, source)
     # The rows of a table that lies in the input folder itself would all have the same folder.
     folder = found.folder if whole or "/" in found.name else None
-    key = None if whole else (found.origin, table)
-    cells = Cells(record.fields, key, table, record.line, folder, record.decimal_comma)
+    key = side.table if whole else (found.origin, table)
+    given = {**record.fields, **side.cells} if side.cells else record.fields
+    cells = Cells(
+        given, key, table, record.line, folder, record.decimal_comma or side.decimal_comma
+    )
     body = None if text is record.text else record.text
-    blank = record.label == ""
+    blank = "" in (record.label, side.label)
     return Incoming(id or place, text, label, found.origin, named, whole, blank, cells, body)
