@@ -9,7 +9,9 @@ import openpyxl
 
 import textmine
 from textmine.api import Skipped, Source
+from textmine.ingest.fields import FieldTables
 from textmine.ingest.inputs import read
+from textmine.store.catalogue import Entry
 
 from .conftest import write
 
@@ -27,7 +29,19 @@ def rows(*inputs, **options):
     ]
 
 
-def pdf(name, *pages, picture=False, times=1):
+def fields(*inputs, **options):
+    """Each document's fields, as a build would store them."""
+    source = Source(inputs, **options)
+    tables, entries = FieldTables(source, ()), []
+    for item in read(source, _readers()):
+        if not isinstance(item, Skipped):
+            entries.append(Entry(item.id, "en", item.label, "", item.source, ""))
+            tables.add(entries[-1], item.cells)
+    tables.fill()
+    return [entry.fields for entry in entries]
+
+
+def pdf(name, *pages, picture=False, times=1, info=""):
     """Each page is a list of (x, y, text), in Courier of 10 points, drawn so many times."""
     streams = []
     for lines in pages:
@@ -48,11 +62,13 @@ def pdf(name, *pages, picture=False, times=1):
             f"<< /Length {len(stream)} /Filter [/ASCIIHexDecode /FlateDecode] >>\n"
             f"stream\n{stream}\nendstream",
         ]
+    objects.append(f"<< {info} >>")
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"
         body += f"{number} 0 obj\n{content}\nendobj\n"
-    trailer = f"trailer\n<< /Size {len(objects) + 1} /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF"
+    keys = f"/Size {len(objects) + 1} /Root 1 0 R /Info {len(objects)} 0 R"
+    trailer = f"trailer\n<< {keys} >>\nstartxref\n{len(body)}\n%%EOF"
     return write(name, body + table + trailer)
 
 

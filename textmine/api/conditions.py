@@ -4,6 +4,7 @@ import operator
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,9 @@ from textmine.toolkit.numbers import read_number
 from textmine.toolkit.spelling import fold
 
 _CONDITION = re.compile(r"(.+?)\s*(<=|>=|!=|==?|<|>)\s*(.*)", re.DOTALL)
-# A week, an hour or a minute, which is asked for as a whole.
-_PERIOD = r"\d{4}-(W\d\d|\d\d-\d\d[T ]\d\d(:\d\d)?)"
+# A week, an hour, a minute or a second, which is asked for as a whole.
+_PERIOD = r"\d{4}-(W\d\d|\d\d-\d\d[T ]\d\d(:\d\d){0,2})"
+_MIDNIGHT = "0000-01-01T00:00:00"
 _COMPARE: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
     "<": operator.lt,
@@ -66,8 +68,7 @@ class Condition:
             iso = wanted.upper() if re.fullmatch(_PERIOD, wanted.upper()) else read_date(wanted)
             if not iso:
                 raise self._unlike(field, wanted)
-            # A date is cut to the length of the one asked for, so that 2014 is all of that year.
-            return compare(np.array(field.values, f"U{len(iso)}"), iso.replace(" ", "T"))
+            return _compared(field.values, compare, iso.replace(" ", "T"))
         if compare is not operator.eq:
             return np.array([compare(fold(value), fold(wanted)) for value in field.values], bool)
         if fold(wanted) not in field.places:
@@ -85,6 +86,17 @@ class Condition:
             f'{field.name} is a {field.kind}, and "{wanted[:80]}" is not one',
             f"it runs from {field.values[0]} to {field.values[-1]}",
         )
+
+
+def _compared(dates: list[str], compare: Callable[[Any, Any], Any], iso: str) -> Mask:
+    if "T" in iso:
+        dates = [date + _MIDNIGHT[len(date) :] for date in dates]
+    if len(iso) > len(_MIDNIGHT):  # With a zone it is an instant.
+        asked, moments = datetime.fromisoformat(iso), map(datetime.fromisoformat, dates)
+        zoned = (moment.replace(tzinfo=moment.tzinfo or asked.tzinfo) for moment in moments)
+        return np.array([compare(moment, asked) for moment in zoned], bool)
+    # A date is cut to the length of the one asked for, so that 2014 is all of that year.
+    return compare(np.array(dates, f"U{len(iso)}"), iso)
 
 
 def conditions(given: str | Mapping[str, Any]) -> Iterator[Condition]:

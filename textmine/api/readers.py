@@ -171,7 +171,8 @@ def is_title(name: object) -> bool:
 def to_record(fields: Mapping[str, Any], source: Source, line: int) -> Record | Unreadable:
     """The record in a row of named fields. Those that are not its text are kept with it."""
     flat = flattened(fields)
-    named = {column_key(name): value for name, value in {**fields, **flat}.items()}
+    every = flat if flat is fields else {**fields, **flat}
+    named = dict(zip(map(column_key, every), every.values()))
     texts = [column_key(name) for name in source.text_columns]
     for name, key in zip(source.text_columns, texts):
         if key not in named:
@@ -195,8 +196,10 @@ def to_record(fields: Mapping[str, Any], source: Source, line: int) -> Record | 
     )
 
 
-def flattened(fields: Mapping[str, Any]) -> dict[str, Any]:
+def flattened(fields: Mapping[str, Any]) -> Mapping[str, Any]:
     """Objects give names such as "user.name", and a list of objects a list under each such name."""
+    if {*map(type, fields.values())} == {str}:
+        return fields
     flat: dict[str, Any] = {}
     for name, value in fields.items():
         if isinstance(value, dict):

@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from textmine.toolkit.dates import Date, is_dotted, read_date
 from textmine.toolkit.numbers import read_number, unit_of
@@ -27,8 +27,20 @@ _DAY = 86_400
 _ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?\d[\d.]*+"""
 _LIST = re.compile(rf"\[\s*+(?:(?:{_ITEM})\s*+,?\s*+)*+\]")
 _DAY_OR_MONTH = re.compile(r"(?<![\d:./-])\d\d?([-./]) ?\d\d?\1 ?\d")
+_THOUSAND = re.compile(r"[1-9]\d{0,2}[.,]\d{3}(?!\d)")
 _PHONE = re.compile(r"[78]9\d{9}")
 _CODE = re.compile(r"0\d+|\+?\d{10,}")
+
+
+class Customs(NamedTuple):
+    """What settles a column whose cells leave it open."""
+
+    # The order of a date and the decimal mark, if they are known for certain.
+    order: str | None = None
+    mark: str | None = None
+    # The decimal mark of the table's other columns, and that of most files of its kind.
+    shown: str | None = None
+    usual: str = "."
 
 
 @dataclass
@@ -52,45 +64,45 @@ def as_text(cells: Iterable[Cell]) -> Typed:
     return Typed({cell: cell if isinstance(cell, str) else list(cell) for cell in cells})
 
 
-def typed(
-    name: str, counts: Mapping[Any, int], order: str | None, mark: str | None, comma: bool
-) -> Typed:
-    """The values of a column's distinct cells, given how often each occurs.
-
-    Where the cells leave it open, `order` is that of a date and `mark` the decimal mark. With no
-    mark either, `comma` says whether 1,234 is likelier a fraction.
-    """
+def typed(name: str, counts: Mapping[Any, int], customs: Customs) -> Typed:
+    """The values of a column's distinct cells, given how often each occurs."""
     if lists := _lists(counts):
         return lists
-    words = _words()
+    words, says = _words(), _says(name)
     cells = [c for c in counts if not is_marker(c) and c.lower() not in words["wordy_markers"]]
     if not cells:
         return as_text(() if all(map(is_marker, counts)) else counts)
     if all(cell.lower() in words["true"] or cell.lower() in words["false"] for cell in cells):
         return Typed({cell: str(cell.lower() in words["true"]).lower() for cell in cells})
-    spare = _STRAYS * sum(counts[cell] for cell in cells)
+    if says == "code" or (says == "key" and any(map(_CODE.fullmatch, cells))):
+        return as_text(counts)
+    size = sum(counts[cell] for cell in cells)
 
     def most(read: Callable[[str], Any]) -> Typed | None:
-        values, strays, left = {}, [], spare
+        values, strays, left = {}, [], size / 2
         for cell in cells:
             if (value := read(cell)) is not None:
                 values[cell] = value
-            elif (left := left - counts[cell]) < 0:
+            elif (left := left - counts[cell]) <= 0:
                 return None
             else:
                 strays.append(cell)
         return Typed(values, strays)
 
-    says = _says(name)
-    numbers = most(read_number)
-    may_be_dates = says == "date" or (says != "code" and not numbers)
-    if may_be_dates and (dates := _dates(most, cells, order, says)):
-        return dates
-    if not numbers or says == "code" or _are_codes(numbers):
+    def misfits(found: Typed | None) -> int:
+        return sum(counts[cell] for cell in found.strays if not found.undecided) if found else size
+
+    found, kind = most(read_number), "number"
+    if says == "date" or (says != "key" and misfits(found)):
+        dates = _dates(most, cells, customs.order, says)
+        if dates and misfits(dates) <= misfits(found):
+            found, kind = dates, "date"
+    if not found or (kind == "number" and _are_codes(found)):
         return as_text(counts)
-    if times := _unix_times(numbers, says):
-        return times
-    return _with_mark(numbers, mark, comma)
+    if misfits(found) > _STRAYS * size:
+        doubt = found.strays[0], f"is not a {kind}, as most are, so the field is text"
+        return Typed(as_text(counts).values, doubt=doubt)
+    return found if kind == "date" else _unix_times(found, says) or _with_mark(found, customs)
 
 
 def decimal_marks(cells: Iterable[Cell]) -> set[str]:
@@ -108,13 +120,14 @@ def _says(name: str) -> str | None:
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
     if not _words()["amount"].isdisjoint(words):
         return "amount"
+    if " ".join(words) in _words()["period"]:
+        return "date"
     # An English name ends with what the thing is, and a Russian one starts with it.
     heads = words[::-1] if name.isascii() else words
-    kinds = (kind for word in heads for kind in ("code", "date", "time") if word in _words()[kind])
-    kind = next(kinds, None)
-    if kind == "time" and not _words()["date"].isdisjoint(words):
-        return "date"
-    return None if kind == "code" and heads[0] not in _words()["code"] else kind
+    # "Phone number" is a code, and "order number" a key.
+    last = heads[:2] if heads and heads[0] in _words()["key"] else heads[:1]
+    places = {"code": last, "key": last, "date": words, "time": words}
+    return next((kind for kind, at in places.items() if not _words()[kind].isdisjoint(at)), None)
 
 
 def _lists(counts: Collection[Cell]) -> Typed | None:
@@ -147,26 +160,35 @@ def _dates(
     def read(cell: str, order: str) -> Date | None:
         return read_date(cell, order) or (_counted(cell) if says == "date" else None)
 
+    def either(cell: str) -> Date | None:
+        return read(cell, "dmy") or read(cell, "mdy")
+
     unsure = [c for c in cells if c[4:5] != "-" and _DAY_OR_MONTH.search(c)]
-    orders = list(dict.fromkeys([order or "dmy", "dmy", "mdy"])) if unsure else ["dmy"]
-    readings = {o: {cell: read_date(cell, o) for cell in unsure} for o in orders}
-    fitting = {o: {cell for cell in unsure if readings[o][cell]} for o in orders}
-    best = max(orders, key=lambda o: len(fitting[o]))
-    first, second = readings["dmy"], readings.get("mdy", {})
-    if not order and unsure and not (best == "dmy" and all(map(is_dotted, unsure))):
-        open_ = (c for c in unsure if first[c] and second[c] and first[c] != second[c])
-        shown = len(fitting["dmy"] - fitting["mdy"]), len(fitting["mdy"] - fitting["dmy"])
-        if min(shown) >= _STRAYS * max(shown) and (cell := next(open_, None)):
-            if not (either := most(lambda cell: read(cell, "dmy") or read(cell, "mdy"))):
-                return None
-            plain = {c: value for c, value in either.values.items() if c not in first}
-            doubt = cell, f"may be {first[cell]!s:.10} or {second[cell]!s:.10}"
-            return Typed(plain, [c for c in cells if c not in plain], doubt, undecided=True)
-    known = readings[best]
-    found = most(lambda cell: known[cell] if cell in known else read(cell, best))
-    if found is None and len(orders) > 1:  # Where no cell is in doubt, each may have its own order.
-        sure = all(len({r[cell] for r in readings.values()} - {None}) < 2 for cell in unsure)
-        found = most(lambda cell: read(cell, "dmy") or read(cell, "mdy")) if sure else None
+    expected = order or ("dmy" if all(map(is_dotted, unsure)) else None)
+    found = most(partial(read, order=expected)) if expected else None
+    if not unsure or (found and not found.strays):
+        return found
+    # How many cells fit each order.
+    fitting = {
+        o: sum(bool(read_date(c, o)) for c in unsure) for o in (order or "dmy", "dmy", "mdy")
+    }
+    best = max(fitting, key=fitting.__getitem__)
+    if best != expected and not order:
+        dates = sum(bool(either(cell)) for cell in unsure)
+        fewer, more = sorted(dates - count for count in fitting.values())
+        if fewer >= _STRAYS * more:  # Both orders are shown, or neither.
+            return _undecided(most(either), unsure)
+    return most(partial(read, order=best))
+
+
+def _undecided(found: Typed | None, unsure: list[str]) -> Typed | None:
+    """Dates that were read in whichever order fits, less the `unsure` ones if that is a guess."""
+    for cell in unsure:
+        first, second = read_date(cell, "dmy"), read_date(cell, "mdy")
+        if found and first and second and first != second:
+            plain = dict(found.values)
+            strays = [*found.strays, *(c for c in unsure if plain.pop(c, None))]
+            return Typed(plain, strays, (cell, f"may be {first[:10]} or {second[:10]}"), True)
     return found
 
 
@@ -186,7 +208,7 @@ def _unix(number: float, span: tuple[float, float]) -> Date | None:
 
 
 def _unix_times(numbers: Typed, says: str | None) -> Typed | None:
-    if says == "amount" or (says != "time" and len(numbers.values) < _ENOUGH):
+    if says in ("amount", "key") or (says != "time" and len(numbers.values) < _ENOUGH):
         return None
     times = {}
     for cell, number in numbers.values.items():
@@ -207,21 +229,25 @@ def _are_codes(numbers: Typed) -> bool:
     return phones or len(units) > 1 or any(map(_CODE.fullmatch, numbers.strays))
 
 
-def _with_mark(numbers: Typed, mark: str | None, comma: bool) -> Typed:
+def _with_mark(numbers: Typed, customs: Customs) -> Typed:
     """Settle cells such as 1.234, which were read as fractions."""
-    values = dict(numbers.values)
-    lone = (cell for cell in values if re.search(r"[1-9]\d{0,2}[.,]\d{3}(?!\d)", cell))
+    lone = (cell for cell in numbers.values if _THOUSAND.search(cell))
     unsure = [c for c in lone if None not in (read_number(c, "."), read_number(c, ","))]
-    if unsure and len(shown := decimal_marks(values)) == 1:
-        (mark,) = shown
-    for cell in unsure:
-        values[cell] = read_number(cell, mark or ("," if comma and "," in cell else "."))
-    if mark or not unsure:
+    if not unsure:
+        return numbers
+    shown = decimal_marks(numbers.values)
+    mark = shown.pop() if len(shown) == 1 else customs.mark
+    if not mark and customs.shown == customs.usual:
+        mark = customs.usual
+    # A point seldom parts thousands, and a comma often does.
+    likely = {c: "." if "." in c else customs.shown or customs.usual for c in unsure}
+    values = {**numbers.values, **{c: read_number(c, mark or likely[c]) for c in unsure}}
+    if mark:
         return Typed(values, numbers.strays)
     cell = unsure[0]
-    other = "comma" if values[cell] == read_number(cell, ".") else "point"
-    rival = read_number(cell, "," if other == "comma" else ".")
-    doubt = f"is read as {values[cell]}; if it is {rival}, build again with --decimal-mark {other}"
+    other, name = (",", "comma") if likely[cell] == "." else (".", "point")
+    rival = read_number(cell, other)
+    doubt = f"is read as {values[cell]}; if it is {rival}, build again with --decimal-mark {name}"
     return Typed(values, numbers.strays, (cell, doubt))
 
 

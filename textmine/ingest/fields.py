@@ -12,7 +12,7 @@ import numpy as np
 
 from textmine.api import Source, column_key, is_title
 from textmine.api.readers import cell_text, flattened
-from textmine.ingest.column_types import Cell, Typed, as_text, decimal_marks, typed
+from textmine.ingest.column_types import Cell, Customs, Typed, as_text, decimal_marks, typed
 from textmine.output.progress import notice
 from textmine.store.catalogue import Entry
 from textmine.toolkit.dates import Date
@@ -83,7 +83,7 @@ class FieldTables:
         if table is None:
             table = self._tables[cells.table] = _Table(cells.decimal_comma)
         for given, value in flattened(cells.given).items():
-            if not (cell := _cell(value)):
+            if not (cell := value.strip() if type(value) is str else _cell(value)):
                 continue
             name = self._names.get(given) or self._name(given)
             if (column := table.columns.get(name)) is None:
@@ -106,10 +106,11 @@ class FieldTables:
         undecided = []
         while self._tables:
             table = self._tables.pop(next(iter(self._tables)))
-            mark = _MARKS.get(self._source.decimal_mark or "") or _shown_mark(table)
+            mark, usual = _MARKS.get(self._source.decimal_mark or ""), ".,"[table.decimal_comma]
+            customs = Customs(self._source.date_order, mark, _shown_mark(table), usual)
             while table.columns:
                 column = table.columns.pop(next(iter(table.columns)))
-                found = self._typed(table, column, mark)
+                found = _typed(column, customs)
                 if isinstance(next(iter(found.values.values()), None), Date):
                     self._dated.add(column.name)
                 _give(table, column, column.name, found)
@@ -124,13 +125,6 @@ class FieldTables:
             cell, doubt = found.doubt or ("", "")
             remedy = "build again with --date-order dmy or --date-order mdy"
             self._tell(table, column, cell, f"{doubt}, and is kept as text in {name}", remedy)
-
-    def _typed(self, table: _Table, column: _Column, mark: str | None) -> Typed:
-        if is_title(column.name) or fold(column.name) == FOLDER:
-            return as_text(column.cells)
-        counts = dict(zip(column.cells, np.bincount(column.codes).tolist()))
-        mark = "." if column.exact else mark
-        return typed(column.name, counts, self._source.date_order, mark, table.decimal_comma)
 
     def _remark(self, table: _Table, column: _Column, found: Typed) -> None:
         if found.doubt:
@@ -158,6 +152,13 @@ class FieldTables:
             notice(f"{column.name} has such cells in more files")
 
 
+def _typed(column: _Column, customs: Customs) -> Typed:
+    if is_title(column.name) or fold(column.name) == FOLDER:
+        return as_text(column.cells)
+    counts = dict(zip(column.cells, np.bincount(column.codes).tolist()))
+    return typed(column.name, counts, customs._replace(mark=".") if column.exact else customs)
+
+
 def _give(table: _Table, column: _Column, name: str, found: Typed) -> int:
     """Give the documents these values of a column's cells. Returns how many got one."""
     values, count = [found.values.get(cell) for cell in column.cells], 0
@@ -175,8 +176,6 @@ def _shown_mark(table: _Table) -> str | None:
 
 
 def _cell(value: Any) -> Cell:
-    if isinstance(value, str):
-        return value.strip()
     if isinstance(value, list | tuple | set | frozenset) or getattr(value, "ndim", 0) > 0:
         items = (cell_text(item).strip() for item in value)
         return tuple(filter(None, sorted(items) if isinstance(value, set | frozenset) else items))

@@ -232,9 +232,10 @@ def _with_side_tables(listed: Sequence[_Found | Skipped], reading: _Reading) -> 
                 cells, label = {**before.cells, **given}, before.label or row.label
                 described[files[number].path] = row._replace(cells=cells, label=label)
             spare = f"; {join.unmatched:,} of its rows name no other file here"
+            spare *= bool(join.unmatched)
             notice(
                 f"{table.name} gives fields to {len(join.rows):,} of {len(files):,} files, by its "
-                f'column "{join.column}", and is not read as documents{spare * bool(join.unmatched)}'
+                f'column "{join.column}", and is not read as documents{spare}'
             )
     return replace(reading, described=described, side_tables=frozenset(joined))
 

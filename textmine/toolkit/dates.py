@@ -14,6 +14,7 @@ PERIODS = ("year", "month", "week", "day")
 _LONGEST = 80
 # Two-digit years from this one on are of the last century, as in POSIX.
 _PIVOT = 69
+_YEARS = range(1000, 2200)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?|\d{8}T\d{4}.*")
 _TIME = re.compile(
     r"(?<![\d:])(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?:\s*([ap])\.?m\b\.?)?"
@@ -107,12 +108,13 @@ def _day(text: str, order: str) -> Date | None:
             return None  # 1.2.10 is a version.
     elif lengths in ([4, 2], [2, 4], [1, 4]):
         year, month = sorted(numbers, key=len, reverse=True)
-        return Date(date(int(year), int(month), 1).isoformat()[:7]) if "1" <= year < "22" else None
+        first = date(int(year), int(month), 1)
+        return Date(first.isoformat()[:7]) if first.year in _YEARS else None
     elif lengths == [8]:
         year, month, day = numbers[0][:4], numbers[0][4:6], numbers[0][6:]
     else:
-        return Date(numbers[0]) if re.match(r"\s*[12]\d{3}\D*$", text) else None
-    if len(year) not in (2, 4):
+        return Date(numbers[0]) if lengths == [4] and int(numbers[0]) in _YEARS else None
+    if not (len(year) == 2 or (len(year) == 4 and int(year) in _YEARS)):
         return None
     century = 0 if len(year) == 4 else 1900 if int(year) >= _PIVOT else 2000
     return Date(date(century + int(year), int(month), int(day)))

@@ -17,6 +17,7 @@ _DIGITS = {
     )
     for mark, other in (".,", ",.")
 }
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 # A float holds no more digits than this exactly, and no count is so long.
 _MOST_DIGITS = 15
 _PHONE_DIGITS = 10
@@ -39,7 +40,7 @@ def read_number(text: str, mark: str | None = None) -> int | float | None:
         return read_number(text, second) if number is None else number
     if mark == "." and _PLAIN.fullmatch(text):
         return _whole(float(text))
-    written = _WRITTEN.fullmatch(text) if len(text) < 50 else None
+    written = _WRITTEN.fullmatch(text.translate(_NARROW)) if len(text) < 50 else None
     if not (written and (digits := _DIGITS[mark].fullmatch(written["digits"]))):
         return None
     whole, signs = re.sub(r"\D", "", digits[1]), written["sign"] + written["late"] + written["end"]
