@@ -20,7 +20,7 @@ resource.setrlimit(resource.RLIMIT_DATA, (600 << 20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 import textmine
 from textmine.api import Source
-from textmine.pipeline.inputs import read
+from textmine.ingest.inputs import read
 items = read(Source(["in"]), textmine.open().host.readers)
 print(json.dumps({item.id: getattr(item, "reason", None) or len(item.text) for item in items}))
 """

@@ -15,7 +15,7 @@ from textmine.errors import InputError
 from textmine.output.progress import notice
 
 LONGEST_DOCUMENT = 50_000_000
-_MOST_TOLD = 3
+_MOST_TOLD, _LONGEST_NAME = 3, 200
 # Terminal colours, padding and invisible marks would make two classes of one.
 _DEBRIS = r"\x1b\[[\d;]*m|[\0\u200b\ufeff]"
 _TITLE = re.compile(
@@ -203,6 +203,7 @@ def flattened(fields: Mapping[str, Any]) -> Mapping[str, Any]:
     flat: dict[str, Any] = {}
     for name, value in fields.items():
         if isinstance(value, dict):
+            value = value if len(str(name)) <= _LONGEST_NAME else {}
             flat.update((f"{name}.{key}", inner) for key, inner in flattened(value).items())
         elif isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
             lists: dict[str, list[Any]] = {}
