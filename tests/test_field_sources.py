@@ -73,7 +73,8 @@ def test_a_page_carries_its_title_author_and_date(name, content):
 def test_pdf_and_word_files_carry_them_too_but_no_defaults():
     stamp = "/CreationDate (D:20240403101500+03'00')"
     pdf("in/a.pdf", column(TEXT), info=f"/Title (Flood) /Author (Ann Lee) {stamp}")
-    pdf("in/b.pdf", column(TEXT), info="/Title (Microsoft Word - x.doc) /Author (User)")
+    junk = "/Title (Microsoft Word - x.doc) /Author (User) /CreationDate (D:20000101000000+00'00')"
+    pdf("in/b.pdf", column(TEXT), info=junk)
     document = docx.Document()
     document.add_paragraph(TEXT)
     document.save("in/c.docx")
