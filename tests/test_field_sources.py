@@ -6,7 +6,8 @@ from datetime import datetime
 import docx
 import pytest
 
-from textmine.api import Source
+from textmine.api import Record, Source, reader
+from textmine.ingest.inputs import read
 from textmine.store.folder import Folder
 
 from .conftest import jsonl, write
@@ -144,12 +145,12 @@ def changes(toy):
 
 
 def test_a_plugin_s_reader_gives_fields(toy):
-    reader = (
+    plugin = (
         "from textmine.api import Record, reader\n@reader('.log')\ndef log(file):\n"
         "    for n, line in enumerate(file.lines(), 1):\n"
         "        yield Record(line[11:], line=n, fields={'date': line[:10]})\n"
     )
-    toy.plugin.write_text(toy.plugin.read_text() + reader)
+    toy.plugin.write_text(toy.plugin.read_text() + plugin)
     toy.workspace = toy.open(toy.workspace.path)
     toy.change(Source([write("a.log", f"03.04.2024 {TEXT}")]))
     assert held(toy)["a.log:1"].fields == {"date": "2024-04-03"}
@@ -198,3 +199,12 @@ def test_documents_stored_without_titles_gain_them_and_keep_their_labels(toy, id
     assert list(held(toy)) == before
     assert toy.held()[before[1]][:2] == (f"{titles[1]}\n\nGood", "mine")
     assert held(toy)[before[1]].fields == {"title": titles[1], "date": "2024-04-03"}
+
+
+def test_a_plugin_s_table_with_texts_is_not_joined_to_the_files_that_it_names():
+    write("in/1.txt", TEXT), write("in/more.csv", "")
+    readers = {
+        ".txt": reader(".txt")(lambda file: [Record(TEXT)]),
+        ".csv": reader(".csv")(lambda file: [Record(OTHER, line=1, fields={"file": "1.txt"})]),
+    }
+    assert [item.text for item in read(Source(["in"]), readers)] == [TEXT, OTHER]

@@ -206,7 +206,8 @@ def _with_side_tables(listed: Sequence[_Found | Skipped], reading: _Reading) -> 
     def rows(table: _Found) -> Iterator[Row]:
         for item in _file(replace(table, allowance=allowance), probe):
             if isinstance(item, Incoming):
-                if not texts.isdisjoint(map(column_key, item.cells.given)):
+                own = item.text if item.body is None else item.body
+                if own or not texts.isdisjoint(map(column_key, item.cells.given)):
                     raise InputError("has a text of its own")
                 yield Row(
                     item.cells.given,
