@@ -12,10 +12,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from textmine.api import Source
 from textmine.api.conditions import conditions
 from textmine.artifacts.fields import Field
 from textmine.errors import UsageError
 from textmine.toolkit.dates import Date, read_date
+from textmine.workspace.in_memory import inputs_of
 
 from .conftest import jsonl, write
 from .documents import fields, xlsx
@@ -272,3 +274,10 @@ def test_a_condition_takes_a_date_as_people_write_it(condition, met):
 def test_a_typed_date_in_doubt_is_refused():
     with pytest.raises(UsageError, match="may be 2024-04-03 or 2024-03-04"):
         read_date("03/04/2024")
+
+
+def test_a_data_frame_gives_its_fields():
+    row = {"title": "Flood", "body": TEXT, "date": datetime(2024, 4, 3), "x": 1.234, "tags": ["a"]}
+    assert fields(*inputs_of(pd.DataFrame([row]), Source())) == [
+        {"title": "Flood", "date": "2024-04-03", "x": 1.234, "tags": ["a"]}
+    ]

@@ -10,7 +10,7 @@ from typing import Any
 
 from textmine.api import File, InputError, Source, Unreadable
 from textmine.api.parameters import names_a_file
-from textmine.api.readers import cell_text, column_key
+from textmine.api.readers import cell_text, column_key, is_title
 from textmine.host import Host
 from textmine.output.effects import is_public
 
@@ -68,7 +68,7 @@ def _is_sentence(text: str) -> bool:
     return not get_close_matches(name, near, 1, 0.8)
 
 
-def _rows(table: Any, source: Source) -> Iterator[dict[str, str]]:
+def _rows(table: Any, source: Source) -> Iterator[dict[str, Any]]:
     """The reader of JSON Lines reads a table, so its columns are found as a file's are."""
     names = list(table.columns)
     if len(set(map(column_key, names))) < len(names):
@@ -76,12 +76,24 @@ def _rows(table: Any, source: Source) -> Iterator[dict[str, str]]:
     columns = {str(name): table[name] for name in names}
     if index := getattr(getattr(table, "index", None), "name", None):
         columns.setdefault(str(index), table.index)
-    rows = (dict(zip(columns, map(cell_text, cells))) for cells in zip(*columns.values()))
+    rows = (dict(zip(columns, map(_as_json, cells))) for cells in zip(*columns.values()))
     lines = io.BytesIO("\n".join(map(json.dumps, rows)).encode())
     for row in Host().readers[".jsonl"].read(File("the table", lines, source)):
         if isinstance(row, Unreadable):
             raise InputError(f"the table, row {row.line}: {row.reason}", "mend it, or drop it")
-        fields = {source.id_column: row.id, source.label_column: row.label}
-        yield {name: v for name, v in fields.items() if v is not None} | {
-            source.text_column: row.text
+        own = {source.id_column: row.id, source.label_column: row.label}
+        yield {
+            **dict.fromkeys(source.text_columns, ""),
+            **{name: value for name, value in own.items() if value is not None},
+            **row.fields,
+            min(source.text_columns, key=is_title): row.text,
         }
+
+
+def _as_json(cell: Any) -> Any:
+    """Lists, objects and fractions keep their types, and all else is text."""
+    if isinstance(cell, dict):
+        return {str(key): _as_json(inner) for key, inner in cell.items()}
+    if isinstance(cell, list | tuple) or getattr(cell, "ndim", 0) > 0:
+        return [*map(_as_json, cell)]
+    return cell if isinstance(cell, float) and cell % 1 > 0 else cell_text(cell)
