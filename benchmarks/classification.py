@@ -112,11 +112,11 @@ def measured(data, name, folder):
         names = {label: label for label in classes.tolist()}
         yield "names alone", right([predictions(workspace, iter(test), names)]).mean()
 
-    drawn = workspace.built.portraits(lang)
-    parts = drawn.stored, drawn.read(test)
+    portraits = workspace.built.portraits(lang)
+    parts = portraits.stored, portraits.read(test)
     for depth, centre in ((0, False), (1, False), (2, False), (0, True), (2, True)):
-        basis = basis_of(drawn, drawn.stored, 0, depth=depth, centre=centre)
-        seen, tested = (read(drawn, rows, basis).features for rows in parts)
+        basis = basis_of(portraits, portraits.stored, 0, depth=depth, centre=centre)
+        seen, tested = (read(portraits, rows, basis).features for rows in parts)
         known = (np.where(np.isin(np.arange(len(codes)), rows), codes, -1) for rows in draws(5))
         scores = (scores_of(tested, learn(seen, given, len(classes))) for given in known)
         accuracy = np.mean([classes[found.argmax(axis=1)] == truth for found in scores])

@@ -39,9 +39,11 @@ def same_label(workspace, lang):
 
     for name, table in cosines(workspace, documents, queries):
         yield name, share(np.argsort(-table)[:, :11])
-    drawn = workspace.built.portraits(lang)
+    portraits = workspace.built.portraits(lang)
     for depth, centre in LEVELS:
-        found = (nearest(drawn, drawn.stored.take([q]), 11, depth, centre)[0] for q in queries)
+        found = (
+            nearest(portraits, portraits.stored.take([q]), 11, depth, centre)[0] for q in queries
+        )
         yield f"depth {depth}{', centre' * centre}", share(found)
     answers = ((workspace.related(documents[q].id).documents, labels[q]) for q in queries)
     yield "textmine", np.mean([d.label == label for found, label in answers for d in found])

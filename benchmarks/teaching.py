@@ -33,7 +33,7 @@ def replaced(data: Path, lang: str, folder: Path) -> Iterator[list[object]]:
     texts = [record["text"] for record in records(data / CORPORA[lang])[:500]]
     real = textmine.build([{"text": text} for text in texts], workspace=folder / lang, lang=lang)
     own = real.built.space(lang).own
-    counts, nouns = own.artifact["counts"], own.artifact["parts"] == NOUN
+    counts, nouns = own.counts, own.parts == NOUN
     random, names = np.random.default_rng(0), iter(INVENTED[lang])
     plain = np.array([term.isalpha() and term.islower() and len(term) > 3 for term in own.terms])
     chosen = {

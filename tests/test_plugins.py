@@ -1,7 +1,7 @@
 import pytest
 
 import textmine
-from textmine.api import Annotator, Builder, Router
+from textmine.api import Annotator, Builder, Language, Router
 from textmine.errors import PluginError, WorkspaceError
 from textmine.pipeline.planner import plan
 from textmine.pipeline.settings import Settings
@@ -99,7 +99,9 @@ def stage(name, provides, requires="", kind=Annotator):
 
 
 def planned(*stages, disable=()):
-    found = plan([stage("route", "lang", kind=Router), *stages], Settings(disable), "en")
+    found = plan(
+        [stage("route", "lang", kind=Router), *stages], Settings(disable), Language("en", "", "")
+    )
     return [step.stage.name for step in found.annotators]
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import textmine
 from textmine.errors import TextmineError, UsageError
-from textmine.plugins.portraits.likeness import spread
+from textmine.plugins.portraits.likeness import expand
 from textmine.toolkit.neighbours import grow, nearest_rows
 
 from .conftest import sample_texts, write
@@ -71,9 +71,9 @@ def flattened(branches):
 
 def test_the_portrait_that_is_shown_is_the_one_that_is_compared(news):
     id = news.built.entries("en")[0].id
-    drawn = news.built.portraits("en")
-    whole = spread(drawn, drawn.stored.take([0]))
-    compared = [drawn.text(term) for term in whole.terms[whole.roots < 10].tolist()]
+    portraits = news.built.portraits("en")
+    whole = expand(portraits, portraits.stored.take([0]))
+    compared = [portraits.text(term) for term in whole.terms[whole.roots < 10].tolist()]
     assert sorted(compared) == sorted(flattened(news.portrait(id).terms))
     deeper = news.portrait(id, depth=3, top=1).terms
     assert set(flattened(news.portrait(id, top=1).terms)) < set(flattened(deeper))

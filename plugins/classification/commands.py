@@ -33,10 +33,10 @@ from .examples import examples_of
 from .model import Classifier, Prediction
 from .naming import model_of_names, parse_names
 from .stored import StoredClassifier, held_out_predictions
-from .third_party import StoredGuest, guest_predictions, labelled_languages
+from .third_party import ThirdPartyClassifier, labelled_languages, third_party_predictions
 
 _FOLDS = 3
-Guest = Annotated[
+ClassifierName = Annotated[
     str | None, "A plugin's classifier, in place of the built-in one.", Effect.TAKES_LONG
 ]
 
@@ -63,7 +63,7 @@ def classify(
     labels: Annotated[Sequence[str], "Classes by name alone: sport,money=bank shares."] = (),
     stored: Annotated[bool, "Classify the workspace's own documents.", Effect.TAKES_LONG] = False,
     unlabelled: Annotated[bool, "With --stored: only those that have no label."] = False,
-    classifier: Guest = None,
+    classifier: ClassifierName = None,
     lang: Lang = None,
     workers: Workers = None,
 ) -> Iterator[Prediction]:
@@ -82,7 +82,7 @@ def classify(
     if stored:
         yield from _stored_predictions(workspace, classifier, names, lang, unlabelled)
     elif classifier:
-        yield from guest_predictions(
+        yield from third_party_predictions(
             workspace, classifier, workspace.analyse(source, lang, workers)
         )
     else:
@@ -90,29 +90,29 @@ def classify(
 
 
 def stored_classifiers(
-    workspace: Workspace, guest: str | None, names: dict[str, str], lang: str | None
-) -> Iterator[tuple[str, list[str], StoredClassifier | StoredGuest]]:
+    workspace: Workspace, third_party: str | None, names: dict[str, str], lang: str | None
+) -> Iterator[tuple[str, list[str], StoredClassifier | ThirdPartyClassifier]]:
     """Each language that can be classified, with its documents' ids."""
     built = workspace.built
     built.require()
-    models = {} if names or guest else trained(workspace)
+    models = {} if names or third_party else trained(workspace)
     for code in (code for code in built.languages if lang in (None, code)):
         ids = [entry.id for entry in built.entries(code)]
-        if guest:
-            yield code, ids, StoredGuest(workspace, guest, code)
-        elif (names or code in models) and (drawn := workspace.built.portraits(code)).artifact:
-            model = models.get(code) or model_of_names(workspace, drawn, names, [])
-            yield code, ids, StoredClassifier(ids, built.corpus(code), drawn, model)
+        if third_party:
+            yield code, ids, ThirdPartyClassifier(workspace, third_party, code)
+        elif (names or code in models) and (portraits := workspace.built.portraits(code)).documents:
+            model = models.get(code) or model_of_names(workspace, portraits, names, [])
+            yield code, ids, StoredClassifier(ids, built.corpus(code), portraits, model)
 
 
 def _stored_predictions(
     workspace: Workspace,
-    guest: str | None,
+    third_party: str | None,
     names: dict[str, str],
     lang: str | None,
     unlabelled: bool,
 ) -> Iterator[Prediction]:
-    for code, ids, model in stored_classifiers(workspace, guest, names, lang):
+    for code, ids, model in stored_classifiers(workspace, third_party, names, lang):
         corpus, held = workspace.built.corpus(code), {}
         rows = [row for row, label in enumerate(corpus.labels) if not (unlabelled and label)]
         if not (names or unlabelled) and code in labelled_languages(workspace):
@@ -139,10 +139,10 @@ def predictions(
         for code in sorted(set(codes), key=lambda code: (-codes.count(code), code)):
             texts = [document for document in batch if document.layers and document.lang == code]
             if code not in ready and (names or code in models):
-                drawn = workspace.built.portraits(code)
+                portraits = workspace.built.portraits(code)
                 try:
-                    model = models.get(code) or model_of_names(workspace, drawn, names, texts)
-                    ready[code] = Classifier(drawn, model)
+                    model = models.get(code) or model_of_names(workspace, portraits, names, texts)
+                    ready[code] = Classifier(portraits, model)
                 except UnknownWordError:
                     if not ready:
                         raise

@@ -22,7 +22,7 @@ from textmine.api import (
     notice,
 )
 
-from .commands import Guest, stored_classifiers
+from .commands import ClassifierName, stored_classifiers
 from .examples import examples_of
 from .stored import held_out_predictions
 from .third_party import labelled_languages
@@ -79,7 +79,7 @@ def evaluate_classifier(
     workspace: Workspace,
     *,
     folds: Annotated[int, "How many parts to hold out in turn.", Limits(2, 100)] = 5,
-    classifier: Guest = None,
+    classifier: ClassifierName = None,
     lang: Lang = None,
     seed: Seed = None,
 ) -> Evaluation:

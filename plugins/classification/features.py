@@ -16,7 +16,7 @@ from textmine.toolkit.streams import Columns
 # A SciPy sparse array, or a dense one.
 Table = Any
 
-# How many topics are drawn from the terms alone, and from the terms with their neighbours.
+# How many topics are taken from the terms alone, and from the terms with their neighbours.
 TOPICS = {"topics": 30, "wide_topics": 100}
 WEIGHTS = language_data(Path(__file__).with_name("weights.toml"))
 # A stored model is read with these, so they are not fitted again.
@@ -29,7 +29,7 @@ _CONTENT_PARTS = {"NOUN", "PROPN", "VERB", "ADJ"}
 
 
 @dataclass(frozen=True)
-class Reading:
+class Tables:
     """Portraits as tables. A view's features are `weights @ maps[view]`, times `scales[view]`."""
 
     terms: Ints
@@ -40,19 +40,19 @@ class Reading:
     # The centres before the average text is taken from them.
     places: Matrix
 
-    def take(self, rows: Ints) -> "Reading":
+    def take(self, rows: Ints) -> "Tables":
         scales = {view: scale[rows] for view, scale in self.scales.items()}
         features = {view: table[rows] for view, table in self.features.items()}
-        return Reading(
+        return Tables(
             self.terms, self.weights[rows], self.maps, scales, features, self.places[rows]
         )
 
 
-def read(drawn: Portraits, rows: Rows, basis: Artifact, style: Table = None) -> Reading:
+def read(portraits: Portraits, rows: Rows, basis: Artifact, style: Table = None) -> Tables:
     """`basis` is what `basis_of` learnt from the corpus."""
-    terms, weights, leading = _tables(drawn, rows, basis.get("vocabulary"))
-    own, near = _maps(drawn, terms, leading, basis["depth"], basis["columns"])
-    maps = {"terms": own, "neighbours": near, "centre": drawn.vectors(terms)}
+    terms, weights, leading = _tables(portraits, rows, basis.get("vocabulary"))
+    own, near = _maps(portraits, terms, leading, basis["depth"], basis["columns"])
+    maps = {"terms": own, "neighbours": near, "centre": portraits.vectors(terms)}
     for name, source in zip(TOPICS, (own, own + _NEIGHBOUR_SHARE * near)):
         maps[name] = source[:, basis["topic_columns"]] @ basis[name]
     sums = {name: weights @ table for name, table in maps.items()}
@@ -60,14 +60,14 @@ def read(drawn: Portraits, rows: Rows, basis: Artifact, style: Table = None) -> 
     for name, trust in zip(TOPICS, basis["topic_trust"]):
         scales[name] *= np.float32(trust)
     features = {name: _scaled(table, scales[name]) for name, table in sums.items()}
-    features["centre"] = drawn.centred(sums["centre"]) * np.float32(basis["centre"])
+    features["centre"] = portraits.centred(sums["centre"]) * np.float32(basis["centre"])
     if style is not None:
         features[STYLE] = _scaled(style, _inverse_lengths(style))
-    return Reading(terms, weights, maps, scales, features, unit(sums["centre"]))
+    return Tables(terms, weights, maps, scales, features, unit(sums["centre"]))
 
 
 def basis_of(
-    drawn: Portraits,
+    portraits: Portraits,
     rows: Rows,
     seed: int,
     vocabulary: Ints | None = None,
@@ -77,14 +77,14 @@ def basis_of(
     """The terms that these portraits use, and the topics along which they vary."""
     from sklearn.utils.extmath import randomized_svd
 
-    terms, weights, leading = _tables(drawn, rows, vocabulary)
-    columns = np.union1d(terms, drawn.trees(terms[leading], depth)[0])
-    own, near = _maps(drawn, terms, leading, depth, columns)
+    terms, weights, leading = _tables(portraits, rows, vocabulary)
+    columns = np.union1d(terms, portraits.trees(terms[leading], depth)[0])
+    own, near = _maps(portraits, terms, leading, depth, columns)
     weights = weights[:: 1 + len(rows) // _TOPIC_DOCUMENTS]
     tables = weights @ own, weights @ (own + _NEIGHBOUR_SHARE * near)
-    holders = np.bincount(tables[1].indices, minlength=len(columns))
-    used = np.sort(np.argsort(-holders, kind="stable")[:_TOPIC_TERMS])
-    used = used[holders[used] > (len(rows) > 200)]
+    document_counts = np.bincount(tables[1].indices, minlength=len(columns))
+    used = np.sort(np.argsort(-document_counts, kind="stable")[:_TOPIC_TERMS])
+    used = used[document_counts[used] > (len(rows) > 200)]
     basis = {"columns": columns, "topic_columns": used, "depth": depth, "centre": centre}
     basis["topic_trust"] = topic_trust(rows)
     for (name, size), table in zip(TOPICS.items(), tables):
@@ -104,26 +104,26 @@ def topic_trust(rows: Rows) -> list[float]:
     return [float(trust * (1 + weights[name] * length)) for name in ("long_text", "long_text_wide")]
 
 
-def _tables(drawn: Portraits, rows: Rows, vocabulary: Ints | None) -> tuple[Ints, Table, Any]:
+def _tables(portraits: Portraits, rows: Rows, vocabulary: Ints | None) -> tuple[Ints, Table, Any]:
     """The distinct terms, each row's weights over them, and those that have neighbours."""
     from scipy.sparse import csr_array
 
     terms, places = np.unique(rows.terms, return_inverse=True)
     # Classes are told by commoner words than those that tell documents apart.
-    tempered = drawn.rarity(terms).clip(0.01) ** _RARITY_POWER
+    tempered = portraits.idf(terms).clip(0.01) ** _RARITY_POWER
     if vocabulary is not None:
         tempered *= np.isin(terms, vocabulary)
     weights = (rows.weights * tempered[places]).astype(np.float32)
     table = csr_array((weights, places, rows.bounds), (len(rows), len(terms)))
-    return terms, table, drawn.has_tree(terms) | (terms >= drawn.own_size)
+    return terms, table, portraits.has_tree(terms) | (terms >= portraits.own_size)
 
 
 def _maps(
-    drawn: Portraits, terms: Ints, leading: Any, depth: int, columns: Ints
+    portraits: Portraits, terms: Ints, leading: Any, depth: int, columns: Ints
 ) -> tuple[Table, Table]:
     """From each term to its own column, and to those of the terms below it."""
     roots = np.flatnonzero(leading)
-    below, closeness = drawn.trees(terms[roots], depth)
+    below, closeness = portraits.trees(terms[roots], depth)
     return (
         _placed(np.arange(len(terms)), terms, np.ones(len(terms)), len(terms), columns),
         _placed(
@@ -184,18 +184,18 @@ def style_features(column: Columns, words: Sequence[str] | None = None) -> tuple
     return table, list(words)
 
 
-def allowed_terms(drawn: Portraits, words: Iterable[str]) -> Ints:
+def allowed_terms(portraits: Portraits, words: Iterable[str]) -> Ints:
     """The numbers of the terms that are these words in any form, or are made only of them."""
     words = [word.strip().casefold() for word in words if word.strip()]
-    found = [term for word in words if (term := drawn.space.find(word))]
+    found = [term for word in words if (term := portraits.space.find(word))]
     spellings = {*words, *(term.text.casefold() for term in found)}
     made_of = [
         number
-        for number in range(drawn.own_size)
-        if spellings.issuperset(re.findall(r"[\w']+", drawn.text(number).casefold()))
+        for number in range(portraits.own_size)
+        if spellings.issuperset(re.findall(r"[\w']+", portraits.text(number).casefold()))
     ]
-    numbers = np.array([*map(drawn.number, found), *made_of], np.int64)
-    return np.unique(numbers[numbers < drawn.size])
+    numbers = np.array([*map(portraits.number, found), *made_of], np.int64)
+    return np.unique(numbers[numbers < portraits.size])
 
 
 def centroids(centres: Matrix, classes: Ints, count: int) -> Matrix:

@@ -79,9 +79,9 @@ def _self_trained(table: Matrix, classes: Ints, first: Matrix, penalty: float) -
         targets = np.eye(count, dtype=np.float32)[guesses[rows]] - np.float32(1 / count)
         roots = np.sqrt(votes[rows, None])
         learnt = ridge(table[rows] * roots, targets * roots, penalty)
-        spread = (table @ learnt)[unknown].std() + 1e-9
-        weights = learnt / spread + _LEARNER["anchor"] * anchor
-    return weights * spread / (1 + _LEARNER["anchor"])
+        deviation = (table @ learnt)[unknown].std() + 1e-9
+        weights = learnt / deviation + _LEARNER["anchor"] * anchor
+    return weights * deviation / (1 + _LEARNER["anchor"])
 
 
 def _svm(table: Table, classes: Ints, count: int, penalty: float) -> tuple[Matrix, Matrix]:

@@ -10,7 +10,7 @@ from textmine.artifacts.portraits import Portraits
 from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, row_ids, softmax, top_k, unit
 from textmine.toolkit.streams import columns_of
 
-from .features import INVERSE_TEMPERATURE, STYLE, Reading, centroids, read, style_features
+from .features import INVERSE_TEMPERATURE, STYLE, Tables, centroids, read, style_features
 from .learning import learn, scores_of
 
 _REASONS = 5
@@ -51,79 +51,79 @@ class Prediction(Result):
 class Classifier:
     """`model` has a basis, each view's weights under "by.VIEW", and what `judged` reads."""
 
-    def __init__(self, drawn: Portraits, model: Artifact) -> None:
-        self._drawn, self._model = drawn, model
+    def __init__(self, portraits: Portraits, model: Artifact) -> None:
+        self._portraits, self._model = portraits, model
         self._weights = {name[3:]: model[name] for name in model if name.startswith("by.")}
 
     def of_documents(self, documents: Sequence[Document]) -> Iterator[Prediction]:
         style = style_features(columns_of(documents), self._model[STYLE])[0]
-        reading = read(self._drawn, self._drawn.read(documents), self._model, style)
-        return self.of_reading([document.id for document in documents], reading)
+        tables = read(self._portraits, self._portraits.read(documents), self._model, style)
+        return self.of_tables([document.id for document in documents], tables)
 
-    def _judged(self, reading: Reading) -> tuple[Matrix, Mask]:
+    def _judged(self, tables: Tables) -> tuple[Matrix, Mask]:
         """Each class's probability, and whether the portrait is far from them all."""
-        model, features = self._model, reading.features
+        model, features = self._model, tables.features
         chances = softmax(scores_of(features, self._weights) * model[INVERSE_TEMPERATURE])
         far = (features["centre"] @ model["centroids"].T).max(axis=1) < model["reach"]
         if "field" in model:
-            far |= familiarity(reading, model["field"]) < model["field_reach"]
+            far |= familiarity(tables, model["field"]) < model["field_reach"]
         far |= ~features["centre"].any(axis=1)
         # The classes' scores say little of a document that belongs to none.
         chances[far] = (chances[far] + 1 / chances.shape[1]) / 2
         return chances, far
 
-    def of_reading(self, ids: Sequence[str], reading: Reading) -> Iterator[Prediction]:
-        chances, far = self._judged(reading)
-        winners, table = chances.argmax(axis=1), reading.weights
-        owner, lead = row_ids(table.indptr), np.zeros(len(table.data))
-        for view in reading.maps.keys() & self._weights.keys():
-            votes = reading.maps[view] @ self._weights[view]
+    def of_tables(self, ids: Sequence[str], tables: Tables) -> Iterator[Prediction]:
+        chances, far = self._judged(tables)
+        winners, table = chances.argmax(axis=1), tables.weights
+        rows, lead = row_ids(table.indptr), np.zeros(len(table.data))
+        for view in tables.maps.keys() & self._weights.keys():
+            votes = tables.maps[view] @ self._weights[view]
             votes -= votes.mean(axis=1, keepdims=True)
-            lead += table.data * reading.scales[view][owner] * votes[table.indices, winners[owner]]
+            lead += table.data * tables.scales[view][rows] * votes[table.indices, winners[rows]]
         for row, (id, winner) in enumerate(zip(ids, winners.tolist())):
             first, stop = table.indptr[row : row + 2]
             places = first + top_k(lead[first:stop], _REASONS)
-            decisive = reading.terms[table.indices[places[lead[places] > 0]]].tolist()
+            decisive = tables.terms[table.indices[places[lead[places] > 0]]].tolist()
             chance, none = float(chances[row, winner]), bool(far[row])
             yield Prediction(
                 id,
                 self._model["labels"][winner],
                 chance,
                 chance >= CONFIDENT and not none,
-                [*map(self._drawn.text, decisive)],
+                [*map(self._portraits.text, decisive)],
                 none,
             )
 
 
-def fitted(reading: Reading, classes: Ints, penalty: float) -> Artifact:
+def fitted(tables: Tables, classes: Ints, penalty: float) -> Artifact:
     """All of a model that is learnt from the labels, but for its calibration."""
-    centres, known, count = reading.features["centre"], classes >= 0, classes.max() + 1
-    weights = learn(reading.features, classes, count, penalty)
+    centres, known, count = tables.features["centre"], classes >= 0, classes.max() + 1
+    weights = learn(tables.features, classes, count, penalty)
     sums = centroids(centres[known], classes[known], count)
     return {
         **{f"by.{view}": table for view, table in weights.items()},
         "centroids": unit(sums),
         "reach": reach_of(centres, classes, sums),
-        **_field_of(reading, classes),
+        **_field_of(tables, classes),
     }
 
 
-def familiarity(reading: Reading, field: Matrix) -> Vector:
+def familiarity(tables: Tables, field: Matrix) -> Vector:
     """How near each text lies to a class in plain space, with an allowance for short texts.
 
     Seen from the average text of a narrow corpus, a foreign text looks like any small class.
     """
-    allowance = np.sqrt(np.diff(reading.weights.indptr).clip(1, _FULL_LENGTH) / _FULL_LENGTH)
-    return (reading.places @ field.T).max(axis=1) / allowance
+    allowance = np.sqrt(np.diff(tables.weights.indptr).clip(1, _FULL_LENGTH) / _FULL_LENGTH)
+    return (tables.places @ field.T).max(axis=1) / allowance
 
 
-def _field_of(reading: Reading, classes: Ints) -> Artifact:
+def _field_of(tables: Tables, classes: Ints) -> Artifact:
     """What `familiarity` needs, and its least value, where there are documents enough to tell."""
     known = classes >= 0
     if len(classes) < _FIELD_DOCUMENTS:
         return {}
-    field = unit(centroids(reading.places[known], classes[known], classes.max() + 1))
-    least = float(np.quantile(familiarity(reading, field), 0.03))
+    field = unit(centroids(tables.places[known], classes[known], classes.max() + 1))
+    least = float(np.quantile(familiarity(tables, field), 0.03))
     return {"field": field, "field_reach": min(least, _FIELD_REACH)}
 
 

@@ -31,19 +31,21 @@ def parse_names(given: Sequence[str]) -> dict[str, str]:
 
 
 def model_of_names(
-    workspace: Workspace, drawn: Portraits, names: dict[str, str], texts: Sequence[Document]
+    workspace: Workspace, portraits: Portraits, names: dict[str, str], texts: Sequence[Document]
 ) -> Artifact:
-    points = np.array([_point(drawn, words) for words in names.values()])
+    points = np.array([_point(portraits, words) for words in names.values()])
     least = _LEAST_EACH * len(names)
-    if min(drawn.artifact.get("documents", 0), _MOST_DOCUMENTS) >= least:
+    if min(portraits.documents, _MOST_DOCUMENTS) >= least:
         # A large workspace teaches by itself, so that no answer depends on the other inputs.
-        if drawn.artifact["documents"] > _QUICK_DOCUMENTS:
+        if portraits.documents > _QUICK_DOCUMENTS:
             require(Effect.TAKES_LONG, "--labels on so many documents")
-        key = (_views, drawn.space)
-        basis, features = workspace.built.keep(key, lambda: _views(drawn, _sample(drawn)))
+        key = (_views, portraits.space)
+        basis, features = workspace.built.keep(key, lambda: _views(portraits, _sample(portraits)))
     else:
-        rows = drawn.read(texts)
-        basis, features = _views(drawn, _joined(_sample(drawn), rows) if drawn.artifact else rows)
+        rows = portraits.read(texts)
+        basis, features = _views(
+            portraits, _joined(_sample(portraits), rows) if portraits.documents else rows
+        )
     model, centres = {"labels": list(names), STYLE: [], **basis}, features["centre"]
     if len(centres) < least:
         alone = {"by.centre": points.T, "by.bias": np.zeros(len(names), np.float32)}
@@ -66,26 +68,28 @@ def model_of_names(
     }
 
 
-def _sample(drawn: Portraits) -> Rows:
-    stored = drawn.stored
+def _sample(portraits: Portraits) -> Rows:
+    stored = portraits.stored
     return stored.take(np.random.default_rng(0).permutation(len(stored))[:_MOST_DOCUMENTS])
 
 
-def _views(drawn: Portraits, rows: Rows) -> tuple[Artifact, Features]:
+def _views(portraits: Portraits, rows: Rows) -> tuple[Artifact, Features]:
     """The basis of these portraits, and the views of them that names are learnt from."""
-    basis = basis_of(drawn, rows, 0)
-    features = read(drawn, rows, basis).features
+    basis = basis_of(portraits, rows, 0)
+    features = read(portraits, rows, basis).features
     return basis, {name: features[name] for name in (*TOPICS, "centre")}
 
 
-def _point(drawn: Portraits, words: str) -> Vector:
+def _point(portraits: Portraits, words: str) -> Vector:
     """The centre of a name's portrait: its words, and their neighbours."""
-    whole = drawn.space.listed(" ".join(words.lower().split()))
-    terms = [whole] if whole else [*map(drawn.space.term, re.findall(r"[^\W_]+", words) or [words])]
-    numbers = np.array([*map(drawn.number, terms)])
-    below, closeness = drawn.trees(numbers)
-    around = unit(closeness.ravel() ** 2 @ drawn.vectors(below.ravel()))
-    return drawn.centred(unit(drawn.vectors(numbers).sum(axis=0)) + around)
+    whole = portraits.space.listed(" ".join(words.lower().split()))
+    terms = (
+        [whole] if whole else [*map(portraits.space.term, re.findall(r"[^\W_]+", words) or [words])]
+    )
+    numbers = np.array([*map(portraits.number, terms)])
+    below, closeness = portraits.trees(numbers)
+    around = unit(closeness.ravel() ** 2 @ portraits.vectors(below.ravel()))
+    return portraits.centred(unit(portraits.vectors(numbers).sum(axis=0)) + around)
 
 
 def _joined(a: Rows, b: Rows) -> Rows:

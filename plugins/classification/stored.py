@@ -10,7 +10,7 @@ from textmine.artifacts.portraits import Portraits
 from textmine.toolkit.arrays import Ints
 
 from .examples import Examples
-from .features import INVERSE_TEMPERATURE, STYLE, Reading, read, style_features
+from .features import INVERSE_TEMPERATURE, STYLE, Tables, read, style_features
 from .model import Classifier, Prediction, fitted
 
 _ROWS_AT_ONCE = 5_000
@@ -41,30 +41,32 @@ class StoredClassifier:
     """The built-in classifier over the rows of a corpus."""
 
     def __init__(
-        self, ids: Sequence[str], corpus: Corpus, drawn: Portraits, model: Artifact
+        self, ids: Sequence[str], corpus: Corpus, portraits: Portraits, model: Artifact
     ) -> None:
-        self._ids, self._drawn, self._model = ids, drawn, model
+        self._ids, self._portraits, self._model = ids, portraits, model
         self._style = style_features(corpus.column, model[STYLE])[0]
 
-    def _read(self, rows: Ints) -> Reading:
-        return read(self._drawn, self._drawn.stored.take(rows), self._model, self._style[rows])
+    def _read(self, rows: Ints) -> Tables:
+        return read(
+            self._portraits, self._portraits.stored.take(rows), self._model, self._style[rows]
+        )
 
     def predict(self, rows: Ints) -> Iterator[Prediction]:
-        classifier = Classifier(self._drawn, self._model)
+        classifier = Classifier(self._portraits, self._model)
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             part = rows[start : start + _ROWS_AT_ONCE]
-            yield from classifier.of_reading([self._ids[row] for row in part], self._read(part))
+            yield from classifier.of_tables([self._ids[row] for row in part], self._read(part))
 
     def refit(self, examples: Examples) -> Refit:
         read_rows = np.union1d(examples.rows, np.flatnonzero(examples.places >= 0))
-        reading = self._read(read_rows)
+        tables = self._read(read_rows)
         shared = {key: self._model[key] for key in ("labels", INVERSE_TEMPERATURE)}
 
         def predict(seen: Ints, rows: Ints) -> Iterator[Prediction]:
-            taught = reading.take(np.searchsorted(read_rows, examples.rows[seen]))
+            taught = tables.take(np.searchsorted(read_rows, examples.rows[seen]))
             model = fitted(taught, examples.classes[seen], self._model["penalty"])
-            return Classifier(self._drawn, {**shared, **model}).of_reading(
-                [self._ids[row] for row in rows], reading.take(np.searchsorted(read_rows, rows))
+            return Classifier(self._portraits, {**shared, **model}).of_tables(
+                [self._ids[row] for row in rows], tables.take(np.searchsorted(read_rows, rows))
             )
 
         return predict

@@ -16,7 +16,7 @@ from .stored import Refit
 Predict = Callable[[Document], Prediction]
 
 
-def guest_predictions(
+def third_party_predictions(
     workspace: Workspace, name: str, documents: Iterable[Document]
 ) -> Iterator[Prediction]:
     built, learn = workspace.built, workspace.extension("classifier", name)
@@ -31,7 +31,7 @@ def guest_predictions(
             yield Prediction(document.id, usual, share, False, [], True)
 
 
-class StoredGuest:
+class ThirdPartyClassifier:
     """A plugin's classifier over the rows of a corpus."""
 
     def __init__(self, workspace: Workspace, name: str, lang: str) -> None:
@@ -41,7 +41,7 @@ class StoredGuest:
         return self._workspace.built.corpus(self._lang, rows.tolist()).documents()
 
     def predict(self, rows: Ints) -> Iterator[Prediction]:
-        return guest_predictions(self._workspace, self._name, self._documents(rows))
+        return third_party_predictions(self._workspace, self._name, self._documents(rows))
 
     def refit(self, examples: Examples) -> Refit:
         def predict(seen: Ints, rows: Ints) -> Iterator[Prediction]:

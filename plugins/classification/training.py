@@ -32,22 +32,21 @@ def classifier(
     labels = list(dict.fromkeys(filter(None, corpus.labels)))
     if len(labels) > _MOST_CLASSES:
         return {"summary": {"classifier": f"none: over {_MOST_CLASSES} classes"}}
-    if len(labels) < 2 or not corpus.artifact("portraits"):
+    if len(labels) < 2 or not (portraits := corpus.portraits()).documents:
         return None
     if penalty <= 0:
         raise UsageError("the classifier's penalty must be above 0", "mend it in textmine.toml")
-    drawn = Portraits(corpus.space(), corpus.artifact("portraits"), corpus.language.stop_words)
     examples = examples_of(corpus, seed)
     rows, classes = examples.rows, examples.classes
-    allowed = None if vocabulary is None else _allowed(drawn, vocabulary)
-    portraits = drawn.stored.take(rows)
-    basis = basis_of(drawn, portraits, seed, allowed)
+    allowed = None if vocabulary is None else _allowed(portraits, vocabulary)
+    stored = portraits.stored.take(rows)
+    basis = basis_of(portraits, stored, seed, allowed)
     style, words = style_features(corpus.column, None if allowed is None else [])
-    reading = read(drawn, portraits, basis, style[rows])
+    tables = read(portraits, stored, basis, style[rows])
     corpus.advance(0.3)
-    model = fitted(reading, classes, penalty)
+    model = fitted(tables, classes, penalty)
     corpus.advance(0.3)
-    factor, accuracy = _calibrated(reading.features, examples, penalty, seed)
+    factor, accuracy = _calibrated(tables.features, examples, penalty, seed)
     return {
         **basis,
         **model,
@@ -60,11 +59,11 @@ def classifier(
     }
 
 
-def _allowed(drawn: Portraits, vocabulary: Path | list[str]) -> Ints:
+def _allowed(portraits: Portraits, vocabulary: Path | list[str]) -> Ints:
     if not isinstance(vocabulary, list):
         with vocabulary.open("rb") as stream:
             vocabulary = list(File(str(vocabulary), stream, Source()).lines())
-    return allowed_terms(drawn, map(str, vocabulary))
+    return allowed_terms(portraits, map(str, vocabulary))
 
 
 def _calibrated(

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from textmine.api import Artifact, Corpus, builder
+from textmine.artifacts import Network
 from textmine.toolkit.aliases import Name, is_acronym, merged, name_key
 from textmine.toolkit.arrays import Ints, encode, row_ids
 from textmine.toolkit.strings import StringMap, Strings
@@ -45,7 +46,7 @@ def _network(corpus: Corpus, past: Artifact) -> Artifact | None:
     old: dict[Name, int | None] = {}
     if past:
         heads = list(dict.fromkeys(leads.get(each, each) for each in written))
-        old = dict(zip(heads, known_nodes(past, heads, corpus.language.code)))
+        old = dict(zip(heads, known_nodes(Network(past), heads, corpus.language)))
         standing = {row: head for head, row in old.items() if row is not None}
         same = {head: head if row is None else standing[row] for head, row in old.items()}
         leads = {each: same[leads.get(each, each)] for each in written}
@@ -65,13 +66,13 @@ def _network(corpus: Corpus, past: Artifact) -> Artifact | None:
         f"{key}\t{row}": row
         for (of, _), row in rows.items()
         for spelling in set(spellings[row] if of != "DEFINITION" else ())
-        for key in lookup_keys(spelling, corpus.language.code, of == "PERSON")
+        for key in lookup_keys(spelling, corpus.language, of == "PERSON")
     }
     for cached in (stems, name_key):  # They would pin this memory through the later builders.
         cached.cache_clear()
     labels, edges = _typed(corpus, node, bounds)
     named = np.array([of not in NOT_NAMES for of, _ in rows])
-    edges = np.concatenate([edges, _shared(node, sources, named, edges, len(labels))])
+    edges = np.concatenate([edges, _cooccurring(node, sources, named, edges, len(labels))])
     edges, weights = _counted(edges)
     node_kinds, node_kind = encode([of for of, _ in rows])
     return {
@@ -125,7 +126,7 @@ def _typed(corpus: Corpus, node: Ints, bounds: Ints) -> tuple[list[list[str | No
     return [[kinds[k], roles[r]] for k, r in labels], edges[edges[:, 0] != edges[:, 1]]
 
 
-def _shared(node: Ints, sources: Ints, named: Ints, typed: Ints, label: int) -> Ints:
+def _cooccurring(node: Ints, sources: Ints, named: Ints, typed: Ints, label: int) -> Ints:
     """A row like a link's for each sentence that two names with no typed link share."""
     size = len(named)
     sentence = np.cumsum(np.diff(sources, axis=0, prepend=-1).any(axis=1))

@@ -24,9 +24,10 @@ from textmine.api import (
     command,
 )
 from textmine.toolkit.graphml import write_graphml
+from textmine.toolkit.strings import shortened
 from textmine.toolkit.terms import NAMES, VALUES
 
-from .network import CO_OCCURS, LONGEST_PATH, Entity, Link, Network
+from .network import CO_OCCURS, LONGEST_PATH, Entity, Link, Search
 
 _SAYS = Path(__file__).parent
 _QUOTED = 200
@@ -64,7 +65,7 @@ class Entities(Result):
         # A position that says where it is held tells the workplace too.
         told = {(link.head, link.at) for link in self.links}
         typed = [k for k in self.links if k.type != CO_OCCURS and (k.head, k.tail) not in told]
-        yield from _told(typed) if typed else [Say(_cut(self.sentence or ""))]
+        yield from _told(typed) if typed else [Say(shortened(self.sentence or "", _QUOTED))]
         shared = [link for link in self.links if link.type == CO_OCCURS]
         if shared:
             named = (f"{k.tail if k.head == entity.name else k.head} ({k.weight})" for k in shared)
@@ -90,16 +91,12 @@ def _also(entity: Entity) -> str:
     return ", ".join(entity.aliases[:4])
 
 
-def _cut(sentence: str) -> str:
-    return sentence if len(sentence) <= _QUOTED else sentence[: _QUOTED - 1] + "…"
-
-
 def _told(links: Sequence[Link]) -> Iterator[View]:
     for link in links:
         said = f"kinship ({link.role})" if link.role else link.type.replace("_", " ")
         where, times = f", {link.at}" * bool(link.at), f" ×{link.weight}" * (link.weight > 1)
         yield Say(f"{link.head} — {said} — {link.tail}{where}{times}")
-        yield Say(f"  {link.document}: {_cut(link.sentence)}", "quiet")
+        yield Say(f"  {link.document}: {shortened(link.sentence, _QUOTED)}", "quiet")
 
 
 @command("entities", section="Documents", says=_SAYS, reads="workspace")
@@ -115,18 +112,19 @@ def show_entities(
     lang: Lang = None,
 ) -> Entities:
     """List the most mentioned entities, or show one with its links and their sentences."""
-    networks = _networks(workspace, lang)
-    kind = type and _type(type, networks)
-    file = _export(networks, out) if out else None
+    searches = _searches(workspace, lang)
+    kind = type and _type(type, searches)
+    file = _export(searches, out) if out else None
     if name is None:
-        found = [net.entity(node) for net in networks for node in net.of_type(kind)[:top].tolist()]
+        kinds = [kind] if kind else []
+        found = [s.entity(node) for s in searches for node in s.network.of_type(*kinds)[:top]]
         return Entities(sorted(found, key=lambda entity: -entity.mentions)[:top], file=file)
-    bearers = _bearers(networks, name, kind)
-    network, node = bearers[0]
+    bearers = _bearers(searches, name, kind)
+    search, node = bearers[0]
     return Entities(
-        [net.entity(bearer) for net, bearer in bearers[:top]],
-        network.links(network.touching(node, top)),
-        network.first_sentence(node),
+        [s.entity(bearer) for s, bearer in bearers[:top]],
+        [*search.links(search.touching(node, top))],
+        search.first_sentence(node),
         file,
     )
 
@@ -134,27 +132,27 @@ def show_entities(
 @command(section="Documents", says=_SAYS, reads="workspace")
 def connection(workspace: Workspace, a: Name, b: Name, *, lang: Lang = None) -> Connection:
     """Show how two entities are connected, with the sentence behind each step."""
-    networks = _networks(workspace, lang)
-    firsts, seconds = _bearers(networks, a), _bearers(networks, b)
+    searches = _searches(workspace, lang)
+    firsts, seconds = _bearers(searches, a), _bearers(searches, b)
     pairs = ((first, second) for first in firsts for second in seconds if first[0] is second[0])
-    (network, source), (other, target) = next(pairs, (firsts[0], seconds[0]))
-    ends = [network.entity(source), other.entity(target)]
-    if (network, source) == (other, target):
+    (search, source), (other, target) = next(pairs, (firsts[0], seconds[0]))
+    ends = [search.entity(source), other.entity(target)]
+    if (search, source) == (other, target):
         return Connection(ends, [], f"{a} and {b} are both {ends[0].name}")
-    links = network.links(network.path(source, target)) if network is other else []
+    links = [*search.links(search.path(source, target))] if search is other else []
     unlinked = f" are not connected within {LONGEST_PATH} steps" * (not links)
     return Connection(ends, links, f"{ends[0].name} and {ends[1].name}{unlinked}")
 
 
-def _networks(workspace: Workspace, lang: str | None) -> list[Network]:
+def _searches(workspace: Workspace, lang: str | None) -> list[Search]:
     built = workspace.built
     built.require()
-    codes = [code for code in built.languages if lang in (None, code)]
-    return [Network(built, code) for code in codes if built.artifact(code, "network")]
+    found = {code: built.network(code) for code in built.languages if lang in (None, code)}
+    return [Search(net, workspace.language(code), built) for code, net in found.items() if net]
 
 
-def _type(given: str, networks: Sequence[Network]) -> str:
-    valid = {*NAMES, *VALUES, "POSITION", *(kind for net in networks for kind in net.types)}
+def _type(given: str, searches: Sequence[Search]) -> str:
+    valid = {*NAMES, *VALUES, "POSITION", *(kind for s in searches for kind in s.network.types)}
     if given.upper() not in valid:
         raise UsageError(
             f'there is no type "{given}"', f"the types are {choices(given.upper(), valid, 20)}"
@@ -163,36 +161,37 @@ def _type(given: str, networks: Sequence[Network]) -> str:
 
 
 def _bearers(
-    networks: Sequence[Network], name: str, kind: str | None = None
-) -> list[tuple[Network, int]]:
+    searches: Sequence[Search], name: str, kind: str | None = None
+) -> list[tuple[Search, int]]:
     """The entities that a name may stand for, the most mentioned first."""
     for spelling in dict.fromkeys([name, name.partition(" ")[2] or name]):  # "Mr Smith"
         for inflected in (False, True):
-            found = [(net, node) for net in networks for node in net.find(spelling, inflected)]
-            found = [(net, node) for net, node in found if kind in (None, net.entity(node).type)]
+            found = [(s, node) for s in searches for node in s.find(spelling, inflected)]
+            found = [(s, node) for s, node in found if kind in (None, s.entity(node).type)]
             if found:
                 return sorted(found, key=lambda pair: -pair[0].entity(pair[1]).mentions)
         if name.partition(" ")[0].lower().rstrip(".") not in _TITLES:
             break
-    near = dict.fromkeys(other for net in networks for other in net.resembling(name[:100]))
+    near = dict.fromkeys(other for s in searches for other in s.resembling(name[:100]))
     hint = f"did you mean {', '.join(near)}?" if near else "`entities` lists those that were found"
     raise TextmineError(f'no entity is called "{name[:100]}"', hint)
 
 
-def _export(networks: Sequence[Network], out: Path) -> str:
+def _export(searches: Sequence[Search], out: Path) -> str:
     """The names, and whatever else has a link."""
     if out.suffix.lower() != ".graphml":
         raise UsageError(f"{out} is not a GraphML file", "give a name that ends with .graphml")
     nodes: list[dict[str, str | int]] = []
     edges = []
-    for network in networks:
-        kept = np.union1d(network.of_type(None), network.edges[:, :2])
-        ends = (np.searchsorted(kept, network.edges[:, :2]) + len(nodes)).tolist()
-        for entity in map(network.entity, kept.tolist()):
+    for search in searches:
+        pairs = search.network.edges[:, :2]
+        kept = np.union1d(search.network.of_type(), pairs)
+        ends = (np.searchsorted(kept, pairs) + len(nodes)).tolist()
+        for entity in map(search.entity, kept.tolist()):
             nodes.append(
                 vars(entity) | {"label": entity.name, "aliases": "; ".join(entity.aliases)}
             )
-        for (head, tail), link in zip(ends, network.links(range(len(ends)))):
+        for (head, tail), link in zip(ends, search.links(range(len(ends)))):
             edges.append((head, tail, {key: getattr(link, key) for key in _EDGE_KEYS}))
     write_graphml(out, nodes, edges, node_keys=_NODE_KEYS, edge_keys=_EDGE_KEYS)
     return str(out)

@@ -10,14 +10,14 @@ from textmine.api import Document, Span
 from textmine.toolkit.batches import respaced
 from textmine.toolkit.rules import is_word, sentence_bounds, where
 
-from .grammar import grammar, tables
+from .grammar import Grammar, tables
 
 _LONGEST_POSITION, _LONGEST_CONCEPT, _LONGEST_DEFINITION = 9, 4, 30
 _NOMINAL = ("NOUN", "PROPN", "ADJ")
 
 
-def positions(document: Document, names: Sequence[Span]) -> Iterator[Span]:
-    rules, tokens = grammar(document.lang), document["tokens"]
+def positions(document: Document, names: Sequence[Span], rules: Grammar) -> Iterator[Span]:
+    tokens = document["tokens"]
     forms, lemmas = tokens["form"], document["morphology"]["lemma"]
     heads = where(rules.is_position, lemmas)
     if not heads:

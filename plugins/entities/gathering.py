@@ -7,13 +7,14 @@ from types import MappingProxyType
 
 import numpy as np
 
-from textmine.api import ENTITY_LAYERS, Document, Layer, Span, annotator
+from textmine.api import ENTITY_LAYERS, Document, Language, Layer, Span, annotator
 from textmine.toolkit.aliases import Name, merged
-from textmine.toolkit.spelling import in_main_script
+from textmine.toolkit.rules import without_clashes
 from textmine.toolkit.terms import NAMES
 
 from .descriptions import definitions, positions
 from .gazetteer import Gazetteer
+from .grammar import grammar
 
 _NONE: Mapping[str, list[str]] = MappingProxyType({})
 _BEARERS = 20
@@ -27,36 +28,39 @@ _OPAQUE = ("DATE", "MONEY", "MEASURE", "PHONE", "EMAIL", "URL", "BANK", "PASSPOR
 )
 def entities(
     documents: Sequence[Document],
+    language: Language,
     *,
     aliases: Mapping[str, list[str]] = _NONE,
     gazetteer: Mapping[str, list[str]] = _NONE,
 ) -> Iterator[Layer]:
     """Gather names, values, positions and definitions, and merge each entity's mentions."""
-    known = Gazetteer(gazetteer, aliases, documents[0].lang if documents else "")
+    known = Gazetteer(gazetteer, aliases, language)
+    rules = grammar(language.code, language.script)
     for document in documents:
         values = list(document["values"])
         names = known.applied(document, list(_outside(document["mentions"], values)))
         added = list(_from_plugins(document))
         if own := [span for span in added if span.type in NAMES]:
-            names = _without_overlaps([*own, *names])
-        _name(names, document.lang, known)
+            runs = without_clashes((span.start, span.end, span) for span in (*own, *names))
+            names = [span for _, _, span in runs]
+        _name(names, language, known)
         others = [
             *(span for span in added if span.type not in NAMES),
             *values,
-            *positions(document, names),
+            *positions(document, names, rules),
             *definitions(document, names),
         ]
         rows = sorted([*names, *others], key=lambda span: (span.start, -span.end))
         starts, sentences = [span.start for span in rows], document["sentences"]
-        owners = np.searchsorted(sentences.start, starts, side="right") - 1
+        sentence_ids = np.searchsorted(sentences.start, starts, side="right") - 1
         yield Layer(
             starts,
             [span.end for span in rows],
             type=[span.type for span in rows],
             normal=[span.normal for span in rows],
             value=[span.value for span in rows],
-            name=[vars(s).get("name") or in_main_script(s.normal, document.lang) for s in rows],
-            sentence=np.column_stack([sentences.start, sentences.end])[owners].tolist(),
+            name=[vars(s).get("name") or language.script(s.normal) for s in rows],
+            sentence=np.column_stack([sentences.start, sentences.end])[sentence_ids].tolist(),
         )
 
 
@@ -67,16 +71,6 @@ def _from_plugins(document: Document) -> Iterator[Span]:
             text = " ".join(document.text[span.start : span.end].split())
             kind = name.removeprefix(ENTITY_LAYERS).upper()
             yield Span(**{"type": kind, "normal": text, "value": None, "gender": None, **given})
-
-
-def _without_overlaps(names: Sequence[Span]) -> list[Span]:
-    """In text order. Of two that overlap, the earlier in the list stays."""
-    kept, taken = [], set[int]()
-    for name in names:
-        if taken.isdisjoint(range(name.start, name.end)):
-            taken.update(range(name.start, name.end))
-            kept.append(name)
-    return sorted(kept, key=lambda name: name.start)
 
 
 def _outside(mentions: Layer, values: Sequence[Span]) -> Iterator[Span]:
@@ -96,9 +90,9 @@ def _outside(mentions: Layer, values: Sequence[Span]) -> Iterator[Span]:
         yield name
 
 
-def _name(names: Sequence[Span], lang: str, known: Gazetteer) -> None:
+def _name(names: Sequence[Span], language: Language, known: Gazetteer) -> None:
     """Give each mention the `name` of its entity."""
-    written = [(span.type, in_main_script(_in_order(span), lang)) for span in names]
+    written = [(span.type, language.script(_in_order(span))) for span in names]
     leads = merged(Counter(name for name in written if name[0] in NAMES), one_text=True)
     genders: dict[Name, str] = {}
     for span, name in zip(names, written):

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache
 
-from textmine.api import Document, Span, WorkspaceError
+from textmine.api import Document, Language, Span, WorkspaceError
 from textmine.toolkit.people import name_parts
 from textmine.toolkit.rules import where
-from textmine.toolkit.spelling import fold, in_main_script
+from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import NAMES
 
 from .grammar import tables
@@ -20,10 +20,13 @@ class Gazetteer:
     """`listed` maps types to names, and `aliases` maps a name to its others."""
 
     def __init__(
-        self, listed: Mapping[str, Sequence[str]], aliases: Mapping[str, Sequence[str]], lang: str
+        self,
+        listed: Mapping[str, Sequence[str]],
+        aliases: Mapping[str, Sequence[str]],
+        language: Language,
     ) -> None:
-        self._key = partial(stems, lang)
-        usual = tables(lang).get("aliases", {})
+        self._key = cache(lambda text: stems(language.code, language.script(text)))
+        usual = tables(language.code).get("aliases", {})
         self._aliases = {
             self._key(other): name
             for name, others in [*usual.items(), *_checked("aliases", aliases)]
@@ -87,7 +90,7 @@ class Gazetteer:
 def stems(lang: str, text: str) -> tuple[str, ...]:
     """The folded words of a text, without the endings of their cases."""
     ending = tables(lang).get("ending", "(?!)")
-    words = _WORD.findall(fold(in_main_script(text, lang)))
+    words = _WORD.findall(fold(text))
     return tuple(re.sub(rf"(?<=\w\w\w)(?:{ending})$", "", word) for word in words)
 
 

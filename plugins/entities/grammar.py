@@ -1,7 +1,7 @@
 """A language's tables of positions and links, and its patterns over a sentence's symbols."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from textmine.api import language_data
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.rules import expand, one_of
-from textmine.toolkit.spelling import fold, in_main_script
+from textmine.toolkit.spelling import fold
 
 # What stands for an entity, or for a word that no class lists, in a sentence's string of symbols.
 SYMBOLS = {"PERSON": "P", "ORG": "O", "PLACE": "L", "POSITION": "J", "DATE": "D"}
@@ -28,8 +28,8 @@ def tables(lang: str) -> dict[str, Any]:
 class Grammar:
     """Each class of words under `[words]` is one symbol, which patterns call `{name}`."""
 
-    def __init__(self, lang: str) -> None:
-        self._lang, data = lang, tables(lang)
+    def __init__(self, lang: str, script: Callable[[str], str]) -> None:
+        self._script, data = script, tables(lang)
         codes = {name: chr(0xE000 + at) for at, name in enumerate(data.get("words", {}))}
         self._classes = {
             word: codes[name] for name in codes for word in fold(data["words"][name]).split()
@@ -50,7 +50,7 @@ class Grammar:
     def _has(self, name: str, word: str) -> bool:
         """Whether a list under `[lists]` has the word."""
         listed = self._lists.get(name)
-        return bool(listed and listed.fullmatch(fold(in_main_script(word, self._lang))))
+        return bool(listed and listed.fullmatch(fold(self._script(word))))
 
     def matches(self, symbols: str) -> Iterator[tuple[str, re.Match[str]]]:
         """Each kind of link with the matches of its patterns."""
@@ -61,7 +61,7 @@ class Grammar:
     def _symbol(self, lemma: str, pos: str) -> str:
         if lemma in _QUOTES:
             return "q"
-        word = fold(in_main_script(lemma, self._lang))
+        word = fold(self._script(lemma))
         return self._classes.get(word) or _MARKS.get(word) or _PARTS.get(pos, "x")
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from textmine.api import Artifact
+from textmine.api import Artifact, Language
+from textmine.artifacts import Network
 from textmine.toolkit.aliases import Name
 from textmine.toolkit.arrays import Ints, encode
 from textmine.toolkit.incremental import by_count
@@ -14,28 +15,21 @@ from textmine.toolkit.terms import NOT_NAMES
 from .network import lookup_keys
 
 
-def known_nodes(past: Artifact, names: Sequence[Name], lang: str) -> list[int | None]:
+def known_nodes(past: Network, names: Sequence[Name], language: Language) -> list[int | None]:
     """For each name, the old node that goes by it, or else the only one that it is short for."""
-    index, texts = StringMap(past, "keys"), Strings(past, "names")
 
     def family(kind: str) -> str:
         return kind if kind == "PERSON" or kind in NOT_NAMES else "name"
 
     def node(kind: str, text: str) -> int | None:
-        key = lookup_keys(text, lang)[0]
-        rows = [
-            r for r in _rows(index, key) if family(past["kinds"][past["kind"][r]]) == family(kind)
-        ]
+        key = lookup_keys(text, language)[0]
+        rows = [row for row in past.find(key) if family(past.type(row)) == family(kind)]
         if kind in NOT_NAMES:
-            return next((row for row in rows if texts[row] == text), None)
-        named = (row for row in rows if lookup_keys(texts[row], lang)[0] == key)
+            return next((row for row in rows if past.names[row] == text), None)
+        named = (row for row in rows if lookup_keys(past.names[row], language)[0] == key)
         return next(named, rows[0] if len(rows) == 1 else None)
 
     return [node(*name) for name in names]
-
-
-def _rows(index: StringMap, key: str) -> list[int]:
-    return sorted(int(index.rows[place]) for place in index.starting(f"{key}\t"))
 
 
 def joined(past: Artifact, part: Artifact, known: Sequence[int | None], since: int) -> Artifact:
@@ -57,17 +51,17 @@ def joined(past: Artifact, part: Artifact, known: Sequence[int | None], since: i
         else:
             every = dict.fromkeys([*spellings[row].split("\t"), text, *others.split("\t")])
             spellings[row] = "\t".join(each for each in every if each and each != texts[row])
-    index, local, keys = StringMap(past, "keys"), StringMap(part, "keys"), {}
+    before, local, keys = Network(past), StringMap(part, "keys"), {}
     for entry, row in zip(local.keys, node[local.rows].tolist()):
         key = entry.partition("\t")[0]
-        if row >= old or row not in _rows(index, key):
+        if row >= old or row not in before.find(key):
             keys[f"{key}\t{row}@{since}"] = int(now[row])
     kinds, kind = encode([*past["kinds"], *part["kinds"]])
     shift = np.array([since, 0, 0])
     return {
         **Strings.pack("names", map(texts.__getitem__, order.tolist())),
         **Strings.pack("spellings", map(spellings.__getitem__, order.tolist())),
-        **index.extended("keys", now, keys),
+        **before.keys.extended("keys", now, keys),
         **{name: total[order] for name, total in totals.items()},
         "kinds": kinds,
         "kind": np.r_[past["kind"], kind[len(past["kinds"]) + part["kind"][new]]][order],

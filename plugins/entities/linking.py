@@ -5,42 +5,44 @@ from itertools import groupby
 
 import numpy as np
 
-from textmine.api import Document, Layer, annotator
+from textmine.api import Document, Language, Layer, annotator
 from textmine.toolkit.aliases import acronyms, name_key
 from textmine.toolkit.rules import sentence_bounds
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import NAMES
 
-from .grammar import SYMBOLS, grammar
+from .grammar import SYMBOLS, Grammar, grammar
 
 # A type, the rows of its head and tail, the row of where a position is held, and a kinship's word.
 Link = tuple[str, int, int, int | None, str | None]
+_Range = tuple[int, int]
 _SUBJECTS = (*NAMES, "CONCEPT")
 
 
 @annotator(provides="links", requires=("tokens", "sentences", "morphology", "entities"))
-def links(documents: Sequence[Document]) -> Iterator[Layer]:
+def links(documents: Sequence[Document], language: Language) -> Iterator[Layer]:
     """Link entities: positions, workplaces, locations, kin, other names and definitions.
 
     A link's span is its sentence. `head`, `tail` and `at` are rows of the entities.
     """
-    return map(_links, documents)
+    rules = grammar(language.code, language.script)
+    return (_links(document, rules) for document in documents)
 
 
-def _links(document: Document) -> Layer:
+def _links(document: Document, rules: Grammar) -> Layer:
     entities, sentences = document["entities"], document["sentences"]
     kinds, ranges = entities["type"], entities.covering(document["tokens"])
-    owners = (np.searchsorted(sentences.start, entities.start, side="right") - 1).tolist()
+    sentence_ids = (np.searchsorted(sentences.start, entities.start, side="right") - 1).tolist()
     bounds = sentence_bounds(document)
     found: list[Link] = []
     sources: list[int] = []
-    for sentence, group in groupby(range(len(entities)), owners.__getitem__):
+    for sentence, group in groupby(range(len(entities)), sentence_ids.__getitem__):
         rows = list(group)
         subjects = [row for row in rows if kinds[row] in _SUBJECTS]
         if len(rows) < 2 or not subjects:
             continue
         shown = [row for row in rows if kinds[row] in SYMBOLS]
-        new = list(_matched(document, shown, ranges, bounds[sentence], bounds[sentence + 1]))
+        new = list(_matched(document, rules, shown, ranges, *bounds[sentence : sentence + 2]))
         new += [("is_a", subjects[0], r, None, None) for r in rows if kinds[r] == "DEFINITION"]
         # Of two readings of one pair, that which says where a position is held is the fuller.
         distinct = {link[:3]: link for link in sorted(new, key=lambda link: link[3] is not None)}
@@ -51,13 +53,9 @@ def _links(document: Document) -> Layer:
 
 
 def _matched(
-    document: Document, rows: list[int], ranges: list[tuple[int, int]], first: int, stop: int
+    document: Document, rules: Grammar, rows: list[int], ranges: list[_Range], first: int, stop: int
 ) -> Iterator[Link]:
-    rules, entities, morphology = (
-        grammar(document.lang),
-        document["entities"],
-        document["morphology"],
-    )
+    entities, morphology = document["entities"], document["morphology"]
     lemmas = morphology["lemma"][first:stop]
     symbols = list(map(rules.symbol, lemmas, morphology["pos"][first:stop]))
     meanings: list[int | str] = list(lemmas)

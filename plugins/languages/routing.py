@@ -1,12 +1,13 @@
 """Routing each document to its language, by its alphabet and by the words that it uses."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 
 from textmine.api import Language, router
-from textmine.toolkit.spelling import fold, in_main_script
+from textmine.toolkit.spelling import fold
 
+Script = Callable[[str], str]
 _SAMPLE = 600
 _ADDRESS = re.compile(r"(https?://|www\.)\S+|(?<!\S)\S+@\S+|<[^<>]*>")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -42,20 +43,21 @@ def routing(text: str, languages: Sequence[Language]) -> str | None:
     if not codes:
         return None
     codes.sort(key=lambda code: code not in _USUAL)
-    code = _likeliest(script, codes)
-    return None if _is_foreign(script, code) else code
+    scripts = {language.code: language.script for language in languages}
+    code = _likeliest(script, {code: scripts[code] for code in codes})
+    return None if _is_foreign(script, code, scripts[code]) else code
 
 
-def _likeliest(words: Sequence[str], codes: Sequence[str]) -> str:
+def _likeliest(words: Sequence[str], codes: Mapping[str, Script]) -> str:
     """The first language, unless another fits clearly better."""
-    distinct, first = set(words), codes[0]
+    distinct, first = set(words), next(iter(codes))
     if "sr" in codes and len(distinct) < 25 * sum(map(bool, map(_SERBIAN.search, distinct))):
         first = "sr"
     common = _common(first)
     if len(codes) == 1 or sum(word in common for word in distinct) >= 0.9 * len(distinct):
         return first
     lead = 0.3 + 3 / len(distinct) if first in (*_USUAL, "sr") else 0
-    return max(codes, key=lambda code: _familiarity(distinct, code) + lead * (code == first))
+    return max(codes, key=lambda c: _familiarity(distinct, c, codes[c]) + lead * (c == first))
 
 
 def _sample(text: str) -> list[str]:
@@ -84,16 +86,16 @@ def _common(code: str) -> dict[str, int]:
     }
 
 
-def _familiarity(words: Collection[str], code: str) -> float:
+def _familiarity(words: Collection[str], code: str, script: Script = str) -> float:
     """The mean of how far above one in ten million each word's frequency is, in powers of ten."""
     common = _common(code)
-    return sum(7 - common.get(in_main_script(word, code), 700) / 100 for word in words) / len(words)
+    return sum(7 - common.get(script(word), 700) / 100 for word in words) / len(words)
 
 
-def _is_foreign(words: Sequence[str], code: str) -> bool:
+def _is_foreign(words: Sequence[str], code: str, script: Script) -> bool:
     """Slang and names are unfamiliar too, so another language has to fit clearly better."""
     common, distinct = _common(code), [word for word in set(words) if len(word) > 1]
-    familiar = sum(in_main_script(word, code) in common for word in distinct)
+    familiar = sum(script(word) in common for word in distinct)
     if len(distinct) < 4 or not common or familiar >= _FAMILIAR * len(distinct):
         return False
     cyrillic = re.search("[а-я]", "".join(distinct))
@@ -102,6 +104,6 @@ def _is_foreign(words: Sequence[str], code: str) -> bool:
         and sum(map(bool, map(_OTHER_CYRILLIC.search, distinct))) > 1 + len(distinct) / 25
     ):
         return True
-    needed = _familiarity(distinct, code) + 0.5 + 4 / len(distinct)
+    needed = _familiarity(distinct, code, script) + 0.5 + 4 / len(distinct)
     others = _CYRILLIC if cyrillic else _LATIN
     return any(_familiarity(distinct, other) > needed for other in others.split() if other != code)

@@ -1,6 +1,6 @@
 """Key terms, neighbourhood portraits, and what is compared, grouped and found by them."""
 
-from .building import portraits, spacing
+from .building import build_portraits, spacing
 from .clusters import clusters
 from .commands import portrait
 from .comparing import compare, related
@@ -9,12 +9,12 @@ from .duplicates import duplicates
 from .key_terms import terms
 
 __all__ = [
+    "build_portraits",
     "clusters",
     "compare",
     "concordance",
     "duplicates",
     "portrait",
-    "portraits",
     "related",
     "spacing",
     "terms",

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from textmine.api import Artifact, Corpus, Document, Layer, Space, annotator, builder
-from textmine.artifacts.portraits import Portraits, Rows, prominence, rarity, salience
+from textmine.artifacts.portraits import Portraits, Rows, idf, salience, term_frequencies
 from textmine.toolkit.arrays import Ints, Matrix, bounds_of, unit
-from textmine.toolkit.incremental import grew_from, renumbering
+from textmine.toolkit.incremental import renumbering
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.streams import Stream, distant_pairs, pair_key, stream_of
 from textmine.toolkit.terms import NAMES, is_stop_word
@@ -33,51 +33,55 @@ def spacing(documents: Sequence[Document]) -> Iterator[Layer]:
         yield Layer(terms.start, terms.end, after=after)
 
 
-@builder(provides="portraits", requires=("spacing", "lexicon", "space"), version=3)
-def portraits(corpus: Corpus) -> Artifact:
-    """Weigh every document's terms, and find the neighbours of the significant ones."""
+@builder(
+    name="portraits", provides="portraits", requires=("spacing", "lexicon", "space"), version=3
+)
+def build_portraits(corpus: Corpus) -> Artifact:
+    """Weigh every document's terms by TF-IDF, and find the neighbours of the significant ones."""
     space, stop_words = corpus.space(), corpus.language.stop_words
     if not space.own:
         return {}
-    lexicon = corpus.artifact("lexicon")
-    addition = corpus.addition() if grew_from(lexicon, len(corpus) - corpus.added) else None
+    lexicon = corpus.lexicon()
+    addition = corpus.addition() if lexicon.grew_from(len(corpus) - corpus.added) else None
     if addition and (before := corpus.previous("portraits")):
-        past, stream = _renumbered(before, space, lexicon["was"]), _stream(addition, space)
+        past, stream = _renumbered(before, space, lexicon.previous_rows), _stream(addition, space)
         pairs = past["pairs"]
     else:
-        past, stream, kinds = {}, _stream(corpus, space), lexicon["kinds"]
+        past, stream, kinds = {}, _stream(corpus, space), lexicon.kinds
         words = ~np.isin(kinds, [*NAMES, "PROPN", "X", "ADV"])
         pairs = distant_pairs(stream, words, np.isin(kinds, ["NOUN", "PHRASE"]))
-    general = space.own.artifact["general"]
+    general = space.own.general
     general = np.r_[general, 0.1 * general[pairs].min(axis=1)].astype(np.float32)
-    rows, terms, weights, counts = prominence(stream, pairs, len(space.own))
+    rows, terms, weights, counts = term_frequencies(stream, pairs, len(space.own))
     del stream
-    holders = np.bincount(np.r_[past["terms"], terms] if past else terms, minlength=len(general))
-    specific = rarity(holders, len(corpus), general)
-    specific *= salience([*lexicon["kinds"].tolist(), *["PAIR"] * len(pairs)])
+    document_counts = np.bincount(
+        np.r_[past["terms"], terms] if past else terms, minlength=len(general)
+    )
+    specific = idf(document_counts, len(corpus), general)
+    specific *= salience([*lexicon.kinds.tolist(), *["PAIR"] * len(pairs)])
     weights *= specific[terms]
     order = Rows.order(rows, weights)
     found = Rows.of(rows, terms, weights, corpus.added if past else len(corpus), order)
     corpus.advance(0.2)
 
-    drawn = Portraits(space, past or {"pairs": pairs}, stop_words)
-    sums = _sums(drawn, found)
+    portraits = Portraits(space, past or {"pairs": pairs}, stop_words)
+    sums = _sums(portraits, found)
     if not past:
-        drawn.average = (unit(sums).sum(axis=0) + _GENERAL_DOCUMENTS * drawn.average) / np.float32(
-            len(corpus) + _GENERAL_DOCUMENTS
-        )
+        portraits.average = (
+            unit(sums).sum(axis=0) + _GENERAL_DOCUMENTS * portraits.average
+        ) / np.float32(len(corpus) + _GENERAL_DOCUMENTS)
     roots = np.unique(found.terms[found.leading])
-    roots = roots[~drawn.has_tree(roots)]
+    roots = roots[~portraits.has_tree(roots)]
     grown = []
     for batch in np.array_split(roots, 1 + len(roots) // _TREES_AT_ONCE):
-        grown.append(drawn.trees(batch))
+        grown.append(portraits.trees(batch))
         corpus.advance(0.7 * len(batch) / max(len(roots), 1))
     made: dict[str, Any] = {
         "lengths": np.diff(found.bounds),
         "terms": found.terms,
         "weights": found.weights,
         "counts": counts[order].astype(np.int32),
-        "centres": drawn.centred(sums),
+        "centres": portraits.centred(sums),
         "roots": roots,
         "trees": np.concatenate([below for below, _ in grown]),
         "closeness": np.concatenate([closeness for _, closeness in grown]),
@@ -85,7 +89,9 @@ def portraits(corpus: Corpus) -> Artifact:
     if past:
         made = {name: np.concatenate([past[name], rest]) for name, rest in made.items()}
     made["bounds"] = bounds_of(made.pop("lengths"))
-    by_term = _table(Rows(made["bounds"], made["terms"], made["weights"]), drawn.own_size).tocsc()
+    by_term = _table(
+        Rows(made["bounds"], made["terms"], made["weights"]), portraits.own_size
+    ).tocsc()
     return {
         **made,
         "documents": len(corpus),
@@ -94,9 +100,9 @@ def portraits(corpus: Corpus) -> Artifact:
         "holder_bounds": by_term.indptr.astype(np.int64),
         "holders": by_term.indices.astype(np.int32),
         "holder_weights": by_term.data,
-        **{name: drawn.pool[name] for name in ("pool", "trust", "families")},
-        "tree_of": _tree_of(made["roots"], drawn.own_size),
-        "average": drawn.average,
+        **{name: portraits.pool[name] for name in ("pool", "trust", "families")},
+        "tree_of": _tree_of(made["roots"], portraits.own_size),
+        "average": portraits.average,
     }
 
 
@@ -121,12 +127,12 @@ def _table(rows: Rows, size: int) -> Any:
     return csr_array((rows.weights, rows.terms, rows.bounds), (len(rows), size))
 
 
-def _sums(drawn: Portraits, rows: Rows) -> Matrix:
+def _sums(portraits: Portraits, rows: Rows) -> Matrix:
     """Each portrait's weighted sum of vectors, with no copy of the corpus's."""
-    assert drawn.space.own
-    table, first = _table(rows, drawn.own_size), drawn.first_pair
-    paired = table[:, first:] @ drawn.vectors(np.arange(first, drawn.own_size))
-    return table[:, :first] @ drawn.space.own.vectors + paired
+    assert portraits.space.own
+    table, first = _table(rows, portraits.own_size), portraits.first_pair
+    paired = table[:, first:] @ portraits.vectors(np.arange(first, portraits.own_size))
+    return table[:, :first] @ portraits.space.own.vectors + paired
 
 
 def _tree_of(roots: Ints, size: int) -> Ints:
@@ -143,7 +149,7 @@ def _renumbered(past: Artifact, space: Space, was: Ints) -> Artifact:
     order = np.argsort(pair_key(pairs[:, 0], pairs[:, 1]))
     size = len(was) + len(pairs)
     # A word of the base that the added documents use is now the corpus's own.
-    outsiders, in_base = size + np.arange(len(space.base)), space.own.artifact["base_rows"]
+    outsiders, in_base = size + np.arange(len(space.base)), space.own.base_rows
     adopted = np.flatnonzero((was < 0) & (in_base >= 0))
     outsiders[in_base[adopted]] = adopted
     now = np.r_[rows, len(was) + renumbering(order), outsiders].astype(np.int32)

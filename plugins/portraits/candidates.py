@@ -30,10 +30,10 @@ class Candidate:
     alone: int = 0
 
 
-def numbers_of(document: Document, drawn: Portraits) -> Ints:
+def numbers_of(document: Document, portraits: Portraits) -> Ints:
     """The number of each row of the `terms` layer, or -1 for a stop word."""
     terms = document["terms"]
-    return np.fromiter(map(drawn.spelt, terms["term"], terms["kind"]), np.int64, len(terms))
+    return np.fromiter(map(portraits.spelt, terms["term"], terms["kind"]), np.int64, len(terms))
 
 
 def candidates(document: Document, numbers: Ints) -> list[Candidate]:

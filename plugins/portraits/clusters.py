@@ -20,7 +20,6 @@ from textmine.api import (
     command,
     require,
 )
-from textmine.artifacts.portraits import typical
 from textmine.toolkit.clustering import cluster
 
 _NAMING = 3
@@ -65,15 +64,17 @@ def clusters(
         require(Effect.TAKES_LONG, "clustering so many documents")
     found = []
     for code in built.languages:
-        if lang in (None, code) and (drawn := workspace.built.portraits(code)).artifact:
+        if lang in (None, code) and (portraits := built.portraits(code)).documents:
             entries = built.entries(code)
-            groups, fit = cluster(drawn.artifact["centres"], count, seed or 0)
+            groups, fit = cluster(portraits.centres, count, seed or 0)
             for group in np.unique(groups):
                 rows = np.flatnonzero(groups == group)
                 ids = [
                     entries[row].id for row in rows[np.argsort(-fit[rows], kind="stable")].tolist()
                 ]
-                terms = [*map(drawn.text, typical(drawn, groups == group).terms[:top].tolist())]
+                terms = [
+                    *map(portraits.text, portraits.typical(groups == group).terms[:top].tolist())
+                ]
                 found.append(Cluster(", ".join(terms[:_NAMING]), code, len(ids), terms, ids))
     if not found:
         raise TextmineError("the workspace has no such documents", "see `textmine status`")

@@ -112,13 +112,13 @@ def portrait(
 
 def _branches(subject: Subject, top: int, depth: int, width: int, widely: bool) -> Iterator[Branch]:
     """A lone term's neighbours are sought `widely`, among all the words of the language."""
-    drawn: Portraits = subject.drawn.widened() if widely else subject.drawn
+    portraits: Portraits = subject.portraits.widened() if widely else subject.portraits
     roots, weights = subject.terms.terms[:top], subject.terms.weights[:top].tolist()
-    trees = (rows.tolist() for rows in drawn.trees(roots, depth, width))
+    trees = (rows.tolist() for rows in portraits.trees(roots, depth, width))
     for root, weight, below, closeness in zip(roots.tolist(), weights, *trees):
-        placed = [Branch(drawn.text(root), weight)]
+        placed = [Branch(portraits.text(root), weight)]
         for place, (term, near) in enumerate(zip(below, closeness)):
-            placed.append(Branch(drawn.text(term), weight * near))
+            placed.append(Branch(portraits.text(term), weight * near))
             if near > 0:
                 placed[place // width].neighbours.append(placed[-1])
         yield placed[0]

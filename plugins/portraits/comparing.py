@@ -107,11 +107,11 @@ def compare(
             f"{first.title} is in {first.lang} and {second.title} in {second.lang}",
             "each language has its own space; compare two things of one language",
         )
-    drawn, one, other = first.drawn, first.terms, second.terms
+    portraits, one, other = first.portraits, first.terms, second.terms
     score = 0.0
     if len(one.terms) and len(other.terms):
-        score = float(graded(blend(drawn, one, other, drawn.centre(other)[None]))[0])
-    met = matches(drawn, one, other)
+        score = float(graded(blend(portraits, one, other, portraits.centre(other)[None]))[0])
+    met = matches(portraits, one, other)
     # Under a long list of terms in common, those met through neighbours still get a place.
     through = [match for match in met if one.terms[match[0]] != other.terms[match[1]]]
     shown = {*through[: top // 3]}
@@ -120,18 +120,20 @@ def compare(
     def alone(rows: Rows, side: int) -> list[str]:
         taken = {match[side] for match in met}
         free = [term for place, term in enumerate(rows.terms.tolist()) if place not in taken]
-        return [*map(drawn.text, free[:top])]
+        return [*map(portraits.text, free[:top])]
 
     verdict = next(name for least, name in _VERDICTS.items() if score >= least)
-    shared = _named(drawn, one, other, [match for match in met if match in shown])
+    shared = _named(portraits, one, other, [match for match in met if match in shown])
     return Comparison(
         first.title, second.title, score, verdict, shared, alone(one, 0), alone(other, 1)
     )
 
 
-def _named(drawn: Portraits, a: Rows, b: Rows, met: Sequence[tuple[int, int, float]]) -> list[str]:
+def _named(
+    portraits: Portraits, a: Rows, b: Rows, met: Sequence[tuple[int, int, float]]
+) -> list[str]:
     pairs = ((int(a.terms[i]), int(b.terms[j])) for i, j, _ in met)
-    return [" ≈ ".join(map(drawn.text, dict.fromkeys(pair))) for pair in pairs]
+    return [" ≈ ".join(map(portraits.text, dict.fromkeys(pair))) for pair in pairs]
 
 
 @command(section="Documents", says=Path(__file__).parent, reads="workspace")
@@ -156,19 +158,19 @@ def related(
     (subjects,) = Subjects(workspace, lang).named([id], [file], [text], [term], [label])
     found = []
     for subject in subjects:
-        drawn, one = subject.drawn, subject.terms
-        if not drawn.artifact and subject.row is None:
+        portraits, one = subject.portraits, subject.terms
+        if not portraits.documents and subject.row is None:
             raise TextmineError(
                 f"the workspace has no documents in {subject.lang}",
                 f"ask in {' or '.join(built.languages)}, or name the language with --lang",
             )
         # Terms that have no vector, and that no document has, are near nothing.
-        if not ((one.terms < drawn.own_size).any() or drawn.centre(one).any()):
+        if not ((one.terms < portraits.own_size).any() or portraits.centre(one).any()):
             continue
-        entries, (rows, scores) = built.entries(subject.lang), nearest(drawn, one, top + 1)
+        entries, (rows, scores) = built.entries(subject.lang), nearest(portraits, one, top + 1)
         for row, score in zip(rows.tolist(), graded(scores).tolist()):
             if row != subject.row:
-                other = drawn.stored.take([row])
-                shared = _named(drawn, one, other, matches(drawn, one, other)[:_SHARED])
+                other = portraits.of_document(row)
+                shared = _named(portraits, one, other, matches(portraits, one, other)[:_SHARED])
                 found.append(Neighbour(entries[row].id, score, shared, entries[row].label))
     return Related(sorted(found, key=lambda item: -item.score)[:top], subjects[0].title)

@@ -21,7 +21,7 @@ from textmine.api import (
     Workspace,
     command,
 )
-from textmine.artifacts.portraits import GAP
+from textmine.artifacts.portraits import GAP, Portraits
 from textmine.artifacts.space import LONGEST_TERM
 from textmine.toolkit.arrays import Ints, Mask
 from textmine.toolkit.spelling import fold
@@ -106,14 +106,14 @@ def concordance(
 def _likely_rows(workspace: Workspace, lang: str, queries: Sequence[Query]) -> Iterator[Ints]:
     """First the documents in whose portrait it weighs most, then any others that have its words."""
     built = workspace.built
-    portraits, size = built.artifact(lang, "portraits"), built.languages[lang].documents
-    weight = np.ones(size)
+    made = built.languages[lang]
+    portraits = built.portraits(lang) if Portraits.NAME in made.artifacts else None
+    weight = np.ones(made.documents)
     for query in queries:
-        held = np.zeros(size)
         if portraits and query.row is not None:
-            places = slice(*portraits["holder_bounds"][query.row : query.row + 2])
-            held[portraits["holders"][places]] = portraits["holder_weights"][places]
-        weight *= held
+            weight *= portraits.dot_products(np.array([query.row]), np.ones(1))
+        else:
+            weight[:] = 0
     yield np.argsort(-weight, kind="stable")[: np.count_nonzero(weight)]
     others = weight == 0
     for spellings in (spellings for query in queries for spellings in query.words):
@@ -131,8 +131,8 @@ def _have(workspace: Workspace, lang: str, column: tuple[str, str], words: set[s
     hits = np.zeros(len(values), bool)
     for word in words:
         hits[[i for i, key in enumerate(keys) if word in key and word in words_of(key)]] = True
-    holders = np.searchsorted(bounds, np.flatnonzero(hits[codes]), "right") - 1
-    return np.bincount(holders, minlength=len(bounds) - 1) > 0
+    rows = np.searchsorted(bounds, np.flatnonzero(hits[codes]), "right") - 1
+    return np.bincount(rows, minlength=len(bounds) - 1) > 0
 
 
 def _lines(document: Document, queries: Sequence[Query]) -> Iterator[Line]:

@@ -10,9 +10,10 @@ from textmine.api import UsageError, printable, to_json
 from textmine.toolkit.files import replacing
 from textmine.toolkit.graphml import write_graphml
 from textmine.toolkit.plots import PICTURES, figure
+from textmine.toolkit.strings import shortened
 
 FORMATS = (".json", ".graphml", *PICTURES)
-_MOST_DRAWN = 1_500
+_MOST_TERMS = 1_500
 _LONGEST_LABEL = 28
 
 
@@ -66,9 +67,9 @@ def _graph(path: Path, branches: Sequence[Branch]) -> None:
 def _picture(path: Path, title: str, branches: Sequence[Branch]) -> None:
     """A ring for each level, around the title."""
     walked = list(_walk(branches))
-    if len(walked) > _MOST_DRAWN:
+    if len(walked) > _MOST_TERMS:
         raise UsageError(
-            f"a picture holds up to {_MOST_DRAWN:,} terms, not {len(walked):,}",
+            f"a picture holds up to {_MOST_TERMS:,} terms, not {len(walked):,}",
             "lower --depth, --width or --top, or write .graphml",
         )
     leaves = [branch for branch, _, _ in walked if not branch.neighbours]
@@ -89,8 +90,8 @@ def _picture(path: Path, title: str, branches: Sequence[Branch]) -> None:
         angle = angles.get(id(branch), 0.0)
         return step * (level + 1) * complex(math.cos(angle), math.sin(angle))
 
-    with figure(path, 2 * reach, 2 * reach) as drawn:
-        axes = drawn.add_subplot(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
+    with figure(path, 2 * reach, 2 * reach) as canvas:
+        axes = canvas.add_subplot(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
         axes.axis("off")
         root = -1
         for branch, parent, level in walked:
@@ -109,7 +110,7 @@ def _picture(path: Path, title: str, branches: Sequence[Branch]) -> None:
             axes.text(
                 label.real,
                 label.imag,
-                _label(branch.term),
+                printable(shortened(branch.term, _LONGEST_LABEL)),
                 rotation=math.degrees(angles[id(branch)]) + 180 * left,
                 rotation_mode="anchor",
                 ha="right" if left else "left",
@@ -118,10 +119,5 @@ def _picture(path: Path, title: str, branches: Sequence[Branch]) -> None:
                 weight="normal" if level else "bold",
                 bbox=backing,
             )
-        axes.text(
-            0, 0, _label(title), ha="center", va="center", size=12, weight="bold", bbox=backing
-        )
-
-
-def _label(text: str) -> str:
-    return printable(text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…")
+        name = printable(shortened(title, _LONGEST_LABEL))
+        axes.text(0, 0, name, ha="center", va="center", size=12, weight="bold", bbox=backing)

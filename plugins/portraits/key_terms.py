@@ -23,7 +23,7 @@ from textmine.api import (
     in_batches,
     language_data,
 )
-from textmine.artifacts.portraits import GAP, RAREST, Portraits, rarity
+from textmine.artifacts.portraits import GAP, RAREST, Portraits, idf
 from textmine.toolkit.arrays import Ints, Vector
 from textmine.toolkit.streams import pair_places
 from textmine.toolkit.terms import NAMES
@@ -100,16 +100,16 @@ def featurized(
             numbers_of(d, portraits[d.lang]) if d.layers else np.zeros(0, int) for d in batch
         ]
         sizes = Counter(document.lang for document in batch)
-        holders: dict[str, Counter[int]] = {code: Counter() for code in sizes}
+        document_counts: dict[str, Counter[int]] = {code: Counter() for code in sizes}
         for document, held in zip(batch, numbers):
-            holders[document.lang].update(set(held.tolist()))
+            document_counts[document.lang].update(set(held.tolist()))
         for document, held in zip(batch, numbers):
             code, found, features = document.lang, [], {}
             if held.max(initial=-1) >= 0:
                 found = [*candidates(document, held), *_distant(document, portraits[code])]
             if found:
                 features = _features(
-                    document, found, held, portraits[code], holders[code], sizes[code]
+                    document, found, held, portraits[code], document_counts[code], sizes[code]
                 )
             yield document, found, features
 
@@ -119,7 +119,7 @@ def _features(
     found: Sequence[Candidate],
     numbers: Ints,
     portraits: Portraits,
-    holders: Counter[int],
+    document_counts: Counter[int],
     inputs: int,
 ) -> Features:
     kept = numbers[numbers >= 0].tolist()
@@ -128,11 +128,11 @@ def _features(
         return_index=True,
         return_counts=True,
     )
-    general, rare = portraits.general(words), portraits.rarity(words)
+    general, rare = portraits.general(words), portraits.idf(words)
     vectors = portraits.vectors(words)
     centre = portraits.centred(((1 + np.log(counts)) * rare * (1 + 3 / (1 + first / 15))) @ vectors)
-    if not portraits.artifact:
-        rare = rarity(np.array([holders[word] for word in words.tolist()]), inputs, general)
+    if not portraits.documents:
+        rare = idf(np.array([document_counts[word] for word in words.tolist()]), inputs, general)
     lengths = np.array([len(candidate.words) for candidate in found])
     starts = np.cumsum(lengths) - lengths
     places = np.searchsorted(words, [word for candidate in found for word in candidate.words])

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from textmine.artifacts.portraits import DEPTH, LEADING, Portraits, Rows
-from textmine.toolkit.arrays import Ints, Matrix, Vector, gather, row_ids, top_k
+from textmine.toolkit.arrays import Ints, Matrix, Vector, row_ids, top_k
 
-# How much of a term's weight each level of its neighbours gets, times their closeness.
-_NEIGHBOUR_SHARE = 1.0
 _CENTRE_SHARE = 0.4
 # From the blend of cosines to the scale on which people grade, from unrelated to one story.
 _GRADES = ((0.0, 0.05, 0.15, 0.3, 0.45, 0.65, 1.0), (0.0, 0.09, 0.23, 0.53, 0.7, 0.9, 1.0))
@@ -19,8 +17,8 @@ _ROWS_AT_ONCE = 1_000
 
 
 @dataclass(frozen=True)
-class Spread:
-    """Whole portraits, an item for each place in a tree. `roots` are places in the `Rows`."""
+class _Expanded:
+    """Portraits with their neighbours, flattened. `roots` are places in the `Rows`."""
 
     rows: Ints
     terms: Ints
@@ -28,16 +26,16 @@ class Spread:
     roots: Ints
 
 
-def spread(drawn: Portraits, rows: Rows, depth: int = DEPTH) -> Spread:
+def expand(portraits: Portraits, rows: Rows, depth: int = DEPTH) -> _Expanded:
     leading = np.flatnonzero(rows.leading)
-    below, closeness = drawn.trees(rows.terms[leading], depth)
+    below, closeness = portraits.trees(rows.terms[leading], depth)
     roots = np.r_[np.arange(len(rows.terms)), leading.repeat(below.shape[1])]
-    shares = np.r_[np.ones(len(rows.terms)), _NEIGHBOUR_SHARE * closeness.ravel() ** 2]
+    shares = np.r_[np.ones(len(rows.terms)), closeness.ravel() ** 2]
     terms = np.r_[rows.terms, below.ravel()]
-    return Spread(row_ids(rows.bounds)[roots], terms, rows.weights[roots] * shares, roots)
+    return _Expanded(row_ids(rows.bounds)[roots], terms, rows.weights[roots] * shares, roots)
 
 
-def overlaps(one: Spread, others: Spread, size: int) -> Vector:
+def _cosines(one: _Expanded, others: _Expanded, size: int) -> Vector:
     """The cosine between one whole portrait and each of the others."""
     keys, places = np.unique(others.rows.astype(np.int64) << 32 | others.terms, return_inverse=True)
     rows, terms, weights = keys >> 32, keys & 0xFFFFFFFF, np.bincount(places, others.weights)
@@ -46,9 +44,11 @@ def overlaps(one: Spread, others: Spread, size: int) -> Vector:
     return np.bincount(rows, weights * table[terms], size) / np.maximum(lengths, 1e-12)
 
 
-def blend(drawn: Portraits, one: Rows, others: Rows, centres: Matrix, depth: int = DEPTH) -> Vector:
-    overlap = overlaps(spread(drawn, one, depth), spread(drawn, others, depth), len(others))
-    centre = drawn.centre(one)
+def blend(
+    portraits: Portraits, one: Rows, others: Rows, centres: Matrix, depth: int = DEPTH
+) -> Vector:
+    overlap = _cosines(expand(portraits, one, depth), expand(portraits, others, depth), len(others))
+    centre = portraits.centre(one)
     if not (centre.any() and centres.any()):
         return overlap
     return (1 - _CENTRE_SHARE) * overlap + _CENTRE_SHARE * (centres @ centre)
@@ -59,23 +59,27 @@ def graded(blended: Vector) -> Vector:
 
 
 def nearest(
-    drawn: Portraits, one: Rows, top: int, depth: int = DEPTH, centre: bool = True
+    portraits: Portraits, one: Rows, top: int, depth: int = DEPTH, centre: bool = True
 ) -> tuple[Ints, Vector]:
     """The corpus's rows that are most like a portrait, and their blended cosines.
 
-    The terms' index and the centres make a shortlist, whose whole portraits are then compared.
+    An inverted index and the centres make a shortlist, whose whole portraits are then compared.
     """
-    stored, wide = drawn.artifact, spread(drawn, one, min(depth, 1))
-    held = np.flatnonzero((wide.terms < drawn.own_size) & (wide.roots < 2 * LEADING))
-    bounds, places = gather(stored["holder_bounds"], wide.terms[held])
-    products = stored["holder_weights"][places] * wide.weights[held].repeat(np.diff(bounds))
-    rough = np.bincount(stored["holders"][places], products, stored["documents"]).astype(np.float32)
+    wide = expand(portraits, one, min(depth, 1))
+    held = np.flatnonzero((wide.terms < portraits.own_size) & (wide.roots < 2 * LEADING))
+    rough = portraits.dot_products(wide.terms[held], wide.weights[held]).astype(np.float32)
     if centre:
-        rough += stored["centres"] @ drawn.centre(one)
+        rough += portraits.centres @ portraits.centre(one)
     rows = top_k(rough, top + _SHORTLIST)
     scores = np.concatenate(
         [
-            blend(drawn, one, drawn.stored.take(batch), stored["centres"][batch] * centre, depth)
+            blend(
+                portraits,
+                one,
+                portraits.stored.take(batch),
+                portraits.centres[batch] * centre,
+                depth,
+            )
             for batch in np.array_split(rows, 1 + len(rows) // _ROWS_AT_ONCE)
         ]
     )
@@ -83,7 +87,7 @@ def nearest(
     return rows[order], scores[order]
 
 
-def matches(drawn: Portraits, a: Rows, b: Rows) -> list[tuple[int, int, float]]:
+def matches(portraits: Portraits, a: Rows, b: Rows) -> list[tuple[int, int, float]]:
     """Places in two portraits that answer to each other, and how strongly, the strongest first.
 
     A term answers to itself, or else to one whose neighbourhood is much its own.
@@ -94,14 +98,14 @@ def matches(drawn: Portraits, a: Rows, b: Rows) -> list[tuple[int, int, float]]:
     ]
     free_a, free_b = (np.setdiff1d(np.flatnonzero(r.leading), x) for r, x in ((a, in_a), (b, in_b)))
     trees_a, trees_b = (
-        np.c_[terms, drawn.trees(terms)[0]] for terms in (a.terms[free_a], b.terms[free_b])
+        np.c_[terms, portraits.trees(terms)[0]] for terms in (a.terms[free_a], b.terms[free_b])
     )
     same = trees_a[:, None, :, None] == trees_b[None, :, None, :]
     under = same[:, :, 0].any(axis=2) | same[:, :, :, 0].any(axis=2)
-    cosines = drawn.vectors(a.terms[free_a]) @ drawn.vectors(b.terms[free_b]).T
-    # Two people are not one for keeping the same company.
+    cosines = portraits.vectors(a.terms[free_a]) @ portraits.vectors(b.terms[free_b]).T
+    # Two people are not one for having the same neighbours.
     things_a, things_b = (
-        np.array([drawn.kind(term) != "PERSON" for term in trees[:, 0].tolist()], bool)
+        np.array([portraits.kind(term) != "PERSON" for term in trees[:, 0].tolist()], bool)
         for trees in (trees_a, trees_b)
     )
     cosines *= (

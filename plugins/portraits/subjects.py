@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from textmine.api import InputError, Source, TextmineError, Workspace, choices
-from textmine.artifacts.portraits import Portraits, Rows, typical
+from textmine.artifacts.portraits import Portraits, Rows
+from textmine.toolkit.strings import shortened
 
 _LONGEST_TITLE = 60
 
@@ -18,7 +20,7 @@ class Subject:
 
     title: str
     lang: str
-    drawn: Portraits
+    portraits: Portraits
     terms: Rows
     row: int | None = None
 
@@ -28,7 +30,7 @@ class Subjects:
 
     def __init__(self, workspace: Workspace, lang: str | None) -> None:
         self._workspace, self._built, self._lang = workspace, workspace.built, lang
-        self._drawers: dict[str, Portraits] = {}
+        self._portraits = cache(workspace.built.portraits)
 
     def named(
         self,
@@ -47,18 +49,10 @@ class Subjects:
             *(self.corpus(label) for label in labels if label is not None),
         ]
 
-    def _drawn(self, lang: str) -> Portraits:
-        if lang not in self._drawers:
-            self._drawers[lang] = self._workspace.built.portraits(lang)
-        return self._drawers[lang]
-
     def _document(self, id: str) -> Subject:
         lang, row = self._built.locate(id)
-        drawn = self._drawn(lang)
-        terms = (
-            drawn.stored.take([row]) if drawn.artifact else Rows.one(np.zeros(0, int), np.zeros(0))
-        )
-        return Subject(id, lang, drawn, terms, row)
+        portraits = self._portraits(lang)
+        return Subject(id, lang, portraits, portraits.of_document(row), row)
 
     def _input(self, title: str, source: Source) -> Subject:
         documents = self._workspace.analyse(source, self._lang, workers=1)
@@ -69,16 +63,17 @@ class Subjects:
             raise InputError(
                 "the text has no words in a known language", "--lang names its language"
             )
-        title = " ".join(title[: 2 * _LONGEST_TITLE].split())
-        title = title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 1] + "…"
-        drawn = self._drawn(document.lang)
-        return Subject(title, document.lang, drawn, drawn.read([document]))
+        title = shortened(" ".join(title[: 2 * _LONGEST_TITLE].split()), _LONGEST_TITLE)
+        portraits = self._portraits(document.lang)
+        return Subject(title, document.lang, portraits, portraits.read([document]))
 
     def _term(self, word: str) -> Subject:
         lang = self._lang or self._built.language_of([str(word)])
-        drawn = self._drawn(lang)
-        term = drawn.space.term(str(word))
-        return Subject(term.text, lang, drawn, Rows.one(np.array([drawn.number(term)]), np.ones(1)))
+        portraits = self._portraits(lang)
+        term = portraits.space.term(str(word))
+        return Subject(
+            term.text, lang, portraits, Rows.one(np.array([portraits.number(term)]), np.ones(1))
+        )
 
     def corpus(self, label: str | None = None) -> list[Subject]:
         """The terms of all documents or of one class, in each language that has some."""
@@ -86,13 +81,13 @@ class Subjects:
         built.require()
         subjects = []
         for code in built.languages:
-            if self._lang in (None, code) and (drawn := self._drawn(code)).artifact:
+            if self._lang in (None, code) and (portraits := self._portraits(code)).documents:
                 wanted = label and label.strip().casefold()
                 labels = [entry.label and entry.label.casefold() for entry in built.entries(code)]
                 members = np.array([label is None or held == wanted for held in labels])
                 if members.any():
                     title = self._workspace.path.name if label is None else label
-                    subjects.append(Subject(title, code, drawn, typical(drawn, members)))
+                    subjects.append(Subject(title, code, portraits, portraits.typical(members)))
         if not subjects and label is not None:
             names = [name for language in built.languages.values() for name in language.labels]
             hint = (

@@ -1,13 +1,13 @@
 """Terms: the names and content words of a document, each as one unit."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from textmine.api import Document, Layer, annotator
+from textmine.api import Document, Language, Layer, annotator
 from textmine.toolkit.batches import over_tokens, respaced
 from textmine.toolkit.memo import memoize
-from textmine.toolkit.spelling import fold, in_main_script
+from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import NAMES, NOT_NAMES
 
 _CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV", "X"}
@@ -16,18 +16,19 @@ _LONGEST_NAME = 8
 
 
 @annotator(provides="terms", requires=("tokens", "morphology", "entities", "groups"), version=2)
-def terms(documents: Sequence[Document], *, stop_words: Sequence[str] = ()) -> Iterator[Layer]:
+def terms(
+    documents: Sequence[Document], language: Language, *, stop_words: Sequence[str] = ()
+) -> Iterator[Layer]:
     """Make each name and each content word a term.
 
     `form` is how the text spells it. `phrase` is the dictionary form of the noun group that it
     opens with the next term, if it does. `stop_words` are never terms, in any inflection.
     """
-    for document in documents:
-        stopped = {fold(in_main_script(str(word), document.lang)) for word in stop_words}
-        yield _terms(document, stopped)
+    stopped = {fold(language.script(str(word))) for word in stop_words}
+    return (_terms(document, language.script, stopped) for document in documents)
 
 
-def _terms(document: Document, stopped: set[str]) -> Layer:
+def _terms(document: Document, script: Callable[[str], str], stopped: set[str]) -> Layer:
     tokens, morphology, groups = document["tokens"], document["morphology"], document["groups"]
     forms, lemmas, parts = tokens["form"], morphology["lemma"], morphology["pos"]
     names = _names(document)
@@ -47,9 +48,9 @@ def _terms(document: Document, stopped: set[str]) -> Layer:
             if pos == "NOUN" and document.lang == "ru" and _has_own_capital(forms, place):
                 term = term.capitalize()
             rows.append([place, place + 1, term, pos, forms[place], None])
-    if document.lang == "sr":
+    if script is not str:
         for row in rows:
-            row[2], row[4] = in_main_script(row[2], "sr"), in_main_script(row[4], "sr")
+            row[2], row[4] = script(row[2]), script(row[4])
     if stopped:
         gone = {row[0] for row in rows if fold(row[2]) in stopped or fold(row[4]) in stopped}
         for row in rows:

@@ -8,14 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textmine.api import BASE, Artifact, Corpus, builder
+from textmine.artifacts import Lexicon
 from textmine.artifacts.finder import Vectors
-from textmine.artifacts.twin_uses import twins_in_corpus
 from textmine.toolkit.aliases import acronyms, is_acronym, merged
 from textmine.toolkit.arrays import Ints, Mask, bounds_of, commonest, encode
 from textmine.toolkit.incremental import by_count
+from textmine.toolkit.rules import is_word
 from textmine.toolkit.spelling import fold, has_capitals_of
 from textmine.toolkit.terms import NAMES, is_stop_word, without_overlaps
 from textmine.toolkit.vocabulary import TWIN, Vocabulary
+
+from .twins import twins_in_corpus
 
 _DWARFED = 10
 
@@ -27,7 +30,7 @@ _DWARFED = 10
     prepare=partial(import_module, "gensim.models.phrases"),
 )
 def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45) -> Artifact:
-    """Count the terms, and join those that gensim scores as phrases."""
+    """Count the terms, and join the pairs that NPMI scores as phrases."""
     addition = corpus.addition()
     if addition and (past := corpus.previous("lexicon")):
         return _grown(past, addition)
@@ -97,7 +100,7 @@ def _counted(
     stop_words, base = corpus.language.stop_words, corpus.space().base
     kept = np.array([not is_stop_word(term, stop_words, base) for term in spellings], bool)[spelt]
     folded = [*map(fold, spellings)]
-    twins = twins_in_corpus(base, spellings, folded, spelt, kind_names, kinds, past)
+    twins = twins_in_corpus(base, spellings, folded, spelt, kind_names, kinds, Lexicon(past or {}))
 
     # Phrases join the terms' spellings, so that a phrase and a name spelt alike are one term.
     keys, key_of = encode(
@@ -174,7 +177,7 @@ def _key(twins: Mapping[str, str], text: str, key: str) -> str:
 def _are_phrases(
     terms: Ints, phrases: Ints, opens: Mask, keys: Sequence[str], least: int, threshold: float
 ) -> Mask:
-    """Where a noun group's two terms stand together more than chance explains."""
+    """Where a noun group's two terms stand together more than chance explains, by NPMI."""
     from gensim.models.phrases import Phrases
 
     places = np.flatnonzero(opens)
@@ -251,6 +254,4 @@ def _merges(
 
 
 def _count_words(corpus: Corpus) -> int:
-    return sum(
-        n for form, n in corpus.counts("tokens", "form").items() if any(map(str.isalnum, form))
-    )
+    return sum(n for form, n in corpus.counts("tokens", "form").items() if is_word(form))

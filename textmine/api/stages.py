@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, get_args, get_type_hints
 
 from textmine.api.languages import Language
-from textmine.artifacts import Lexicon, Space
+from textmine.artifacts import Duplicates, Lexicon, Network, Portraits, Space
 from textmine.document import Document
 from textmine.toolkit.arrays import Artifact, Ints
 
@@ -58,7 +58,14 @@ class Router(Stage):
 
 
 class Annotator(Stage):
-    """`run(documents)` gives each document's new layers: a Layer, or a mapping of names to them."""
+    """`run(documents)` gives each document's new layers: a Layer, or a mapping of names to them.
+
+    `run(documents, language)` is also given their `Language`.
+    """
+
+    @property
+    def takes_language(self) -> bool:
+        return "language" in inspect.signature(self.run).parameters.keys() - self.options
 
 
 class Builder(Stage):
@@ -112,9 +119,22 @@ class Corpus(Protocol):
 
     def lexicon(self) -> Lexicon:
         """The corpus's terms, for a stage that requires "lexicon"."""
+        return Lexicon(self.artifact(Lexicon.NAME))
 
     def space(self) -> Space:
         """The base vectors, joined with the corpus's own for a stage that requires "space"."""
+
+    def portraits(self) -> Portraits:
+        """The documents' portraits, for a stage that requires "portraits"."""
+        return Portraits(self.space(), self.artifact(Portraits.NAME), self.language.stop_words)
+
+    def network(self) -> Network | None:
+        """The entities and their links, if there are any, for a stage that requires "network"."""
+        return Network(found) if (found := self.artifact(Network.NAME)) else None
+
+    def duplicates(self) -> Duplicates:
+        """The documents that repeat an earlier one, for a stage that requires "duplicates"."""
+        return Duplicates(self.artifact(Duplicates.NAME))
 
 
 Kind = TypeVar("Kind", bound=Stage)

@@ -1,7 +1,9 @@
 """A typed reader for each artifact that plugins share."""
 
+from textmine.artifacts.duplicates import Duplicates
 from textmine.artifacts.lexicon import Lexicon
+from textmine.artifacts.network import Network
 from textmine.artifacts.portraits import Portraits
 from textmine.artifacts.space import Space
 
-__all__ = ["Lexicon", "Portraits", "Space"]
+__all__ = ["Duplicates", "Lexicon", "Network", "Portraits", "Space"]

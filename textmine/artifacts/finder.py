@@ -4,12 +4,15 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from textmine.errors import TextmineError, UnknownWordError
-from textmine.toolkit.arrays import Artifact, Matrix, Vector, unit
+from textmine.errors import TextmineError, UnknownWordError, WorkspaceError
+from textmine.toolkit.arrays import Artifact, Ints, Matrix, Vector, unit
 from textmine.toolkit.spelling import fold, has_capitals_of
+from textmine.toolkit.strings import StringMap
 from textmine.toolkit.vocabulary import Vocabulary
 
 LONGEST_TERM = 200
@@ -34,7 +37,9 @@ class Vectors(Vocabulary):
     """A vocabulary with unit vectors.
 
     `weight` covers the first rows, which alone are offered as answers. It scales their cosines,
-    and is lower for a vector that rests on less evidence.
+    and is lower for a vector that rests on less evidence. `parts` has bits for parts of speech.
+    Only a base has each term's `family`, and may have `raw_vectors`, as they were published. Only a
+    corpus has `counts`, `kinds`, each term's `general` frequency, and its row in `base_rows` or -1.
     """
 
     def __init__(self, artifact: Artifact) -> None:
@@ -42,6 +47,14 @@ class Vectors(Vocabulary):
         self.artifact = artifact
         self.vectors: Matrix = artifact["vectors"]
         self.weight: Vector = artifact["weight"]
+        nothing = np.zeros(0, np.int32)
+        self.parts: Ints = artifact.get("parts", nothing)
+        self.family: Ints = artifact.get("family", nothing)
+        self.raw_vectors: Matrix | None = artifact.get("raw.vectors")
+        self.counts: Ints = artifact.get("counts", nothing)
+        self.kinds: NDArray[np.str_] = artifact.get("kinds", nothing)
+        self.general: Vector = artifact.get("general", nothing)
+        self.base_rows: Ints = artifact.get("base_rows", nothing)
 
     def meaning(self, text: str, corpus: Vocabulary | None = None) -> int | None:
         """As `spelt`, but "who" says nothing of "WHO", nor a word of its twin in the corpus."""
@@ -59,7 +72,17 @@ class Vectors(Vocabulary):
         row = self.meaning(text)
         return row if row is not None and fold(self.terms[row]) == fold(text) else None
 
+    def raw_vector(self, form: str) -> Vector | None:
+        """A word form's vector as it was published, with its length."""
+        row = None if self.raw_vectors is None else self._raw_forms.get(fold(form))
+        return None if row is None else self.artifact["raw.vectors"][row].astype("f")
+
+    @cached_property
+    def _raw_forms(self) -> StringMap:
+        return StringMap(self.artifact, "raw")
+
     def scores(self, queries: Matrix, out: Matrix | None = None) -> Matrix:
+        """The dot product of each query with each answer."""
         return np.matmul(queries, self.vectors[: len(self.weight)].T, out=out)
 
 
@@ -68,6 +91,8 @@ class Finder:
 
     With `corpus_only`, the base helps to read words but gives no vectors and no answers.
     """
+
+    NAME = "space"
 
     def __init__(
         self,
@@ -82,6 +107,34 @@ class Finder:
         self._corpus_only = corpus_only
         self._parts = [part for part in (self.own, None if corpus_only else self.base) if part]
         self._lemmas = lemmas
+
+    @classmethod
+    def open(
+        cls,
+        read: Callable[[str], Artifact],
+        base: Artifact | None,
+        which: str,
+        language: str,
+        lemmas: Callable[[str], Iterable[str]],
+    ) -> Self:
+        """The "joined", "base" or "corpus" space of the artifacts that `read` gives by name."""
+        own = None if which == "base" else read(cls.NAME)
+        if which == "corpus":
+            trained = read("word2vec").get("vectors", ())
+            if not (own and len(trained)):
+                raise WorkspaceError(
+                    f"no {language} documents have been trained on",
+                    "build more of them, or ask without --space corpus",
+                    private=False,
+                )
+            own = {**own, "vectors": trained, "weight": own["weight"][: len(trained)]}
+        if not (base or own):
+            raise WorkspaceError(
+                f"{language} has no vectors here",
+                "build documents in it, or see `textmine vectors import --help`",
+                private=False,
+            )
+        return cls(base, own, lemmas, corpus_only=which == "corpus")
 
     def term(self, word: str) -> Term:
         """The term for a word or phrase in any inflection, and any case that keeps its meaning."""
@@ -224,13 +277,14 @@ class Finder:
         )
 
     def own_term(self, row: int) -> Term:
+        """The term in a row of the corpus's vocabulary."""
         assert self.own
         return Term(self.own.terms[row], self.own.vectors[row], row)
 
     def family(self, text: str, base_row: int | None = None) -> int | str:
         """What a term shares with its inflections, as "run" does with "running"."""
         row = self.base.meaning(text, self.own) if base_row is None else base_row
-        return fold(text) if row is None else int(self.base.artifact["family"][row])
+        return fold(text) if row is None else int(self.base.family[row])
 
     def commonness(self, text: str) -> float:
         """A term's share of the running words in general language, or 0 if the base lacks it."""
@@ -263,6 +317,7 @@ class Finder:
         return term.text if term else next(iter(self._lemmas(fold(word)[:LONGEST_TERM])), word)
 
     def completions(self, prefix: str, top: int = 20) -> list[str]:
+        """The commonest terms that start so."""
         found = (text for part in self._parts for text in part.completions(fold(prefix), top))
         offered = self._distinct((text for text in found if not self.is_obscene(text)), top)
         return sorted(offered, key=lambda text: self._is_other_twin(text, prefix))

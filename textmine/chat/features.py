@@ -1,4 +1,4 @@
-"""What the question reader's two models see of a line."""
+"""What the intent model's two models see of a line."""
 
 import math
 from collections import Counter
@@ -54,7 +54,7 @@ class Describer:
         if term is None or row is None:
             return Word(key, "unknown", 4, None)
         band = int(min(max(-math.log10(base.frequency[row]) * 1.5 - 4.5, 0), 4))
-        kind = f"{base.artifact['parts'][row]}{'' if term.text.islower() else 'N'}"
+        kind = f"{base.parts[row]}{'' if term.text.islower() else 'N'}"
         return Word(fold(term.text), kind, band, term.vector)
 
     def words(self, tokens: Sequence[Token]) -> list[Word]:

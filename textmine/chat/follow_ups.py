@@ -6,7 +6,7 @@ from typing import Any
 
 from textmine.api import Term
 from textmine.chat import wording
-from textmine.chat.lexicon import Lexicon
+from textmine.chat.lookup import WordLookup
 from textmine.chat.phrases import one_term, several_terms
 from textmine.chat.templates import tokenize
 from textmine.chat.understanding import Intent, without_count
@@ -27,7 +27,7 @@ class Last:
     doubt: tuple[str, list[str]] | None = None
 
 
-def follow_up(line: str, last: Last, host: Host, lexicon: Lexicon) -> tuple[Intent, int] | None:
+def follow_up(line: str, last: Last, host: Host, lookup: WordLookup) -> tuple[Intent, int] | None:
     """The question that the line amounts to, and how many of its answers to pass over."""
     tokens, count = without_count(tokenize(line[:200]))
     words = [t for t in tokens if t.is_word and t.key not in ("please", "pls", "пожалуйста", "пж")]
@@ -54,12 +54,12 @@ def follow_up(line: str, last: Last, host: Host, lexicon: Lexicon) -> tuple[Inte
         top = last.shown + (count or min(last.shown, 10))
         return Intent(intent.command, {**intent.options, "top": top}), last.shown
     if (about := rest("why")) is not None and (why := host.table("role").get("why")):
-        answer = one_term(about, lexicon) if about else next(iter(_answers(last.result)), None)
+        answer = one_term(about, lookup) if about else next(iter(_answers(last.result)), None)
         terms = [answer, *last.terms] if answer else last.terms
         return (
             (Intent(why, {why.arguments[0].name: list(dict.fromkeys(terms))}), 0) if terms else None
         )
-    if (about := rest("instead")) and (terms := several_terms(about, lexicon)):
+    if (about := rest("instead")) and (terms := several_terms(about, lookup)):
         options = _with_terms(intent, terms, adding=rest("adding") is not None)
         return (Intent(intent.command, options), 0) if options else None
     return None

@@ -1,4 +1,4 @@
-"""Reading a question that fits no template: which command it calls for, and about what."""
+"""Guess a question that fits no template: which command it calls for, and about what."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -11,8 +11,8 @@ from textmine.api.parameters import REQUIRED, Limits
 from textmine.artifacts.space import Space
 from textmine.chat.features import Describer
 from textmine.chat.intent_training import NONE, cues_of, examples, learn
-from textmine.chat.lexicon import Lexicon
 from textmine.chat.logistic import Logistic
+from textmine.chat.lookup import WordLookup
 from textmine.chat.phrases import names_in, term_of
 from textmine.chat.templates import Token
 from textmine.store.objects import digest
@@ -28,7 +28,7 @@ _SURE_ENOUGH, _SURE_ALONE = -2.5, -0.7
 
 
 @dataclass(frozen=True)
-class Reading:
+class Guess:
     command: Command
     terms: list[str]
     # Words that look like arguments, and that the command has no place for.
@@ -44,7 +44,7 @@ class _Subject:
 
 
 class IntentModel:
-    """One language's reader. It is trained on first use, and kept in the cache."""
+    """One language's model. It is trained on first use, and kept in the cache."""
 
     def __init__(self, workspace: Workspace, lang: str) -> None:
         commands, language = list(workspace.host.commands.values()), workspace.host.language(lang)
@@ -71,11 +71,11 @@ class IntentModel:
         self._tag = Logistic(model["tagger.features"], model["tagger.weights"])
         self._choose = Logistic(model["chooser.features"], model["chooser.weights"])
 
-    def __call__(self, tokens: Sequence[Token], lexicon: Lexicon) -> Reading | None:
-        glued = names_in(tokens, lexicon)  # Each makes one name with the token before.
+    def __call__(self, tokens: Sequence[Token], lookup: WordLookup) -> Guess | None:
+        glued = names_in(tokens, lookup)  # Each makes one name with the token before.
         chances = self._tags(tokens, "", glued)
         likely = self._likely(tokens, chances.argmax(axis=1).tolist())
-        best, reading = max(_SURE_ENOUGH, float(likely[self._names.index(NONE)])), None
+        best, guess = max(_SURE_ENOUGH, float(likely[self._names.index(NONE)])), None
         for place in np.argsort(-likely)[:_COMMANDS_TRIED].tolist():
             if self._names[place] == NONE:
                 continue
@@ -93,11 +93,11 @@ class IntentModel:
             # With no argument to bear it out, a guess has to be much surer.
             if score > best and (chosen or score > _SURE_ALONE):
                 terms, ignored = (
-                    [term_of(tokens[s.first : s.stop], lexicon) for s in group]
+                    [term_of(tokens[s.first : s.stop], lookup) for s in group]
                     for group in (chosen, [s for s in left if s.odds > -1 and command.arguments])
                 )
-                best, reading = score, Reading(command, terms, ignored)
-        return reading
+                best, guess = score, Guess(command, terms, ignored)
+        return guess
 
     def _tags(self, tokens: Sequence[Token], command: str, glued: Collection[int]) -> Matrix:
         chances = self._tag(*self._describer.of_tokens(tokens, command))

@@ -22,8 +22,8 @@ _ENOUGH_EXAMPLES = 20
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """A question. A tag is 1 where an argument starts, 2 inside one, and 0 elsewhere."""
+class _Example:
+    """A tagged question. A tag is 1 where an argument starts, 2 inside one, and 0 elsewhere."""
 
     command: str
     tokens: list[Token]
@@ -60,7 +60,7 @@ def _arguments(command: Command, language: Language, seed: int) -> list[str]:
     ]
 
 
-def _lesson(command: str, line: str) -> Lesson:
+def _example(command: str, line: str) -> _Example:
     spans = [
         (match.start() - 2 * number, match.end() - 2 * number - 2)
         for number, match in enumerate(re.finditer(r"\{[^{}]*\}", line))
@@ -70,17 +70,17 @@ def _lesson(command: str, line: str) -> Lesson:
         span = next((s for s in spans if s[0] < token.end and token.start < s[1]), None)
         tags.append(0 if span is None else 2 if span == last else 1)
         last = span
-    return Lesson(command, tokens, tags)
+    return _Example(command, tokens, tags)
 
 
 def learn(marked: Sequence[tuple[str, str]], cues: dict[str, list[str]], space: Space) -> Artifact:
     """One model finds a question's arguments, and the other its command."""
-    lessons = [lesson for example in marked if (lesson := _lesson(*example)).tokens]
+    parsed = [example for pair in marked if (example := _example(*pair)).tokens]
     describer = Describer(space, cues)
     seen = Counter(
         word.lemma
-        for lesson in lessons
-        for word, tag in zip(describer.words(lesson.tokens), lesson.tags)
+        for example in parsed
+        for word, tag in zip(describer.words(example.tokens), example.tags)
         if not tag
     )
     # A word seen once teaches what to make of a word never seen.
@@ -89,25 +89,25 @@ def learn(marked: Sequence[tuple[str, str]], cues: dict[str, list[str]], space: 
     named: list[list[str]] = []
     tags: list[int] = []
     dense = []
-    for lesson in lessons:
+    for example in parsed:
         # Out of scope, there are words that look like arguments; nothing says which.
-        for command in ("", lesson.command) if lesson.command != NONE else ():
-            rows, vectors = describer.of_tokens(lesson.tokens, command)
+        for command in ("", example.command) if example.command != NONE else ():
+            rows, vectors = describer.of_tokens(example.tokens, command)
             named += rows
-            tags += lesson.tags
+            tags += example.tags
             dense.append(vectors)
     tagger = fit_logistic(named, np.concatenate(dense), np.array(tags), 3, epochs=5)
 
     tag = Logistic(tagger["features"], tagger["weights"])
-    random, names = np.random.default_rng(0), sorted({lesson.command for lesson in lessons})
+    random, names = np.random.default_rng(0), sorted({example.command for example in parsed})
     lines, classes = [], []
-    for lesson in lessons:
-        chances = tag(*describer.of_tokens(lesson.tokens, ""))
+    for example in parsed:
+        chances = tag(*describer.of_tokens(example.tokens, ""))
         # As the tagger reads it, and as it might have: it errs more on questions that it never saw.
         noisy = np.log(chances + 1e-3) + 1.5 * random.gumbel(size=chances.shape)
         for subjects in (chances.argmax(axis=1), noisy.argmax(axis=1)):
-            lines.append(describer.of_line(lesson.tokens, subjects.tolist()))
-            classes.append(names.index(lesson.command))
+            lines.append(describer.of_line(example.tokens, subjects.tolist()))
+            classes.append(names.index(example.command))
     signs, centres = zip(*lines)
     chooser = fit_logistic(signs, np.array(centres), np.array(classes), len(names), epochs=15)
     return {

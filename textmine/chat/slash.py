@@ -5,7 +5,7 @@ from typing import Any
 
 from textmine.api import Command, DocumentId, Name, Term
 from textmine.api.parameters import COMMON, names_a_file
-from textmine.chat.lexicon import Lexicon
+from textmine.chat.lookup import WordLookup
 from textmine.chat.phrases import name_runs, text_of
 from textmine.chat.templates import Token
 from textmine.chat.understanding import Intent
@@ -25,7 +25,9 @@ def command_of(host: Host, line: str) -> tuple[Command, str]:
     return host.command(name), re.sub(r"^/(\s*\S+){%d}\s*" % len(name.split()), "", line)  # noqa: UP031
 
 
-def arguments_of(command: Command, rest: str, lexicon: Lexicon) -> tuple[list[str], dict[str, Any]]:
+def arguments_of(
+    command: Command, rest: str, lookup: WordLookup
+) -> tuple[list[str], dict[str, Any]]:
     words = options.split(rest)
     takes_text = "text" in command.parameters
     takes_text = takes_text and any("{text}" in source for source in command.phrasings("says"))
@@ -51,7 +53,7 @@ def arguments_of(command: Command, rest: str, lexicon: Lexicon) -> tuple[list[st
     if arguments and kinds <= {Term, DocumentId, Name} and len(command.arguments) == 1 and not many:
         return [" ".join(arguments)], given
     if kinds == {Term} and (many or len(arguments) > len(command.arguments)):
-        return _terms(typed, lexicon, many), given
+        return _terms(typed, lookup, many), given
     return [word.rstrip(",") for word in arguments] if kinds == {Term} else arguments, given
 
 
@@ -74,7 +76,7 @@ def _shown(value: str) -> str:
     return f'"{value}"' if " " in value else value
 
 
-def _terms(typed: list[str], lexicon: Lexicon, many: bool) -> list[str]:
+def _terms(typed: list[str], lookup: WordLookup, many: bool) -> list[str]:
     """Commas part the terms. Without them, the words of a known name stay together."""
     items = re.findall(rf"(?:{options.QUOTED}|[^,])+", " ".join(typed))
     if len(items) > 1:
@@ -83,7 +85,7 @@ def _terms(typed: list[str], lexicon: Lexicon, many: bool) -> list[str]:
     if len(tokens) > _MOST_WORDS_TO_GROUP:
         return [token.text for token in tokens]
     terms = []
-    for run in name_runs(tokens, lexicon, filler=True):
+    for run in name_runs(tokens, lookup, filler=True):
         # Where any number of words will do, "fire man" are two, and only a name is one.
         whole = len(run) > 1 and (not many or run[-1].text[0].isupper())
         terms += [text_of(run)] if whole else [token.text for token in run]

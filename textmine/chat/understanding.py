@@ -8,7 +8,7 @@ from textmine.api import Command, DocumentId, Name, Term
 from textmine.api.parameters import Limits
 from textmine.chat import wording
 from textmine.chat.intent_model import IntentModel
-from textmine.chat.lexicon import Lexicon
+from textmine.chat.lookup import WordLookup
 from textmine.chat.phrases import is_filler, is_talk, one_term, several_terms, text_of
 from textmine.chat.templates import Template, Token, tokenize
 from textmine.workspace import Workspace
@@ -28,8 +28,8 @@ class Intent:
 
 
 class Understanding:
-    def __init__(self, workspace: Workspace, lexicon: Lexicon) -> None:
-        self._workspace, self._lexicon = workspace, lexicon
+    def __init__(self, workspace: Workspace, lookup: WordLookup) -> None:
+        self._workspace, self._lookup = workspace, lookup
         self.host = host = workspace.host
         self._commands = list(host.commands.values())
         self._templates = [
@@ -37,7 +37,7 @@ class Understanding:
             for command in self._commands
             for source in command.phrasings("says")
         ]
-        self._readers: dict[str, IntentModel] = {}
+        self._models: dict[str, IntentModel] = {}
 
     def __call__(self, line: str, lang: str) -> Intent | None:
         tokens = tokenize(line[:2000])[: _LONGEST_QUESTION + 1]
@@ -53,7 +53,7 @@ class Understanding:
             or next(
                 filter(None, (self._by_template(part, line, inner=True) for part in parts)), None
             )
-            or self._by_reader(tokens, lang)
+            or self._by_model(tokens, lang)
         )
         return intent and replace(intent, options={"top": count, **intent.options})
 
@@ -65,7 +65,7 @@ class Understanding:
 
     def _inside_talk(self, tokens: list[Token]) -> Iterator[list[Token]]:
         """The line without more and more of the talk that opens and closes it."""
-        talk = [is_talk(token, self._lexicon) for token in tokens]
+        talk = [is_talk(token, self._lookup) for token in tokens]
         opening = min([*talk, False].index(False), _WIDEST_MARGIN)
         closing = min([*talk[::-1], False].index(False), 3)
         # A clause may be cut off, but not the end of one: that could be part of a term.
@@ -94,21 +94,21 @@ class Understanding:
     def _value(self, template: Template, name: str, slot: list[Token], line: str) -> Any:
         parameter = template.command.parameters[name]
         if parameter.many and (parameter.kind is Term or any(token.quoted for token in slot)):
-            terms = several_terms(slot, self._lexicon)
+            terms = several_terms(slot, self._lookup)
             return terms if len(terms) in (parameter.limits or Limits(1)) else None
         if parameter.kind is Term:
-            term = one_term(slot, self._lexicon)
+            term = one_term(slot, self._lookup)
             if template.words or term is None:
                 return term
             # With no other words around it, only a whole and known term is a question.
             bare = term == text_of(slot) and not all(map(is_filler, slot))
-            return term if bare and self._lexicon.listed(term) else None
+            return term if bare and self._lookup.listed(term) else None
         if parameter.kind is Name:
             name = text_of([t for t in slot if t.key not in wording.words("articles")])
-            return name if self._lexicon.is_name(name) else None
+            return name if self._lookup.is_name(name) else None
         typed = line[slot[0].start : slot[-1].end]
         typed = slot[0].text if len(slot) == 1 else typed
-        if parameter.kind is DocumentId and self._lexicon.subject(typed) != "term":
+        if parameter.kind is DocumentId and self._lookup.subject(typed) != "term":
             return typed
         if (
             parameter.kind is DocumentId
@@ -116,25 +116,22 @@ class Understanding:
         ):
             return None  # Two words are a question about words.
         if parameter.kind is DocumentId and " " in typed:
-            return one_term(slot, self._lexicon)
+            return one_term(slot, self._lookup)
         return [typed] if parameter.many else typed
 
-    def _by_reader(self, tokens: list[Token], lang: str) -> Intent | None:
-        if lang not in self._readers:
-            self._readers[lang] = IntentModel(self._workspace, lang)
-        reading = self._readers[lang](tokens, self._lexicon)
-        if reading is None:
+    def _by_model(self, tokens: list[Token], lang: str) -> Intent | None:
+        if lang not in self._models:
+            self._models[lang] = IntentModel(self._workspace, lang)
+        guess = self._models[lang](tokens, self._lookup)
+        if guess is None:
             return None
-        arguments = reading.command.arguments
+        arguments = guess.command.arguments
         if any(
-            a.kind is Name and not self._lexicon.is_name(t)
-            for a, t in zip(arguments, reading.terms)
+            a.kind is Name and not self._lookup.is_name(t) for a, t in zip(arguments, guess.terms)
         ):
             return None
-        values = [reading.terms] if arguments and arguments[0].many else reading.terms
-        return Intent(
-            reading.command, dict(zip((a.name for a in arguments), values)), reading.ignored
-        )
+        values = [guess.terms] if arguments and arguments[0].many else guess.terms
+        return Intent(guess.command, dict(zip((a.name for a in arguments), values)), guess.ignored)
 
 
 def _without_courtesies(tokens: list[Token]) -> list[Token]:

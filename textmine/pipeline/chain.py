@@ -18,7 +18,8 @@ class Chain:
         self.settings = settings
         self.seed = seed
         self.plans = {
-            code: plan(host.stages.values(), settings, code, seed) for code in host.languages
+            code: plan(host.stages.values(), settings, language, seed)
+            for code, language in host.languages.items()
         }
 
     @property

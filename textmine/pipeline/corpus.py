@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from textmine.api import Column, Language
-from textmine.artifacts import Lexicon
+from textmine.api import Column, Corpus, Language
 from textmine.artifacts.space import Space, Vectors
 from textmine.document import Document
 from textmine.errors import WorkspaceError
@@ -25,8 +24,8 @@ LARGE, SMALL_SHARE = 10_000_000, 0.05
 _PLAIN = {str, int, type(None)}
 
 
-class StoredCorpus:
-    """Implements `api.Corpus`."""
+class StoredCorpus(Corpus):
+    """The documents in a workspace's shards."""
 
     def __init__(
         self,
@@ -145,13 +144,9 @@ class StoredCorpus:
         self.continued = True
         return self._folder.get(self._past[name])
 
-    def lexicon(self) -> Lexicon:
-        return Lexicon(self.artifact(Lexicon.NAME))
-
     def space(self) -> Space:
-        seen = "space" in self._artifacts and (self.reads is None or "space" in self.reads)
-        own = self.artifact("space") if seen else None
-        return Space(self._base, own, self.language.lemmas)
+        seen = Space.NAME in self._artifacts and (self.reads is None or Space.NAME in self.reads)
+        return Space(self._base, self.artifact(Space.NAME) if seen else None, self.language.lemmas)
 
     @cached_property
     def _base(self) -> Vectors | None:

@@ -10,7 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
-from textmine.api import BASE, LABELS, Annotator, Builder, Router, Stage
+from textmine.api import BASE, LABELS, Annotator, Builder, Language, Router, Stage
 from textmine.errors import PluginError, TextmineError, choices
 from textmine.pipeline.provenance import of_model, of_plugin
 from textmine.pipeline.settings import Settings
@@ -24,6 +24,8 @@ class Step:
     stage: Stage
     options: Mapping[str, Any]
     reads: frozenset[str]
+    # What a stage with a parameter of this name is given.
+    language: Language | None = None
 
     @cached_property
     def key(self) -> str:
@@ -56,7 +58,8 @@ class Step:
         return not self.stage.labels or label in self.stage.labels
 
     def __call__(self, *arguments: Any) -> Any:
-        return self.stage.run(*arguments, **self.options)
+        given = {"language": self.language} if self.language else {}
+        return self.stage.run(*arguments, **given, **self.options)
 
 
 def _stable(value: object) -> str:
@@ -112,8 +115,9 @@ class Plan:
                 step.prepare()
 
 
-def plan(stages: Iterable[Stage], settings: Settings, lang: str, seed: int = 0) -> Plan:
+def plan(stages: Iterable[Stage], settings: Settings, language: Language, seed: int = 0) -> Plan:
     """Fails on a missing provider, two providers of one name, or a cycle."""
+    lang = language.code
     active = {
         stage.name: stage
         for stage in sorted(stages, key=lambda stage: stage.name)
@@ -142,7 +146,8 @@ def plan(stages: Iterable[Stage], settings: Settings, lang: str, seed: int = 0) 
     def step(stage: Stage) -> Step:
         seeded = {"seed": seed} if "seed" in stage.options else {}
         options = {**stage.options, **seeded, **settings.stages.get(stage.name, {})}
-        return Step(stage, options, frozenset(reads[stage.name]))
+        given = language if isinstance(stage, Annotator) and stage.takes_language else None
+        return Step(stage, options, frozenset(reads[stage.name]), given)
 
     return Plan(
         step(providers["lang"]),

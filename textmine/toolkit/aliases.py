@@ -41,6 +41,7 @@ def acronyms(name: str) -> frozenset[str]:
 
 
 def is_acronym(name: str) -> bool:
+    """Whether a name is one short word in capitals."""
     return name.isupper() and " " not in name and len(name) < 12
 
 

@@ -18,7 +18,7 @@ Mask = NDArray[np.bool_]
 Artifact = Mapping[str, Any]
 
 _BLOCK = 2048
-Value = TypeVar("Value", bound=Hashable)
+_Value = TypeVar("_Value", bound=Hashable)
 
 
 def unit(vectors: Matrix) -> Matrix:
@@ -38,6 +38,7 @@ def top_k(scores: Vector, top: int) -> Ints:
 
 
 def softmax(scores: Matrix) -> Matrix:
+    """Probabilities from scores, along the last axis."""
     raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return raised / raised.sum(axis=-1, keepdims=True)
 
@@ -60,9 +61,9 @@ def ragged_indices(bounds: Ints, rows: Ints) -> Ints:
     return np.repeat(starts - ends + lengths, lengths) + np.arange(lengths.sum())
 
 
-def encode(values: Iterable[Value]) -> tuple[list[Value], Ints]:
+def encode(values: Iterable[_Value]) -> tuple[list[_Value], Ints]:
     """The distinct values in order of appearance, and each value's place among them."""
-    places: defaultdict[Value, int] = defaultdict(count().__next__)
+    places: defaultdict[_Value, int] = defaultdict(count().__next__)
     codes = np.fromiter(map(places.__getitem__, values), np.int32)
     return list(places), codes
 

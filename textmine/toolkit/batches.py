@@ -10,7 +10,7 @@ from textmine.document import Document, Layer
 from textmine.toolkit.arrays import Ints, Matrix, bounds_of, encode
 from textmine.toolkit.rules import where
 
-Word = TypeVar("Word", str, int)
+_Word = TypeVar("_Word", str, int)
 _BATCH_TOKENS = 8_000
 _WORDS_AT_ONCE = 500
 
@@ -47,19 +47,19 @@ def spaced(document: Document, forms: Sequence[str] | None = None) -> list[str]:
     return [wide[form] if gap else form for form, gap in zip(forms, gaps)]
 
 
-class WordTable(Generic[Word]):
-    """Remembers the `values` that a function gives for words. Row 0 is zeros, and no word's.
+class WordTable(Generic[_Word]):
+    """Caches the `values` that a function gives for words. Row 0 is zeros, and no word's.
 
     When it is full it keeps the words that came first, as common words come early.
     """
 
-    def __init__(self, compute: Callable[[list[Word]], Matrix], width: int, size: int) -> None:
-        self._compute: Callable[[list[Word]], Matrix] = compute
+    def __init__(self, compute: Callable[[list[_Word]], Matrix], width: int, size: int) -> None:
+        self._compute: Callable[[list[_Word]], Matrix] = compute
         self.values = np.zeros((size + 2 * _BATCH_TOKENS, width), np.float32)
         self._size = size
-        self._rows: dict[Word, int] = {}
+        self._rows: dict[_Word, int] = {}
 
-    def rows(self, words: Sequence[Word]) -> Ints:
+    def rows(self, words: Sequence[_Word]) -> Ints:
         """Where the words' values are, until the next call."""
         if len(self._rows) > self._size:
             self._rows = dict(islice(self._rows.items(), self._size // 2))

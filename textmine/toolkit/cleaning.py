@@ -25,7 +25,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
-class WorkingCopy:
+class _WorkingCopy:
     """`starts[i]` and `ends[i]` bound the original of character i; None where nothing moved."""
 
     text: str
@@ -43,15 +43,15 @@ class WorkingCopy:
         return self.starts[start], self.ends[end - 1]
 
 
-def working_copy(text: str) -> WorkingCopy:
+def working_copy(text: str) -> _WorkingCopy:
     """Drop stress marks and invisible characters; mend ligatures and look-alike letters."""
     text = _BLANKED.sub(lambda match: " " * len(match.group()), text)
     if text.isascii():
-        return WorkingCopy(text)
+        return _WorkingCopy(text)
     text = _SURROGATE.sub("\ufffd", text)
     text = _FANCY.sub(lambda match: match.group().translate(_PLAIN), text)
     if not _ANY_EDIT.search(text):
-        return WorkingCopy(one_script(text))
+        return _WorkingCopy(one_script(text))
 
     pieces, done = [], 0
     copies = np.ones(len(text), np.int8)
@@ -64,4 +64,4 @@ def working_copy(text: str) -> WorkingCopy:
         copies[start:end] = 0
         copies[start], ends[start], done = len(new), end, end
     starts = np.repeat(np.arange(len(text), dtype=np.int32), copies)
-    return WorkingCopy(one_script("".join([*pieces, text[done:]])), starts, ends[starts])
+    return _WorkingCopy(one_script("".join([*pieces, text[done:]])), starts, ends[starts])

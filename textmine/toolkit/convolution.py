@@ -30,8 +30,8 @@ class Convolution:
     """
 
     def __init__(self, filters: Matrix, bias: Matrix) -> None:
-        self._spread = np.linalg.inv(_evaluation(_TILE + 2)).T.astype(np.float32, order="C")
-        self._gather = _evaluation(_TILE).T.astype(np.float32, order="C")
+        self._to_points = np.linalg.inv(_evaluation(_TILE + 2)).T.astype(np.float32, order="C")
+        self._to_rows = _evaluation(_TILE).T.astype(np.float32, order="C")
         values = np.einsum("pw,...wio->...pio", _evaluation(3), filters)
         self._filters = values.astype(np.float32, order="C")
         self._bias = bias.astype(np.float32, order="C")[..., None, :]
@@ -41,10 +41,11 @@ class Convolution:
         count = wide.shape[1]
         wide[0, 0] = wide[-1, -1] = 0
         wide[0, 1:], wide[-1, :-1] = wide[-2, :-1], wide[1, 1:]
-        products = (self._spread @ wide.reshape(_TILE + 2, -1)).reshape(wide.shape) @ self._filters
+        products = (self._to_points @ wide.reshape(_TILE + 2, -1)).reshape(wide.shape)
+        products = products @ self._filters
         products[..., 0, :, :] += self._bias  # Every row takes the value at 1 once.
         several = products.shape[:-3]
-        rows = self._gather @ products.reshape(*several, _TILE + 2, -1)
+        rows = self._to_rows @ products.reshape(*several, _TILE + 2, -1)
         return rows.reshape(*several, _TILE, count, -1)
 
 

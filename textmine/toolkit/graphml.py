@@ -7,15 +7,15 @@ from xml.sax.saxutils import escape
 
 from textmine.toolkit.files import replacing
 
-Attributes = Mapping[str, str | int | float | None]
+_Attributes = Mapping[str, str | int | float | None]
 _TYPES = {str: "string", int: "long", float: "double"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_graphml(
     path: Path,
-    nodes: Iterable[Attributes],
-    edges: Iterable[tuple[int, int, Attributes]],
+    nodes: Iterable[_Attributes],
+    edges: Iterable[tuple[int, int, _Attributes]],
     *,
     node_keys: Mapping[str, type],
     edge_keys: Mapping[str, type],
@@ -25,9 +25,9 @@ def write_graphml(
     with replacing(path) as partial, partial.open("w", encoding="utf-8") as file:
         file.write('<?xml version="1.0" encoding="UTF-8"?>\n')
         file.write('<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
-        for owner, keys in (("node", node_keys), ("edge", edge_keys)):
+        for domain, keys in (("node", node_keys), ("edge", edge_keys)):
             file.writelines(
-                f'<key id="{owner}-{name}" for="{owner}" attr.name="{name}" '
+                f'<key id="{domain}-{name}" for="{domain}" attr.name="{name}" '
                 f'attr.type="{_TYPES[kind]}"/>\n'
                 for name, kind in keys.items()
             )
@@ -40,9 +40,9 @@ def write_graphml(
         file.write("</graph>\n</graphml>\n")
 
 
-def _data(owner: str, attributes: Attributes) -> str:
+def _data(domain: str, attributes: _Attributes) -> str:
     return "".join(
-        f'<data key="{owner}-{name}">{_text(value) if isinstance(value, str) else value}</data>'
+        f'<data key="{domain}-{name}">{_text(value) if isinstance(value, str) else value}</data>'
         for name, value in attributes.items()
         if value is not None
     )

@@ -7,12 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from textmine.toolkit.arrays import Artifact, Ints
-
-
-def grew_from(lexicon: Artifact, documents: int) -> bool:
-    """Whether the lexicon went on from that of so many documents, and has a `was` for it."""
-    return bool(lexicon.get("since") == documents)
+from textmine.toolkit.arrays import Ints
 
 
 def by_count(counts: Ints, old: int) -> tuple[Ints, Ints, Ints]:

@@ -7,6 +7,7 @@ from zlib import crc32
 import numpy as np
 
 from textmine.toolkit.arrays import Ints, bounds_of
+from textmine.toolkit.rules import is_word
 from textmine.toolkit.streams import Columns
 
 # The Jaccard index from which two texts are duplicates.
@@ -18,9 +19,9 @@ _WORDS_AT_ONCE = 30_000
 
 
 def word_pairs(column: Columns) -> tuple[Ints, Ints]:
-    """A number for each word with the one before it, the same in any corpus, and their bounds."""
+    """Shingles: a number for each word with the one before, in any corpus, and their bounds."""
     forms, codes, bounds = column("tokens", "form")
-    kept = np.array([any(map(str.isalnum, form)) for form in forms], bool)[codes]
+    kept = np.array([*map(is_word, forms)], bool)[codes]
     numbers = [crc32(form.lower().encode("utf-8", "surrogatepass")) for form in forms]
     words, bounds = np.array(numbers, np.uint32)[codes[kept]], bounds_of(kept)[bounds]
     pairs = np.roll(words, 1).astype(np.uint64)
@@ -31,7 +32,7 @@ def word_pairs(column: Columns) -> tuple[Ints, Ints]:
 
 
 def bands_of(pairs: Ints, bounds: Ints) -> Ints:
-    """Each document's keys. Documents that are much alike are likely to have one in common."""
+    """Each document's MinHash bands. Documents that are much alike are likely to share one."""
     bands = np.zeros((len(bounds) - 1, _BANDS), np.uint64)
     salts = np.random.default_rng(0).integers(2**63, size=(_BANDS, _HASHES_A_BAND), dtype=np.uint64)
     present = np.flatnonzero(np.diff(bounds))
@@ -50,8 +51,8 @@ def bands_of(pairs: Ints, bounds: Ints) -> Ints:
 
 
 def leaders_of(bands: Ints) -> Ints:
-    """For each document, the first that has each of its keys, and the first that has them all."""
-    # Among texts from one template, every single key of a copy may lead to some third text.
+    """For each document, the first that has each of its bands, and the first that has them all."""
+    # Among texts from one template, every single band of a copy may lead to some third text.
     found = (
         np.unique(keys, return_index=True, return_inverse=True)
         for keys in (*bands.T, bands.sum(axis=1))

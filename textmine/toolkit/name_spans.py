@@ -7,7 +7,7 @@ from textmine.toolkit.aliases import acronyms, name_key
 from textmine.toolkit.rules import Run, is_word, where, without_clashes
 
 _CLOSING = {"»": "«", '"': '"', ")": "(", "”": "“", "“": "„"}
-_LONGEST_SPREAD = 6
+_LONGEST_NAME = 6
 
 
 def pieces(forms: Sequence[str], run: Run, marks: Container[str]) -> Iterator[Run]:
@@ -67,7 +67,7 @@ def propagate(
     openers = {name[0] for name in kinds}
     capital = {form for form in set(forms) if not form.islower() and key(form) in openers}
     for first in where(capital.__contains__, forms):
-        words = tuple(map(key, forms[first : first + _LONGEST_SPREAD]))
+        words = tuple(map(key, forms[first : first + _LONGEST_NAME]))
         for size in range(len(words), 0 if is_distinct(forms[first]) else 1, -1):
             if words[:size] in kinds:
                 found.append((first, first + size, kinds[words[:size]]))

@@ -35,9 +35,9 @@ def figure(path: Path, width: float = 8, height: float = 5) -> Iterator["Figure"
     )
     with replacing(path, PICTURES) as partial, style, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
-        drawn = Figure((width, height), dpi=130, layout="constrained")
-        yield drawn
-        drawn.savefig(partial, metadata={"Date": None} if path.suffix.lower() == ".svg" else None)
+        canvas = Figure((width, height), dpi=130, layout="constrained")
+        yield canvas
+        canvas.savefig(partial, metadata={"Date": None} if path.suffix.lower() == ".svg" else None)
 
 
 def save(path: Path, *pictures: Picture) -> None:
@@ -45,10 +45,10 @@ def save(path: Path, *pictures: Picture) -> None:
     widths, heights = zip(*map(_inches, pictures))
     stacked = isinstance(pictures[0], Shaded)
     size = (max(widths), sum(heights)) if stacked else (sum(widths), max(heights))
-    with figure(path, *size) as drawn:
+    with figure(path, *size) as canvas:
         shape = (len(pictures), 1) if stacked else (1, len(pictures))
         ratios = {"height_ratios": heights} if stacked else {"width_ratios": widths}
-        panels = drawn.subplots(*shape, squeeze=False, gridspec_kw=ratios).flat
+        panels = canvas.subplots(*shape, squeeze=False, gridspec_kw=ratios).flat
         for axes, picture in zip(panels, pictures):
             axes.set_title(_label(picture.title, 90), loc="left", fontsize=11)
             match picture:

@@ -9,7 +9,7 @@ import numpy as np
 
 from textmine.document import Document
 
-Item = TypeVar("Item")
+_Item = TypeVar("_Item")
 Run = tuple[int, int, str]
 
 
@@ -23,7 +23,7 @@ def one_of(patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns.split()) or "(?!)")
 
 
-def where(test: Callable[[Item], object], items: Iterable[Item]) -> list[int]:
+def where(test: Callable[[_Item], object], items: Iterable[_Item]) -> list[int]:
     """The places of the items that pass. With a cached test, no Python runs for each item."""
     return list(compress(count(), map(test, items)))
 
@@ -34,8 +34,8 @@ def sentence_bounds(document: Document) -> list[int]:
     return [*np.searchsorted(tokens.start, document["sentences"].start).tolist(), len(tokens)]
 
 
-def without_clashes(runs: Iterable[Run]) -> list[Run]:
-    """In text order, the (first, stop, type) token ranges that overlap no earlier one."""
+def without_clashes(runs: Iterable[tuple[int, int, _Item]]) -> list[tuple[int, int, _Item]]:
+    """In text order, the (first, stop, anything) ranges that overlap no earlier one."""
     taken: set[int] = set()
     kept = []
     for run in runs:
@@ -46,4 +46,5 @@ def without_clashes(runs: Iterable[Run]) -> list[Run]:
 
 
 def is_word(form: str) -> bool:
+    """Whether a token has a letter or a digit."""
     return form.isalnum() or any(map(str.isalnum, form))

@@ -8,7 +8,7 @@ import numpy as np
 
 from textmine.toolkit.arrays import Ints
 
-LONGEST_SENTENCE = 250
+_LONGEST_SENTENCE = 250
 _WIDEST_WRAP = 140
 _FINAL = re.compile(r"(?<![.!?…])[.!?…]++[\"'»”)\]]*+(?=\s)")
 _OPENING = re.compile(r"\s*[\"'«„“(\[—–-]*\s*(\w)")
@@ -27,7 +27,7 @@ def sentence_starts(
     cuts = [0, *_hard_breaks(text)]
     cuts += [after for (_, after), i in zip(marks, stops) if _closes(forms, i, abbreviations)]
     edges = np.unique(np.append(np.searchsorted(start, cuts), len(forms))).tolist()
-    return np.array([i for a, b in pairwise(edges) for i in range(a, b, LONGEST_SENTENCE)])
+    return np.array([i for a, b in pairwise(edges) for i in range(a, b, _LONGEST_SENTENCE)])
 
 
 def _opens(text: str, offset: int) -> bool:

@@ -52,33 +52,3 @@ def fold(text: str) -> str:
 def has_capitals_of(text: str, name: str) -> bool:
     """Whether a spelling is the name's and not the common word's. "Us" is not "US"."""
     return text.isupper() if name.isupper() else not text.islower()
-
-
-_SERBIAN = dict(
-    zip("љњџабвгдђежзијклмнопрстћуфхцчш", ["lj", "nj", "dž", *"abvgdđežzijklmnoprstćufhcčš"])
-)
-_SERBIAN |= {letter.upper(): latin.title() for letter, latin in _SERBIAN.items()}
-_SERBIAN_LATIN = str.maketrans(_SERBIAN)
-_SERBIAN_CYRILLIC = {latin: letter for letter, latin in _SERBIAN.items()}
-
-
-def in_main_script(text: str, lang: str) -> str:
-    """A language that has two scripts keeps its terms in one: Serbian's are in Latin."""
-    if lang != "sr" or text.isascii():
-        return text
-    latin = text.translate(_SERBIAN_LATIN)
-    return latin.upper() if text.isupper() and len(text) > 1 else latin
-
-
-def in_script_of(latin: str, form: str) -> str:
-    """A Serbian word in the script of another form of it, whose letters it keeps where it can."""
-    if form.isascii() or form.translate(_SERBIAN_LATIN) == form:
-        return latin
-    kept = ""
-    for letter in form:  # "нј" and "њ" are both "nj".
-        spelt = _SERBIAN.get(letter, letter)
-        if not latin.lower().startswith(spelt.lower()):
-            break
-        kept += letter.upper() if latin[0].isupper() else letter.lower()
-        latin = latin[len(spelt) :]
-    return kept + re.sub("[LlNn]j|[Dd]ž|.", lambda m: _SERBIAN_CYRILLIC.get(m[0], m[0]), latin)

@@ -1,4 +1,4 @@
-"""Documents as streams of term numbers, and the terms that keep together at a distance in them."""
+"""Documents as streams of term numbers, and the collocations at a distance in them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,8 +11,8 @@ from textmine.toolkit.arrays import Ints, Mask, bounds_of, commonest, encode, ro
 from textmine.toolkit.terms import without_overlaps
 
 # The distinct values of a layer's column, each row's code, and where each document's rows start.
-Coded = tuple[list[Any], Ints, Ints]
-Columns = Callable[[str, str], Coded]
+_Coded = tuple[list[Any], Ints, Ints]
+Columns = Callable[[str, str], _Coded]
 
 # How many terms may follow the first of a pair, up to the second.
 _REACH = 4
@@ -22,8 +22,9 @@ _LEAST_SCORE = 0.45
 
 @dataclass(frozen=True)
 class Stream:
-    """`sentences` numbers each term's sentence, and `touches` says that it follows a term directly.
+    """Documents as sequences of term numbers.
 
+    `sentences` numbers each term's sentence, and `touches` says that it follows a term directly.
     Each term covers the `terms` layer from its place in `rows` to that in `stops`.
     """
 
@@ -38,7 +39,7 @@ class Stream:
 def columns_of(documents: Sequence[Document]) -> Columns:
     """Reads documents as a builder reads a corpus. One without layers has no rows."""
 
-    def column(layer: str, name: str) -> Coded:
+    def column(layer: str, name: str) -> _Coded:
         held = [document[layer][name] if document.layers else () for document in documents]
         values, codes = encode([value for values in held for value in values])
         return values, codes, bounds_of([len(values) for values in held])
@@ -73,7 +74,7 @@ def pair_key(a: Ints, b: Ints) -> Ints:
     return np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b)
 
 
-def _meetings(stream: Stream, eligible: Mask) -> Iterator[tuple[Ints, Ints, Mask]]:
+def _cooccurrences(stream: Stream, eligible: Mask) -> Iterator[tuple[Ints, Ints, Mask]]:
     """The places of two terms within reach in a sentence, and whether they stand side by side."""
     for step in range(1, _REACH + 1):
         first = np.flatnonzero(
@@ -85,11 +86,11 @@ def _meetings(stream: Stream, eligible: Mask) -> Iterator[tuple[Ints, Ints, Mask
         yield first, first + step, stream.touches[first + step] & (step == 1)
 
 
-def _meetings_of(stream: Stream, keys: Ints) -> tuple[Ints, Ints, Mask, Ints]:
-    """The meetings of the pairs with these sorted keys, and which pair each is."""
+def _cooccurrences_of(stream: Stream, keys: Ints) -> tuple[Ints, Ints, Mask, Ints]:
+    """The co-occurrences of the pairs with these sorted keys, and which pair each is."""
     eligible = np.isin(stream.terms, np.r_[keys >> 32, keys & 0xFFFFFFFF])
     found = []
-    for first, second, close in _meetings(stream, eligible):
+    for first, second, close in _cooccurrences(stream, eligible):
         met = pair_key(stream.terms[first], stream.terms[second])
         which = np.searchsorted(keys, met)
         known = np.append(keys, -1)[which] == met
@@ -107,16 +108,16 @@ def _repeated(keys: Ints, least: int) -> tuple[Ints, Ints]:
 
 
 def distant_pairs(stream: Stream, wordlike: Mask, nouns: Mask) -> Ints:
-    """Pairs of terms, in their usual order, that each meet no other so faithfully.
+    """Pairs of terms, in their usual order, that each have their highest NPMI with the other.
 
-    They meet apart more often than side by side, in several documents, and one is a noun.
+    They occur apart more often than side by side, in several documents, and one is a noun.
     """
     terms, document = stream.terms, row_ids(stream.bounds)
     counts = np.bincount(terms, minlength=len(wordlike))
     eligible = (wordlike & (counts >= _LEAST_DOCUMENTS))[terms]
     apart = [
         pair_key(terms[first], terms[second])[~close]
-        for first, second, close in _meetings(stream, eligible)
+        for first, second, close in _cooccurrences(stream, eligible)
     ]
     found, together = _repeated(np.concatenate(apart), _LEAST_DOCUMENTS)
     del apart
@@ -126,16 +127,16 @@ def distant_pairs(stream: Stream, wordlike: Mask, nouns: Mask) -> Ints:
     likely = (score >= _LEAST_SCORE) & (nouns[a] | nouns[b])
     found, a, b, together, score = (column[likely] for column in (found, a, b, together, score))
 
-    first, second, close, which = _meetings_of(stream, found)
+    first, second, close, which = _cooccurrences_of(stream, found)
     size = len(found)
-    holders = np.bincount(np.unique(which << 32 | document[first]) >> 32, minlength=size)
+    documents = np.bincount(np.unique(which << 32 | document[first]) >> 32, minlength=size)
     # A repeated formula or a reprinted story has its words always the same distance apart.
     distances = np.bincount(np.unique(which << 32 | second - first) >> 32, minlength=size)
-    sound = (holders >= _LEAST_DOCUMENTS) & (distances > 1)
+    sound = (documents >= _LEAST_DOCUMENTS) & (distances > 1)
     score *= sound & (np.bincount(which[close], minlength=size) < together)
-    faithful = np.zeros(len(counts))
-    np.maximum.at(faithful, np.r_[a, b], np.r_[score, score])
-    kept = (score > 0) & (score == faithful[a]) & (score == faithful[b])
+    highest = np.zeros(len(counts))
+    np.maximum.at(highest, np.r_[a, b], np.r_[score, score])
+    kept = (score > 0) & (score == highest[a]) & (score == highest[b])
     ascending = 2 * np.bincount(which, terms[first] < terms[second], size) >= np.bincount(
         which, minlength=size
     )
@@ -144,5 +145,5 @@ def distant_pairs(stream: Stream, wordlike: Mask, nouns: Mask) -> Ints:
 
 def pair_places(stream: Stream, pairs: Ints) -> tuple[Ints, Ints, Ints]:
     """Where the pairs that `distant_pairs` gave occur: both places, and which pair it is."""
-    first, second, _, which = _meetings_of(stream, pair_key(pairs[:, 0], pairs[:, 1]))
+    first, second, _, which = _cooccurrences_of(stream, pair_key(pairs[:, 0], pairs[:, 1]))
     return first, second, which

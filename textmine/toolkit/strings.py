@@ -12,8 +12,9 @@ from textmine.toolkit.arrays import Artifact, Ints, bounds_of
 _KEYS_A_SEARCH = 20
 
 
-def _bytes(text: str) -> bytes:
-    return text.encode("utf-8", "surrogatepass")
+def shortened(text: str, longest: int) -> str:
+    """The text, cut to this length with an ellipsis if it is longer."""
+    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 class Strings:
@@ -25,7 +26,8 @@ class Strings:
 
     @staticmethod
     def pack(name: str, strings: Iterable[str]) -> Artifact:
-        encoded = [_bytes(string) for string in strings]
+        """The arrays that hold the strings under this name."""
+        encoded = [string.encode("utf-8", "surrogatepass") for string in strings]
         return {
             f"{name}.utf8": np.frombuffer(b"".join(encoded), np.uint8),
             f"{name}.bounds": bounds_of([len(item) for item in encoded]),
@@ -63,6 +65,7 @@ class StringMap:
 
     @staticmethod
     def pack(name: str, rows: Mapping[str, int]) -> Artifact:
+        """The arrays that hold the map under this name."""
         keys = sorted(rows)
         numbers = np.array([rows[key] for key in keys], np.int32)
         return {**Strings.pack(name, keys), f"{name}.rows": numbers}
@@ -75,7 +78,8 @@ class StringMap:
         return {**self.keys.inserted(name, places, keys), f"{name}.rows": rows}
 
     def get(self, key: str) -> int | None:
-        """A question searches the arrays. A builder asks so often that a dict soon pays."""
+        """The key's row, or None."""
+        # A question searches the arrays. A builder asks so often that a dict soon pays.
         if self._table is None and not self._searches_left:
             self._table = dict(zip(self.keys, self.rows.tolist()))
         if self._table is not None:

@@ -33,7 +33,7 @@ class Vocabulary:
 
     @staticmethod
     def pack(terms: Sequence[str], frequency: Vector, forms: Mapping[str, int]) -> Artifact:
-        """`forms` maps folded spellings to the row of the term that they most often stand for."""
+        """The arrays of a vocabulary. `forms` maps folded spellings to their usual term's row."""
         keys: dict[str, int] = {}
         for row, key in enumerate(map(fold, terms)):
             keys[key + TWIN * (key in keys)] = row
@@ -87,6 +87,7 @@ class Vocabulary:
         return self._forms.get(key)
 
     def find(self, key: str) -> int | None:
+        """The row of the term that has this folded spelling, or has it as a form."""
         row = self.term(key)
         return self.form(key) if row is None else row
 

@@ -2,12 +2,11 @@
 
 import json
 from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from textmine.api import Corpus
-from textmine.artifacts import Lexicon, Portraits
-from textmine.artifacts.space import Space
+from textmine.artifacts import Duplicates, Lexicon, Network, Portraits, Space
 from textmine.errors import UsageError, WorkspaceError
 from textmine.host import Host
 from textmine.pipeline.corpus import StoredCorpus, open_base
@@ -71,40 +70,24 @@ class Snapshot:
     def _space(self, lang: str, which: str) -> Space:
         language = self._host.language(lang)
         base = open_base(self._folder, language, self.manifest.bases.get(lang))
-        own = None if which == "base" else self.artifact(lang, "space")
-        if which == "corpus":
-            trained = self.artifact(lang, "word2vec")
-            if not (own and trained and len(trained["vectors"])):
-                raise WorkspaceError(
-                    f"no {language.name} documents have been trained on",
-                    "build more of them, or ask without --space corpus",
-                    private=False,
-                )
-            own = {
-                **own,
-                "vectors": trained["vectors"],
-                "weight": own["weight"][: len(trained["vectors"])],
-            }
-        if not (base or own):
-            raise WorkspaceError(
-                f"{language.name} has no vectors here",
-                "build documents in it, or see `textmine vectors import --help`",
-                private=False,
-            )
-        return Space(base, own, language.lemmas, corpus_only=which == "corpus")
+        return Space.open(partial(self.artifact, lang), base, which, language.name, language.lemmas)
 
     def portraits(self, lang: str) -> Portraits:
         """A language's portraits. With no corpus in it, texts are set against general language."""
         if self.named:
             self.require()
-        language, artifact = self._host.language(lang), self.artifact(lang, "portraits")
+        language, artifact = self._host.language(lang), self.artifact(lang, Portraits.NAME)
         placed = language.base or lang in self.languages or lang in self.manifest.bases
         space = self.space(lang) if placed else Space(None, None, language.lemmas)
-        if space.own and not artifact:
-            raise WorkspaceError(
-                "the workspace has no portraits", "take portraits out of `disable`, and build again"
-            )
-        return Portraits(space, artifact, language.stop_words)
+        return Portraits.open(space, artifact, language.stop_words)
+
+    def network(self, lang: str) -> Network | None:
+        """A language's entities and their links, if its documents have any."""
+        return Network(found) if (found := self.artifact(lang, Network.NAME)) else None
+
+    def duplicates(self, lang: str) -> Duplicates:
+        """A language's documents that repeat an earlier one."""
+        return Duplicates(self.artifact(lang, Duplicates.NAME))
 
     def language_of(self, words: Sequence[str]) -> str:
         """The language whose alphabet or whose corpus has the most of these words."""
@@ -126,7 +109,7 @@ class Snapshot:
         return max(askable, key=fit)
 
     def _has_vectors(self, lang: str) -> bool:
-        return lang in self.manifest.bases or bool(self.artifact(lang, "space"))
+        return lang in self.manifest.bases or bool(self.artifact(lang, Space.NAME))
 
     def _uses(self, lang: str, word: str) -> bool:
         if not self._has_vectors(lang):

@@ -6,7 +6,7 @@ from functools import cache
 from textmine.api import Artifact
 from textmine.toolkit.tokens import Tokenizer
 
-from .networks import Embedding, Network
+from .networks import Embedding, TagNetwork
 from .weights import TAGGERS, embedding
 
 __all__ = ["embedding", "entity_network", "tag_network", "tokenizer", "vocabulary"]
@@ -40,10 +40,10 @@ def vocabulary() -> Embedding:
 
 
 @cache
-def tag_network() -> Network:
-    return Network(_weights(), "tags", vocabulary())
+def tag_network() -> TagNetwork:
+    return TagNetwork(_weights(), "tags", vocabulary())
 
 
 @cache
-def entity_network() -> Network:
-    return Network(_weights(), "names", vocabulary())
+def entity_network() -> TagNetwork:
+    return TagNetwork(_weights(), "names", vocabulary())

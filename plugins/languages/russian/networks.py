@@ -49,7 +49,7 @@ class Embedding:
         return 0 if row is None else self._counts[row]
 
 
-class Network:
+class TagNetwork:
     """Three convolutions over windows of three, then a tag for each token."""
 
     def __init__(self, weights: Artifact, name: str, embed: Embedding) -> None:

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from textmine.api import Language, WorkspaceError, choices, hookimpl, word_list
-from textmine.toolkit.spelling import fold, in_main_script
+from textmine.toolkit.spelling import fold
+
+from .serbian_scripts import in_latin
 
 Tables = Mapping[str, Mapping[str, Any]]
 
@@ -46,7 +48,7 @@ SERBIAN = Language(
     letters="a-zčćđšžа-ик-шђјљњћџ",
     base=None,
     lemmas=_serbian_lemmas,
-    script=partial(in_main_script, lang="sr"),
+    script=in_latin,
     stop_words=word_list(Path(__file__).with_name("stop_words.sr.txt")),
 )
 

@@ -11,9 +11,9 @@ from typing import Any
 from textmine.api import Layer, language_data, word_list
 from textmine.toolkit.people import name_parts
 from textmine.toolkit.rules import one_of
-from textmine.toolkit.spelling import in_main_script, in_script_of
 
 from .light import Light, Mention
+from .serbian_scripts import in_latin, in_script_of
 
 _BARE = str.maketrans({"č": "c", "ć": "c", "š": "s", "ž": "z", "đ": "dj"})
 # The dictionary's lemma gives way to one that is commoner by this many powers of ten.
@@ -34,15 +34,15 @@ class Serbian(Light):
         return frozenset(_data()["abbreviations"].split())
 
     def lemma(self, form: str) -> str:
-        return in_script_of(_lemma(in_main_script(form, "sr")), form)
+        return in_script_of(_lemma(in_latin(form)), form)
 
     def part(self, lemma: str) -> str:
-        latin = in_main_script(lemma, "sr")
+        latin = in_latin(lemma)
         return "PROPN" if latin[0].isupper() else "VERB" if latin.endswith(("ti", "ći")) else "X"
 
     def mentions(self, tokens: Layer, opening: set[int]) -> Iterator[Mention]:
         forms, stop = tokens["form"], 0
-        words = [in_main_script(form, "sr") for form in forms]
+        words = [in_latin(form) for form in forms]
         for first, word in enumerate(words):
             if first < stop or not _is_capital(word):
                 continue
@@ -64,7 +64,7 @@ class Serbian(Light):
 
 def guesses(word: str) -> Iterator[str]:
     """What a query may stand for: it may be in Cyrillic, inflected, or typed without diacritics."""
-    latin = in_main_script(word, "sr").lower()
+    latin = in_latin(word).lower()
     if not latin.strip():
         return
     yield latin

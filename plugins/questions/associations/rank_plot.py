@@ -14,8 +14,8 @@ def plot_ranks(path: Path, ranks: Ints, cosines: Vector, swarms: Ints, radius: f
         f"Swarm density: words above cosine {radius}": swarms,
     }
     bands = np.log2(ranks).astype(int)
-    with figure(path, 10, 4) as drawn:
-        for axes, (title, values) in zip(drawn.subplots(1, 2), panels.items()):
+    with figure(path, 10, 4) as canvas:
+        for axes, (title, values) in zip(canvas.subplots(1, 2), panels.items()):
             axes.scatter(ranks, values, s=7, alpha=0.25, linewidths=0, rasterized=True)
             means = [
                 (ranks[bands == b].mean(), values[bands == b].mean()) for b in np.unique(bands)

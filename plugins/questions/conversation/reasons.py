@@ -90,7 +90,7 @@ def why(
 def _quotes(workspace: Workspace, lang: str, words: list[Term]) -> Iterator[Quote]:
     """Sentences from the documents in which the first term comes closest to another."""
     built = workspace.built
-    space, lexicon = built.space(lang), built.artifact(lang, "lexicon")
+    space, lexicon = built.space(lang), built.lexicon(lang)
     held = {
         word.text: term.row
         for word in words
@@ -99,9 +99,9 @@ def _quotes(workspace: Workspace, lang: str, words: list[Term]) -> Iterator[Quot
     if words[0].text not in held or (len(words) > 1 and len(held) < 2):
         return
     first, *others = held.values()
-    places, bounds = np.flatnonzero(lexicon["stream"] == first), lexicon["bounds"]
+    places, bounds = np.flatnonzero(lexicon.stream == first), lexicon.bounds
     if others:
-        partners = np.flatnonzero(np.isin(lexicon["stream"], others))
+        partners = np.flatnonzero(np.isin(lexicon.stream, others))
         after = np.searchsorted(partners, places)
         nearest = partners[np.stack([after - 1, after]).clip(0, len(partners) - 1)]
         together = np.searchsorted(bounds, nearest, "right") == np.searchsorted(

@@ -27,9 +27,8 @@ class Likeness:
         self._breadth = Breadth(seeds)
 
     def _blended(self, words: Sequence[str], vectors: Matrix) -> Matrix:
-        stock = [
-            own if (raw := self._seeds.stock(w)) is None else raw for w, own in zip(words, vectors)
-        ]
+        raw_vector = self._seeds.space.base.raw_vector
+        stock = [own if (raw := raw_vector(w)) is None else raw for w, own in zip(words, vectors)]
         # The stock vectors keep what whitening turns down: much of what makes a kind of thing.
         return unit(vectors + _WEIGHTS["stock"] * unit(np.array(stock)))
 

@@ -47,8 +47,8 @@ def bilinear_fit(a: Matrix, b: Matrix, targets: Vector, penalty: float, steps: i
 
 def class_metric(classes: Sequence[Matrix], floor: float) -> Callable[[Matrix], Matrix]:
     """A map that turns down the directions in which the members of a class tend to differ."""
-    spread = np.concatenate([members - members.mean(axis=0) for members in classes])
-    variances, directions = np.linalg.eigh(spread.T @ spread)
+    residuals = np.concatenate([members - members.mean(axis=0) for members in classes])
+    variances, directions = np.linalg.eigh(residuals.T @ residuals)
     transform = directions / np.sqrt(variances / variances.mean() + floor)
     return lambda vectors: unit(vectors @ transform)
 

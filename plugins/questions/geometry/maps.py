@@ -85,7 +85,7 @@ def map_words(
         sample = random_words(space, _SAMPLE, random)
         clouds = {"words": sample, "random": unit(random.normal(size=sample.shape))}
         # The base vectors are whitened, which evens out the lumps that the stock ones have.
-        if (stock := space.base.artifact.get("raw.vectors")) is not None:
+        if (stock := space.base.raw_vectors) is not None:
             rows = random.permutation(min(len(stock), len(space.base.weight)))[:_SAMPLE]
             clouds = {"stock": unit(stock[rows].astype(np.float32)), **clouds}
         places, variance, points, left = [], {}, [], 0.0

@@ -1,4 +1,4 @@
-"""`relation` and `distances`: synonyms, antonyms and strangers."""
+"""`relation` and `distances`: synonyms, antonyms and unrelated words."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -190,7 +190,7 @@ def opposite(
 
 
 @dataclass(frozen=True)
-class Spread:
+class Distribution:
     name: str
     pairs: int
     mean: float
@@ -203,7 +203,7 @@ class Distances(Result):
     """Euclidean distances between unit vectors. `bins` has the edges of each `counts`."""
 
     bins: list[float]
-    groups: list[Spread]
+    groups: list[Distribution]
     picture: Histogram = field(metadata=VIEW_ONLY, repr=False)
 
     def view(self) -> Iterator[View]:
@@ -247,7 +247,9 @@ def distances(
     }.items():
         apart = np.linalg.norm(a - b, axis=1)
         counts = np.histogram(np.minimum(apart, bins[-1] - 1e-6), bins)[0].tolist()
-        groups.append(Spread(name, len(apart), float(apart.mean()), float(apart.std()), counts))
+        groups.append(
+            Distribution(name, len(apart), float(apart.mean()), float(apart.std()), counts)
+        )
     series = {group.name: group.counts for group in groups}
     picture = Histogram(bins.tolist(), series, "Distances between pairs")
     save_pictures(out, picture)

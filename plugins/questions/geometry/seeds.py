@@ -11,7 +11,6 @@ import numpy as np
 from textmine.api import Space, Term, TextmineError, Workspace, language_data
 from textmine.toolkit.arrays import Matrix, Vector
 from textmine.toolkit.spelling import fold
-from textmine.toolkit.strings import StringMap
 
 HERE = Path(__file__).parent
 SECTION = "Geometry"
@@ -32,8 +31,6 @@ class Seeds:
     def __init__(self, space: Space, lang: str, corpus_only: bool) -> None:
         self.space, self.lang, self._corpus_only = space, lang, corpus_only
         self._vectors: dict[str, Vector | None] = {}
-        base = space.base.artifact
-        self._forms = StringMap(base, "raw") if "raw.vectors" in base else None
 
     def lines(self, name: str) -> list[str]:
         path = HERE / self.lang / name
@@ -62,11 +59,6 @@ class Seeds:
     def general(self, terms: Iterable[Term]) -> Matrix:
         """Vectors as the seeds have them: of the language at large, where it has the word."""
         return np.array([t.vector if (v := self._look_up(t.text)) is None else v for t in terms])
-
-    def stock(self, form: str) -> Vector | None:
-        """A word form's stock vector, with its raw length."""
-        row = self._forms.get(fold(form)) if self._forms else None
-        return None if row is None else self.space.base.artifact["raw.vectors"][row].astype("f")
 
     def sides(self, rows: Sequence[Sequence[str]]) -> list[Matrix]:
         """The vectors of each column of pairs or triples."""

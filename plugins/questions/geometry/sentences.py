@@ -109,7 +109,7 @@ class TagOrder:
 
 
 def _usual_products(seeds: Seeds) -> Vector:
-    vectors = seeds.space.base.artifact.get("raw.vectors")
+    vectors = seeds.space.base.raw_vectors
     if vectors is None:
         raise TextmineError(
             "grammar needs the word-form vectors of the English or Russian base",
@@ -122,7 +122,7 @@ def _usual_products(seeds: Seeds) -> Vector:
 def _adjacent(seeds: Seeds, usual: Vector, sentence: str, unknown: set[str]) -> list[Adjacent]:
     spelt = re.sub(r"(?i)n['’]t\b", " not", re.sub(r"(?i)\bcan['’]t", "can not", sentence))
     words = re.findall(r"(?<!\w['’])\b\w+", spelt.replace("wo not", "will not"))
-    vectors = [seeds.stock(word) for word in words]
+    vectors = [seeds.space.base.raw_vector(word) for word in words]
     unknown.update(word for word, vector in zip(words, vectors) if vector is None)
     return [
         Adjacent(pair, float(a @ b), float(np.searchsorted(usual, a @ b) / len(usual)))

@@ -14,7 +14,7 @@ def languages_of(workspace: Workspace, lang: str | None) -> list[str]:
 
 
 def has_classifier(workspace: Workspace, lang: str) -> bool:
-    return "labels" in workspace.built.artifact(lang, "classifier")
+    return "classes" in workspace.built.languages[lang].summary
 
 
 def predictions_of(workspace: Workspace, lang: str, unlabelled: bool = False) -> dict[str, Any]:

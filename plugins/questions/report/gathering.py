@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from textmine.api import Workspace, notice, progress
-from textmine.artifacts.portraits import Portraits, Rows, typical
+from textmine.artifacts.portraits import Portraits, Rows
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.clustering import cluster
 
 from .contents import entities_of, has_classifier, predictions_of
 from .layouts import document_map
-from .network import Network
+from .network import network_picture
 
 _TERMS = 10
 # The characters of all the texts together. Past that the longest are cut, to keep the page light.
@@ -25,7 +25,6 @@ class Gathering:
     def __init__(self, workspace: Workspace, codes: Sequence[str], seed: int) -> None:
         self._workspace, self._built, self._seed = workspace, workspace.built, seed
         self._places: dict[tuple[str, int], int] = {}
-        self._network = Network()
         self._types: dict[str, int] = {}
         self.data: dict[str, Any] = {
             name: [] for name in ("languages", "terms", "subjects", "groups", "documents")
@@ -38,43 +37,33 @@ class Gathering:
         with progress("writing the report", len(lengths)) as self._advance:
             for code in codes:
                 self._add_language(code)
-        self.data.update(
-            network=self._network.drawn(), names=len(self._network.documents), types=[*self._types]
-        )
+        networks = [*filter(None, map(self._built.network, codes))]
+        self.data.update(network=network_picture(networks), types=[*self._types])
 
     def _add_language(self, code: str) -> None:
-        built, drawn = self._built.languages[code], self._workspace.built.portraits(code)
+        built, portraits = self._built.languages[code], self._built.portraits(code)
         name, first = self._workspace.language(code).name, len(self._places)
-        repeats = self._built.artifact(code, "duplicates").get("repeats", ())
-        self.data["languages"].append(
-            {
-                **built.summary,
-                "name": name,
-                "documents": built.documents,
-                "duplicates": len(repeats),
-            }
-        )
+        repeats = self._built.duplicates(code).repeats
+        counts = {"documents": built.documents, "duplicates": len(repeats)}
+        self.data["languages"].append({**built.summary, "name": name, **counts})
         predicted = predictions_of(self._workspace, code, unlabelled=True)
-        centres = drawn.artifact.get("centres", np.zeros((built.documents, 1), np.float32))
-        if drawn.artifact:
-            whole = typical(drawn, np.ones(built.documents, bool))
+        centres = portraits.centres if portraits.documents else np.zeros((built.documents, 1), "f")
+        if portraits.documents:
+            whole = portraits.typical(np.ones(built.documents, bool))
             self.data["subjects"].append(
-                {"name": name, "terms": self._portrait(code, drawn, whole)}
+                {"name": name, "terms": self._portrait(code, portraits, whole)}
             )
-        groups = self._groups(code, drawn, predicted).tolist()
+        groups = self._groups(code, portraits, predicted).tolist()
         points = document_map(centres, self._seed).round(3).tolist()
         for row, document in enumerate(self._built.corpus(code).documents()):
             entities, guess = entities_of(document), predicted.get(document.id)
-            self._network.add(document, entities, drawn.space)
             shown = {
                 "id": document.id,
                 "text": document.text[: self._longest],
                 "lang": len(self.data["languages"]) - 1,
                 "group": groups[row],
                 "at": [round(value, 3) for value in points[row]],
-                "terms": self._portrait(code, drawn, drawn.stored.take([row]))
-                if drawn.artifact
-                else [],
+                "terms": self._portrait(code, portraits, portraits.of_document(row)),
                 "marks": [
                     [e.start, e.end, self._types.setdefault(e.type, len(self._types))]
                     for e in entities
@@ -88,26 +77,30 @@ class Gathering:
             self.data["documents"].append(shown)
             self._advance(1)
         roots = np.array([number for _, number in list(self._places)[first:]], np.int64)
-        self._add_trees(code, drawn, roots)
+        self._add_trees(code, portraits, roots)
         # A neighbour can be opened in its turn, where that costs no search.
         others = np.array(
             [number for _, number in list(self._places)[first + len(roots) :]], np.int64
         )
-        self._add_trees(code, drawn, others[drawn.has_tree(others)])
+        self._add_trees(code, portraits, others[portraits.has_tree(others)])
 
-    def _groups(self, code: str, drawn: Portraits, predicted: dict[str, Any]) -> Ints:
+    def _groups(self, code: str, portraits: Portraits, predicted: dict[str, Any]) -> Ints:
         """Each document's class, given or predicted; without classes, its cluster."""
         entries = self._built.entries(code)
         guesses = {id: p.label for id, p in predicted.items() if not p.none_of_these}
         names = np.array([entry.label or guesses.get(entry.id, "") for entry in entries], object)
-        clustered = not has_classifier(self._workspace, code) and bool(drawn.artifact)
+        clustered = not has_classifier(self._workspace, code) and bool(portraits.documents)
         if clustered:
-            names = cluster(drawn.artifact["centres"], None, self._seed)[0]
+            names = cluster(portraits.centres, None, self._seed)[0]
         values, which, sizes = np.unique(names, return_inverse=True, return_counts=True)
         groups, found = self.data["groups"], np.zeros(len(entries), np.int32)
         for value in np.argsort(-sizes, kind="stable").tolist():
             members = which == value
-            terms = self._portrait(code, drawn, typical(drawn, members)) if drawn.artifact else []
+            terms = (
+                self._portrait(code, portraits, portraits.typical(members))
+                if portraits.documents
+                else []
+            )
             name = values[value] or "no class"
             if clustered:
                 name = ", ".join(self.data["terms"][term] for term, _ in terms[:2]) or "no terms"
@@ -117,22 +110,22 @@ class Gathering:
             )
         return found
 
-    def _portrait(self, code: str, drawn: Portraits, row: Rows) -> list[list[int]]:
+    def _portrait(self, code: str, portraits: Portraits, row: Rows) -> list[list[int]]:
         pairs = zip(row.terms[:_TERMS].tolist(), row.weights[:_TERMS].tolist())
-        return [[self._place(code, drawn, term), round(100 * weight)] for term, weight in pairs]
+        return [[self._place(code, portraits, term), round(100 * weight)] for term, weight in pairs]
 
-    def _add_trees(self, code: str, drawn: Portraits, roots: Ints) -> None:
-        below, closeness = drawn.trees(roots)
+    def _add_trees(self, code: str, portraits: Portraits, roots: Ints) -> None:
+        below, closeness = portraits.trees(roots)
         for root, terms, shares in zip(roots.tolist(), below.tolist(), closeness.tolist()):
             self.data["trees"][self._places[code, root]] = [
-                [self._place(code, drawn, term), round(100 * share)]
+                [self._place(code, portraits, term), round(100 * share)]
                 for term, share in zip(terms, shares)
             ]
 
-    def _place(self, code: str, drawn: Portraits, number: int) -> int:
+    def _place(self, code: str, portraits: Portraits, number: int) -> int:
         if (code, number) not in self._places:
             self._places[code, number] = len(self._places)
-            self.data["terms"].append(drawn.text(number))
+            self.data["terms"].append(portraits.text(number))
         return self._places[code, number]
 
 

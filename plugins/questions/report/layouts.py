@@ -44,7 +44,7 @@ def network_layout(ties: Matrix, room: Matrix) -> Matrix:
         squares = (offsets**2).sum(axis=2) + 1e-3
         force = (offsets * (1 / squares - ties)[:, :, None]).sum(axis=1) - 0.3 * points
         points += step * unit(force)
-    # Ranks spread a dense core and far outliers evenly.
+    # Ranks even out a dense core and far outliers.
     points = (_in_unit_square(points) + _in_unit_square(points.argsort(axis=0).argsort(axis=0))) / 2
     for _ in range(300):
         offsets = points[:, None] - points[None]

@@ -25,7 +25,7 @@ from textmine.api import (
     printable,
     progress,
 )
-from textmine.artifacts.portraits import Portraits
+from textmine.artifacts import Portraits
 from textmine.toolkit.files import replacing
 from textmine.toolkit.json_rows import dumps, json_lines
 
@@ -78,9 +78,9 @@ def export(
             for name, columns in _COLUMNS.items()
         }
         for code in codes:
-            drawn, predicted = workspace.built.portraits(code), predictions_of(workspace, code)
+            portraits, predicted = workspace.built.portraits(code), predictions_of(workspace, code)
             for place, document in enumerate(built.corpus(code).documents()):
-                found = _rows(document, drawn, place, top, predicted.get(document.id))
+                found = _rows(document, portraits, place, top, predicted.get(document.id))
                 for name, group in groupby(found, itemgetter(0)):
                     rows = [(document.id, *row) for _, row in group]
                     counts[name] += len(rows)
@@ -112,14 +112,13 @@ def _has_columns(table: Path, columns: Sequence[str]) -> bool:
 
 
 def _rows(
-    document: Document, drawn: Portraits, place: int, top: int, prediction: Any
+    document: Document, portraits: Portraits, place: int, top: int, prediction: Any
 ) -> Iterator[tuple[str, Row]]:
     text = document.text
     yield "documents", (document.lang, document.label, text)
-    if drawn.artifact:
-        row = drawn.stored.take([place])
-        for term, weight in zip(row.terms[:top].tolist(), row.weights.tolist()):
-            yield "terms", (drawn.text(term), drawn.kind(term), round(weight, 6))
+    row = portraits.of_document(place)
+    for term, weight in zip(row.terms[:top].tolist(), row.weights.tolist()):
+        yield "terms", (portraits.text(term), portraits.kind(term), round(weight, 6))
     entities = entities_of(document)
     for e in entities:
         yield "entities", (e.start, e.end, e.type, text[e.start : e.end], e.normal, e.name, e.value)

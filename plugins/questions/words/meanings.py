@@ -87,13 +87,12 @@ def usage(workspace: Workspace, word: Term, *, lang: Lang = None, top: Top = 10)
     kept = (
         space.own_term(int(places[i])) for i in top_k(strengths * space.weight[places], 10 * top)
     )
-    company = [other for other in kept if not space.is_obscene(other.text)]
-    here, usual = [other.text for other in company], []
+    here, usual = [other.text for other in kept if not space.is_obscene(other.text)], []
     stock = workspace.built.space(lang, "base") if space.base else None
     if stock and (general := stock.find(term.text)):
         usual = [other.text for other, _ in stock.nearest(general.vector, 10 * top, [general])]
     known, met = set(map(fold, usual)), set(map(fold, here))
-    # A general neighbour holds here too if it keeps the word's company, or the same company.
+    # A general neighbour holds here too if it co-occurs with the word, or with the same terms.
     alike = {
         fold(text)
         for text in usual[: 3 * top]
@@ -101,7 +100,7 @@ def usage(workspace: Workspace, word: Term, *, lang: Lang = None, top: Top = 10)
     }
     return Usage(
         term.text,
-        int(space.own.artifact["counts"][term.row]),
+        int(space.own.counts[term.row]),
         [text for text in here if fold(text) not in known][:top],
         [text for text in usual if fold(text) not in met | alike][:top],
         [text for text in usual if fold(text) in met | alike][:top],

@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from textmine.api import Changes, Result, Say, Skipped, Table, View, Workspace
-from textmine.toolkit.strings import Strings
 from textmine.toolkit.terms import NAMES
 
 _NAMED = 3
@@ -133,20 +132,17 @@ def summarise(workspace: Workspace) -> Status:
 
 
 def _untrained(workspace: Workspace) -> Iterator[Untrained]:
-    for code, language in workspace.built.languages.items():
-        lexicon = workspace.built.artifact(code, "lexicon")
-        if "whole" in lexicon:
-            documents, words = lexicon["whole"]
-            share = 1 - words / max(lexicon["summary"]["words"], 1)
-            yield Untrained(code, language.documents - documents, share, share >= _DUE)
+    for code in workspace.built.languages:
+        if added := workspace.built.lexicon(code).since_whole_build():
+            yield Untrained(code, *added, added[1] >= _DUE)
 
 
 def _duplicates(workspace: Workspace) -> list[list[str]]:
     built = workspace.built
     groups: dict[str, list[str]] = {}
     for code in built.languages:
-        found = built.artifact(code, "duplicates")
-        for original, repeat in zip(found.get("originals", ()), found.get("repeats", ())):
+        found = built.duplicates(code)
+        for original, repeat in zip(found.originals, found.repeats):
             first, other = (built.entries(code)[row].id for row in (original, repeat))
             groups.setdefault(first, [first]).append(other)
     return list(groups.values())
@@ -156,10 +152,10 @@ def _next_steps(workspace: Workspace) -> list[str]:
     built = workspace.built
     steps = [["chat"], ["portrait"], ["report"]] if built.languages else [["build", "INPUT"]]
     for code in built.languages:
-        if space := built.artifact(code, "space"):
-            kinds = space["kinds"][:100].tolist()
+        if lexicon := built.lexicon(code):
+            kinds = lexicon.kinds[:100].tolist()
             row = next((row for row, kind in enumerate(kinds) if kind in (*NAMES, "PHRASE")), 0)
-            steps.append(["similar", Strings(space, "terms")[row]])
+            steps.append(["similar", lexicon.terms[row]])
     if any("classes" in language.summary for language in built.languages.values()):
         steps.append(["classify", "FILE"])
     where = ["-w", str(workspace.path)] if workspace.named else []

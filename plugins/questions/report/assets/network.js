@@ -29,7 +29,7 @@ function drawNetwork({ nodes, edges }) {
     byId("ties").replaceChildren(
       make("button", { click: () => searchFor(name) }, `Documents with “${name}”`),
       ...own.map(([a, b, count, kind]) => make("small", {},
-        kind ? `${nodes[a][0]} → ${kind} → ${nodes[b][0]}` : `with ${nodes[a + b - chosen][0]} in ${counted(count, "document")}`)));
+        kind ? `${nodes[a][0]} → ${kind} → ${nodes[b][0]}` : `with ${nodes[a + b - chosen][0]} in ${counted(count, "sentence")}`)));
   }
 
   byId("network").replaceChildren(...lines, ...dots);

@@ -5,7 +5,7 @@ const figures = [
   [number(data.documents.length), `documents in ${data.languages.map(({ name }) => name).join(", ")}`],
   [number(total("words")), "words"],
   [number(total("terms")), "distinct terms"],
-  [number(data.names), "named entities"],
+  [number(data.network.names), "named entities"],
   [number(total("duplicates")), "duplicates"],
   ...data.languages.filter(({ accuracy }) => accuracy).map(({ accuracy, name }) =>
     [`${Math.round(100 * accuracy)}%`, `held-out accuracy${data.languages.length > 1 ? `, ${name}` : ""}`]),

@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
+from textmine.artifacts import Lexicon
 from textmine.artifacts.finder import Vectors
-from textmine.toolkit.arrays import Artifact, Ints, Vector, unit
+from textmine.toolkit.arrays import Ints, Vector, unit
 from textmine.toolkit.lemma_vectors import NOUN
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.strings import Strings
 from textmine.toolkit.terms import NAMES
-from textmine.toolkit.vocabulary import Vocabulary
 
 # Each twin is used at least so often, and the name in at least this share of the uses.
 _FEWEST, _NAME_SHARE = 2, 0.1
@@ -22,7 +22,7 @@ _SAMPLE, _REACH, _MOST_ALIKE = 30, 6, 0.3
 _BACKGROUND = 2000
 
 
-class _Company:
+class _Contexts:
     """What the terms around a word are about, as against the whole stream's."""
 
     def __init__(self, base: Vectors, terms: Sequence[str] | Strings, stream: Ints) -> None:
@@ -50,7 +50,7 @@ class _Uses:
 
     count: float
     spelling: str
-    company: _Company
+    contexts: _Contexts
     codes: Sequence[int]
 
 
@@ -61,12 +61,12 @@ def twins_in_corpus(
     stream: Ints,
     kind_names: Sequence[str],
     kinds: Ints,
-    past: Artifact | None,
+    old: Lexicon,
 ) -> dict[str, str]:
-    """The names' spellings, by their folded keys. `past` is the lexicon that these uses add to.
+    """The names' spellings, by their folded keys. `old` is the lexicon that these uses add to.
 
-    They are the twins that the base or the past has, and the dictionary's nouns that the corpus
-    also uses as names, in other company.
+    They are the twins that the base or `old` has, and the dictionary's nouns that the corpus
+    also uses as names, in other contexts.
     """
 
     def counted(*wanted: str) -> list[int]:
@@ -74,8 +74,8 @@ def twins_in_corpus(
         return np.bincount(stream[uses], minlength=len(spellings)).tolist()
 
     named, proper, every = counted(*NAMES), counted("PROPN"), counted(*kind_names)
-    old, here = Vocabulary(past) if past else None, _Company(base, spellings, stream)
-    before = _Company(base, old.terms, past["stream"]) if old and past else here
+    here = _Contexts(base, spellings, stream)
+    before = _Contexts(base, old.terms, old.stream) if old else here
     variants = defaultdict(list)
     for code, key in enumerate(keys):
         variants[key].append(code)
@@ -93,11 +93,11 @@ def twins_in_corpus(
         count = sum(named[c] if key.isascii() else every[c] - proper[c] / 2 for c in upper)
         name = _Uses(count, spellings[(upper or codes)[0]], here, upper)
         word = _Uses(sum(every[code] - proper[code] for code in lower), key, here, lower)
-        if old and past and (row := old.term(key)) is not None:
-            earlier = _Uses(past["counts"][row], old.terms[row], before, [row])
+        if (row := old.term(key)) is not None:
+            earlier = _Uses(old.counts[row], old.terms[row], before, [row])
             if earlier.spelling.islower():
                 word = earlier
-            elif past["kinds"][row] in NAMES:
+            elif old.kinds[row] in NAMES:
                 name = earlier
         if _differ(base, key, name, word, before.usual):
             found[key] = name.spelling
@@ -110,7 +110,7 @@ def _differ(base: Vectors, key: str, name: _Uses, word: _Uses, usual: Vector) ->
     ):
         return False
     row = base.term(key)
-    if row is None or not base.terms[row].islower() or not base.artifact["parts"][row] & NOUN:
+    if row is None or not base.terms[row].islower() or not base.parts[row] & NOUN:
         return False
-    first, second = (unit(uses.company.of(key, uses.codes) - usual) for uses in (name, word))
+    first, second = (unit(uses.contexts.of(key, uses.codes) - usual) for uses in (name, word))
     return bool(first @ second < _MOST_ALIKE)

@@ -1,0 +1,72 @@
+"""What the parser asks the vocabulary about the words of a question."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from textmine.artifacts.space import Space
+from textmine.errors import WorkspaceError
+from textmine.toolkit.lemma_vectors import ADJECTIVE, NOUN
+from textmine.toolkit.spelling import fold
+from textmine.workspace import Workspace
+
+
+class WordLookup:
+    """Each word is looked up in its own language, unless the user has named one."""
+
+    def __init__(self, workspace: Workspace, lang: str | None) -> None:
+        self._workspace = workspace
+        self._lang = lang
+
+    def space(self, *words: str) -> Space:
+        built = self._workspace.built
+        with suppress(WorkspaceError):
+            return built.space(self._lang or built.language_of(words))
+        return Space(None, None, lambda word: ())
+
+    def listed(self, phrase: str) -> bool:
+        """Whether a word is a term, or several words are one name or set phrase."""
+        space, words = self.space(phrase), fold(phrase).split()
+        if space.listed(" ".join(words)):
+            return True
+        joined = (space.commonness(mark.join(words)) for mark in ("-", ""))
+        return len(words) == 2 and len(words[0]) > 2 and any(joined)
+
+    def lemma(self, word: str) -> str:
+        term = self.space(word).listed(fold(word))
+        return fold(term.text if term and " " not in term.text else word)
+
+    def parts(self, word: str) -> int:
+        """The parts of speech that a word can be. A name or an unknown word is a noun."""
+        base = self.space(word).base
+        row = base.find(self.lemma(word))
+        return NOUN if row is None else int(base.parts[row]) or NOUN
+
+    def is_phrase(self, words: list[str]) -> bool:
+        """Whether the words could be a name or a noun group."""
+        if all(word[0].isupper() for word in words):
+            return True
+        *modifiers, head = map(self.parts, words)
+        return bool(head & NOUN) and all(parts & (NOUN | ADJECTIVE) for parts in modifiers)
+
+    def is_name(self, phrase: str) -> bool:
+        """Whether it is written with a capital, here or in the vocabulary."""
+        term = self.space(phrase).listed(fold(phrase))
+        return phrase != phrase.lower() or bool(term and term.text != term.text.lower())
+
+    def meant(self, word: str, others: Sequence[str]) -> str:
+        """For capitals that say nothing: the twin that fits the others, or else the usual one."""
+        space = self.space(word)
+        usual = space.listed(fold(word))
+        if not (usual and (twins := space.twins(fold(usual.text)))):
+            return word if space.find(word) or not usual else word.lower()
+        keys = (key for key in map(fold, others) if not space.twins(key) and key != fold(word))
+        context = [term.vector for key in keys if (term := space.listed(key))]
+        if not context:
+            return usual.text
+        return max(twins, key=lambda twin: sum(float(twin.vector @ v) for v in context)).text
+
+    def subject(self, text: str) -> str:
+        """Whether it is a document's "id", a class's "label", or else a "term"."""
+        built = self._workspace.built
+        labels = (label.casefold() for held in built.languages.values() for label in held.labels)
+        return "id" if text in built.ids else "label" if text.casefold() in labels else "term"
