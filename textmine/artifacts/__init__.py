@@ -1,10 +1,22 @@
 """A typed reader for each artifact that plugins share."""
 
+from textmine.artifacts.duplicates import Duplicates
 from textmine.artifacts.fields import Field, Fields
 from textmine.artifacts.index import Index
 from textmine.artifacts.lexicon import Lexicon
 from textmine.artifacts.mentions import Mentions
+from textmine.artifacts.network import Network
 from textmine.artifacts.portraits import Portraits
 from textmine.artifacts.space import Space
 
-__all__ = ["Field", "Fields", "Index", "Lexicon", "Mentions", "Portraits", "Space"]
+__all__ = [
+    "Duplicates",
+    "Field",
+    "Fields",
+    "Index",
+    "Lexicon",
+    "Mentions",
+    "Network",
+    "Portraits",
+    "Space",
+]
