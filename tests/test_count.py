@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 from pathlib import Path
 
 import pandas as pd
@@ -20,7 +21,10 @@ TEXTS = {
         "Farmers in Mexico sell beans to New Mexico. Mexico's terrorist was caught.",
     ),
     "d": ("2020-04-09", "Angela Merkel came to Paris. Merkel scored a late goal. We don't mind 👍"),
-    "e": (None, "The goal was clear. He scored twice. Terrorism is old."),
+    "e": (
+        None,
+        "The goal was clear. He scored twice. Terrorism is old, by 1,500 years. Stand BY me.",
+    ),
 }
 SENTENCES = ["The cat sleeps.", "Two cats saw a dog.", "Dogs bark at night.", "It rains all day."]
 
@@ -161,7 +165,10 @@ def test_a_misspelt_term_counts_zero_and_says_why(dated, shell):
         ("score … goal", ["scored a late goal"]),
         ("Merkel", ["Angela Merkel", "Merkel"]),
         ("Angela Merkel", ["Angela Merkel", "Merkel"]),
-        ("Mexico", ["Mexico", "Mexico"]),
+        ("Mexico", ["Mexico", "Mexico", "Mexico"]),
+        ("by", ["by", "BY"]),
+        ("500", []),
+        ("1,500", ["1,500"]),
         ("don't", ["don't"]),
         ("👍", ["👍"]),
         ("clear he", []),
@@ -171,8 +178,24 @@ def test_what_a_query_finds(dated, query, found):
     assert [line.text.removeprefix("anti-") for line in dated.concordance(query).lines] == found
 
 
-def test_a_name_says_which_longer_ones_it_left_out(dated, shell):
-    assert "not counted: New Mexico 1" in shell("count", "Mexico", "-w", dated.path).out
+def test_a_name_says_which_twin_it_left_out(shell):
+    textmine.build({"text": "They flew to Turkey. In Turkey they ate a turkey."})
+    assert "not counted: turkey 1" in shell("count", "Turkey").out
+
+
+def test_an_acronym_is_no_form_of_a_function_word(news):
+    assert {line.text for line in news.concordance("US", top=500).lines}.isdisjoint({"us", "we"})
+    assert "US" not in {line.text for line in news.concordance("us", top=500).lines}
+
+
+def test_no_common_word_loses_its_uses_to_another_term(news):
+    index = news.built.index("en")
+    forms = Counter(index.forms[type].lower() for type in index.types)
+    space = news.built.space("en")
+    for word, uses in forms.most_common(300):
+        if word.isalpha() and not space.twins(word):
+            found = index.find(word)
+            assert len(found) + sum(found.others.values()) >= uses, word
 
 
 def test_a_concordance_has_a_total_and_is_aligned(dated, shell):

@@ -47,7 +47,8 @@ def _indexed(corpus: Corpus, past: Artifact) -> Artifact:
     positions = partial(_positions, _keyed(offsets, bounds))
     sentences, _, sentence_bounds = corpus.spans("sentences")
     # Every document opens a sentence, whatever a plugin's layer says.
-    sentences = np.union1d(positions(sentences, sentence_bounds), bounds).astype(np.int32)
+    opens = np.zeros(len(offsets) + 1, bool)
+    opens[positions(sentences, sentence_bounds)] = opens[bounds] = True
     kinds, uses, term_bounds = term_uses(corpus, positions, past.get("kinds", []))
     del positions
     types, table = token_types(corpus)
@@ -62,7 +63,7 @@ def _indexed(corpus: Corpus, past: Artifact) -> Artifact:
         **own,
         **uses,
         "document_bounds": bounds.astype(np.int32),
-        "sentence_bounds": sentences,
+        "sentence_bounds": np.flatnonzero(opens).astype(np.int32),
         "words": np.diff(word_bounds),
         "types": types,
         "offsets": narrowed(offsets),

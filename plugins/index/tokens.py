@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textmine.api import Artifact, Column, Corpus, Language
-from textmine.artifacts.mentions import keys_of
+from textmine.artifacts.phrases import keys_of
 from textmine.toolkit.arrays import Ints, bounds_of, encode, ragged_indices
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.strings import StringMap, Strings

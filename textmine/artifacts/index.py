@@ -98,7 +98,9 @@ class Index:
     def types_of(self, keys: Ints, by_lemma: bool = False) -> Ints:
         """The types whose form, or lemma, has one of these rows of `keys`."""
         pairs = self._artifact["lemma_keys" if by_lemma else "form_keys"]
-        return np.unique(pairs[np.isin(pairs[:, 0], keys), 1])
+        return np.unique(
+            pairs[np.isin(pairs[:, 0], keys, kind="sort" if len(keys) < 9 else None), 1]
+        )
 
     def positions(self, types: Ints) -> Ints:
         """Where the tokens of these types stand, in order."""

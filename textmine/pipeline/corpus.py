@@ -17,7 +17,7 @@ from textmine.errors import WorkspaceError
 from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder
 from textmine.store.shards import Shard
-from textmine.toolkit.arrays import Artifact, Ints, bounds_of, gather
+from textmine.toolkit.arrays import Artifact, Ints, bounds_of, gather, ragged_indices
 
 # Below this many bytes of text, or for an addition above this share, a whole build is worth it.
 LARGE, SMALL_SHARE = 10_000_000, 0.05
@@ -105,16 +105,18 @@ class StoredCorpus(Corpus):
 
     def spans(self, layer: str) -> tuple[Ints, Ints, Ints]:
         self._check(layer)
-        pieces = [np.zeros((2, 0), np.int32)]
-        sizes = []
-        for key, run in groupby(self._entries, lambda entry: entry.shard):
-            shard, rows = Shard(self._folder.get(key)), np.array([entry.row for entry in run])
-            bounds, places = gather(shard.bounds(layer), rows)
-            parts = shard.packed(layer)
-            pieces.append(np.array([parts["start"][places], parts["length"][places]], np.int32))
-            sizes += np.diff(bounds).tolist()
-        starts, lengths = np.concatenate(pieces, axis=1)
-        return starts, starts + lengths, bounds_of(sizes)
+        sizes, pieces = np.zeros(len(self), np.int64), []
+        for shard, places in self._shards():
+            rows = np.array([self._entries[place].row for place in places])
+            bounds, items = gather(shard.bounds(layer), rows)
+            parts, sizes[places] = shard.packed(layer), np.diff(bounds)
+            pieces.append((np.array(places), parts["start"][items], parts["length"][items]))
+        bounds = bounds_of(sizes)
+        starts, ends = np.zeros((2, bounds[-1]), np.int32)
+        for documents, start, length in pieces:
+            items = ragged_indices(bounds, documents)
+            starts[items], ends[items] = start, start.astype(np.int32) + length
+        return starts, ends, bounds
 
     def counts(self, layer: str, name: str) -> Counter[str]:
         self._check(layer)
