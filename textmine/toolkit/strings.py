@@ -47,7 +47,8 @@ class Strings:
     def containing(self, text: str) -> Ints:
         """The rows that may have this text in them: all that do, and few others."""
         hits = [
-            match.start() for match in re.finditer(b"(?=%s)" % re.escape(_bytes(text)), self._data)
+            match.start()
+            for match in re.finditer(b"(?=%s)" % re.escape(shortened(text)), self._data)
         ]
         return np.unique(np.searchsorted(self._bounds, hits, "right") - 1)
 
