@@ -46,10 +46,8 @@ class Strings:
 
     def containing(self, text: str) -> Ints:
         """The rows that may have this text in them: all that do, and few others."""
-        hits = [
-            match.start()
-            for match in re.finditer(b"(?=%s)" % re.escape(shortened(text)), self._data)
-        ]
+        pattern = b"(?=%s)" % re.escape(text.encode("utf-8", "surrogatepass"))
+        hits = [match.start() for match in re.finditer(pattern, self._data)]
         return np.unique(np.searchsorted(self._bounds, hits, "right") - 1)
 
     def inserted(self, name: str, places: Ints, strings: Iterable[str]) -> Artifact:
