@@ -23,7 +23,8 @@ TEXTS = {
     "d": ("2020-04-09", "Angela Merkel came to Paris. Merkel scored a late goal. We don't mind 👍"),
     "e": (
         None,
-        "The goal was clear. He scored twice. Terrorism is old, by 1,500 years. Stand BY me.",
+        "The goal was clear. He scored twice. Terrorism is old, by 1,500 years. Stand BY me."
+        " Plan C costs $7 for 7 days #fail",
     ),
 }
 SENTENCES = ["The cat sleeps.", "Two cats saw a dog.", "Dogs bark at night.", "It rains all day."]
@@ -168,6 +169,9 @@ def test_a_misspelt_term_counts_zero_and_says_why(dated, shell):
         ("Mexico", ["Mexico", "Mexico", "Mexico"]),
         ("by", ["by", "BY"]),
         ("500", []),
+        ("$7", ["$7"]),
+        ("C++", []),
+        ("#*", ["#fail"]),
         ("1,500", ["1,500"]),
         ("don't", ["don't"]),
         ("👍", ["👍"]),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from textmine.artifacts.phrases import PhraseMatcher, Spans, bare_words
+from textmine.artifacts.phrases import SIGNS, PhraseMatcher, Spans, bare_words
 from textmine.artifacts.space import LONGEST_TERM, Space, Term
 from textmine.errors import UsageError
 from textmine.toolkit.aliases import acronyms
@@ -107,7 +107,7 @@ class Search:
     def _one(self, text: str) -> _Found:
         """Its words, with all the uses of the lexicon's term that they mostly stand for."""
         key = fold(text)
-        if not bare_words(key) or set(key) & set("*#@+$"):
+        if not bare_words(key) or "*" in key or not SIGNS.isdisjoint(key):
             return _Found(text, *_longest(self._phrases.spans(key)))
         written, known = self._as_written(text)
         if not known or known.row is None:
@@ -125,7 +125,7 @@ class Search:
         term = written.term
         if not len(written.starts) or 1 < len(key.split()) == len(known.text.split()):
             term = known.text
-        passed = written.passed[~np.isin(written.passed, uses)]
+        passed = written.passed[~np.isin(written.passed, uses, kind="table")]
         return _Found(text if known.text == text else term, *_longest(*found), passed)
 
     def _as_written(self, text: str) -> tuple[_Found, Term | None]:

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
     from textmine.api import Language
     from textmine.artifacts.index import Index
 
-_WORD, _PATTERN = re.compile(r"[^\W_]+"), re.compile(r"(?:[^\W_]|\*)+")
+# In a query these count as words do: "C++" is not "C", nor "$5" "5".
+SIGNS = frozenset("#@+$%€£₽")
+_WORD = re.compile(r"[^\W_]+")
+_PATTERN = re.compile(rf"(?:[^\W_]|\*)+|[{''.join(sorted(SIGNS))}]")
 # These may stand between the words of a phrase, as may any mark that the query has.
 _JOINERS, _MOST_JOINERS = ("-", "'", '"', "«", "»", "“", "”"), 2
 _OFTEN = 0.3
@@ -49,19 +52,20 @@ class PhraseMatcher:
     def spans(self, key: str, inflected: bool = True) -> Spans:
         """Where its words stand in a row, in one sentence. A token may be several of them."""
         index, words = self._index, bare_words(key, _PATTERN)
-        if not words or (set(key) & set("#@+$") and index.keys.get(key) is not None):
+        if not words:
             at = index.positions(self._types([key]))
             return at, at + 1
         joiners = self._types([*_JOINERS, *_PATTERN.sub(" ", key).split()]) if words[1:] else _NONE
         joiners = joiners[~index.type_is_word[joiners]]
         # The runs of tokens that are the first so many words.
         runs: list[Spans] = [(_NONE, _NONE)]
-        for count, word in enumerate(words, 1):
+        for count in range(1, len(words) + 1):
             found = []
             for done in range(count):
-                whole = " ".join(words[done:count])
-                alone = inflected and done == count - 1
-                types = self._word(word) if alone else self._types([whole], [whole])
+                run = words[done:count]
+                whole = (" " if SIGNS.isdisjoint(run) else "").join(run)
+                alone = (inflected and len(run) == 1) or ("*" in whole and " " not in whole)
+                types = self._word(whole) if alone else self._types([whole], [whole])
                 if not done:
                     at = index.positions(types)
                     found.append((at, at + 1))
@@ -118,7 +122,9 @@ class PhraseMatcher:
         if pattern.startswith("*"):
             places = keys.keys.containing(max(pattern.split("*"), key=len)).tolist()
         spelt = ((place, keys.keys[place]) for place in places)
-        return np.array([place for place, key in spelt if key.isalnum() and fits(key)], np.int64)
+        sign = pattern[0] * (pattern[0] in SIGNS)
+        words = ((place, key) for place, key in spelt if key.removeprefix(sign).isalnum())
+        return np.array([place for place, key in words if fits(key)], np.int64)
 
     def _types(self, forms: Iterable[str], lemmas: Iterable[str] = ()) -> Ints:
         index, found = self._index, _NONE
