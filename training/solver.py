@@ -56,7 +56,7 @@ def examples(space: Space, puzzles: list[dict[str, str]]) -> Iterator[dict[str, 
         near, far = np.split(order[order != right[0]], [NEAREST])
         places = np.r_[right[0], near, random.choice(far, SAMPLED)]
         cooccurrence = np.zeros(len(agreement))
-        for neighbours, strengths in map(space.company, clues):
+        for neighbours, strengths in map(space.cooccurrences, clues):
             cooccurrence[neighbours] += strengths / len(clues)
         given = " ".join(clue.text for clue in clues)
         yield {

@@ -17,7 +17,7 @@ _MOST_CLASSES = 300
 _FOLDS = 3
 
 
-@builder(provides="classifier", requires=("morphology", "portraits", "space", LABELS), version=4)
+@builder(provides="classifier", requires=("morphology", "portraits", "space", LABELS))
 def classifier(
     corpus: Corpus,
     *,

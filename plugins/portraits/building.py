@@ -33,9 +33,7 @@ def spacing(documents: Sequence[Document]) -> Iterator[Layer]:
         yield Layer(terms.start, terms.end, after=after)
 
 
-@builder(
-    name="portraits", provides="portraits", requires=("spacing", "lexicon", "space"), version=3
-)
+@builder(name="portraits", provides="portraits", requires=("spacing", "lexicon", "space"))
 def build_portraits(corpus: Corpus) -> Artifact:
     """Weigh every document's terms by TF-IDF, and find the neighbours of the significant ones."""
     space, stop_words = corpus.space(), corpus.language.stop_words

@@ -6,7 +6,7 @@ from textmine.api import Artifact, Corpus, builder
 from textmine.toolkit.minhash import OVERLAP, bands_of, leaders_of, originals_of, word_pairs
 
 
-@builder(provides="duplicates", requires="tokens", version=3)
+@builder(provides="duplicates", requires="tokens")
 def duplicates(corpus: Corpus, *, overlap: float = OVERLAP) -> Artifact:
     """Find the documents that have this `overlap` of their word pairs with an earlier one."""
     addition = corpus.addition()

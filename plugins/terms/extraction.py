@@ -15,7 +15,7 @@ _WORDLIKE = re.compile(r"(?=.*[^\W\d_].*[^\W_]|.*[^\W_].*[^\W\d_])[^\W_][\w'&+.-
 _LONGEST_NAME = 8
 
 
-@annotator(provides="terms", requires=("tokens", "morphology", "entities", "groups"), version=2)
+@annotator(provides="terms", requires=("tokens", "morphology", "entities", "groups"))
 def terms(
     documents: Sequence[Document], language: Language, *, stop_words: Sequence[str] = ()
 ) -> Iterator[Layer]:

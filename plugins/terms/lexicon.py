@@ -26,7 +26,6 @@ _DWARFED = 10
 @builder(
     provides="lexicon",
     requires=("tokens", "terms", BASE),
-    version=3,
     prepare=partial(import_module, "gensim.models.phrases"),
 )
 def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45) -> Artifact:

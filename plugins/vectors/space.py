@@ -24,7 +24,7 @@ _CONTEXTS_KEPT = 60
 _WELL_SEEN = 50
 
 
-@builder(provides="space", requires=("lexicon", "word2vec", BASE), version=3)
+@builder(provides="space", requires=("lexicon", "word2vec", BASE))
 def space(corpus: Corpus) -> Artifact:
     """Join word2vec and each term's contexts with the base vectors."""
     lexicon, base_space = corpus.lexicon(), corpus.space()
@@ -116,7 +116,7 @@ def _placed(
         "trust": trust,
         "shared": shared,
         "general": general,
-        "parts": carried(base.artifact["parts"] if base else np.zeros(0, np.uint8), found),
+        "parts": carried(base.parts if base else np.zeros(0, np.uint8), found),
         "base_rows": exact,
         # Zero until it is measured.
         "hubness": np.zeros(len(rows), np.float32),

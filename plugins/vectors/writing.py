@@ -54,7 +54,7 @@ def _tag(space: Space, word: str) -> str:
     if not word.islower():
         return "PROPN"
     row = space.base.headword(word)
-    parts = 0 if row is None else space.base.artifact["parts"][row]
+    parts = 0 if row is None else space.base.parts[row]
     return next((tag for bit, tag in _TAGS.items() if parts & bit), "X")
 
 

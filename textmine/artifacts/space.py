@@ -57,6 +57,7 @@ class Space(Finder):
         )
 
     def candidate(self, place: int) -> str:
+        """The term at a place among those that can be an answer."""
         owned = self._owned
         return (
             self.own.terms[place] if self.own and place < owned else self.base.terms[place - owned]
@@ -76,7 +77,7 @@ class Space(Finder):
             found += [self._owned + row for row in sorted(rows) if row < len(self.base.weight)]
         return found
 
-    def company(self, term: Term) -> tuple[Ints, Vector]:
+    def cooccurrences(self, term: Term) -> tuple[Ints, Vector]:
         """The candidates that co-occur with a term in the corpus, with their weighted PPMI."""
         if not self.own or term.row is None:
             return np.zeros(0, np.int32), np.zeros(0, np.float32)

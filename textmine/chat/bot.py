@@ -8,7 +8,7 @@ from typing import Any
 from textmine.api import Command, DocumentId, Term, Turn
 from textmine.chat import slash, wording
 from textmine.chat.follow_ups import Last, follow_up, with_word_replaced
-from textmine.chat.lexicon import Lexicon
+from textmine.chat.lookup import WordLookup
 from textmine.chat.reply import Reply
 from textmine.chat.understanding import Intent, Understanding
 from textmine.errors import TextmineError, UnknownWordError, UsageError, explained
@@ -48,7 +48,7 @@ class Bot:
         self.defaults = {name: value for name, value in defaults.items() if value is not None}
         if public:
             self.defaults.pop("workers", None)
-        self._lexicon = Lexicon(self.workspace, self.defaults.get("lang"))
+        self._lookup = WordLookup(self.workspace, self.defaults.get("lang"))
         self._parser: Understanding | None = None
         self._memories: OrderedDict[Hashable, _Memory] = OrderedDict()
 
@@ -93,7 +93,7 @@ class Bot:
 
     def _understand(self, line: str, lang: str) -> Intent | None:
         if self._parser is None or self._parser.host is not self.workspace.host:  # After /reload.
-            self._parser = Understanding(self.workspace, self._lexicon)
+            self._parser = Understanding(self.workspace, self._lookup)
         return self._parser(line, lang)
 
     def _steps(self, line: str, memory: _Memory) -> Iterator[Reply]:
@@ -113,9 +113,9 @@ class Bot:
             command, rest = slash.command_of(host, line)
             yield Reply(command.name)
             intent = Intent(
-                command, bind(command, *slash.arguments_of(command, rest, self._lexicon))
+                command, bind(command, *slash.arguments_of(command, rest, self._lookup))
             )
-        elif memory.last and (found := follow_up(line, memory.last, host, self._lexicon)):
+        elif memory.last and (found := follow_up(line, memory.last, host, self._lookup)):
             intent, seen = found
         elif understood := self._understand(line, memory.lang):
             intent = understood
@@ -171,7 +171,7 @@ class Bot:
         options = {name: value for name, value in intent.options.items() if value is not None}
         for name in (p.name for p in command.arguments if p.kind is DocumentId and not p.many):
             if name in options and "term" in command.parameters:
-                kind = self._lexicon.subject(options[name])
+                kind = self._lookup.subject(options[name])
                 if kind != "id" and kind in command.parameters:
                     value = options.pop(name)
                     many = command.parameters[kind].many
@@ -183,7 +183,7 @@ class Bot:
         words, doubt = _words(intent.command, intent.options), None
         languages = self.workspace.host.languages.values()
         for word in words:
-            space = self._lexicon.space(*words)
+            space = self._lookup.space(*words)
             if space.find(word) or any(known.knows(fold(word)) for known in languages):
                 continue
             if meant := space.surely_meant(word):
@@ -195,8 +195,8 @@ class Bot:
         words = _words(intent.command, intent.options)
         if not words:
             return []
-        lexicon = Lexicon(self.workspace, intent.options.get("lang") or self.defaults.get("lang"))
-        space = lexicon.space(*words)
+        lookup = WordLookup(self.workspace, intent.options.get("lang") or self.defaults.get("lang"))
+        space = lookup.space(*words)
         return list(map(space.dictionary_form, words))
 
     def _not_understood(self, lang: str) -> Reply:

@@ -52,10 +52,10 @@ def update(
             chain.require(code, before.languages[code].stages, installed)
         dispatcher = Dispatcher(chain, workers, scheduler, guarded=True)
         cleanup.callback(dispatcher.close)
-        shelver = _shelver(folder, dispatcher, before, old)
+        shards = _shard_writer(folder, dispatcher, before, old)
         skipped: list[Skipped] = []
         coverage = Coverage()
-        arrivals = list(_arrivals(edit, old, chain, shelver, coverage, skipped))
+        arrivals = list(_arrivals(edit, old, chain, shards, coverage, skipped))
         pruning = edit.prune and any(coverage.lacks(entry.source) for entry in old)
         if skipped and not (arrivals or pruning):
             first = skipped[0]
@@ -68,14 +68,14 @@ def update(
         for code in sorted({entry.lang for entry in (*old, *arrivals)} - set(bases)):
             if base := host.language(code).base:
                 base.fetch()
-        shelver.annotate()
+        shards.annotate()
 
-        survivors = _survivors(arrivals, shelver, coverage, skipped)
-        merged = reconcile(old, survivors, coverage, shelver.text_of, edit.prune)
+        survivors = _survivors(arrivals, shards, coverage, skipped)
+        merged = reconcile(old, survivors, coverage, shards.text_of, edit.prune)
         entries = list(merged.entries.values())
-        shelver.want_again(e for e in entries if e.variant != chain.plans[e.lang].variant(e.label))
-        shelver.annotate()
-        shelver.place(entries)
+        shards.want_again(e for e in entries if e.variant != chain.plans[e.lang].variant(e.label))
+        shards.annotate()
+        shards.place(entries)
         named = set(skipped)
         skipped += [s for e in entries if e.fault and (s := Skipped(e.id, e.fault)) not in named]
 
@@ -92,7 +92,7 @@ def update(
             raise
         updated = merged.updated + len(edit.labels)
         removed = len(set(edit.remove)) + len(merged.absent) * edit.prune
-        changes = Changes(merged.added, updated, merged.unchanged, removed, shelver.annotated)
+        changes = Changes(merged.added, updated, merged.unchanged, removed, shards.annotated)
         report = {
             "changes": asdict(changes),
             "skipped": [[item.id, item.reason] for item in skipped],
@@ -103,7 +103,7 @@ def update(
         _publish(folder, manifest, entries, report)
 
 
-def _shelver(
+def _shard_writer(
     folder: Folder, dispatcher: Dispatcher, before: Manifest, old: list[Entry]
 ) -> ShardWriter:
     """One that holds the stored documents which are current, and wants the others."""
@@ -111,11 +111,11 @@ def _shelver(
     chains = {code: plans[host.language(code).code].chain for code in {e.lang for e in old}}
     same = {code for code, built in before.languages.items() if built.chain == chains.get(code)}
     sound = [entry for entry in old if folder.has(entry.shard)]
-    shelver = ShardWriter(folder, dispatcher, (e for e in sound if e.lang in same and not e.fault))
-    shelver.want_again(entry for entry in sound if entry.lang not in same or entry.fault)
+    shards = ShardWriter(folder, dispatcher, (e for e in sound if e.lang in same and not e.fault))
+    shards.want_again(entry for entry in sound if entry.lang not in same or entry.fault)
     for entry, text in salvage(folder, [e for e in old if not folder.has(e.shard)], host.readers):
-        shelver.want(entry, text)
-    return shelver
+        shards.want(entry, text)
+    return shards
 
 
 def _publish(folder: Folder, manifest: Manifest, entries: list[Entry], report: Artifact) -> None:
@@ -171,7 +171,7 @@ def _arrivals(
     edit: Edit,
     old: Sequence[Entry],
     chain: Chain,
-    shelver: ShardWriter,
+    shards: ShardWriter,
     coverage: Coverage,
     skipped: list[Skipped],
 ) -> Iterator[Arrival]:
@@ -202,21 +202,21 @@ def _arrivals(
             label, given = spell(code, item.label), item.id if item.named else ""
             entry = Arrival(item.id, code, label, key, item.source, given, reading)
             entry.whole, entry.blank = item.whole, item.blank
-            shelver.want(entry, item.text)
+            shards.want(entry, item.text)
             yield entry
 
 
 def _survivors(
-    arrivals: Sequence[Arrival], shelver: ShardWriter, coverage: Coverage, skipped: list[Skipped]
+    arrivals: Sequence[Arrival], shards: ShardWriter, coverage: Coverage, skipped: list[Skipped]
 ) -> list[Arrival]:
     """The arrivals that every stage could read."""
     failed = [
-        Skipped(entry.id, shelver.failures[entry.content])
+        Skipped(entry.id, shards.failures[entry.content])
         for entry in arrivals
-        if entry.content in shelver.failures
+        if entry.content in shards.failures
     ]
     if failed and len(failed) == len(arrivals):
         raise PluginError(f"{failed[0].id}: {failed[0].reason}", MEND)
     skipped += failed
-    coverage.files.update((e.source, False) for e in arrivals if e.content in shelver.failures)
-    return [entry for entry in arrivals if entry.content not in shelver.failures]
+    coverage.files.update((e.source, False) for e in arrivals if e.content in shards.failures)
+    return [entry for entry in arrivals if entry.content not in shards.failures]

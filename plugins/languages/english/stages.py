@@ -29,7 +29,7 @@ def en_capitals(documents: Sequence[Document]) -> Iterator[Layer]:
     return (restored(document, usual) for document in documents)
 
 
-@annotator(provides="morphology", requires=_READ, languages="en", version=2)
+@annotator(provides="morphology", requires=_READ, languages="en")
 def en_morphology(documents: Sequence[Document]) -> Iterator[Layer]:
     """Give each English token its part of speech and lemma."""
     tagged = tag_sentences(documents, tag_network(), lambda doc: spaced(doc, cased(doc)))
@@ -39,7 +39,7 @@ def en_morphology(documents: Sequence[Document]) -> Iterator[Layer]:
         yield Layer(tokens.start, tokens.end, lemma=lemmas, pos=parts, tag=tags)
 
 
-@annotator(provides="names", requires=_READ, languages="en", version=3)
+@annotator(provides="names", requires=_READ, languages="en")
 def en_names(documents: Sequence[Document], *, model: str = "") -> Iterator[Layer]:
     """Find people, organisations and places with spaCy's recogniser.
 

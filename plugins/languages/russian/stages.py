@@ -31,7 +31,7 @@ def ru_capitals(documents: Sequence[Document]) -> Iterator[Layer]:
     return (restored(document, usual) for document in documents)
 
 
-@annotator(provides="morphology", requires=_READ, languages="ru", version=2)
+@annotator(provides="morphology", requires=_READ, languages="ru")
 def ru_morphology(documents: Sequence[Document]) -> Iterator[Layer]:
     """Give each Russian token its part of speech and lemma."""
     for document, tags in zip(documents, tag_sentences(documents, tag_network(), cased)):
@@ -41,7 +41,7 @@ def ru_morphology(documents: Sequence[Document]) -> Iterator[Layer]:
         yield Layer(tokens.start, tokens.end, lemma=lemmas, pos=parts, tag=tags)
 
 
-@annotator(provides="names", requires=_READ, languages="ru", version=2)
+@annotator(provides="names", requires=_READ, languages="ru")
 def ru_names(documents: Sequence[Document]) -> Iterator[Layer]:
     """Find people, organisations and places with natasha's recogniser."""
     for document, tags in zip(documents, tag_sentences(documents, entity_network(), cased)):

@@ -113,7 +113,7 @@ class Solver:
     def _adjust(self, odds: Vector, clues: Sequence[Term]) -> None:
         space = self.space
         for clue in clues:
-            places, strengths = space.company(clue)
+            places, strengths = space.cooccurrences(clue)
             if len(places):
                 odds[places] += self._weights.cooccurrence / len(clues) * strengths
         odds[[place for clue in clues for place in space.places(clue)]] = -np.inf

@@ -83,7 +83,7 @@ def usage(workspace: Workspace, word: Term, *, lang: Lang = None, top: Top = 10)
     term = space.term(word.text)
     if space.own is None or term.row is None:
         raise TextmineError(f'the corpus never uses "{word}"', "`similar` gives its general use")
-    places, strengths = space.company(term)
+    places, strengths = space.cooccurrences(term)
     kept = (
         space.own_term(int(places[i])) for i in top_k(strengths * space.weight[places], 10 * top)
     )
@@ -96,7 +96,7 @@ def usage(workspace: Workspace, word: Term, *, lang: Lang = None, top: Top = 10)
     alike = {
         fold(text)
         for text in usual[: 3 * top]
-        if len(np.intersect1d(space.company(space.term(text))[0], places)) > len(places) / 8
+        if len(np.intersect1d(space.cooccurrences(space.term(text))[0], places)) > len(places) / 8
     }
     return Usage(
         term.text,

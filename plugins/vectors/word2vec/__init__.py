@@ -39,7 +39,7 @@ from .token_files import as_the_paper, encoded
 from .trainers import END, Text, Training, load_kernel, train_vectors
 
 
-@builder(provides="word2vec", requires="lexicon", version=2, prepare=load_kernel)
+@builder(provides="word2vec", requires="lexicon", prepare=load_kernel)
 def word2vec(
     corpus: Corpus,
     *,

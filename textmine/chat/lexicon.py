@@ -1,3 +1,0 @@
-from textmine.chat.lookup import WordLookup as Lexicon
-
-__all__ = ["Lexicon"]
