@@ -20,6 +20,7 @@ PLUGINS = (
     "classification",
     "questions.annotate",
     "questions.counting",
+    "questions.statistics",
     "questions.words",
     "questions.associations",
     "questions.geometry",

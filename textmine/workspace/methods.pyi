@@ -39,6 +39,9 @@ from textmine.plugins.questions.geometry.relations import Distances, Opposites, 
 from textmine.plugins.questions.geometry.sentences import Grammar
 from textmine.plugins.questions.report.page import Report
 from textmine.plugins.questions.report.tables import Exported
+from textmine.plugins.questions.statistics.collocates import Sketch
+from textmine.plugins.questions.statistics.frequent import FrequencyList
+from textmine.plugins.questions.statistics.keywords import Keywords
 from textmine.plugins.questions.words.meanings import Senses, Usage
 from textmine.plugins.questions.words.neighbours import Odd, Similarity
 from textmine.plugins.setup.corpus.summary import Status
@@ -284,6 +287,15 @@ class Methods:
         seed: int | None = ...,
     ) -> Report: ...
     def status(self, *, lang: str | None = ...) -> Status: ...
+    def collocates(
+        self,
+        *word: str | Iterable[str],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
+        pos: str | None = ...,
+        top: int = ...,
+        lang: str | None = ...,
+    ) -> Sketch: ...
     def count(
         self,
         *term: str | Iterable[str],
@@ -294,6 +306,27 @@ class Methods:
         top: int | None = ...,
         lang: str | None = ...,
     ) -> Counts: ...
+    def frequent(
+        self,
+        *,
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
+        pos: str | None = ...,
+        type: str | None = ...,
+        function_words: bool = ...,
+        top: int = ...,
+        lang: str | None = ...,
+    ) -> FrequencyList: ...
+    def keywords(
+        self,
+        *,
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
+        pos: str | None = ...,
+        type: str | None = ...,
+        top: int = ...,
+        lang: str | None = ...,
+    ) -> Keywords: ...
     def clusters(
         self,
         *,
