@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, count, groupby
 from typing import Any
 
@@ -21,6 +21,7 @@ from textmine.toolkit.arrays import Artifact, Ints, bounds_of, gather, ragged_in
 
 # Below this many bytes of text, or for an addition above this share, a whole build is worth it.
 LARGE, SMALL_SHARE = 10_000_000, 0.05
+_OPEN_SHARDS = 64
 _PLAIN = {str, int, type(None)}
 
 
@@ -55,9 +56,9 @@ class StoredCorpus(Corpus):
         return len(self._entries)
 
     def take(self, rows: Iterable[int]) -> "StoredCorpus":
-        part = copy(self)
+        part, rows = copy(self), list(rows)
         part._entries = [self._entries[row] for row in rows]
-        part.labels = [entry.label for entry in part._entries]
+        part.labels = [self.labels[row] for row in rows]
         part._past, part.added = {}, len(part)
         return part
 
@@ -71,18 +72,19 @@ class StoredCorpus(Corpus):
         return part if any(total >= needed for total in totals) else None
 
     def documents(self) -> Iterator[Document]:
+        labels = iter(self.labels)
         for key, run in groupby(self._entries, lambda entry: entry.shard):
             entries = list(run)
             rows = [entry.row for entry in entries]
             stored = Shard(self._folder.get(key)).documents(rows, self.language.code, self.reads)
             yield from (
-                replace(document, id=e.id, label=e.label) for e, document in zip(entries, stored)
+                replace(document, id=entry.id, label=label)
+                for entry, document, label in zip(entries, stored, labels)
             )
 
     def texts(self) -> Iterator[str]:
-        for key, run in groupby(self._entries, lambda entry: entry.shard):
-            texts = Shard(self._folder.get(key)).texts
-            yield from (texts[entry.row] for entry in run)
+        texts_of = lru_cache(_OPEN_SHARDS)(lambda key: Shard(self._folder.get(key)).texts)
+        return (texts_of(entry.shard)[entry.row] for entry in self._entries)
 
     def column(self, layer: str, name: str) -> Column:
         self._check(layer)

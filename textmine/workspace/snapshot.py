@@ -1,22 +1,24 @@
 """A workspace's last finished build, as commands read it."""
 
 import json
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, partial
+from itertools import accumulate
 from typing import Any, TypeVar
 
-from textmine.api import Corpus
+from textmine.api import Corpus, is_title
 from textmine.artifacts import Duplicates, Index, Lexicon, Network, Portraits, Space
 from textmine.errors import UsageError, WorkspaceError
 from textmine.host import Host
 from textmine.pipeline.corpus import StoredCorpus, open_base
-from textmine.store.catalogue import Entry, no_document, unpack_catalogue
+from textmine.store.catalogue import Columns, Entry, no_document, unpack_catalogue
 from textmine.store.folder import Folder
 from textmine.store.manifest import Manifest
 from textmine.toolkit.arrays import Artifact
 from textmine.toolkit.spelling import fold
 
 Loaded = TypeVar("Loaded")
+_TITLE = 80
 
 
 class Snapshot:
@@ -169,6 +171,30 @@ class Snapshot:
         if id not in self.ids:
             raise no_document(id, self.ids)
         return self.ids[id]
+
+    def titles(self, ids: Iterable[str]) -> list[str]:
+        """What to call each of these documents in a list: its title, or else its first words."""
+        found = []
+        for lang, row in map(self.locate, ids):
+            title = self._titles[lang](row) if self._titles else None
+            words = str(title or next(self.corpus(lang, [row]).texts()))[: 10 * _TITLE].split()
+            line = " ".join(words)
+            found.append(
+                line if len(line) <= _TITLE else line[:_TITLE].rsplit(" ", 1)[0][: _TITLE - 1] + "…"
+            )
+        return found
+
+    @cached_property
+    def _titles(self) -> dict[str, Callable[[int], Any]]:
+        columns = Columns(self.catalogue, list(self.languages))
+        if not (name := next(filter(is_title, columns.names), None)):
+            return {}
+        values, codes = columns.given(name)
+        firsts = accumulate((one.documents for one in self.languages.values()), initial=0)
+        return {
+            lang: partial(lambda first, row: values[codes[first + row]], first)
+            for lang, first in zip(self.languages, firsts)
+        }
 
     def require(self, lang: str | None = None, name: str | None = None) -> None:
         """Fail unless a build has finished here: of this language, with this layer or artifact."""
