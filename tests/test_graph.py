@@ -13,6 +13,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from tests.conftest import CORPORA, write
+from textmine.errors import UsageError
 from textmine.plugins.graph.bigrams import BigramGraph
 from textmine.plugins.graph.structure import _stress_layout
 from textmine.plugins.graph.transformers import ChromaticVectorizer, CoreFilter
@@ -126,6 +127,51 @@ def test_a_class_of_a_workspace_is_the_same_as_its_file(samples):
 def test_a_class_is_named_in_any_case(samples):
     assert samples.run("graph stats", label="SPORT") == samples.run("graph stats", label="sport")
     assert samples.run("graph compare", "Sport", "sport").psi[0][1] == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("stats", {}),
+        ("stats", {"terms": True}),
+        ("colours", {}),
+        ("core", {}),
+        ("generate", {"seed": 1}),
+        ("follows", {"word": "the"}),
+        ("vectorize", {}),
+        ("vectorize", {"text": "the team won"}),
+    ],
+)
+def test_where_makes_the_graph_of_those_documents(samples, command, options):
+    whole = samples.run(f"graph {command}", lang="en", **options)
+    selected = samples.run(f"graph {command}", lang="en", where="label=sport", **options)
+    assert selected == samples.run(f"graph {command}", lang="en", label="sport", **options) != whole
+
+
+def test_by_makes_a_graph_of_each_group(samples):
+    groups = samples.run("graph stats", by="lang").groups
+    assert [g.result for g in groups] == [samples.run("graph stats", lang=c) for c in ("en", "ru")]
+
+
+def test_a_group_that_lacks_the_core_does_not_stop_the_others(samples):
+    small, large = (samples.run("graph stats", where=w) for w in ("id=en-sport-01", "lang=ru"))
+    ids = ["en-sport-01", *(entry.id for entry in samples.built.entries("ru"))]
+    en, ru = samples.run("graph core", where={"id": ids}, by="lang", k=large.max_core).groups
+    assert small.max_core < large.max_core and "is empty" in en.error and ru.result.words
+
+
+def test_groups_are_compared_as_classes_are(samples):
+    found = samples.run("graph compare", where="label=sport,weather")
+    assert found == samples.run("graph compare", "sport", "weather")
+    assert found == samples.run("graph compare", by="label", where="label=sport,weather")
+    assert samples.run("graph compare", by="lang").corpora == ["en", "ru"]
+
+
+@pytest.mark.parametrize("command", ["stats", "colours", "core", "generate", "compare"])
+@pytest.mark.parametrize("options", [{"where": "label=sport"}, {"by": "label"}])
+def test_the_graph_of_an_input_takes_no_selection(samples, command, options):
+    with pytest.raises(UsageError, match="--by"):
+        samples.run(f"graph {command}", write("a.txt", "a b"), write("b.txt", "b c"), **options)
 
 
 def test_a_picture_keeps_neighbours_close_and_the_others_apart():

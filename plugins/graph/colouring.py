@@ -15,6 +15,7 @@ from textmine.api import (
     Heat,
     Result,
     Say,
+    Selection,
     Table,
     Top,
     UsageError,
@@ -111,6 +112,7 @@ def _plots(classes: list[Colour]) -> list[Heat]:
 def graph_colours(
     workspace: Workspace,
     scope: Scope,
+    selection: Selection,
     *,
     tags: Annotated[bool, "Find parts of speech and entities; files need the models."] = True,
     out: Annotated[Path | None, "Plot to this .svg or .png file.", Effect.WRITES_FILES] = None,
@@ -119,7 +121,7 @@ def graph_colours(
     """Colour the bigram graph, and show each colour's parts of speech and entity types."""
     if out:
         check_output(out, PICTURES)
-    given = GraphInput(workspace, scope)
+    given = GraphInput(workspace, scope, selection)
     graph, usual = (
         given.memoized("tagged graph", lambda: _tagged(given)) if tags else (given.graph(), [])
     )

@@ -3,14 +3,26 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, islice
 from os.path import exists, expanduser
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 
-from textmine.api import Effect, Heat, Result, Say, Table, UsageError, View, Workspace, command
+from textmine.api import (
+    By,
+    Effect,
+    Heat,
+    Result,
+    Say,
+    Selection,
+    Table,
+    UsageError,
+    View,
+    Workspace,
+    command,
+)
 from textmine.toolkit.arrays import Matrix, unit
 from textmine.toolkit.files import check_output
 from textmine.toolkit.plots import PICTURES, save
@@ -52,38 +64,49 @@ class GraphComparison(Result):
 def graph_compare(
     workspace: Workspace,
     scope: Scope,
+    selection: Selection,
     *,
+    by: By = None,
     out: Annotated[
         Path | None, "Draw the heat maps to this .svg or .png file.", Effect.WRITES_FILES
     ] = None,
 ) -> GraphComparison:
     """Compare corpora by the share of their common words that have the same colour.
 
-    Each input is a corpus: a file, a folder, a workspace or a class. With none, all the classes.
+    Each input is a corpus: a file, a folder, a workspace or a class. With none, all the classes,
+    or the groups of --by.
     """
     if out:
         check_output(out, PICTURES)
     if scope.text is not None or scope.label is not None:
         raise UsageError("graph compare takes no --text or --label", "name corpora as arguments")
-    whole = replace(scope, inputs=())
-    labels = GraphInput(workspace, whole).labels() if workspace.built.languages else []
-    inputs = scope.inputs
+    if by and not scope.stored:
+        raise UsageError("graph compare takes inputs or --by", "pick the groups with --where")
+    whole, inputs = replace(scope, inputs=()), scope.inputs
     if len(inputs) == 1 and not exists(str(inputs[0])):  # A list, as a question has it.
         inputs = re.split(r", ?(?:and |и )?| (?:and|with|и|с) ", str(inputs[0]))
-    names = [str(item) for item in inputs] or labels
-    if not 2 <= len(names) <= _MOST_CORPORA:
-        raise UsageError(
-            f"graph compare needs from 2 to {_MOST_CORPORA} corpora, not {len(names)}",
-            "name files, folders, workspaces, or classes of this workspace",
+    if by:
+        groups = (
+            (str(value), whole, part) for value, part in selection.groups(by) if value is not None
         )
-    scopes = [
-        replace(whole, label=name)
-        if name.casefold() in map(str.casefold, labels)
-        and not (inputs and exists(expanduser(name)))
-        else replace(whole, inputs=[item])
-        for name, item in zip(names, inputs or names)
-    ]
-    measures = dict(zip(_TITLES, similarities([GraphInput(workspace, s).graph() for s in scopes])))
+        corpora = list(islice(groups, _MOST_CORPORA + 1))
+    else:
+        found = selection.grouping("label").names if workspace.built.languages else []
+        labels = [label for label in found if label is not None]
+        corpora = [
+            (name, replace(whole, label=name), selection)
+            if name.casefold() in map(str.casefold, labels)
+            and not (inputs and exists(expanduser(name)))
+            else (name, replace(whole, inputs=[item]), selection)
+            for name, item in zip(map(str, inputs or labels), inputs or labels)
+        ]
+    if not 2 <= len(names := [name for name, _, _ in corpora]) <= _MOST_CORPORA:
+        raise UsageError(
+            f"graph compare needs from 2 to {_MOST_CORPORA} corpora",
+            "name files, folders, workspaces or classes, or group the documents with --by",
+        )
+    graphs = [GraphInput(workspace, own, part).graph() for _, own, part in corpora]
+    measures = dict(zip(_TITLES, similarities(graphs)))
     pairs = np.triu_indices(len(names), 1)
     correlations = {
         f"{a}_{b}": _pearson(measures[a][pairs], measures[b][pairs])

@@ -1,6 +1,6 @@
 """Which documents a graph is of, and what its nodes are."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from os import PathLike
 from typing import Annotated, TypeVar
@@ -11,12 +11,12 @@ from textmine.api import (
     Document,
     InputError,
     Lang,
+    Selection,
     Source,
     Span,
     UsageError,
     Workers,
     Workspace,
-    choices,
     progress,
 )
 from textmine.toolkit.arrays import gather
@@ -48,9 +48,15 @@ class Scope(Source):
 
 
 class GraphInput:
-    """The documents that a scope names. A lone input may be another workspace."""
+    """The documents that a scope and a selection name. A lone input may be another workspace."""
 
-    def __init__(self, workspace: Workspace, scope: Scope) -> None:
+    def __init__(self, workspace: Workspace, scope: Scope, selection: Selection | None) -> None:
+        self._narrowed = selection if selection is not None and selection.title else None
+        if self._narrowed is not None and not scope.stored:
+            raise UsageError(
+                "--where and --by pick documents of the workspace, not of an input",
+                "build the input, and name its workspace with -w",
+            )
         only = scope.inputs[0] if len(scope.inputs) == 1 else None
         if isinstance(only, str | PathLike) and (other := workspace.open(only)).exists():
             workspace, scope = other, replace(scope, inputs=())
@@ -61,10 +67,10 @@ class GraphInput:
             raise UsageError("there is no corpus", "name files, or `textmine build` a workspace")
 
     def memoized(self, name: str, make: Callable[[], Made]) -> Made:
-        """What is made of a workspace is made once. Files may change, and are read each time."""
+        """What is made of a workspace is made once; not so of a file or of each `--where`."""
         scope = self.scope
         key = (name, scope.label, scope.terms, scope.stop_words, scope.lang)
-        return self.built.keep(key, make) if scope.stored else make()
+        return self.built.keep(key, make) if scope.stored and self._narrowed is None else make()
 
     def graph(self) -> BigramGraph:
         return self.memoized("graph", lambda: self.graph_of(self._stream()))
@@ -107,7 +113,7 @@ class GraphInput:
     def phrase(self, text: str) -> list[str]:
         """The nodes that a word or a few words of a question stand for."""
         if self.scope.terms and fold(text):
-            for lang in self._languages():
+            for lang in (c for c in self.built.languages if self.scope.lang in (None, c)):
                 lexicon = self.built.lexicon(lang)
                 if (row := lexicon.find(fold(text))) is not None:
                     return [fold(lexicon.terms[row])]
@@ -143,7 +149,7 @@ class GraphInput:
         corpora = (self.built.corpus(lang, rows) for lang, rows in self._rows().items())
         return (text for corpus in corpora for text in corpus.texts())
 
-    def _stored_terms(self, lang: str, rows: Sequence[int]) -> Stream:
+    def _stored_terms(self, lang: str, rows: list[int]) -> Stream:
         if not (lexicon := self.built.lexicon(lang)):
             return stream_of([])
         bounds, places = gather(lexicon.bounds, np.array(rows))
@@ -151,25 +157,10 @@ class GraphInput:
 
     def _rows(self) -> dict[str, list[int]]:
         self.built.require()
-        label, found = self.scope.label, {}
-        for lang in self._languages():
-            labels = enumerate((entry.label or "").casefold() for entry in self.built.entries(lang))
-            if rows := [row for row, own in labels if label is None or own == label.casefold()]:
-                found[lang] = rows
-        if not found and label is not None:
-            valid = choices(label, self.labels())
-            hint = f"the classes are {valid}" if valid else "the workspace has no labels"
-            raise UsageError(f'no class "{label}"', hint)
-        if not found:
-            raise InputError("the workspace has no such documents", "see `textmine status`")
-        return found
-
-    def labels(self) -> list[str]:
-        entries = (entry for lang in self._languages() for entry in self.built.entries(lang))
-        return sorted({entry.label for entry in entries if entry.label})
-
-    def _languages(self) -> list[str]:
-        return [lang for lang in self.built.languages if self.scope.lang in (None, lang)]
+        chosen = self._narrowed or self.workspace.select(lang=self.scope.lang)
+        if self.scope.label is not None:
+            chosen = chosen.where({"label": self.scope.label})
+        return {lang: chosen.rows(lang).tolist() for lang in chosen.languages}
 
 
 def _reported(texts: Iterator[str]) -> Iterator[str]:

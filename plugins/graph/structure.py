@@ -17,6 +17,7 @@ from textmine.api import (
     Result,
     Say,
     Scatter,
+    Selection,
     Table,
     Top,
     UsageError,
@@ -59,6 +60,7 @@ class GraphStats(Result):
 def graph_stats(
     workspace: Workspace,
     scope: Scope,
+    selection: Selection,
     *,
     out: Annotated[
         Path | None, "Write the graph to this .graphml file.", Effect.WRITES_FILES
@@ -67,7 +69,7 @@ def graph_stats(
     """Measure the bigram graph of the workspace or of files: size, colours, deepest core."""
     if out:
         check_output(out, [".graphml"])
-    graph = GraphInput(workspace, scope).graph()
+    graph = GraphInput(workspace, scope, selection).graph()
     if out:
         export(out, graph, np.arange(len(graph)))
     return GraphStats(
@@ -129,6 +131,7 @@ class Core(Result):
 def graph_core(
     workspace: Workspace,
     scope: Scope,
+    selection: Selection,
     *,
     k: Annotated[int | None, "The least degree. Without it, the largest.", Limits(0)] = None,
     out: Annotated[
@@ -139,10 +142,11 @@ def graph_core(
     """Summarise a corpus by its k-core: the words with at least k neighbours among each other."""
     if out:
         check_output(out, [".txt", *PICTURES, ".graphml"])
-    graph = GraphInput(workspace, scope).graph()
+    graph = GraphInput(workspace, scope, selection).graph()
     k = graph.max_core if k is None else k
     if k > graph.max_core:
-        raise UsageError(f"the {k}-core is empty", f"the largest k is {graph.max_core}")
+        failure = InputError if selection.title else UsageError  # Other groups may have one.
+        raise failure(f"the {k}-core is empty", f"the largest k is {graph.max_core}")
     nodes = graph.core(k)
     words = [graph.words[node] for node in nodes.tolist()]
     tails, heads, weights = graph.among(nodes)
@@ -226,9 +230,14 @@ class Followers(Result):
 
 
 @command("graph follows", section=SECTION, says=SAYS, reads="workspace", slow=True)
-def graph_follows(workspace: Workspace, word: str, scope: Scope, *, top: Top = 10) -> Followers:
-    """List the words that usually follow a word or phrase."""
-    given = GraphInput(workspace, scope)
+def graph_follows(
+    workspace: Workspace, word: str, scope: Scope, selection: Selection, *, top: Top = 10
+) -> Followers:
+    """List the words that usually follow a word or phrase.
+
+    These are mostly function words. `collocates` gives the words that go with it.
+    """
+    given = GraphInput(workspace, scope, selection)
     graph = given.graph()
     asked = given.phrase(word)
     if not asked or any(piece not in graph.nodes for piece in asked):

@@ -15,6 +15,7 @@ from textmine.api import (
     Result,
     Say,
     Seed,
+    Selection,
     View,
     Workspace,
     command,
@@ -54,6 +55,7 @@ class Generated(Result):
 def graph_generate(
     workspace: Workspace,
     scope: Scope,
+    selection: Selection,
     *,
     protocol: Annotated[Protocol, "The path between two drawn words."] = "max-weight",
     length: Annotated[int, "How many colours to draw for a sentence.", Limits(2, 1000)] = 6,
@@ -66,7 +68,7 @@ def graph_generate(
 
     The max protocols take the heaviest or densest of the paths with the fewest edges.
     """
-    given = GraphInput(workspace, scope)
+    given = GraphInput(workspace, scope, selection)
     graph = given.graph()
     if not (graph.tails != graph.heads).any():
         raise InputError("no word follows another in this corpus", "give longer documents")
@@ -102,17 +104,23 @@ class Embedding(Result):
 def graph_vectorize(
     workspace: Workspace,
     scope: Scope,
+    selection: Selection,
     *,
     corpus: Annotated[list[Input] | None, "Take the colours from this input or workspace."] = None,
 ) -> Iterator[Embedding]:
     """Write each document as the colours of its words, with -1 for an unknown word.
 
     The colours are those of --corpus, or else of the workspace, or else of the input itself.
+    --where and --by pick among the workspace's documents, whichever part those play.
     """
     own = not corpus and not workspace.named and not workspace.built.languages
-    other = GraphInput(workspace, scope if own else replace(scope, inputs=corpus or (), text=None))
+    colouring = scope if own else replace(scope, inputs=corpus or (), text=None)
+    other = GraphInput(workspace, colouring, None if corpus and scope.stored else selection)
     graph = None if own else other.graph()
-    given = GraphInput(workspace, scope if scope.stored else replace(scope, label=None))
+    if scope.stored:
+        given = GraphInput(workspace, scope, selection)
+    else:
+        given = GraphInput(workspace, replace(scope, label=None), None)
     ids, stream = given.identified()
     graph = graph or given.graph_of(stream)
     for id, start, colours in zip(ids, stream.bounds.tolist(), graph.embed(stream)):

@@ -13,6 +13,7 @@ from textmine.api import (
     Limits,
     Result,
     Seed,
+    Selection,
     Table,
     TextmineError,
     View,
@@ -28,13 +29,14 @@ _QUICK_DOCUMENTS = 20_000
 
 @dataclass(frozen=True)
 class Cluster:
-    """`documents` are ids, the most typical first."""
+    """`documents` are ids, the most typical first, and `title` is that one's."""
 
     name: str
     lang: str
     size: int
     terms: list[str]
     documents: list[str]
+    title: str
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,14 @@ class Clusters(Result):
     clusters: list[Cluster]
 
     def view(self) -> Iterator[View]:
-        rows = [(c.size, ", ".join(c.terms), c.documents[0]) for c in self.clusters]
-        yield Table(rows, ["documents", "terms", "most typical"])
+        rows = [(c.size, ", ".join(c.terms), c.documents[0], c.title) for c in self.clusters]
+        yield Table(rows, ["documents", "terms", "most typical", ""])
 
 
 @command(section="Documents", says=Path(__file__).parent, reads="workspace")
 def clusters(
     workspace: Workspace,
+    selection: Selection,
     *,
     count: Annotated[
         int | None, "How many groups in each language. Without it, as many as fit.", Limits(1, 500)
@@ -59,23 +62,26 @@ def clusters(
 ) -> Clusters:
     """Group the documents by their portraits, and name each group by its terms."""
     built = workspace.built
-    built.require()
-    if sum(language.documents for language in built.languages.values()) > _QUICK_DOCUMENTS:
+    if len(selection) > _QUICK_DOCUMENTS:
         require(Effect.TAKES_LONG, "clustering so many documents")
     found = []
-    for code in built.languages:
-        if lang in (None, code) and (portraits := built.portraits(code)).documents:
-            entries = built.entries(code)
-            groups, fit = cluster(portraits.centres, count, seed or 0)
+    for code in selection.languages:
+        if (portraits := built.portraits(code)).documents:
+            entries, rows = built.entries(code), selection.rows(code)
+            # What all the selected documents have in common names none of their clusters.
+            among = portraits.document_counts(selection.mask(code)) if selection.title else None
+            centres = portraits.centres[rows] if selection.title else portraits.centres
+            groups, fit = cluster(centres, count, seed or 0)
+            order = np.argsort(-fit, kind="stable")
             for group in np.unique(groups):
-                rows = np.flatnonzero(groups == group)
-                ids = [
-                    entries[row].id for row in rows[np.argsort(-fit[rows], kind="stable")].tolist()
-                ]
+                held, members = rows[order[groups[order] == group]], np.zeros(len(entries), bool)
+                members[held] = True
+                ids = [entries[row].id for row in held.tolist()]
                 terms = [
-                    *map(portraits.text, portraits.typical(groups == group).terms[:top].tolist())
+                    *map(portraits.text, portraits.typical(members, among).terms[:top].tolist())
                 ]
-                found.append(Cluster(", ".join(terms[:_NAMING]), code, len(ids), terms, ids))
+                name, (title,) = ", ".join(terms[:_NAMING]), built.titles(ids[:1])
+                found.append(Cluster(name, code, len(ids), terms, ids, title))
     if not found:
-        raise TextmineError("the workspace has no such documents", "see `textmine status`")
+        raise TextmineError("these documents have no terms", "see `textmine status`")
     return Clusters(sorted(found, key=lambda group: -group.size))

@@ -14,6 +14,7 @@ from textmine.api import (
     Limits,
     Result,
     Say,
+    Selection,
     Term,
     Top,
     Tree,
@@ -58,6 +59,7 @@ def _tree(branch: Branch) -> Tree:
 @command(section="Documents", says=Path(__file__).parent, reads="workspace")
 def portrait(
     workspace: Workspace,
+    selection: Selection,
     id: DocumentId | None = None,
     *,
     term: Annotated[Term | None, "A word, name or phrase."] = None,
@@ -76,17 +78,27 @@ def portrait(
 ) -> Portrait:
     """Show significant terms, their neighbours, and the neighbours of those.
 
-    With no argument the portrait is the whole corpus's.
+    With no argument the portrait is the whole corpus's, or that of the documents of --where.
     """
     if sum(item is not None for item in (id, term, label, file, text)) > 1:
         raise UsageError(
             "a portrait has one subject", "give an id, --term, --label, --file or --text"
         )
+    if selection.title and term:
+        raise UsageError(
+            "a term's neighbours come from the whole corpus, so --where and --by cannot apply",
+            "portray the documents with --where mentions=TERM, or try `collocates`",
+        )
+    if selection.title and (id, file, text) != (None, None, None):
+        raise UsageError(
+            "--where and --by do not apply to the portrait of one text",
+            "leave out either them, or the id, --file or --text",
+        )
     if out:
         check_output(out, FORMATS)
     subjects = Subjects(workspace, lang)
-    named = subjects.named([id], [file], [text], [term.text if term else None], [label])
-    found = named[0] if named else subjects.corpus()
+    named = subjects.named([id], [file], [text], [term.text if term else None])
+    found = named[0] if named else subjects.selected(selection, label)
 
     # Where there are several languages, they take turns.
     turns = zip_longest(*([subject.lang] * min(top, len(subject.terms.terms)) for subject in found))

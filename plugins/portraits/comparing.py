@@ -1,19 +1,22 @@
 """The `compare` and `related` commands."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import product
+from dataclasses import dataclass, field, replace
+from itertools import combinations, product
 from pathlib import Path
 from typing import Annotated
 
 from textmine.api import (
     VIEW_ONLY,
     Bar,
+    By,
     DocumentId,
+    Effect,
     Lang,
     Limits,
     Result,
     Say,
+    Selection,
     Table,
     TextmineError,
     Top,
@@ -21,12 +24,14 @@ from textmine.api import (
     View,
     Workspace,
     command,
+    notice,
+    require,
 )
 from textmine.artifacts.portraits import Portraits, Rows
 
 from .commands import File, Label, Text
 from .likeness import blend, graded, matches, nearest
-from .subjects import Subjects
+from .subjects import Subject, Subjects
 
 _VERDICTS = {
     0.78: "the same story",
@@ -35,6 +40,7 @@ _VERDICTS = {
     0: "unrelated",
 }
 _SHARED = 5
+_MOST_PAIRS, _QUICK_PAIRS = 1000, 15
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,7 @@ class Comparison(Result):
     shared: list[str]
     only_a: list[str]
     only_b: list[str]
+    lang: str
 
     def view(self) -> Iterator[View]:
         yield Table([(self.verdict, Bar(self.score))])
@@ -60,11 +67,22 @@ class Comparison(Result):
 
 
 @dataclass(frozen=True)
+class Comparisons(Result):
+    """What `compare --by` gives for more than one pair, the most alike first."""
+
+    pairs: list[Comparison]
+
+    def view(self) -> Iterator[View]:
+        yield Table([(p.a, p.b, Bar(p.score), ", ".join(p.shared[:_SHARED])) for p in self.pairs])
+
+
+@dataclass(frozen=True)
 class Neighbour:
     id: str
     score: float
     shared: list[str]
     label: str | None
+    title: str
 
 
 @dataclass(frozen=True)
@@ -76,12 +94,15 @@ class Related(Result):
         yield Say(
             f"{'related' if self.documents else 'nothing is related'} to {self.title}", "title"
         )
-        yield Table([(d.id, d.label, Bar(d.score), ", ".join(d.shared)) for d in self.documents])
+        yield Table(
+            [(d.id, d.title, d.label, Bar(d.score), ", ".join(d.shared)) for d in self.documents]
+        )
 
 
 @command(section="Documents", says=Path(__file__).parent, reads="workspace")
 def compare(
     workspace: Workspace,
+    selection: Selection,
     a: DocumentId | None = None,
     b: DocumentId | None = None,
     *,
@@ -89,24 +110,75 @@ def compare(
     text: Annotated[Sequence[str], "A text given here."] = (),
     term: Annotated[Sequence[str], "A word, name or phrase."] = (),
     label: Annotated[Sequence[str], "A class of documents."] = (),
+    against: Annotated[Sequence[str], "The documents with FIELD=VALUE, as the second thing."] = (),
+    by: By = None,
     top: Annotated[int, "How many terms in each list.", Limits(1)] = 10,
     lang: Lang = None,
-) -> Comparison:
+) -> Comparison | Comparisons:
     """Score how alike two things are, and say what they share and what each has alone.
 
     Give any two: ids, or options, which may repeat. A and B are taken in the order listed here.
+    The documents of --where are one thing, unless they narrow --label or --by. The groups of --by
+    are compared with each other, or with one thing.
     """
-    if (a is not None) + (b is not None) + sum(map(len, (file, text, term, label))) != 2:
+    selects = bool(selection.title) and not label and not by
+    count = (a is not None) + (b is not None) + sum(map(len, (file, text, term, label)))
+    count += selects + bool(against)
+    if by and (count > 1 or label):
         raise UsageError(
-            "compare takes two things", "give ids, or --file, --text, --term or --label for either"
+            "compare --by takes one other thing at most, and no --label",
+            "narrow its groups with --where, as in --where label=CLASS",
         )
-    both = list(product(*Subjects(workspace, lang).named([a, b], file, text, term, label)))
-    first, second = next(((x, y) for x, y in both if x.lang == y.lang), both[0])
-    if first.lang != second.lang:
+    if not by and count != 2:
+        raise UsageError(
+            f"compare takes two things, not {count}",
+            "give ids, --file, --text, --term, --label, --where or --against; or use --by",
+        )
+    subjects = Subjects(workspace, lang)
+    things = [
+        *subjects.named([a, b], file, text, term),
+        *(subjects.selected(selection, name) for name in [*label, *[None] * selects]),
+        *([subjects.selected(workspace.select(*against, lang=lang))] if against else []),
+    ]
+    pairs = list(combinations(things, 2))
+    if by:
+        groups = _groups(subjects, selection, by, bool(things))
+        pairs = list(product(things, groups) if things else combinations(groups, 2))
+    # Each pair is compared in the language in which the smaller of the two has most documents.
+    common = [[(x, y) for x, y in product(*pair) if x.lang == y.lang] for pair in pairs]
+    chosen = [max(c, key=lambda two: min(s.documents for s in two)) for c in common if c]
+    if not chosen:
+        first, second = (thing[0] for thing in pairs[0])
         raise TextmineError(
             f"{first.title} is in {first.lang} and {second.title} in {second.lang}",
             "each language has its own space; compare two things of one language",
         )
+    if any(len(both) > 1 for both in common) or len(chosen) < len(pairs):
+        notice("each pair is compared in one language that both have; --lang names it")
+    found = sorted((_compared(*pair, top) for pair in chosen), key=lambda pair: -pair.score)
+    return found[0] if len(pairs) == 1 else Comparisons(found)
+
+
+def _groups(subjects: Subjects, selection: Selection, by: str, each: bool) -> list[list[Subject]]:
+    """Those that have a value of the field, to pair among themselves or `each` with one thing."""
+    grouping = selection.grouping(by)
+    count = sum(name is not None for name, size in zip(grouping.names, grouping.sums()) if size)
+    pairs = count if each else count * (count - 1) // 2
+    if not 0 < pairs <= _MOST_PAIRS:
+        raise UsageError(
+            f"--by {by} makes {pairs:,} pairs, and compare takes from 1 to {_MOST_PAIRS:,}",
+            "change --where, or group by another field",
+        )
+    if pairs > _QUICK_PAIRS:
+        require(Effect.TAKES_LONG, f"comparing {pairs:,} pairs")
+    return [
+        [replace(subject, title=str(value)) for subject in subjects.selected(part)]
+        for value, part in selection.groups(by)
+        if value is not None
+    ]
+
+
+def _compared(first: Subject, second: Subject, top: int) -> Comparison:
     portraits, one, other = first.portraits, first.terms, second.terms
     score = 0.0
     if len(one.terms) and len(other.terms):
@@ -125,7 +197,14 @@ def compare(
     verdict = next(name for least, name in _VERDICTS.items() if score >= least)
     shared = _named(portraits, one, other, [match for match in met if match in shown])
     return Comparison(
-        first.title, second.title, score, verdict, shared, alone(one, 0), alone(other, 1)
+        first.title,
+        second.title,
+        score,
+        verdict,
+        shared,
+        alone(one, 0),
+        alone(other, 1),
+        first.lang,
     )
 
 
@@ -139,6 +218,7 @@ def _named(
 @command(section="Documents", says=Path(__file__).parent, reads="workspace")
 def related(
     workspace: Workspace,
+    selection: Selection,
     id: DocumentId | None = None,
     *,
     file: File = None,
@@ -148,15 +228,28 @@ def related(
     top: Top = 10,
     lang: Lang = None,
 ) -> Related:
-    """Find the documents nearest to a document, a file, a typed query, a term or a class."""
+    """Find the documents nearest to a document, a file, a typed query, a term or a class.
+
+    --where and --by say among which documents to look.
+    """
     built = workspace.built
     built.require()
     if sum(item is not None for item in (id, file, text, term, label)) != 1:
         raise UsageError(
             "related takes one thing", "give an id, or --file, --text, --term or --label"
         )
-    (subjects,) = Subjects(workspace, lang).named([id], [file], [text], [term], [label])
-    found = []
+    known = Subjects(workspace, lang)
+    named = known.named([id], [file], [text], [term])
+    subjects = named[0] if named else known.selected(workspace.select(lang=lang), label)
+    title, found = subjects[0].title, []
+    if selection.title:
+        if not any(subject.lang in selection.languages for subject in subjects):
+            raise TextmineError(
+                f"{title} is in {subjects[0].lang}, and no document with {selection.title} is",
+                "each language has its own space; look among documents of the same",
+            )
+        subjects = [subject for subject in subjects if subject.lang in selection.languages]
+        title += f", among {selection.title}"
     for subject in subjects:
         portraits, one = subject.portraits, subject.terms
         if not portraits.documents and subject.row is None:
@@ -167,10 +260,14 @@ def related(
         # Terms that have no vector, and that no document has, are near nothing.
         if not ((one.terms < portraits.own_size).any() or portraits.centre(one).any()):
             continue
-        entries, (rows, scores) = built.entries(subject.lang), nearest(portraits, one, top + 1)
+        among = selection.rows(subject.lang) if selection.title else None
+        rows, scores = nearest(portraits, one, top + 1, among=among)
+        entries = built.entries(subject.lang)
         for row, score in zip(rows.tolist(), graded(scores).tolist()):
             if row != subject.row:
-                other = portraits.of_document(row)
+                entry, other = entries[row], portraits.of_document(row)
                 shared = _named(portraits, one, other, matches(portraits, one, other)[:_SHARED])
-                found.append(Neighbour(entries[row].id, score, shared, entries[row].label))
-    return Related(sorted(found, key=lambda item: -item.score)[:top], subjects[0].title)
+                found.append(
+                    Neighbour(entry.id, score, shared, entry.label, *built.titles([entry.id]))
+                )
+    return Related(sorted(found, key=lambda item: -item.score)[:top], title)

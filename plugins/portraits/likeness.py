@@ -59,9 +59,14 @@ def graded(blended: Vector) -> Vector:
 
 
 def nearest(
-    portraits: Portraits, one: Rows, top: int, depth: int = DEPTH, centre: bool = True
+    portraits: Portraits,
+    one: Rows,
+    top: int,
+    depth: int = DEPTH,
+    centre: bool = True,
+    among: Ints | None = None,
 ) -> tuple[Ints, Vector]:
-    """The corpus's rows that are most like a portrait, and their blended cosines.
+    """The rows most like a portrait, of all or `among` some, and their blended cosines.
 
     An inverted index and the centres make a shortlist, whose whole portraits are then compared.
     """
@@ -70,7 +75,8 @@ def nearest(
     rough = portraits.dot_products(wide.terms[held], wide.weights[held]).astype(np.float32)
     if centre:
         rough += portraits.centres @ portraits.centre(one)
-    rows = top_k(rough, top + _SHORTLIST)
+    most = top + _SHORTLIST
+    rows = top_k(rough, most) if among is None else among[top_k(rough[among], most)]
     scores = np.concatenate(
         [
             blend(

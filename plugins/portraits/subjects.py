@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from textmine.api import InputError, Source, TextmineError, Workspace, choices
+from textmine.api import InputError, Selection, Source, Workspace
 from textmine.artifacts.portraits import Portraits, Rows
 from textmine.toolkit.strings import shortened
 
@@ -23,6 +23,7 @@ class Subject:
     portraits: Portraits
     terms: Rows
     row: int | None = None
+    documents: int = 1
 
 
 class Subjects:
@@ -38,15 +39,13 @@ class Subjects:
         files: Sequence[Path | None] = (),
         texts: Sequence[str | None] = (),
         terms: Sequence[str | None] = (),
-        labels: Sequence[str | None] = (),
     ) -> list[list[Subject]]:
-        """For each thing given, its subject; a class has one in each of its languages."""
+        """For each thing given, a list of its one subject."""
         return [
             *([self._document(id)] for id in ids if id is not None),
             *([self._input(str(f), Source([f]))] for f in files if f is not None),
             *([self._input(text, Source(text=text))] for text in texts if text is not None),
             *([self._term(word)] for word in terms if word is not None),
-            *(self.corpus(label) for label in labels if label is not None),
         ]
 
     def _document(self, id: str) -> Subject:
@@ -75,25 +74,17 @@ class Subjects:
             term.text, lang, portraits, Rows.one(np.array([portraits.number(term)]), np.ones(1))
         )
 
-    def corpus(self, label: str | None = None) -> list[Subject]:
-        """The terms of all documents or of one class, in each language that has some."""
-        built = self._built
-        built.require()
+    def selected(self, selection: Selection, label: str | None = None) -> list[Subject]:
+        """The terms of some documents, or of a class among them, in each of their languages."""
+        title = ", ".join(filter(None, (label, selection.title))) or self._workspace.path.name
+        if label is not None:
+            selection = selection.where({"label": label})
         subjects = []
-        for code in built.languages:
-            if self._lang in (None, code) and (portraits := self._portraits(code)).documents:
-                wanted = label and label.strip().casefold()
-                labels = [entry.label and entry.label.casefold() for entry in built.entries(code)]
-                members = np.array([label is None or held == wanted for held in labels])
-                if members.any():
-                    title = self._workspace.path.name if label is None else label
-                    subjects.append(Subject(title, code, portraits, portraits.typical(members)))
-        if not subjects and label is not None:
-            names = [name for language in built.languages.values() for name in language.labels]
-            hint = (
-                f"the classes are {choices(label, names)}" if names else "no document has a label"
-            )
-            raise TextmineError(f'no class is named "{label}"', hint)
+        for code in selection.languages:
+            if (portraits := self._portraits(code)).documents:
+                members = selection.mask(code)
+                terms = portraits.typical(members)
+                subjects.append(Subject(title, code, portraits, terms, None, int(members.sum())))
         if not subjects:
-            raise TextmineError("the workspace has no such documents", "see `textmine status`")
+            raise InputError("these documents have no terms", "see `textmine status`")
         return subjects

@@ -376,10 +376,15 @@ class Portraits:
     def _pool_vectors(self) -> Matrix:
         return self.vectors(self.pool["pool"]) * self.pool["trust"][:, None]
 
-    def typical(self, members: Mask) -> Rows:
+    def document_counts(self, members: Mask) -> Ints:
+        """How many of these documents have each of the corpus's terms."""
+        return np.bincount(self.stored.take(np.flatnonzero(members)).terms, minlength=self.own_size)
+
+    def typical(self, members: Mask, among: Ints | None = None) -> Rows:
         """The portrait of some of the corpus's documents together.
 
-        Its terms weigh much in many of them, and are commoner there than elsewhere.
+        Its terms weigh much in many of them, and are commoner there than elsewhere: in the
+        corpus, or `among` the documents that have these `document_counts`.
         """
         stored, size = self._artifact, self.own_size
         places = gather(stored["bounds"], np.flatnonzero(members))[1]
@@ -391,7 +396,7 @@ class Portraits:
         keyness = np.log1p(counts / max(2 * counts.sum(), 1) / stored["general"].clip(50 * RAREST))
         # The smaller a class, the more it is marked by what the other documents lack.
         keyness **= 0.3 + 0.7 * members.mean()
-        own = holding / np.diff(stored["holder_bounds"]).clip(1)
+        own = holding / (np.diff(stored["holder_bounds"]) if among is None else among).clip(1)
         scores = np.sqrt(mass) * np.log1p(holding) * keyness * own**0.75
         if self.space.own:  # People come and go, and say less of what a class is.
             scores[: self.first_pair][self.space.own.kinds == "PERSON"] *= 0.75

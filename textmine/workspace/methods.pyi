@@ -19,7 +19,7 @@ from textmine.plugins.graph.writing import Embedding, Generated
 from textmine.plugins.languages.russian.inflection import Inflection
 from textmine.plugins.portraits.clusters import Clusters
 from textmine.plugins.portraits.commands import Portrait
-from textmine.plugins.portraits.comparing import Comparison, Related
+from textmine.plugins.portraits.comparing import Comparison, Comparisons, Related
 from textmine.plugins.portraits.key_terms import KeyTerms
 from textmine.plugins.questions.annotate import Annotation
 from textmine.plugins.questions.associations.evaluation import Correlation, Ranks
@@ -78,6 +78,8 @@ class Methods:
     def graph_colours(
         self,
         *inputs: Input | Iterable[Input],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         tags: bool = ...,
         out: str | PathLike[str] | None = ...,
         top: int = ...,
@@ -100,6 +102,8 @@ class Methods:
     def graph_compare(
         self,
         *inputs: Input | Iterable[Input],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         out: str | PathLike[str] | None = ...,
         text: str | None = ...,
         lines: bool = ...,
@@ -120,6 +124,8 @@ class Methods:
     def graph_core(
         self,
         *inputs: Input | Iterable[Input],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         k: int | None = ...,
         out: str | PathLike[str] | None = ...,
         top: int = ...,
@@ -143,6 +149,8 @@ class Methods:
         self,
         word: str,
         *inputs: Input | Iterable[Input],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         top: int = ...,
         text: str | None = ...,
         lines: bool = ...,
@@ -163,6 +171,8 @@ class Methods:
     def graph_generate(
         self,
         *inputs: Input | Iterable[Input],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         protocol: Literal["max-weight", "min-weight", "max-density", "min-density"] = ...,
         length: int = ...,
         count: int = ...,
@@ -188,6 +198,8 @@ class Methods:
     def graph_stats(
         self,
         *inputs: Input | Iterable[Input],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         out: str | PathLike[str] | None = ...,
         text: str | None = ...,
         lines: bool = ...,
@@ -208,6 +220,8 @@ class Methods:
     def graph_vectorize(
         self,
         *inputs: Input | Iterable[Input],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         corpus: str | Iterable[str] | None = ...,
         text: str | None = ...,
         lines: bool = ...,
@@ -330,6 +344,8 @@ class Methods:
     def clusters(
         self,
         *,
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         count: int | None = ...,
         top: int = ...,
         lang: str | None = ...,
@@ -340,13 +356,16 @@ class Methods:
         a: str | None = ...,
         b: str | None = ...,
         *,
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         file: str | PathLike[str] | Iterable[str | PathLike[str]] = ...,
         text: str | Iterable[str] = ...,
         term: str | Iterable[str] = ...,
         label: str | Iterable[str] = ...,
+        against: str | Iterable[str] = ...,
         top: int = ...,
         lang: str | None = ...,
-    ) -> Comparison: ...
+    ) -> Comparison | Comparisons: ...
     def concordance(
         self,
         *word: str | Iterable[str],
@@ -378,6 +397,8 @@ class Methods:
         self,
         id: str | None = ...,
         *,
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         term: str | Term | None = ...,
         label: str | None = ...,
         file: str | PathLike[str] | None = ...,
@@ -392,6 +413,8 @@ class Methods:
         self,
         id: str | None = ...,
         *,
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         file: str | PathLike[str] | None = ...,
         text: str | None = ...,
         term: str | None = ...,
