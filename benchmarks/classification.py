@@ -15,6 +15,7 @@ from textmine.api import Source
 from textmine.plugins.classification.commands import predictions
 from textmine.plugins.classification.features import basis_of, read
 from textmine.plugins.classification.learning import learn, scores_of
+from textmine.plugins.classification.target import Target
 from textmine.toolkit.arrays import unit
 from training.search import split
 
@@ -90,7 +91,7 @@ def measured(data, name, folder):
     def taught(rows):
         given = {train[row].id: train[row].label for row in rows}
         workspace.change(labels={document.id: given.get(document.id) for document in train})
-        return list(predictions(workspace, iter(test), {}))
+        return list(predictions(Target(workspace), iter(test), {}))
 
     def right(runs):
         return np.array([[p.label for p in run] == truth for run in runs])
@@ -110,7 +111,7 @@ def measured(data, name, folder):
     yield "none of these: test documents", np.mean([p.none_of_these for p in runs[0]])
     if name in ("en-topics", "ru-news"):
         names = {label: label for label in classes.tolist()}
-        yield "names alone", right([predictions(workspace, iter(test), names)]).mean()
+        yield "names alone", right([predictions(Target(workspace), iter(test), names)]).mean()
 
     portraits = workspace.built.portraits(lang)
     parts = portraits.stored, portraits.read(test)

@@ -19,6 +19,7 @@ PLUGINS = (
     "portraits",
     "classification",
     "questions.annotate",
+    "questions.showing",
     "questions.counting",
     "questions.statistics",
     "questions.words",

@@ -2,6 +2,7 @@
 
 from .commands import classify, label
 from .evaluation import evaluate_classifier
+from .own_documents import predicted
 from .training import classifier
 
-__all__ = ["classifier", "classify", "evaluate_classifier", "label"]
+__all__ = ["classifier", "classify", "evaluate_classifier", "label", "predicted"]

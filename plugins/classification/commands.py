@@ -14,11 +14,12 @@ from textmine.api import (
     Document,
     DocumentId,
     Effect,
+    FieldName,
     Lang,
     Result,
     Say,
+    Selection,
     Source,
-    TextmineError,
     UnknownWordError,
     UsageError,
     View,
@@ -29,40 +30,32 @@ from textmine.api import (
     notice,
 )
 
-from .examples import examples_of
 from .model import Classifier, Prediction
 from .naming import model_of_names, parse_names
-from .stored import StoredClassifier, held_out_predictions
-from .third_party import ThirdPartyClassifier, labelled_languages, third_party_predictions
+from .own_documents import stored_predictions
+from .target import Target
+from .third_party import third_party_predictions
 
-_FOLDS = 3
 ClassifierName = Annotated[
     str | None, "A plugin's classifier, in place of the built-in one.", Effect.TAKES_LONG
 ]
-
-
-def trained(workspace: Workspace) -> dict[str, Artifact]:
-    """The model of each language that has one."""
-    built = workspace.built
-    built.require()
-    found = {code: built.artifact(code, "classifier") for code in built.languages}
-    if models := {code: model for code, model in found.items() if "labels" in model}:
-        return models
-    raise TextmineError(
-        "the workspace has no classifier: that takes from 2 to 300 classes in one language",
-        "build records that have a label field, or class folders with --label-folders;"
-        " or name classes with --labels sport,politics",
-    )
+LabelField = Annotated[
+    FieldName | None,
+    "A field whose values are the classes, in place of the label.",
+    Effect.TAKES_LONG,
+]
 
 
 @command(section="Text", says=Path(__file__).parent, reads="workspace")
 def classify(
     workspace: Workspace,
+    selection: Selection,
     source: Source,
     *,
     labels: Annotated[Sequence[str], "Classes by name alone: sport,money=bank shares."] = (),
     stored: Annotated[bool, "Classify the workspace's own documents.", Effect.TAKES_LONG] = False,
     unlabelled: Annotated[bool, "With --stored: only those that have no label."] = False,
+    label_field: LabelField = None,
     classifier: ClassifierName = None,
     lang: Lang = None,
     workers: Workers = None,
@@ -78,56 +71,28 @@ def classify(
         raise UsageError("--unlabelled picks among the workspace's documents", "add --stored")
     if classifier and labels:
         raise UsageError("--classifier learns from the workspace's labels", "leave out --labels")
-    names = parse_names(labels) if labels else {}
+    if label_field and labels:
+        raise UsageError("--label-field and --labels both name the classes", "leave out one")
+    if selection.title and not stored:
+        raise UsageError("--where and --by pick among the workspace's documents", "add --stored")
+    if stored and source.label_column != Source.label_column:
+        raise UsageError("--label-column is of an input", "with --stored, write --label-field")
+    names, target = parse_names(labels) if labels else {}, Target(workspace, label_field)
     if stored:
-        yield from _stored_predictions(workspace, classifier, names, lang, unlabelled)
+        yield from stored_predictions(target, classifier, names, selection, unlabelled)
     elif classifier:
         yield from third_party_predictions(
-            workspace, classifier, workspace.analyse(source, lang, workers)
+            target, classifier, workspace.analyse(source, lang, workers)
         )
     else:
-        yield from predictions(workspace, workspace.analyse(source, lang, workers), names)
-
-
-def stored_classifiers(
-    workspace: Workspace, third_party: str | None, names: dict[str, str], lang: str | None
-) -> Iterator[tuple[str, list[str], StoredClassifier | ThirdPartyClassifier]]:
-    """Each language that can be classified, with its documents' ids."""
-    built = workspace.built
-    built.require()
-    models = {} if names or third_party else trained(workspace)
-    for code in (code for code in built.languages if lang in (None, code)):
-        ids = [entry.id for entry in built.entries(code)]
-        if third_party:
-            yield code, ids, ThirdPartyClassifier(workspace, third_party, code)
-        elif (names or code in models) and (portraits := workspace.built.portraits(code)).documents:
-            model = models.get(code) or model_of_names(workspace, portraits, names, [])
-            yield code, ids, StoredClassifier(ids, built.corpus(code), portraits, model)
-
-
-def _stored_predictions(
-    workspace: Workspace,
-    third_party: str | None,
-    names: dict[str, str],
-    lang: str | None,
-    unlabelled: bool,
-) -> Iterator[Prediction]:
-    for code, ids, model in stored_classifiers(workspace, third_party, names, lang):
-        corpus, held = workspace.built.corpus(code), {}
-        rows = [row for row, label in enumerate(corpus.labels) if not (unlabelled and label)]
-        if not (names or unlabelled) and code in labelled_languages(workspace):
-            examples = examples_of(corpus, 0)
-            folds = examples.folds(_FOLDS, 0)
-            held = held_out_predictions(ids, examples, folds, model.refit(examples))
-        others = model.predict(np.array([row for row in rows if row not in held], int))
-        yield from (held.get(row) or next(others) for row in rows)
+        yield from predictions(target, workspace.analyse(source, lang, workers), names)
 
 
 def predictions(
-    workspace: Workspace, documents: Iterator[Document], names: dict[str, str]
+    target: Target, documents: Iterator[Document], names: dict[str, str]
 ) -> Iterator[Prediction]:
     """One for each document. Where no model reads its language, that is the commonest class."""
-    models = {} if names else trained(workspace)
+    workspace, models = target.workspace, {} if names else target.models()
     even: Artifact = {"labels": list(names), "sizes": [1] * len(names)}
     first = next(iter(models.values()), even)
     usual = first["labels"][np.argmax(first["sizes"])], max(first["sizes"]) / sum(first["sizes"])

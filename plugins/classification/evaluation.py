@@ -9,11 +9,11 @@ from typing import Annotated
 import numpy as np
 
 from textmine.api import (
-    Lang,
     Limits,
     Result,
     Say,
     Seed,
+    Selection,
     Table,
     TextmineError,
     View,
@@ -22,10 +22,9 @@ from textmine.api import (
     notice,
 )
 
-from .commands import ClassifierName, stored_classifiers
-from .examples import examples_of
-from .stored import held_out_predictions
-from .third_party import labelled_languages
+from .commands import ClassifierName, LabelField
+from .own_documents import cross_validated, stored_classifiers
+from .target import Target
 
 _WIDEST_MATRIX = 20
 
@@ -77,26 +76,29 @@ class Evaluation(Result):
 )
 def evaluate_classifier(
     workspace: Workspace,
+    selection: Selection,
     *,
     folds: Annotated[int, "How many parts to hold out in turn.", Limits(2, 100)] = 5,
     classifier: ClassifierName = None,
-    lang: Lang = None,
+    label_field: LabelField = None,
     seed: Seed = None,
 ) -> Evaluation:
     """Cross-validate the classifier on the workspace's labelled documents, each text once."""
     answers: Counter[tuple[str, str]] = Counter()
     repeats = 0
-    for code, ids, model in stored_classifiers(workspace, classifier, {}, lang):
-        if code not in labelled_languages(workspace):
+    target = Target(workspace, label_field)
+    for code, ids, model in stored_classifiers(target, classifier, {}, selection):
+        if code not in target.languages():
             continue
-        corpus = workspace.built.corpus(code)
-        examples = examples_of(corpus, seed or 0)
-        dealt, truth = examples.folds(folds, seed or 0), corpus.labels
-        if lone := np.count_nonzero((examples.classes >= 0) & (dealt < 0)):
+        examples, dealt, held = cross_validated(target, code, ids, model, folds, seed or 0)
+        truth, rows = target.corpus(code).labels, selection.rows(code)
+        rows = rows[examples.places[rows] >= 0]
+        places = np.unique(examples.places[rows])
+        if lone := np.count_nonzero(dealt[places] < 0):
             notice(f"left out {lone:,} of the documents in {code}: a class has no other example")
-        held = held_out_predictions(ids, examples, dealt, model.refit(examples))
-        answers.update((str(truth[r]), str(held[r].label)) for r in examples.rows[dealt >= 0])
-        repeats += examples.repeats
+        scored = examples.rows[places[dealt[places] >= 0]]
+        answers.update((str(truth[row]), str(held[row].label)) for row in scored)
+        repeats += len(rows) - len(places)
     if not answers:
         raise TextmineError(
             "no class has a second example to hold out", "label more documents that differ"

@@ -22,11 +22,6 @@ class Examples:
     # For each labelled row of the corpus, the example that stands for it; for the others, -1.
     places: Ints
 
-    @property
-    def repeats(self) -> int:
-        """How many labelled documents repeat an earlier one of their class."""
-        return int((self.places >= 0).sum() - (self.classes >= 0).sum())
-
     def folds(self, count: int, seed: int) -> Ints:
         """Stratified group folds. Unlabelled rows have -1, as does a class's only example."""
         known = np.flatnonzero(self.classes >= 0)

@@ -1,32 +1,34 @@
 """Classifying with another plugin's classifier. It learns when first asked, and is not stored."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from textmine.api import Document, PluginError, TextmineError, Workspace, progress
+from textmine.api import Document, PluginError, Workspace, progress
 from textmine.toolkit.arrays import Ints, softmax
 
 from .examples import Examples, examples_of
 from .model import CONFIDENT, Prediction
 from .stored import Refit
+from .target import Target
 
 Predict = Callable[[Document], Prediction]
 
 
 def third_party_predictions(
-    workspace: Workspace, name: str, documents: Iterable[Document]
+    target: Target, name: str, documents: Iterable[Document]
 ) -> Iterator[Prediction]:
-    built, learn = workspace.built, workspace.extension("classifier", name)
-    langs = labelled_languages(workspace)
-    usual, count = next(iter(built.languages[langs[0]].labels.items()))
-    share = count / sum(built.languages[langs[0]].labels.values())
+    built, learn = target.workspace.built, target.workspace.extension("classifier", name)
+    langs = target.languages()
+    sizes = Counter(filter(None, target.corpus(langs[0]).labels))
+    usual, share = sizes.most_common(1)[0][0], max(sizes.values()) / sizes.total()
     for document in documents:
         if document.layers and document.lang in langs:
-            fit = partial(_fitted_on_all, workspace, name, document.lang)
-            yield built.keep((learn, document.lang), fit)(document)
+            fit = partial(_fitted_on_all, target, name, document.lang)
+            yield built.keep((learn, target, document.lang), fit)(document)
         else:
             yield Prediction(document.id, usual, share, False, [], True)
 
@@ -34,36 +36,29 @@ def third_party_predictions(
 class ThirdPartyClassifier:
     """A plugin's classifier over the rows of a corpus."""
 
-    def __init__(self, workspace: Workspace, name: str, lang: str) -> None:
-        self._workspace, self._name, self._lang = workspace, name, lang
+    def __init__(self, target: Target, name: str, lang: str) -> None:
+        self._target, self._name, self._lang = target, name, lang
 
     def _documents(self, rows: Ints) -> Iterator[Document]:
-        return self._workspace.built.corpus(self._lang, rows.tolist()).documents()
+        return self._target.corpus(self._lang).take(rows.tolist()).documents()
 
     def predict(self, rows: Ints) -> Iterator[Prediction]:
-        return third_party_predictions(self._workspace, self._name, self._documents(rows))
+        return third_party_predictions(self._target, self._name, self._documents(rows))
 
     def refit(self, examples: Examples) -> Refit:
         def predict(seen: Ints, rows: Ints) -> Iterator[Prediction]:
             taught = self._documents(examples.rows[seen[examples.classes[seen] >= 0]])
-            return map(_fitted(self._workspace, self._name, [*taught]), self._documents(rows))
+            return map(
+                _fitted(self._target.workspace, self._name, [*taught]), self._documents(rows)
+            )
 
         return predict
 
 
-def labelled_languages(workspace: Workspace) -> list[str]:
-    workspace.built.require()
-    if langs := [
-        code for code, built in workspace.built.languages.items() if len(built.labels) > 1
-    ]:
-        return langs
-    raise TextmineError("no language has two classes to learn from", "build labelled documents")
-
-
-def _fitted_on_all(workspace: Workspace, name: str, lang: str) -> Predict:
-    corpus = workspace.built.corpus(lang)
+def _fitted_on_all(target: Target, name: str, lang: str) -> Predict:
+    corpus = target.corpus(lang)
     rows = examples_of(corpus, 0, unlabelled=0).rows
-    return _fitted(workspace, name, list(corpus.take(rows.tolist()).documents()))
+    return _fitted(target.workspace, name, list(corpus.take(rows.tolist()).documents()))
 
 
 def _fitted(workspace: Workspace, name: str, documents: Sequence[Document]) -> Predict:

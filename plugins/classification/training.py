@@ -13,7 +13,7 @@ from .features import INVERSE_TEMPERATURE, STYLE, allowed_terms, basis_of, read,
 from .learning import Features, held_out, inverse_temperature
 from .model import fitted
 
-_MOST_CLASSES = 300
+MOST_CLASSES = 300
 _FOLDS = 3
 
 
@@ -30,8 +30,8 @@ def classifier(
     `vocabulary` keeps it to some words: a list, or a file with one a line.
     """
     labels = list(dict.fromkeys(filter(None, corpus.labels)))
-    if len(labels) > _MOST_CLASSES:
-        return {"summary": {"classifier": f"none: over {_MOST_CLASSES} classes"}}
+    if len(labels) > MOST_CLASSES:
+        return {"summary": {"classifier": f"none: over {MOST_CLASSES} classes"}}
     if len(labels) < 2 or not (portraits := corpus.portraits()).documents:
         return None
     if penalty <= 0:

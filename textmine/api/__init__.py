@@ -18,6 +18,7 @@ from textmine.api.hooks import hookimpl
 from textmine.api.languages import Language, Model, language_data, word_list
 from textmine.api.parameters import (
     DocumentId,
+    FieldName,
     KnownTerms,
     Lang,
     Limits,
@@ -121,6 +122,7 @@ __all__ = [
     "DocumentId",
     "Effect",
     "Extension",
+    "FieldName",
     "File",
     "Group",
     "Grouped",

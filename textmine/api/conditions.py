@@ -2,6 +2,7 @@
 
 import operator
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -70,7 +71,10 @@ class Condition:
                 raise self._unlike(field, wanted)
             return _compared(field.values, compare, iso.replace(" ", "T"))
         if compare is not operator.eq:
-            return np.array([compare(fold(value), fold(wanted)) for value in field.values], bool)
+            raise UsageError(
+                f"{field.name} holds text, which has no order: {nearest(wanted, field.values, 3)}",
+                "use = or !=; `textmine build` says why a column is not of numbers or dates",
+            )
         if fold(wanted) not in field.places:
             near = nearest(wanted, field.values)
             raise UsageError(
@@ -89,14 +93,19 @@ class Condition:
 
 
 def _compared(dates: list[str], compare: Callable[[Any, Any], Any], iso: str) -> Mask:
-    if "T" in iso:
-        dates = [date + _MIDNIGHT[len(date) :] for date in dates]
+    def whole(date: str) -> str:
+        return date + _MIDNIGHT[len(date) :] if "T" in iso else date
+
     if len(iso) > len(_MIDNIGHT):  # With a zone it is an instant.
-        asked, moments = datetime.fromisoformat(iso), map(datetime.fromisoformat, dates)
+        asked, moments = datetime.fromisoformat(iso), map(datetime.fromisoformat, map(whole, dates))
         zoned = (moment.replace(tzinfo=moment.tzinfo or asked.tzinfo) for moment in moments)
         return np.array([compare(moment, asked) for moment in zoned], bool)
     # A date is cut to the length of the one asked for, so that 2014 is all of that year.
-    return compare(np.array(dates, f"U{len(iso)}"), iso)
+    first, stop = (
+        bisect(dates, iso, key=lambda date: whole(date)[: len(iso)])
+        for bisect in (bisect_left, bisect_right)
+    )
+    return compare(np.repeat([-1, 0, 1], [first, stop - first, len(dates) - stop]), 0)
 
 
 def conditions(given: str | Mapping[str, Any]) -> Iterator[Condition]:

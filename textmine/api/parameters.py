@@ -46,6 +46,10 @@ class Name(str):
     """Annotates an argument that is a proper name. In a plain question, no other word fills it."""
 
 
+class FieldName(str):
+    """Annotates an option that names a field of the documents, for completion."""
+
+
 class DocumentId(str):
     """Annotates an argument that names a stored document."""
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from textmine.api.conditions import Condition, conditions
+from textmine.api.parameters import FieldName
 from textmine.api.results import Result
 from textmine.artifacts.fields import Fields
 from textmine.errors import TextmineError, UsageError
@@ -15,7 +16,7 @@ from textmine.output.views import Say, View, views_of
 from textmine.toolkit.arrays import Ints, Mask
 from textmine.toolkit.dates import periods_between
 
-By = Annotated[str | None, "A field to group the documents by, such as year or label."]
+By = Annotated[FieldName | None, "A field to group the documents by, such as year or label."]
 Where = Annotated[Sequence[str], "Only the documents with FIELD=VALUE; also != < <= > >=."]
 # Between times so far apart, the empty periods are left out.
 _MOST_PERIODS = 20_000
@@ -106,7 +107,9 @@ class Selection:
         """Its documents by the values of a field, in order. A date goes by its day."""
         field = self.fields[name]
         if field.kind == "date" and field.period == "day":
-            field = field.by_period("day")
+            field = field.days if field.days.values else field
+        if not field.values:
+            raise UsageError(f"no document has the field {field.name}", "see `textmine status`")
         kept = self._chosen[field.documents]
         documents, codes = field.documents[kept], field.codes[kept]
         used = np.flatnonzero(np.bincount(codes, minlength=len(field.values))).tolist()

@@ -1,6 +1,7 @@
 """The documents' fields, as typed columns."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -8,7 +9,8 @@ from typing import Any, Literal
 import numpy as np
 
 from textmine.errors import UsageError, choices
-from textmine.toolkit.arrays import Ints, Vector, bounds_of, ragged_indices
+from textmine.output.effects import serving
+from textmine.toolkit.arrays import Ints, Vector, bounds_of, encode, ragged_indices
 from textmine.toolkit.dates import PERIODS, Date, period_of
 from textmine.toolkit.spelling import fold
 
@@ -59,19 +61,35 @@ class Field:
 
     def by_period(self, period: str) -> "Field":
         """A date's year, month, week or day. A year is a number."""
-        found = [period_of(value, period) for value in self.values]
+        days, of_values = encode([value[:10] for value in self.values])
+        found = [period_of(day, period) for day in days]
         named = sorted(set(filter(None, found)))
         places = {name: place for place, name in enumerate(named)}
-        codes = np.array([places.get(name or "", -1) for name in found], np.int32)[self.codes]
+        codes = np.array([places.get(n or "", -1) for n in found], np.int32)[of_values[self.codes]]
         values: list[Any] = [*map(int, named)] if period == "year" else named
         kind: Kind = "number" if period == "year" else "date"
         return Field(period, kind, values, self.documents[codes >= 0], codes[codes >= 0], period)
+
+    @cached_property
+    def days(self) -> "Field":
+        """A date without its time."""
+        return self.by_period("day")
 
     def value_of(self, document: int) -> Any:
         """One document's value, or None."""
         held = self.codes[slice(*self.documents.searchsorted([document, document + 1]))].tolist()
         found = [self.values[code] for code in held]
         return (found if self.kind == "list" else found[0]) if found else None
+
+    def column(self, size: int) -> list[Any]:
+        """Each of so many documents' value, or None."""
+        found: list[Any] = [None] * size
+        typed = self.kind == "date" and self.period == "day"
+        values = [*map(Date, self.values)] if typed else self.values
+        for document, code in zip(self.documents.tolist(), self.codes.tolist()):
+            listed = self.kind == "list"
+            found[document] = [*(found[document] or ()), values[code]] if listed else values[code]
+        return found
 
     def numbers(self, size: int) -> Vector:
         """Each of so many documents' number, or NaN."""
@@ -131,6 +149,14 @@ class Fields(Mapping[str, Field]):
         if name not in self._made:
             self._made[name] = self._makers[name]()
         return self._made[name]
+
+    def of_document(self, document: int) -> dict[str, Any]:
+        """One document's fields, but for those that would take long to work out."""
+        found = {}
+        for name in (name for name in self if name != "id" or name in self.given):
+            with serving(public=True), suppress(UsageError):  # Nothing long is done for a stranger.
+                found[name] = self[name].value_of(document)
+        return {name: value for name, value in found.items() if value is not None}
 
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and fold(name) in self._names

@@ -1,5 +1,6 @@
 """Tab completion of commands, options, paths, ids and vocabulary."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -7,13 +8,36 @@ from itertools import islice
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
-from textmine.api import Command, DocumentId, Source
+from textmine.api import Command, DocumentId, FieldName, Source
+from textmine.api.parameters import Parameter
 from textmine.chat import Bot
 from textmine.errors import TextmineError
+from textmine.output.effects import serving
 from textmine.output.render import printable
-from textmine.workspace import options
+from textmine.toolkit.spelling import fold
+from textmine.workspace import Workspace, options
 
 _MOST = 30
+
+
+def names_field(option: Parameter) -> bool:
+    return option.kind is FieldName or option.name == "where"
+
+
+def field_completions(workspace: Workspace, option: Parameter, typed: str) -> list[str]:
+    """The fields' names or, after the sign of a condition, that field's values."""
+    found: Iterable[str] = ()
+    # A key press must not start long work, which is never done for a stranger.
+    with serving(public=True), suppress(TextmineError):
+        fields = workspace.select().fields
+        if option.kind is FieldName:
+            found = fields
+        elif match := re.fullmatch(r"((.+?)[=!<>]+(.*,)?).*", typed):
+            found = (f"{match[1]}{value}" for value in fields[match[2]].values)
+        else:
+            found = (f"{name}=" for name in (*fields, "mentions"))
+    fitting = (text for text in found if fold(text).startswith(fold(typed)) and text.isprintable())
+    return list(islice(fitting, _MOST))
 
 
 class ChatCompleter(Completer):
@@ -37,7 +61,14 @@ class ChatCompleter(Completer):
             if " " not in line:
                 return
             command = commands.get(options.named(commands, line[1:].split())[0])
-        if command and word.startswith("-"):
+        before = line.split()[-2 if word else -1 :][:1]
+        flags = {p.flag: p for p in command.parameters.values()} if command else {}
+        if before and (option := flags.get(before[0])) and names_field(option):
+            for text in field_completions(
+                self._bot.workspace, option, options.unquoted(word).lstrip('"')
+            ):
+                yield Completion(f'"{text}"' if " " in text else text, -len(word))
+        elif command and word.startswith("-"):
             for parameter in command.parameters.values():
                 if not parameter.positional and parameter.flag.startswith(word):
                     yield Completion(parameter.flag, -len(word), display_meta=parameter.help)

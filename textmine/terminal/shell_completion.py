@@ -7,6 +7,7 @@ from click.shell_completion import CompletionItem, shell_complete
 
 from textmine.api import Command, Term
 from textmine.chat import Bot
+from textmine.terminal.completion import ChatCompleter, field_completions, names_field
 from textmine.workspace import Workspace, options
 
 
@@ -27,11 +28,14 @@ def complete(instruction: str, workspace: Workspace, extra: Any) -> int:
 
 
 def _leaf(workspace: Workspace, command: Command, extra: Any) -> click.Command:
-    def words(context: click.Context, _: Any, typed: str) -> list[str]:
-        from textmine.terminal.completion import ChatCompleter
+    def named(context: click.Context) -> Workspace:
+        return Workspace(path) if (path := context.params.get("workspace")) else workspace
 
-        path = context.params.get("workspace")
-        return ChatCompleter(Bot(Workspace(path) if path else workspace)).terms(typed)
+    def words(context: click.Context, _: Any, typed: str) -> list[str]:
+        return ChatCompleter(Bot(named(context))).terms(typed)
+
+    def fields(context: click.Context, option: click.Parameter, typed: str) -> list[str]:
+        return field_completions(named(context), command.parameters[str(option.name)], typed)
 
     def files(_: click.Context, __: Any, typed: str) -> list[CompletionItem]:
         return [CompletionItem(typed, type="file")]
@@ -41,4 +45,12 @@ def _leaf(workspace: Workspace, command: Command, extra: Any) -> click.Command:
     leaf.params[0] = click.Argument(
         ["arguments"], nargs=-1, shell_complete=words if wordy else files
     )
+    for place, option in enumerate(leaf.params):
+        if (declared := command.parameters.get(str(option.name))) and names_field(declared):
+            leaf.params[place] = click.Option(
+                [declared.flag, declared.name],
+                multiple=declared.many,
+                help=declared.help,
+                shell_complete=fields,
+            )
     return leaf

@@ -147,7 +147,10 @@ def periods_between(first: str, last: str, period: str) -> list[str]:
     """Every period from one to another, with both."""
     if period == "year":
         return [f"{year:04}" for year in range(int(first), int(last) + 1)]
-    start, stop = (date.fromisoformat(p + "-01" * (period == "month")) for p in (first, last))
+    if period == "month":
+        since, until = (12 * int(month[:4]) + int(month[5:]) - 1 for month in (first, last))
+        return [f"{n // 12:04}-{n % 12 + 1:02}" for n in range(since, until + 1)]
+    start, stop = date.fromisoformat(first), date.fromisoformat(last)
     step = 7 if period == "week" else 1
     days = (start + timedelta(n) for n in range(0, (stop - start).days + 1, step))
-    return list(dict.fromkeys(str(period_of(day.isoformat(), period)) for day in days))
+    return [str(period_of(day.isoformat(), period)) for day in days]

@@ -39,6 +39,7 @@ from textmine.plugins.questions.geometry.relations import Distances, Opposites, 
 from textmine.plugins.questions.geometry.sentences import Grammar
 from textmine.plugins.questions.report.page import Report
 from textmine.plugins.questions.report.tables import Exported
+from textmine.plugins.questions.showing import Shown
 from textmine.plugins.questions.statistics.collocates import Sketch
 from textmine.plugins.questions.statistics.frequent import FrequencyList
 from textmine.plugins.questions.statistics.keywords import Keywords
@@ -284,13 +285,20 @@ class Methods:
     def export(
         self,
         *,
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         out: str | PathLike[str] = ...,
-        format: Literal["both", "csv", "jsonl"] = ...,
+        format: Literal["both", "csv", "jsonl", "xlsx"] = ...,
         top: int = ...,
         lang: str | None = ...,
     ) -> Exported: ...
     def remove(
-        self, *ids: str | Iterable[str], workers: int | None = ..., lang: str | None = ...
+        self,
+        *ids: str | Iterable[str],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
+        workers: int | None = ...,
+        lang: str | None = ...,
     ) -> Status: ...
     def report(
         self,
@@ -422,6 +430,7 @@ class Methods:
         top: int = ...,
         lang: str | None = ...,
     ) -> Related: ...
+    def show(self, id: str, *, lang: str | None = ...) -> Shown: ...
     def abstractness(
         self,
         *words: str | Term | Iterable[str | Term],
@@ -532,10 +541,13 @@ class Methods:
     def evaluate_classifier(
         self,
         *,
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         folds: int = ...,
         classifier: str | None = ...,
-        lang: str | None = ...,
+        label_field: str | None = ...,
         seed: int | None = ...,
+        lang: str | None = ...,
     ) -> Evaluation: ...
     def evaluate_pairs(
         self, file: str | PathLike[str], *, lang: str | None = ...
@@ -575,9 +587,12 @@ class Methods:
     def classify(
         self,
         *inputs: Input | Iterable[Input],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         labels: str | Iterable[str] = ...,
         stored: bool = ...,
         unlabelled: bool = ...,
+        label_field: str | None = ...,
         classifier: str | None = ...,
         lang: str | None = ...,
         workers: int | None = ...,

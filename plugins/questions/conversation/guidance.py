@@ -19,7 +19,7 @@ from textmine.api import (
 )
 
 _SAYS = Path(__file__).parent
-_SECTIONS = ["Corpus", "Bot", "Words", "Associations", "Documents", "Text"]
+_SECTIONS = ["Corpus", "Bot", "Words", "Associations", "Counting", "Documents", "Text"]
 
 
 @dataclass(frozen=True)

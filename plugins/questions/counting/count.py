@@ -9,6 +9,7 @@ import numpy as np
 from textmine.api import (
     By,
     Effect,
+    FieldName,
     Grouping,
     Limits,
     Selection,
@@ -38,7 +39,7 @@ def count(
     ] = (),
     *,
     by: By = None,
-    mean: Annotated[str | None, "A field to average over the documents counted."] = None,
+    mean: Annotated[FieldName | None, "A field to average over the documents counted."] = None,
     out: Annotated[Path | None, "Draw to this .svg or .png file too.", Effect.WRITES_FILES] = None,
     top: Annotated[int | None, "Only so many of the largest groups.", Limits(1)] = None,
 ) -> Counts:

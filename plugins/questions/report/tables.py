@@ -1,35 +1,35 @@
 """The `export` command: documents, terms, entities, links and predictions as tables."""
 
-import csv
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import groupby
-from operator import itemgetter
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from textmine.api import (
+    By,
     Document,
     Effect,
-    Lang,
     Limits,
     Result,
+    Selection,
     Table,
     UsageError,
     View,
     Workspace,
     command,
+    in_batches,
     own_output,
-    printable,
     progress,
 )
 from textmine.artifacts import Portraits
-from textmine.toolkit.files import replacing
-from textmine.toolkit.json_rows import dumps, json_lines
+from textmine.interop import plugin_layers
+from textmine.toolkit.terms import NAMES
 
-from .contents import entities_of, languages_of, links_of, predictions_of
+from .contents import entities_of, links_of
+from .table_files import SHEET_ROWS, SUFFIXES, Row, is_workbook, table_file
 
 _COLUMNS = {
     "documents": ("id", "lang", "label", "text"),
@@ -37,10 +37,11 @@ _COLUMNS = {
     "entities": ("id", "start", "end", "type", "text", "normal", "name", "value"),
     "links": ("id", "type", "head", "tail", "at", "start", "end", "sentence"),
     "predictions": ("id", "label", "score", "confident", "none_of_these", "because", "held_out"),
+    "layers": ("id", "layer", "start", "end", "text", "value"),
 }
-# A spreadsheet runs a cell that opens with one of these.
-_FORMULA = ("=", "+", "-", "@")
-Row = Sequence[Any]
+# The last columns of `documents`.
+_FOUND = ("key_terms", "named_entities")
+_MOST_GROUPS = 1000
 
 
 @dataclass(frozen=True)
@@ -56,44 +57,148 @@ class Exported(Result):
 @command(section="Corpus", says=Path(__file__).parent, reads="workspace", writes="files", slow=True)
 def export(
     workspace: Workspace,
+    selection: Selection,
     *,
-    out: Annotated[Path, "The folder to write to.", Effect.WRITES_FILES] = Path("textmine-export"),
-    format: Annotated[Literal["both", "csv", "jsonl"], "The kind of file."] = "both",
+    out: Annotated[
+        Path,
+        "A folder, or a .csv, .jsonl or .xlsx file for the documents alone.",
+        Effect.WRITES_FILES,
+    ] = Path("textmine-export"),
+    format: Annotated[Literal["both", "csv", "jsonl", "xlsx"], "The kind of file."] = "both",
     top: Annotated[int, "How many terms of each document.", Limits(1)] = 10,
-    lang: Lang = None,
+    by: By = None,
 ) -> Exported:
-    """Write documents, terms, entities, links and predictions as CSV and JSON Lines."""
-    built, codes = workspace.built, languages_of(workspace, lang)
-    if (out.exists() and not out.is_dir()) or (
-        not out.exists() and out.suffix in (".csv", ".jsonl")
-    ):
-        raise UsageError(f"{out} is not a folder", "--out names a folder, and --format the kind")
-    out.mkdir(parents=True, exist_ok=True)
+    """Write the documents with their fields, and their terms, entities, links and predictions.
+
+    With --by, each group gets a folder or a file of its own.
+    """
+    single = out.suffix.lower() in SUFFIXES and not out.is_dir()
+    if single and format not in ("both", out.suffix.lower()[1:]):
+        raise UsageError(f"{out} is not a {format} file", "leave out --format")
+    if out.exists() and not (single or out.is_dir()):
+        raise UsageError(f"{out} is not a folder", f"or end a file with {' or '.join(SUFFIXES)}")
+    if ".xlsx" in (f".{format}", out.suffix.lower()) and len(selection) > SHEET_ROWS:
+        raise UsageError(
+            f"a sheet holds {SHEET_ROWS:,} rows", "write .csv, or narrow it with --where"
+        )
+    names = [name for name in _COLUMNS if name != "layers" or plugin_layers(workspace)]
+    names = names[:1] if format == "xlsx" else names
     suffixes = ("csv", "jsonl") if format == "both" else (format,)
-    counts = dict.fromkeys(_COLUMNS, 0)
-    total = sum(built.languages[code].documents for code in codes)
-    with ExitStack() as files, progress("exporting", total) as advance:
+    selection.languages  # noqa: B018  This fails if there is nothing to write.
+    written: dict[str, int] = {}
+    fields, predictions = _fields(selection), cache(partial(_predictions, workspace))
+    for group, part in _groups(selection, by) if by else [("", selection)]:
+        if single:
+            paths = {"documents": [out.with_stem(f"{out.stem}-{group}") if group else out]}
+        else:
+            (out / group).mkdir(parents=True, exist_ok=True)
+            paths = {name: [out / group / f"{name}.{s}" for s in suffixes] for name in names}
+        written |= _write(workspace, part, fields, predictions, paths, top)
+    return Exported(written)
+
+
+def _groups(selection: Selection, by: str) -> Iterator[tuple[str, Selection]]:
+    """Each group under a name that any file system takes, and tells from the others'."""
+    if (selection.grouping(by).sums() > 0).sum() > _MOST_GROUPS:
+        raise UsageError(f"{by} has over {_MOST_GROUPS:,} values", "narrow it with --where")
+    taken = set()
+    for number, (value, part) in enumerate(selection.groups(by)):
+        name = re.sub(r"[^\w-]+", "_", f"{by}-{'none' if value is None else value}")[:60]
+        yield f"{name}.{number}" if name.lower() in taken else name, part
+        taken.add(name.lower())
+
+
+def _fields(selection: Selection) -> dict[str, list[Any]]:
+    """The columns of `documents` that are fields. One that no document has is left out."""
+    fields, found = selection.fields, {}
+    for name in dict.fromkeys(["lang", "label", *fields]):
+        given = name in fields.given
+        if (
+            name in ("lang", "label")
+            or given
+            or (name not in ("id", "id_found") and fields[name].values)
+        ):
+            taken = given and name in ("id", "text", *_FOUND)
+            found[name + "_given" * taken] = fields[name].column(fields.size)
+    return found
+
+
+def _write(
+    workspace: Workspace,
+    selection: Selection,
+    fields: Mapping[str, list[Any]],
+    predictions: Callable[[str], Mapping[str, Any]],
+    paths: Mapping[str, list[Path]],
+    top: int,
+) -> dict[str, int]:
+    built, layers, counts = workspace.built, plugin_layers(workspace), dict.fromkeys(paths, 0)
+    columns = {**_COLUMNS, "documents": (*_COLUMNS["documents"], *[*fields][2:], *_FOUND)}
+    with ExitStack() as files, progress("exporting", len(selection)) as advance:
         writers = {
-            name: [files.enter_context(_table(out / f"{name}.{s}", columns)) for s in suffixes]
-            for name, columns in _COLUMNS.items()
+            name: [files.enter_context(table_file(path, columns[name])) for path in paths[name]]
+            for name in paths
         }
-        for code in codes:
-            portraits, predicted = workspace.built.portraits(code), predictions_of(workspace, code)
-            for place, document in enumerate(built.corpus(code).documents()):
-                found = _rows(document, portraits, place, top, predicted.get(document.id))
-                for name, group in groupby(found, itemgetter(0)):
-                    rows = [(document.id, *row) for _, row in group]
-                    counts[name] += len(rows)
+        for code in selection.languages:
+            portraits, rows = built.portraits(code), selection.rows(code).tolist()
+            predicted = predictions(code) if "predictions" in paths else {}
+            first, places = selection.fields.spans[code].start, iter(rows)
+            for batch in in_batches(built.corpus(code, rows).documents()):
+                tables: dict[str, list[Row]] = {name: [] for name in _COLUMNS}
+                for document, place in zip(batch, places):
+                    own = [column[first + place] for column in fields.values()]
+                    prediction = predicted.get(document.id)
+                    for name, row in _rows(
+                        document, own, portraits, place, top, prediction, layers
+                    ):
+                        tables[name].append((document.id, *row))
+                for name in filter(tables.get, paths):
+                    counts[name] += len(tables[name])
                     for write in writers[name]:
-                        write(rows)
-                advance(1)
-    return Exported({str(out / f"{n}.{s}"): count for n, count in counts.items() for s in suffixes})
+                        write(tables[name])
+                advance(len(batch))
+    return {str(path): count for name, count in counts.items() for path in paths[name]}
+
+
+def _predictions(workspace: Workspace, lang: str) -> dict[str, Any]:
+    if "classes" not in workspace.built.languages[lang].summary:
+        return {}
+    return {found.id: found for found in workspace.run("classify", stored=True, lang=lang)}
+
+
+def _rows(
+    document: Document,
+    fields: Row,
+    portraits: Portraits,
+    place: int,
+    top: int,
+    prediction: Any,
+    layers: Sequence[str],
+) -> Iterator[tuple[str, Row]]:
+    text, portrait, entities = document.text, portraits.of_document(place), entities_of(document)
+    terms = portrait.terms[:top].tolist()
+    spelt, names = [*map(portraits.text, terms)], (e.name for e in entities if e.type in NAMES)
+    yield "documents", (*fields[:2], text, *fields[2:], spelt, [*dict.fromkeys(names)])
+    for term, spelling, weight in zip(terms, spelt, portrait.weights.tolist()):
+        yield "terms", (spelling, portraits.kind(term), round(weight, 6))
+    for e in entities:
+        yield "entities", (e.start, e.end, e.type, text[e.start : e.end], e.normal, e.name, e.value)
+    for link in links_of(document):
+        ends = (None if i is None else entities[i].name for i in (link.head, link.tail, link.at))
+        yield "links", (link.type, *ends, link.start, link.end, text[link.start : link.end])
+    if prediction:
+        yield "predictions", [getattr(prediction, name) for name in _COLUMNS["predictions"][1:]]
+    for name in layers:
+        for span in document.layers.get(name, ()):
+            value = {key: item for key, item in vars(span).items() if key not in ("start", "end")}
+            yield "layers", (name, span.start, span.end, text[span.start : span.end], value)
 
 
 @own_output("export")
 def is_exported(path: Path) -> bool:
     """By its columns. Those of `documents` may be anybody's, unless other tables lie beside it."""
     name, _, suffix = path.name.partition(".")
+    if path.name.endswith(".xlsx"):
+        return is_workbook(path)
     if name not in _COLUMNS or suffix not in ("csv", "jsonl"):
         return False
     tables = {name: path.parent / f"{name}.{suffix}" for name in _COLUMNS}
@@ -106,56 +211,6 @@ def _has_columns(table: Path, columns: Sequence[str]) -> bool:
         return False
     with table.open("rb") as file:
         first = file.readline(1 << 16).decode("utf-8-sig", "replace")
-    if table.name.endswith(".csv"):  # An older export has no `held_out`.
-        return first.rstrip() in (",".join(columns), ",".join(columns).removesuffix(",held_out"))
+    if table.name.endswith(".csv"):  # An older export has no `held_out`, and no fields.
+        return first.startswith(",".join(columns).removesuffix(",held_out"))
     return not first or re.findall(r'[{ ]"(\w+)": ', first)[:3] == list(columns[:3])
-
-
-def _rows(
-    document: Document, portraits: Portraits, place: int, top: int, prediction: Any
-) -> Iterator[tuple[str, Row]]:
-    text = document.text
-    yield "documents", (document.lang, document.label, text)
-    row = portraits.of_document(place)
-    for term, weight in zip(row.terms[:top].tolist(), row.weights.tolist()):
-        yield "terms", (portraits.text(term), portraits.kind(term), round(weight, 6))
-    entities = entities_of(document)
-    for e in entities:
-        yield "entities", (e.start, e.end, e.type, text[e.start : e.end], e.normal, e.name, e.value)
-    for link in links_of(document):
-        ends = (None if i is None else entities[i].name for i in (link.head, link.tail, link.at))
-        yield "links", (link.type, *ends, link.start, link.end, text[link.start : link.end])
-    if prediction:
-        yield "predictions", [getattr(prediction, name) for name in _COLUMNS["predictions"][1:]]
-
-
-@contextmanager
-def _table(path: Path, columns: Sequence[str]) -> Iterator[Callable[[Sequence[Row]], object]]:
-    # Excel reads a CSV file as UTF-8 only after a byte order mark.
-    encoding = "utf-8-sig" if path.suffix == ".csv" else "utf-8"
-    with (
-        replacing(path) as partial,
-        partial.open("w", encoding=encoding, errors="replace", newline="") as file,
-    ):
-        if path.suffix == ".csv":
-            writer = csv.writer(file)
-            writer.writerow(columns)
-            yield lambda rows: writer.writerows(zip(*map(_cells, zip(*rows))))
-        else:
-            yield lambda rows: file.write(_escaped(json_lines(dict(zip(columns, zip(*rows))))))
-
-
-def _escaped(text: str) -> str:
-    return printable(text).replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
-
-
-def _cells(column: Sequence[object]) -> Iterable[object]:
-    return column if set(map(type, column)) <= {int, float} else map(_cell, column)
-
-
-def _cell(value: object) -> object:
-    if not isinstance(value, str):
-        if not isinstance(value, list | dict):
-            return value
-        value = "; ".join(map(str, value)) if isinstance(value, list) else _escaped(dumps(value))
-    return f"'{value}" if value.lstrip().startswith(_FORMULA) else value

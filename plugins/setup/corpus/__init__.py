@@ -1,9 +1,20 @@
 """Putting documents into a workspace, taking them out, and saying what it holds."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-from textmine.api import DocumentId, Lang, Seed, Source, UsageError, Workers, Workspace, command
+from textmine.api import (
+    DocumentId,
+    Lang,
+    Seed,
+    Selection,
+    Source,
+    UsageError,
+    Workers,
+    Workspace,
+    command,
+)
 
 from .summary import Status, summarise
 
@@ -56,11 +67,18 @@ def status(workspace: Workspace) -> Status:
 @command(section="Corpus", writes="workspace", slow=True)
 def remove(
     workspace: Workspace,
-    ids: Annotated[list[DocumentId], "The documents' ids."],
+    selection: Selection,
+    ids: Annotated[Sequence[DocumentId], "The documents' ids."] = (),
     *,
     workers: Workers = None,
 ) -> Status:
     """Take documents out of the workspace, and erase their text from it."""
-    workspace.built.require()
+    built = workspace.built
+    if bool(ids) == bool(selection.title):
+        raise UsageError("remove needs IDS or --where, and not both", "usage: remove IDS...")
+    built.require()
+    ids = ids or [
+        built.entries(c)[row].id for c in selection.languages for row in selection.rows(c)
+    ]
     workspace.change(remove=ids, workers=workers)
     return summarise(workspace)

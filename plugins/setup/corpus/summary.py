@@ -6,10 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
+
 from textmine.api import Changes, Result, Say, Skipped, Table, View, Workspace
+from textmine.artifacts import Field
 from textmine.toolkit.terms import NAMES
 
-_NAMED = 3
+_NAMED, _FIELDS = 3, 30
 # Once this share of a language's words has come since its last whole build, another is due.
 _DUE = 0.1
 
@@ -42,11 +45,34 @@ class Untrained:
 
 
 @dataclass(frozen=True)
+class FieldSummary:
+    """So many `documents` have it. `values` are the ends or the commonest of its `distinct` ones."""
+
+    name: str
+    type: str
+    documents: int
+    distinct: int
+    values: list[Any]
+
+    def row(self) -> list[object]:
+        values = [text if len(text) <= 30 else text[:29] + "…" for text in map(str, self.values)]
+        listed = self.type in ("text", "list")
+        more = f" and {self.distinct - len(values):,} more" * (self.distinct > len(values))
+        return [
+            self.name,
+            self.type,
+            self.documents,
+            ", ".join(values) + more if listed else " to ".join(values),
+        ]
+
+
+@dataclass(frozen=True)
 class Status(Result):
     """`languages` counts each language's documents; `details` has what its stages reported.
 
     `duplicates` has the ids of each group of documents that are the same, or nearly. `absent`
     has those of the documents that the last build's inputs no longer held, and that were kept.
+    `fields` are those that the documents came with, and `added_fields` names the others.
     """
 
     workspace: str
@@ -54,6 +80,8 @@ class Status(Result):
     languages: dict[str, int]
     labels: dict[str, int]
     details: dict[str, dict[str, Any]]
+    fields: list[FieldSummary]
+    added_fields: list[str]
     changes: Changes
     skipped: list[Skipped]
     renamed: list[Renamed]
@@ -74,6 +102,11 @@ class Status(Result):
             yield Table(rows, ["lang", "documents", *columns])
         if self.labels:
             yield Say("labels: " + _some([f"{name} {n:,}" for name, n in self.labels.items()], 12))
+        if self.fields:
+            rows = [field.row() for field in self.fields[:_FIELDS]]
+            yield Table(rows, ["field", "type", "documents", "values"])
+        others = [field.name for field in self.fields[_FIELDS:]] + self.added_fields
+        yield Say(f"{'more ' * bool(self.fields)}fields: {', '.join(others)}", "quiet")
         changes = [f"{n:,} {name}" for name, n in asdict(self.changes).items() if n]
         yield Say(f"last build: {', '.join(changes) or 'nothing changed'}")
         reasons = defaultdict(list)
@@ -115,12 +148,15 @@ def summarise(workspace: Workspace) -> Status:
     for language in built.languages.values():
         for label, count in language.labels.items():
             labels[label] = labels.get(label, 0) + count
+    fields = workspace.select().fields
     return Status(
         str(workspace.path),
         sum(language.documents for language in built.languages.values()),
         {code: language.documents for code, language in built.languages.items()},
         labels,
         {code: language.summary for code, language in built.languages.items()},
+        [_described(fields[name]) for name in fields.given],
+        [name for name in fields if name not in fields.given],
         Changes(**built.report["changes"]),
         [Skipped(*item) for item in built.report["skipped"]],
         [Renamed(*item) for item in built.report["renamed"]],
@@ -129,6 +165,16 @@ def summarise(workspace: Workspace) -> Status:
         list(_untrained(workspace)),
         _next_steps(workspace),
     )
+
+
+def _described(field: Field) -> FieldSummary:
+    if field.kind in ("number", "date"):
+        values = list(dict.fromkeys(field.values[:1] + field.values[-1:]))
+    else:
+        commonest = np.argsort(-np.bincount(field.codes), kind="stable")[:_NAMED]
+        values = [field.values[code] for code in commonest]
+    documents = np.count_nonzero(np.diff(field.documents, prepend=-1))
+    return FieldSummary(field.name, field.kind, int(documents), len(field.values), values)
 
 
 def _untrained(workspace: Workspace) -> Iterator[Untrained]:

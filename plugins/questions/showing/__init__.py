@@ -1,0 +1,49 @@
+"""The `show` command: a stored document as it is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from textmine.api import DocumentId, Marked, Result, Say, Table, View, Workspace, command
+
+
+@dataclass(frozen=True)
+class Entity:
+    start: int
+    end: int
+    type: str
+    normal: str
+
+
+@dataclass(frozen=True)
+class Shown(Result):
+    id: str
+    text: str
+    fields: dict[str, Any]
+    entities: list[Entity]
+
+    def view(self) -> Iterator[View]:
+        yield Say(self.id, "title")
+        yield Table(
+            [
+                (name, ", ".join(value) if isinstance(value, list) else str(value))
+                for name, value in self.fields.items()
+            ]
+        )
+        yield Say("")
+        yield Marked(self.text, [(e.start, e.end, e.type) for e in self.entities])
+
+
+@command(section="Documents", says=Path(__file__).parent, reads="workspace")
+def show(workspace: Workspace, id: Annotated[DocumentId, "The document's id."]) -> Shown:
+    """Print a document with its fields, and its entities marked."""
+    lang, row = workspace.built.locate(id)
+    (document,), fields = workspace.built.corpus(lang, [row]).documents(), workspace.select().fields
+    found = document.layers.get("entities", ())
+    return Shown(
+        id,
+        document.text,
+        fields.of_document(fields.spans[lang].start + row),
+        [Entity(span.start, span.end, span.type, span.normal) for span in found],
+    )
