@@ -27,7 +27,7 @@ _STRICT = rb"http://purl\.oclc\.org/ooxml/(\w+)/"
 @reader(".docx")
 def docx(file: File) -> Iterator[Record]:
     """The body, tables and notes, with tracked changes accepted and no running headers."""
-    from lxml import etree  # type: ignore[import-untyped]
+    from lxml import etree
 
     _require_package(file, "DOCX")
     text = _Paragraphs()
@@ -105,7 +105,7 @@ def _require_package(file: File, kind: str) -> None:
 @reader(".xlsx", ".xlsm")
 def xlsx(file: File) -> Iterator[Record | Unreadable]:
     """One document a row, of each visible sheet that has a text column."""
-    from openpyxl import load_workbook  # type: ignore[import-untyped]
+    from openpyxl import load_workbook
 
     _require_package(file, "XLSX")
     # openpyxl warns of each feature that it would drop on saving.
@@ -169,7 +169,7 @@ def _rows(sheet: Any) -> Iterator[Row]:
 
 
 def _shown(cell: Any) -> str:
-    from openpyxl.utils.escape import unescape  # type: ignore[import-untyped]
+    from openpyxl.utils.escape import unescape
 
     value = cell.value
     if isinstance(value, str):

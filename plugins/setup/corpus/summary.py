@@ -46,7 +46,7 @@ class Untrained:
 
 @dataclass(frozen=True)
 class FieldSummary:
-    """So many `documents` have it. `values` are the ends or the commonest of its `distinct` ones."""
+    """`values` are the two ends of a field's range, or its commonest."""
 
     name: str
     type: str
@@ -55,7 +55,8 @@ class FieldSummary:
     values: list[Any]
 
     def row(self) -> list[object]:
-        values = [text if len(text) <= 30 else text[:29] + "…" for text in map(str, self.values)]
+        spelt = (str(round(v, 4) if isinstance(v, float) else v) for v in self.values)
+        values = [text if len(text) <= 30 else text[:29] + "…" for text in spelt]
         listed = self.type in ("text", "list")
         more = f" and {self.distinct - len(values):,} more" * (self.distinct > len(values))
         return [
@@ -148,7 +149,7 @@ def summarise(workspace: Workspace) -> Status:
     for language in built.languages.values():
         for label, count in language.labels.items():
             labels[label] = labels.get(label, 0) + count
-    fields = workspace.select().fields
+    fields, unused = workspace.select().fields, () if labels else ("label", "predicted")
     return Status(
         str(workspace.path),
         sum(language.documents for language in built.languages.values()),
@@ -156,7 +157,7 @@ def summarise(workspace: Workspace) -> Status:
         labels,
         {code: language.summary for code, language in built.languages.items()},
         [_described(fields[name]) for name in fields.given],
-        [name for name in fields if name not in fields.given],
+        [name for name in fields if name not in (*fields.given, *unused)],
         Changes(**built.report["changes"]),
         [Skipped(*item) for item in built.report["skipped"]],
         [Renamed(*item) for item in built.report["renamed"]],

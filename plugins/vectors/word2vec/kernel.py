@@ -4,13 +4,12 @@ A word's context words share its negative samples. Six output rows therefore sta
 cache for a whole window, and each context row is read once for all six.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba import config, njit
+from numba import njit
 
-from textmine.toolkit.models import cache_folder
+from textmine.toolkit.compiling import compiled
 
 from .simd import WIDTH, broadcast, horizontal_sum, load, multiply_add, prefetch, store
 
@@ -19,16 +18,6 @@ _STEPS, _REACH = 1024, 6.0
 _SIGMOID = (1 / (1 + np.exp(-np.linspace(-_REACH, _REACH, _STEPS + 1)))).astype(np.float32)
 _SIGMOID[[0, -1]] = 0, 1
 _inline: Any = njit(inline="always", fastmath=True)
-
-
-def _compiled(kernel: Callable[..., Any]) -> Any:
-    """numba caches it beside the source or in the home folder, and fails if both are read-only."""
-    jit = njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
-    try:
-        return jit(kernel)
-    except RuntimeError:
-        config.CACHE_DIR = str(cache_folder() / "numba")
-        return jit(kernel)
 
 
 @_inline
@@ -92,7 +81,7 @@ def _learn(
         store(inputs, row + i, _update(outputs, f + i, df, word, moved))
 
 
-@_compiled
+@compiled
 def train_chunk(
     tokens: Any,
     keep: Any,
