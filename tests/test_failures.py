@@ -177,10 +177,10 @@ def test_a_workspace_goes_along_with_its_files(toy, carry):
 
 def test_a_newer_format_is_left_untouched(toy):
     toy.add("a")
-    manifest, files = write(toy.workspace.path / "manifest.json", '{"format": 2}'), toy.files()
+    manifest, files = write(toy.workspace.path / "manifest.json", '{"format": 99}'), toy.files()
     with pytest.raises(WorkspaceError, match="format 2"):
         toy.add("b")
-    assert (manifest.read_text(), toy.files()) == ('{"format": 2}', files)
+    assert (manifest.read_text(), toy.files()) == ('{"format": 99}', files)
 
 
 def test_a_document_that_crashes_a_stage_is_skipped_at_every_build(toy):

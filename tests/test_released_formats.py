@@ -4,12 +4,14 @@
 added as records, with one label changed. Its vectors are derived from spaCy's and navec's (MIT).
 """
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
 import textmine
+from textmine.store.manifest import FORMAT
 
 from .conftest import sample_texts
 
@@ -41,3 +43,12 @@ def test_it_answers(stored):
 def test_it_takes_more_documents(stored):
     status = stored.build({"text": "The harvest came in early this year.", "id": "new"})
     assert (status.documents, status.labels["mine"]) == (13, 1)
+
+
+def test_it_selects_and_gains_fields_when_its_inputs_are_built_again(stored):
+    assert stored.count(where="label=mine").rows[0].documents == 1
+    documents = list(stored.built.corpus("en").documents())
+    status = stored.build([{"id": d.id, "text": d.text, "stars": len(d.id)} for d in documents])
+    assert (status.documents, status.labels["mine"]) == (12, 1)
+    assert len(stored.select("stars>0")) == 6
+    assert json.loads((stored.path / "manifest.json").read_text())["format"] == FORMAT

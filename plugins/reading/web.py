@@ -42,7 +42,7 @@ class _Element:
 @reader(".html", ".htm", ".xhtml")
 def html(file: File) -> Iterator[Record]:
     """The heading and paragraphs of the main content. Nothing that the page links to is fetched."""
-    from lxml import etree  # type: ignore[import-untyped]
+    from lxml import etree
 
     # A tree would be cut off, without a word, where tags that were never closed pile up.
     page = _Page()

@@ -109,17 +109,11 @@ def _groups(selection: Selection, by: str) -> Iterator[tuple[str, Selection]]:
 
 
 def _fields(selection: Selection) -> dict[str, list[Any]]:
-    """The columns of `documents` that are fields. One that no document has is left out."""
+    """The columns of `documents` that are fields. Of ours, those that no document has are out."""
     fields, found = selection.fields, {}
     for name in dict.fromkeys(["lang", "label", *fields]):
-        given = name in fields.given
-        if (
-            name in ("lang", "label")
-            or given
-            or (name not in ("id", "id_found") and fields[name].values)
-        ):
-            taken = given and name in ("id", "text", *_FOUND)
-            found[name + "_given" * taken] = fields[name].column(fields.size)
+        if name != "id" and (name in ("label", *fields.given) or fields[name].values):
+            found[name + "_given" * (name in _FOUND)] = fields[name].column(fields.size)
     return found
 
 
