@@ -51,8 +51,14 @@ def page(commands: list[Command]) -> str:
             section = command.section
             lines.append(f"## {section}\n")
         lines += [f"### `{f'{command.name} {command.usage}'.strip()}`\n", f"{command.doc}\n"]
-        own = [p for name, p in command.parameters.items() if name in command.takes]
-        shared = [p for name, p in command.parameters.items() if name not in command.takes]
+        listed = command.parameters.items()
+        listed = [
+            (name, p) for name, p in listed if not command.selects or name not in ("where", "by")
+        ]
+        own = [p for name, p in listed if name in command.takes]
+        shared = [p for name, p in listed if name not in command.takes]
+        if command.selects:
+            lines.append("It takes [`--where` and `--by`](fields.md).\n")
         if any(p.name == "inputs" for p in shared):
             groups.update({p.name: p for p in shared if not p.positional})
             lines.append("It takes the [input options](#input-options).\n")

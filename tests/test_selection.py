@@ -2,8 +2,10 @@
 
 import json
 import operator
+import os
 import random
 import shutil
+import subprocess
 from datetime import datetime
 from pathlib import Path
 
@@ -24,7 +26,7 @@ from textmine.terminal.completion import ChatCompleter
 from textmine.toolkit.arrays import encode
 from textmine.toolkit.dates import Date
 
-from .conftest import CORPORA
+from .conftest import CORPORA, TEXTMINE
 
 SIGNS = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
@@ -179,7 +181,7 @@ def test_remove_takes_a_selection(own, shell):
     assert own.select().fields["desk"].values == ["economy"]
 
 
-def test_a_workbook_has_types_and_runs_no_formula(own, capsys):
+def test_a_workbook_has_types_and_runs_no_formula(own):
     own.build({"id": "g", "text": "=SUM(A1) \x01 is long. " + "It is. " * 5000, "lang": "x"})
     own.export(out="all.xlsx")
     header, *rows = openpyxl.load_workbook("all.xlsx").active.iter_rows()
@@ -228,7 +230,7 @@ def test_plugins_add_fields_and_their_layers_are_exported():
     [
         ("/count --by st", ["stars"]),
         ("/count --mean wor", ["words"]),
-        ("/entities --where ci", ["city="]),
+        ("/export --where ci", ["city="]),
         ("/count war --where city!=", ["city!=Leeds", '"city!=New York"']),
         ("/count --where desk=sport,e", ["desk=sport,economy"]),
     ],
@@ -238,8 +240,12 @@ def test_the_bot_completes_names_and_values(desks, line, offered):
     assert [completion.text for completion in found] == offered
 
 
-def test_the_shell_completes_them(desks, shell, monkeypatch):
-    monkeypatch.setenv("_TEXTMINE_COMPLETE", "zsh_complete")
-    monkeypatch.setenv("COMP_WORDS", f"textmine count -w {desks.path} --where desk=s")
-    monkeypatch.setenv("COMP_CWORD", "5")
-    assert "desk=sport" in shell().out.split()
+@pytest.mark.parametrize(
+    ("shell", "words", "offered"),
+    [("zsh", ["desk=s"], "desk=sport"), ("bash", ["city", "=", "n"], "plain,'New York'")],
+)
+def test_the_shell_completes_them(desks, shell, words, offered):
+    words = ["textmine", "count", "-w", str(desks.path), "--where", *words]
+    line = {"COMP_WORDS": "\n".join(words), "COMP_CWORD": str(len(words) - 1)}
+    environment = {**os.environ, **line, "_TEXTMINE_COMPLETE": f"{shell}_complete"}
+    assert offered in subprocess.check_output([TEXTMINE], env=environment, text=True).splitlines()

@@ -1,5 +1,8 @@
 """Tab completion in bash, zsh and fish, through click's protocol."""
 
+import os
+import re
+import shlex
 from typing import Any
 
 import click
@@ -13,10 +16,10 @@ from textmine.workspace import Workspace, options
 
 def complete(instruction: str, workspace: Workspace, extra: Any) -> int:
     """Print a shell's script, or the completions of the line in the environment."""
-    root = click.Group("textmine")
+    root, glued = click.Group("textmine"), instruction == "bash_complete" and _glue_condition()
     for name, command in workspace.host.commands.items():
         if command.section:
-            leaf = _leaf(workspace, command, extra)
+            leaf = _leaf(workspace, command, extra, glued)
             first, _, second = name.partition(" ")
             parent = root.commands.get(first)
             if second and not isinstance(parent, click.Group):
@@ -27,7 +30,17 @@ def complete(instruction: str, workspace: Workspace, extra: Any) -> int:
     return shell_complete(root, {}, "textmine", "_TEXTMINE_COMPLETE", instruction)
 
 
-def _leaf(workspace: Workspace, command: Command, extra: Any) -> click.Command:
+def _glue_condition() -> bool:
+    """bash splits `party=Wh` into three words. If the cursor is in such, make them one again."""
+    words = os.environ["COMP_WORDS"].split("\n")[: int(os.environ["COMP_CWORD"]) + 1]
+    match = re.fullmatch(r"(?s)(.*\n--where\n[^\n]+)\n=\n?([^\n]*)", "\n".join(words))
+    if match:
+        os.environ["COMP_WORDS"] = f"{match[1]}={match[2]}"
+        os.environ["COMP_CWORD"] = str(match[1].count("\n"))
+    return bool(match)
+
+
+def _leaf(workspace: Workspace, command: Command, extra: Any, glued: bool) -> click.Command:
     def named(context: click.Context) -> Workspace:
         return Workspace(path) if (path := context.params.get("workspace")) else workspace
 
@@ -35,7 +48,9 @@ def _leaf(workspace: Workspace, command: Command, extra: Any) -> click.Command:
         return ChatCompleter(Bot(named(context))).terms(typed)
 
     def fields(context: click.Context, option: click.Parameter, typed: str) -> list[str]:
-        return field_completions(named(context), command.parameters[str(option.name)], typed)
+        found = field_completions(named(context), command.parameters[str(option.name)], typed)
+        # bash replaces only what follows the sign, and does not quote it.
+        return [shlex.quote(text.split("=", 1)[1]) for text in found] if glued else found
 
     def files(_: click.Context, __: Any, typed: str) -> list[CompletionItem]:
         return [CompletionItem(typed, type="file")]

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, partial
-from itertools import accumulate
 from typing import Any, TypeVar
 
 from textmine.api import Corpus, is_title
@@ -174,27 +173,21 @@ class Snapshot:
 
     def titles(self, ids: Iterable[str]) -> list[str]:
         """What to call each of these documents in a list: its title, or else its first words."""
-        found = []
-        for lang, row in map(self.locate, ids):
-            title = self._titles[lang](row) if self._titles else None
-            words = str(title or next(self.corpus(lang, [row]).texts()))[: 10 * _TITLE].split()
-            line = " ".join(words)
-            found.append(
-                line if len(line) <= _TITLE else line[:_TITLE].rsplit(" ", 1)[0][: _TITLE - 1] + "…"
-            )
-        return found
+        places, found = [*map(self.locate, ids)], {}
+        values, codes = self._title_column
+        first = 0
+        for lang, language in self.languages.items():
+            rows = [row for code, row in places if code == lang]
+            for row, text in zip(rows, self.corpus(lang, rows).texts()):
+                found[lang, row] = _heading(str((values and values[codes[first + row]]) or text))
+            first += language.documents
+        return [found[place] for place in places]
 
     @cached_property
-    def _titles(self) -> dict[str, Callable[[int], Any]]:
+    def _title_column(self) -> tuple[list[Any], Any]:
         columns = Columns(self.catalogue, list(self.languages))
-        if not (name := next(filter(is_title, columns.names), None)):
-            return {}
-        values, codes = columns.given(name)
-        firsts = accumulate((one.documents for one in self.languages.values()), initial=0)
-        return {
-            lang: partial(lambda first, row: values[codes[first + row]], first)
-            for lang, first in zip(self.languages, firsts)
-        }
+        name = next(filter(is_title, columns.names), None)
+        return columns.given(name) if name else ([], None)
 
     def require(self, lang: str | None = None, name: str | None = None) -> None:
         """Fail unless a build has finished here: of this language, with this layer or artifact."""
@@ -234,3 +227,11 @@ class Snapshot:
     def _entries(self) -> list[Entry]:
         every = unpack_catalogue(self.catalogue) if self.manifest.catalogue else []
         return [entry for entry in every if not entry.fault]
+
+
+def _heading(text: str) -> str:
+    """The first paragraph, or as many of the first words as fit a line."""
+    opening = text.lstrip()[: 10 * _TITLE]
+    first = opening.partition("\n\n")[0].split()
+    line = " ".join(first if len(first) > 2 else opening.split())
+    return line if len(line) <= _TITLE else line[:_TITLE].rsplit(" ", 1)[0][: _TITLE - 1] + "…"
