@@ -123,7 +123,7 @@ def test_a_worker_that_differs_fails_by_name(cluster, toy, tmp_path, monkeypatch
     write(tmp_path / "models" / model.name / "meta.json", '{"version": "3.7.1"}')
     with cluster.worker("odd", TEXTMINE_MODELS=str(tmp_path / "models")):
         with pytest.raises(ModelError, match="odd: a worker has another version of en_core_web_sm"):
-            toy.workspace.build(text="Rain fell.", lang="en", scheduler=cluster.address)
+            textmine.open("real").build(text="Rain fell.", lang="en", scheduler=cluster.address)
         write("site/mine.py", TOY)
         write("site/x-1.dist-info/METADATA", "Name: x\nVersion: 1\n")
         write("site/x-1.dist-info/entry_points.txt", "[textmine]\nmine = mine\n")
