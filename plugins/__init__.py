@@ -20,6 +20,7 @@ PLUGINS = (
     "classification",
     "questions.annotate",
     "questions.showing",
+    "questions.passages",
     "questions.counting",
     "questions.statistics",
     "questions.words",

@@ -4,19 +4,21 @@ import io
 import json
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TextIO
 
 from textmine.errors import TextmineError
-from textmine.output.views import Bar, Marked, Say, Table, Tree, View, plain, views_of
+from textmine.output.views import Bar, Excerpt, Marked, Say, Table, Tree, View, plain, views_of
 
 if TYPE_CHECKING:
-    from rich.console import Console, RenderableType
+    from rich.console import Console, ConsoleOptions, RenderableType
     from rich.text import Text
 
 _STYLES = {"plain": "", "title": "bold", "quiet": "dim", "warning": "yellow", "error": "red"}
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BAR_WIDTH = 16
+_WIDEST_TEXT = 110
 
 
 def printable(text: str) -> str:
@@ -51,7 +53,8 @@ def show(views: Iterable[View], file: TextIO | None = None) -> None:
     if not screen.is_terminal:
         screen.width = 200
     for view in views:
-        screen.print(_renderable(view), soft_wrap=isinstance(view, Say) and not screen.is_terminal)
+        unbroken = isinstance(view, Say | Excerpt) and not screen.is_terminal
+        screen.print(_renderable(view), soft_wrap=unbroken)
 
 
 def print_result(result: Any, as_json: bool) -> None:
@@ -79,6 +82,8 @@ def _renderable(view: View) -> "RenderableType":
             return _tree(view, 0)
         case Marked():
             return _marked(view)
+        case Excerpt():
+            return _Excerpted(view)
         case _:
             from textmine.output.terminal_plots import TerminalPlot
 
@@ -145,3 +150,29 @@ def _marked(view: Marked) -> "Text":
             text.append(_text(f"‹{tag}›" if tag else "", "dim"))
             done = end
     return text.append(_text(view.text[done:]))
+
+
+@dataclass(frozen=True)
+class _Excerpted:
+    """With a hanging indent. Where there is no colour, the matches stand between asterisks."""
+
+    view: Excerpt
+
+    def __rich_console__(self, screen: "Console", options: "ConsoleOptions") -> Iterator["Text"]:
+        def flat(text: str, style: str = "") -> "Text":
+            return _text(re.sub(r"\s+", " ", text), style)
+
+        view, sign = self.view, "" if screen.color_system or screen.record else "*"
+        text, done = _text("") + flat(view.before, "dim"), 0
+        for start, end in view.marks:
+            text += flat(view.text[done:start])
+            text += flat(sign + view.text[start:end] + sign, "bold cyan")
+            done = end
+        text += flat(view.text[done:]) + flat(view.after, "dim")
+        margin = f"{view.number:>2}. "
+        width = max(min(options.max_width, _WIDEST_TEXT) - len(margin), 10)
+        for part in (text, flat(view.source, "dim")):
+            for line in [part] if options.no_wrap else part.wrap(screen, width):
+                line.rstrip()
+                yield _text("") + _text(margin, "dim") + line
+                margin = " " * len(margin)

@@ -59,6 +59,18 @@ class InContext:
 
 
 @dataclass(frozen=True)
+class Excerpt:
+    """A numbered quotation with its (start, end) matches, its source, and the text around it."""
+
+    text: str
+    marks: Sequence[tuple[int, int]]
+    source: str
+    number: int
+    before: str = ""
+    after: str = ""
+
+
+@dataclass(frozen=True)
 class Chart:
     """Named series with a value or None for each label. `ordered` labels follow one another."""
 
@@ -122,7 +134,7 @@ def traffic_light(level: float) -> str:
 
 
 Picture = Heat | Scatter | Histogram | Shaded | Chart
-View = Say | Table | Tree | Marked | InContext | Picture
+View = Say | Table | Tree | Marked | InContext | Excerpt | Picture
 
 # Metadata for a result's field that serves its view and stays out of its JSON.
 VIEW_ONLY = {"json": False}

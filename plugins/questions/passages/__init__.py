@@ -1,0 +1,3 @@
+"""What the documents say: their sentences, found, asked and summed up."""
+
+__all__: list[str] = []

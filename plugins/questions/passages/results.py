@@ -1,0 +1,123 @@
+"""Sentences as answers: each with its text, its source and its matches."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from textmine.api import Excerpt, Result, Say, Selection, Snapshot, View, is_title
+from textmine.artifacts import Index
+from textmine.toolkit.arrays import Ints
+
+# A source line has so many fields, each of up to so many characters.
+_FIELDS_SHOWN, _LONGEST_VALUE = 4, 30
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A sentence of the document `id`. `marks` are its matches, as offsets in that document.
+
+    It stands so many times, its `copies`. `before` and `after` are its context, if asked for.
+    """
+
+    id: str
+    start: int
+    end: int
+    text: str
+    score: float
+    title: str
+    fields: dict[str, Any]
+    marks: list[tuple[int, int]] = field(default_factory=list)
+    copies: int = 1
+    before: str = ""
+    after: str = ""
+
+    @property
+    def source(self) -> str:
+        """Its document in a line: the id, the title unless that is this text, and short fields."""
+        values = {n: ", ".join(v) if isinstance(v, list) else v for n, v in self.fields.items()}
+        short = [f"{n} {v}" for n, v in values.items() if len(str(v)) <= _LONGEST_VALUE]
+        titled = any(map(is_title, self.fields)) and self.start
+        short = [named for named in short if not is_title(named.partition(" ")[0])]
+        copies = [f"{self.copies:,} copies"] * (self.copies > 1)
+        return " · ".join([self.id, *[self.title] * bool(titled), *short[:_FIELDS_SHOWN], *copies])
+
+    def excerpt(self, number: int, note: str = "") -> Excerpt:
+        """Its view, as the item of a list."""
+        marks = [(start - self.start, end - self.start) for start, end in self.marks]
+        source = " · ".join(filter(None, (note, self.source)))
+        return Excerpt(self.text, marks, source, number, self.before, self.after)
+
+
+@dataclass(frozen=True)
+class Passages(Result):
+    """Sentences, best first."""
+
+    answers_in = "passages"
+    passages: list[Passage]
+
+    def view(self) -> Iterator[View]:
+        for number, passage in enumerate(self.passages, 1):
+            yield passage.excerpt(number)
+        if not self.passages:
+            yield Say("nothing was found")
+
+
+def passages_at(
+    built: Snapshot,
+    selection: Selection,
+    lang: str,
+    sentences: Sequence[int] | Ints,
+    scores: Sequence[float] | Any,
+    matched: Sequence[Ints] = (),
+    *,
+    copies: Sequence[int] = (),
+    context: int = 0,
+) -> list[Passage]:
+    """The passages of these sentences of a language's index, in the order given.
+
+    `matched` has the positions of the tokens to mark in each, and `context` is in sentences.
+    """
+    index, fields, numbers = built.index(lang), selection.fields, np.asarray(sentences, np.int64)
+    if not len(numbers):
+        return []
+    bounds = index.sentence_bounds
+    rows = index.documents_at(bounds[numbers])
+    firsts = np.maximum(bounds[np.maximum(numbers - context, 0)], index.document_bounds[rows])
+    lasts = bounds[np.minimum(numbers + 1 + context, len(bounds) - 1)]
+    spans = (
+        *index.offsets(bounds[numbers], bounds[numbers + 1]),
+        *index.offsets(firsts, np.minimum(lasts, index.document_bounds[rows + 1])),
+    )
+    distinct, entries = np.unique(rows).tolist(), built.entries(lang)
+    texts = dict(zip(distinct, built.corpus(lang, distinct).texts()))
+    titles = dict(zip(distinct, built.titles(entries[row].id for row in distinct)))
+    shown = [fields[name] for name in dict.fromkeys([*fields.given, "label"]) if name != "id"]
+    found = []
+    for i, (row, start, end, first, last) in enumerate(np.column_stack([rows, *spans]).tolist()):
+        text = texts[row]
+        values = {each.name: each.value_of(fields.spans[lang].start + row) for each in shown}
+        found.append(
+            Passage(
+                entries[row].id,
+                start,
+                end,
+                text[start:end],
+                float(scores[i]),
+                titles[row],
+                {name: value for name, value in values.items() if value is not None},
+                _runs(index, matched[i]) if len(matched) else [],
+                int(copies[i]) if len(copies) else 1,
+                text[first:start],
+                text[end:last],
+            )
+        )
+    return found
+
+
+def _runs(index: Index, positions: Ints) -> list[tuple[int, int]]:
+    """The offsets of each run of consecutive tokens."""
+    at = np.unique(positions).astype(np.int64)
+    starts, stops = at[~np.isin(at - 1, at)], at[~np.isin(at + 1, at)] + 1
+    return [*zip(*(part.tolist() for part in index.offsets(starts, stops)))]
