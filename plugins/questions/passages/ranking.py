@@ -1,0 +1,84 @@
+"""Sentences ranked against a query: BM25 makes a short list, and fitted weights order it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from textmine.api import Snapshot, language_data
+from textmine.toolkit.arrays import Ints, Mask, Vector
+
+from .asking import Asked, asked
+from .features import Candidates
+from .matching import Matcher, Word
+from .shortlist import FirstPass
+
+WEIGHTS = Path(__file__).with_name("weights.toml")
+SHORTLIST = 150
+# A score of this is shown as one half, and one that is higher by the second as 0.73.
+_MIDDLE, _SPREAD = 15, 6
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """`sentences` of a language's index, best first, with `scores` between 0 and 1.
+
+    `words` are the query's. `candidates` is the short list, or None if nothing matched.
+    """
+
+    sentences: Ints
+    scores: Vector
+    asked: Asked
+    words: list[Word]
+    candidates: Candidates | None
+    _bounds: Ints
+
+    def matched(self, sentence: int) -> Ints:
+        """The positions of a sentence's tokens that the query's words match."""
+        positions = np.arange(self._bounds[sentence], self._bounds[sentence + 1])
+        strengths = np.zeros(len(positions))
+        for word in self.words:
+            at = word.at(positions)
+            strengths += at * (at == at.max())
+        return positions[strengths > 0]
+
+
+def rank(
+    built: Snapshot,
+    lang: str,
+    text: str,
+    *,
+    documents: Mask,
+    sentences: Ints | None = None,
+    top: int,
+    loosely: bool = False,
+) -> Ranked:
+    """The best sentences of these documents that have a word of the text, or one like it.
+
+    Given `sentences`, it ranks those, whatever they have. `loosely` lets a word match its nearest
+    terms however far they are. A larger `top` only adds to the end.
+    """
+    matcher, question = built.keep((Matcher, lang), lambda: Matcher(built, lang)), asked(text, lang)
+    index, wording = matcher.index, matcher.read(question.text, question.idle, loosely)
+    found = np.asarray([] if sentences is None else sentences, np.int64)
+    found = found[documents[index.documents_at(index.sentence_bounds[found])]]
+    scores, candidates = np.zeros(len(found)), None
+    if wording.words:
+        first = FirstPass(index, wording.words)
+        found, rough = first.best(documents, sentences, max(top, SHORTLIST))
+    if wording.words and len(found):
+        candidates = Candidates(matcher, question, wording, first, found[:SHORTLIST])
+        fine = weighed(candidates.features(), "ranking")
+        rest = fine.min() + rough[SHORTLIST:] - rough[:SHORTLIST][-1]
+        order = np.argsort(-(raw := np.r_[fine, rest]), kind="stable")
+        found, scores = found[order], 1 / (1 + np.exp((_MIDDLE - raw[order]) / _SPREAD))
+    bounds = index.sentence_bounds
+    return Ranked(found[:top], scores[:top], question, wording.words, candidates, bounds)
+
+
+def weighed(features: Mapping[str, Any], table: str) -> Any:
+    """The sum of features by a table of `weights.toml`."""
+    weights = language_data(WEIGHTS)[table]
+    return sum(weights.get(name.replace(".", "_"), 0) * values for name, values in features.items())
