@@ -85,6 +85,33 @@ def test_the_report_in_a_browser(workspace, browser):
     assert browser.get_log("browser") == []
 
 
+def test_a_report_of_some_documents_by_a_field(browser):
+    def rows(table):
+        cells = "[...row.cells].map((cell) => cell.textContent)"
+        return browser.execute_script(f"return [...{table}.rows].map((row) => {cells})")
+
+    workspace = textmine.build(
+        {"text": "Anna Bell sold wheat in Paris.", "year": 2020, "tags": ["grain"]},
+        {"text": "Tom Reed sold barley in Denver.", "year": 2021, "tags": ["grain", "trade"]},
+        {"text": "Tom Reed bought ships in Boston.", "year": 2022, "tags": ["trade"]},
+        lang="en",
+    )
+    browser.get(Path(workspace.report(where="year>2020", by="tags").file).absolute().as_uri())
+    assert [row[:2] for row in rows("groups")] == [
+        ["tags", "Documents"],
+        ["trade", "2"],
+        ["grain", "1"],
+    ]
+    assert sorted(rows("fields")[1:]) == [
+        ["tags", "list", "2", "trade (2), grain (1)"],
+        ["year", "number", "2", "2021 to 2022"],
+    ]
+    assert "year>2020" in browser.find_element("id", "where").text
+    assert "12\nwords" in browser.find_element("id", "figures").text
+    assert "Denver" in browser.page_source and "Paris" not in browser.page_source
+    assert browser.get_log("browser") == []
+
+
 def test_export_writes_each_table_both_ways(workspace):
     files = workspace.export(out="out").files
     tables = {}

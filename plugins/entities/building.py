@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from textmine.api import Artifact, Corpus, builder
-from textmine.artifacts import Network
+from textmine.artifacts.network import Network, edge_counts, node_counts
 from textmine.toolkit.aliases import Name, is_acronym, merged, name_key
 from textmine.toolkit.arrays import Ints, encode, row_ids
 from textmine.toolkit.strings import StringMap, Strings
@@ -15,9 +15,6 @@ from textmine.toolkit.terms import NOT_NAMES
 from .gazetteer import stems
 from .growing import joined, known_nodes
 from .network import CO_OCCURS, lookup_keys
-
-# In a sentence that lists many names, each goes with only this many of those after it.
-_NEIGHBOURS = 10
 
 
 @builder(name="network", provides="network", requires=("entities", "links"))
@@ -55,9 +52,8 @@ def _network(corpus: Corpus, past: Artifact) -> Artifact | None:
         totals[leads.get(each, each)] += count
     rows = {each: row for row, (each, _) in enumerate(totals.most_common())}
     node = np.array([rows[leads.get(each, each)] for each in written])[mention]
-    document = row_ids(bounds)
     offsets, sentence, _ = corpus.column("entities", "sentence")
-    sources = np.column_stack([document, np.array(offsets)[sentence]])
+    sources = np.column_stack([row_ids(bounds), np.array(offsets)[sentence]])
 
     spellings: list[list[str]] = [[text] for _, text in rows]
     for pair in np.unique(node * len(normals) + normal).tolist():
@@ -70,10 +66,8 @@ def _network(corpus: Corpus, past: Artifact) -> Artifact | None:
     }
     for cached in (stems, name_key):  # They would pin this memory through the later builders.
         cached.cache_clear()
-    labels, edges = _typed(corpus, node, bounds)
+    labels, typed = _typed(corpus, node, bounds)
     named = np.array([of not in NOT_NAMES for of, _ in rows])
-    edges = np.concatenate([edges, _cooccurring(node, sources, named, edges, len(labels))])
-    edges, weights = _counted(edges)
     node_kinds, node_kind = encode([of for of, _ in rows])
     return {
         **Strings.pack("names", (text for _, text in rows)),
@@ -83,14 +77,14 @@ def _network(corpus: Corpus, past: Artifact) -> Artifact | None:
         **StringMap.pack("keys", keys),
         "kinds": node_kinds,
         "kind": node_kind,
-        "mentions": np.bincount(node),
-        "documents": np.bincount(np.unique(node * len(corpus) + document) // len(corpus)),
-        "first": sources[np.unique(node, return_index=True)[1]],
+        **node_counts(node, sources, len(rows)),
+        **edge_counts(node, sources, named, typed, len(labels)),
         "labels": [*labels, [CO_OCCURS, None]],
-        "edges": edges[:, :4].astype(np.int32),
-        "weights": weights,
+        "mention.nodes": node.astype(np.int32),
+        "mention.sentences": sources.astype(np.int32),
+        "mention.spans": np.column_stack(corpus.spans("entities")[:2]),
+        "typed": typed.astype(np.int32),
         **({"known": [old[each] for each in rows]} if past else {}),
-        "sources": sources[edges[:, 4]],
     }
 
 
@@ -124,29 +118,3 @@ def _typed(corpus: Corpus, node: Ints, bounds: Ints) -> tuple[list[list[str | No
     head, tail, at = map(mentions, ("head", "tail", "at"))
     edges = np.column_stack([node[head], node[tail], label, np.where(at < 0, -1, node[at]), head])
     return [[kinds[k], roles[r]] for k, r in labels], edges[edges[:, 0] != edges[:, 1]]
-
-
-def _cooccurring(node: Ints, sources: Ints, named: Ints, typed: Ints, label: int) -> Ints:
-    """A row like a link's for each sentence that two names with no typed link share."""
-    size = len(named)
-    sentence = np.cumsum(np.diff(sources, axis=0, prepend=-1).any(axis=1))
-    places = np.sort(np.unique(sentence * size + node, return_index=True)[1])
-    places = places[named[node[places]].astype(bool)]
-    linked = typed[:, :2].min(axis=1) * size + typed[:, :2].max(axis=1)
-    found = []
-    for step in range(1, _NEIGHBOURS + 1):
-        together = sentence[places[:-step]] == sentence[places[step:]]
-        a, b = places[:-step][together], places[step:][together]
-        low, high = np.minimum(node[a], node[b]), np.maximum(node[a], node[b])
-        rows = np.column_stack([low, high, np.full(len(a), label), np.full(len(a), -1), a])
-        found.append(rows[~np.isin(rows[:, 0] * size + rows[:, 1], linked)])
-    return np.concatenate(found)
-
-
-def _counted(edges: Ints) -> tuple[Ints, Ints]:
-    """The distinct links with their first mentions, the heaviest first, and their weights."""
-    edges = edges[np.lexsort(edges.T[::-1])]
-    first = np.flatnonzero(np.diff(edges[:, :4], axis=0, prepend=-2).any(axis=1))
-    weights = np.diff(first, append=len(edges))
-    order = np.argsort(-weights, kind="stable")
-    return edges[first[order]], weights[order]

@@ -10,10 +10,10 @@ import numpy as np
 from textmine.api import (
     VIEW_ONLY,
     Effect,
-    Lang,
     Name,
     Result,
     Say,
+    Selection,
     Table,
     TextmineError,
     Top,
@@ -22,7 +22,9 @@ from textmine.api import (
     Workspace,
     choices,
     command,
+    progress,
 )
+from textmine.artifacts.entity_counts import EntityCounts
 from textmine.toolkit.graphml import write_graphml
 from textmine.toolkit.strings import shortened
 from textmine.toolkit.terms import NAMES, VALUES
@@ -41,12 +43,16 @@ _EDGE_KEYS = dict.fromkeys(("type", "at", "role", "sentence", "document"), str) 
 
 @dataclass(frozen=True)
 class Entities(Result):
-    """Asked for a name, `entities` has those who bear it, and `links` are the first one's."""
+    """Asked for a name, `entities` has those who bear it, and `links` are the first one's.
+
+    Its first `sentence` is in `document`.
+    """
 
     entities: list[Entity]
     links: list[Link] = field(default_factory=list)
     sentence: str | None = None
     file: str | None = None
+    document: str | None = None
 
     def view(self) -> Iterator[View]:
         if self.sentence is None:
@@ -65,7 +71,8 @@ class Entities(Result):
         # A position that says where it is held tells the workplace too.
         told = {(link.head, link.at) for link in self.links}
         typed = [k for k in self.links if k.type != CO_OCCURS and (k.head, k.tail) not in told]
-        yield from _told(typed) if typed else [Say(shortened(self.sentence or "", _QUOTED))]
+        quoted = Say(f"{self.document}: {shortened(self.sentence or '', _QUOTED)}")
+        yield from _told(typed) if typed else [quoted]
         shared = [link for link in self.links if link.type == CO_OCCURS]
         if shared:
             named = (f"{k.tail if k.head == entity.name else k.head} ({k.weight})" for k in shared)
@@ -102,6 +109,7 @@ def _told(links: Sequence[Link]) -> Iterator[View]:
 @command("entities", section="Documents", says=_SAYS, reads="workspace")
 def show_entities(
     workspace: Workspace,
+    selection: Selection,
     name: Name | None = None,
     *,
     type: Annotated[str | None, "One type, such as PERSON or DATE. Without it, names."] = None,
@@ -109,31 +117,27 @@ def show_entities(
         Path | None, "A GraphML file to write the whole network to.", Effect.WRITES_FILES
     ] = None,
     top: Top = 10,
-    lang: Lang = None,
 ) -> Entities:
     """List the most mentioned entities, or show one with its links and their sentences."""
-    searches = _searches(workspace, lang)
+    counts, searches = _searches(workspace, selection)
     kind = type and _type(type, searches)
     file = _export(searches, out) if out else None
     if name is None:
-        kinds = [kind] if kind else []
-        found = [s.entity(node) for s in searches for node in s.network.of_type(*kinds)[:top]]
-        return Entities(sorted(found, key=lambda entity: -entity.mentions)[:top], file=file)
-    bearers = _bearers(searches, name, kind)
+        of = {search.language.code: search for search in searches}
+        found = counts.commonest(top, *filter(None, [kind]))
+        return Entities([of[each.lang].entity(each.node) for each in found], file=file)
+    bearers = _bearers(searches, selection, name, kind)
     search, node = bearers[0]
-    return Entities(
-        [s.entity(bearer) for s, bearer in bearers[:top]],
-        [*search.links(search.touching(node, top))],
-        search.first_sentence(node),
-        file,
-    )
+    sentence, document = search.first_sentence(node)
+    links = [*search.links(search.touching(node, top))]
+    return Entities([s.entity(n) for s, n in bearers[:top]], links, sentence, file, document)
 
 
 @command(section="Documents", says=_SAYS, reads="workspace")
-def connection(workspace: Workspace, a: Name, b: Name, *, lang: Lang = None) -> Connection:
+def connection(workspace: Workspace, selection: Selection, a: Name, b: Name) -> Connection:
     """Show how two entities are connected, with the sentence behind each step."""
-    searches = _searches(workspace, lang)
-    firsts, seconds = _bearers(searches, a), _bearers(searches, b)
+    _, searches = _searches(workspace, selection)
+    firsts, seconds = (_bearers(searches, selection, name) for name in (a, b))
     pairs = ((first, second) for first in firsts for second in seconds if first[0] is second[0])
     (search, source), (other, target) = next(pairs, (firsts[0], seconds[0]))
     ends = [search.entity(source), other.entity(target)]
@@ -144,11 +148,9 @@ def connection(workspace: Workspace, a: Name, b: Name, *, lang: Lang = None) -> 
     return Connection(ends, links, f"{ends[0].name} and {ends[1].name}{unlinked}")
 
 
-def _searches(workspace: Workspace, lang: str | None) -> list[Search]:
-    built = workspace.built
-    built.require()
-    found = {code: built.network(code) for code in built.languages if lang in (None, code)}
-    return [Search(net, workspace.language(code), built) for code, net in found.items() if net]
+def _searches(workspace: Workspace, selection: Selection) -> tuple[EntityCounts, list[Search]]:
+    built, counts = workspace.built, EntityCounts(workspace, selection)
+    return counts, [Search(counts, workspace.language(code), built) for code in counts.networks]
 
 
 def _type(given: str, searches: Sequence[Search]) -> str:
@@ -161,15 +163,20 @@ def _type(given: str, searches: Sequence[Search]) -> str:
 
 
 def _bearers(
-    searches: Sequence[Search], name: str, kind: str | None = None
+    searches: Sequence[Search], selection: Selection, name: str, kind: str | None = None
 ) -> list[tuple[Search, int]]:
-    """The entities that a name may stand for, the most mentioned first."""
+    """The entities that a name may stand for, the most often recognised first."""
     for spelling in dict.fromkeys([name, name.partition(" ")[2] or name]):  # "Mr Smith"
         for inflected in (False, True):
             found = [(s, node) for s in searches for node in s.find(spelling, inflected)]
-            found = [(s, node) for s, node in found if kind in (None, s.entity(node).type)]
+            found = [(s, node) for s, node in found if kind in (None, s.network.type(node))]
+            if held := [(s, node) for s, node in found if s.entity(node).mentions]:
+                return sorted(held, key=lambda pair: -pair[0].network.mentions[pair[1]])
             if found:
-                return sorted(found, key=lambda pair: -pair[0].entity(pair[1]).mentions)
+                raise TextmineError(
+                    f'no document with {selection.title} mentions "{name[:100]}"',
+                    "other documents do; widen --where",
+                )
         if name.partition(" ")[0].lower().rstrip(".") not in _TITLES:
             break
     near = dict.fromkeys(other for s in searches for other in s.resembling(name[:100]))
@@ -187,10 +194,11 @@ def _export(searches: Sequence[Search], out: Path) -> str:
         pairs = search.network.edges[:, :2]
         kept = np.union1d(search.network.of_type(), pairs)
         ends = (np.searchsorted(kept, pairs) + len(nodes)).tolist()
-        for entity in map(search.entity, kept.tolist()):
-            nodes.append(
-                vars(entity) | {"label": entity.name, "aliases": "; ".join(entity.aliases)}
-            )
+        with progress("counting names", len(kept)) as advance:
+            for entity in map(search.entity, kept.tolist()):
+                aliases = "; ".join(entity.aliases)
+                nodes.append(vars(entity) | {"label": entity.name, "aliases": aliases})
+                advance(1)
         for (head, tail), link in zip(ends, search.links(range(len(ends)))):
             edges.append((head, tail, {key: getattr(link, key) for key in _EDGE_KEYS}))
     write_graphml(out, nodes, edges, node_keys=_NODE_KEYS, edge_keys=_EDGE_KEYS)

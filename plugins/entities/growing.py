@@ -57,7 +57,7 @@ def joined(past: Artifact, part: Artifact, known: Sequence[int | None], since: i
         if row >= old or row not in before.find(key):
             keys[f"{key}\t{row}@{since}"] = int(now[row])
     kinds, kind = encode([*past["kinds"], *part["kinds"]])
-    shift = np.array([since, 0, 0])
+    shift = np.array([since, 0, 0], np.int32)
     return {
         **Strings.pack("names", map(texts.__getitem__, order.tolist())),
         **Strings.pack("spellings", map(spellings.__getitem__, order.tolist())),
@@ -66,6 +66,9 @@ def joined(past: Artifact, part: Artifact, known: Sequence[int | None], since: i
         "kinds": kinds,
         "kind": np.r_[past["kind"], kind[len(past["kinds"]) + part["kind"][new]]][order],
         "first": np.r_[past["first"], part["first"][new] + shift][order],
+        "mention.nodes": now[np.r_[past["mention.nodes"], node[part["mention.nodes"]]]],
+        "mention.sentences": np.r_[past["mention.sentences"], part["mention.sentences"] + shift],
+        "mention.spans": np.r_[past["mention.spans"], part["mention.spans"]],
         **_edges(past, {**part, "sources": part["sources"] + shift}, now, now[node]),
     }
 
@@ -83,9 +86,14 @@ def _edges(past: Artifact, part: Artifact, now: Ints, node: Ints) -> Artifact:
         found[turned, :2] = found[turned, 1::-1]
         return found
 
-    edges = np.r_[
-        moved(past["edges"], now, label[:split]), moved(part["edges"], node, label[split:])
-    ]
+    edges, links = (
+        np.r_[
+            moved(past[name][:, :4], now, label[:split]),
+            moved(part[name][:, :4], node, label[split:]),
+        ]
+        for name in ("edges", "typed")
+    )
+    heads = np.r_[past["typed"][:, 4], part["typed"][:, 4] + len(past["mention.nodes"])]
     weights = np.r_[past["weights"], part["weights"]]
     rows = np.flatnonzero(np.isin(edges[:, :2], node).all(axis=1))
     _, first, same = np.unique(edges[rows], axis=0, return_index=True, return_inverse=True)
@@ -99,6 +107,7 @@ def _edges(past: Artifact, part: Artifact, now: Ints, node: Ints) -> Artifact:
     order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
     return {
         "labels": [*map(list, typed), past["labels"][-1]],
+        "typed": np.column_stack([links, heads]),
         "edges": edges[order],
         "weights": weights[order],
         "sources": np.r_[past["sources"], part["sources"]][order],

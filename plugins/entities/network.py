@@ -7,6 +7,7 @@ import numpy as np
 
 from textmine.api import Language, Snapshot
 from textmine.artifacts import Network
+from textmine.artifacts.entity_counts import EntityCounts
 from textmine.toolkit.aliases import name_key
 from textmine.toolkit.arrays import Ints
 
@@ -49,11 +50,15 @@ def lookup_keys(name: str, language: Language, surname: bool = False) -> list[st
 
 @dataclass(frozen=True)
 class Search:
-    """One language's network, with the documents that its sentences are in."""
+    """One language's network in a selection, with the documents that its sentences are in."""
 
-    network: Network
+    counts: EntityCounts
     language: Language
     built: Snapshot
+
+    @property
+    def network(self) -> Network:
+        return self.counts.networks[self.language.code]
 
     def find(self, name: str, inflected: bool) -> list[int]:
         return self.network.find(lookup_keys(name, self.language)[inflected])
@@ -69,11 +74,19 @@ class Search:
 
     def entity(self, node: int) -> Entity:
         net, lang = self.network, self.language.code
-        counts = int(net.mentions[node]), int(net.documents[node])
+        counts = self.counts.count(lang, node)[2:]
         return Entity(net.names[node], net.type(node), lang, *counts, net.aliases(node))
 
-    def first_sentence(self, node: int) -> str:
-        return self._quoted(self.network.first[[node]])[0][0]
+    def first_sentence(self, node: int) -> tuple[str, str]:
+        """A sentence that mentions the node, and its document's id."""
+        if self.network.mentions[node]:
+            return self._quoted(self.network.first[[node]])[0]
+        found = self.counts.found(self.network.names[node]).items()
+        lang, (every, own) = next(item for item in found if len(item[1][1]))
+        index = self.built.index(lang)
+        sentence = index.sentences_at(every.starts[own[:1]])
+        span = index.offsets(index.sentence_bounds[sentence], index.sentence_bounds[sentence + 1])
+        return self._quoted(np.column_stack([every.documents[own[:1]], *span]), lang)[0]
 
     def touching(self, node: int, top: int) -> list[int]:
         """The node's heaviest edges: so many typed ones, and then so many of the others."""
@@ -118,11 +131,11 @@ class Search:
             where = net.names[at] if at >= 0 else None
             yield Link(kind, net.names[head], net.names[tail], where, role, weight, *source)
 
-    def _quoted(self, sources: Ints) -> list[tuple[str, str]]:
+    def _quoted(self, sources: Ints, lang: str | None = None) -> list[tuple[str, str]]:
         """For each (document, start, end), the sentence and the document's id."""
-        rows = np.unique(sources[:, 0]).tolist()
-        texts = dict(zip(rows, self.built.corpus(self.language.code, rows).texts()))
-        entries = self.built.entries(self.language.code)
+        lang, rows = lang or self.language.code, np.unique(sources[:, 0]).tolist()
+        texts = dict(zip(rows, self.built.corpus(lang, rows).texts()))
+        entries = self.built.entries(lang)
         return [
             (" ".join(texts[row][start:end].split()), entries[row].id)
             for row, start, end in sources.tolist()

@@ -1,10 +1,15 @@
 """A corpus's entities, and the links between them."""
 
+from functools import cached_property
+
 import numpy as np
 
 from textmine.toolkit.arrays import Artifact, Ints, Mask
 from textmine.toolkit.strings import StringMap, Strings
 from textmine.toolkit.terms import NOT_NAMES
+
+# In a sentence that lists many names, each goes with only this many of those after it.
+_NEIGHBOURS = 10
 
 
 class Network:
@@ -12,22 +17,55 @@ class Network:
 
     A row of `edges` is a head, a tail, a place among the (type, role) `labels`, and the node where
     a position is held, or -1. `weights` count sentences. `first` has a sentence for each node and
-    `sources` for each edge, as a document's row, a start and an end.
+    `sources` for each edge, as a document's row, a start and an end. `mentions` and `documents`
+    count only what the recogniser marked; `EntityCounts` has a name's full count.
     """
 
     NAME = "network"
+    # The node of each mention, in text order. A format-1 workspace lacks it.
+    MENTIONS = "mention.nodes"
 
-    def __init__(self, artifact: Artifact) -> None:
+    def __init__(self, artifact: Artifact, among: Mask | None = None) -> None:
         self.names, self.keys = Strings(artifact, "names"), StringMap(artifact, "keys")
         self.types: list[str] = artifact["kinds"]
-        self.mentions: Ints = artifact["mentions"]
-        self.documents: Ints = artifact["documents"]
-        self.first: Ints = artifact["first"]
-        self.edges: Ints = artifact["edges"]
         self.labels = artifact["labels"]
-        self.weights: Ints = artifact["weights"]
-        self.sources: Ints = artifact["sources"]
         self._type, self._aliases = artifact["kind"], Strings(artifact, "spellings")
+        self._artifact, self._kept, counts = artifact, None, artifact
+        if among is not None:
+            self._kept = among[artifact["mention.sentences"][:, 0]]
+            counts = node_counts(*self._selected(), len(self.names))
+        self.mentions: Ints = counts["mentions"]
+        self.documents: Ints = counts["documents"]
+        self.first: Ints = counts["first"]
+
+    def within(self, among: Mask) -> "Network":
+        """The network of some of the corpus's documents alone. Nodes keep their numbers."""
+        return Network(self._artifact, None if among.all() else among)
+
+    def _selected(self) -> tuple[Ints, Ints]:
+        nodes, sentences = self._artifact[self.MENTIONS], self._artifact["mention.sentences"]
+        return nodes.compress(self._kept), sentences.compress(self._kept, axis=0)
+
+    @cached_property
+    def _edges(self) -> Artifact:
+        if self._kept is None:
+            return self._artifact
+        typed = self._artifact["typed"]
+        typed = typed[self._kept[typed[:, 4]]]
+        typed[:, 4] = np.flatnonzero(self._kept).searchsorted(typed[:, 4])
+        return edge_counts(*self._selected(), self._of_types(()), typed, len(self.labels) - 1)
+
+    @property
+    def edges(self) -> Ints:
+        return self._edges["edges"]
+
+    @property
+    def weights(self) -> Ints:
+        return self._edges["weights"]
+
+    @property
+    def sources(self) -> Ints:
+        return self._edges["sources"]
 
     @property
     def is_typed(self) -> Mask:
@@ -43,10 +81,65 @@ class Network:
         return list(filter(None, self._aliases[node].split("\t")))
 
     def of_type(self, *types: str) -> Ints:
-        """The nodes of these types, or else of every type that is a name."""
+        """The nodes of these types, or else of every type that is a name, the commonest first."""
+        nodes = np.flatnonzero(self._of_types(types) & (self.mentions > 0))
+        return nodes[np.argsort(-self.mentions[nodes], kind="stable")]
+
+    def _of_types(self, types: tuple[str, ...]) -> Mask:
         fits = [kind in types if types else kind not in NOT_NAMES for kind in self.types]
-        return np.flatnonzero(np.array(fits)[self._type])
+        return np.array(fits)[self._type]
 
     def find(self, key: str) -> list[int]:
         """The nodes that a name's key leads to."""
         return sorted(int(self.keys.rows[place]) for place in self.keys.starting(f"{key}\t"))
+
+
+def node_counts(node: Ints, sources: Ints, size: int) -> Artifact:
+    """Each node's mentions, documents and first sentence, from each mention's node and sentence."""
+    pairs = np.sort(node.astype(np.int64) << 32 | np.arange(len(node)))
+    nodes, places = pairs >> 32, pairs & 2**32 - 1
+    opens = np.diff(nodes, prepend=-1) != 0
+    first = np.zeros((size, 3), np.int64)
+    first[nodes[opens]] = sources[places[opens]]
+    distinct = opens | (np.diff(sources[places, 0], prepend=-1) != 0)
+    return {
+        "mentions": np.bincount(nodes, minlength=size),
+        "documents": np.bincount(nodes[distinct], minlength=size),
+        "first": first,
+    }
+
+
+def edge_counts(node: Ints, sources: Ints, named: Mask, typed: Ints, label: int) -> Artifact:
+    """The edges of these mentions. A row of `typed` is an edge and the mention at its head."""
+    edges, weights = _counted(np.r_[typed, _cooccurring(node, sources, named, typed, label)])
+    return {
+        "edges": edges[:, :4].astype(np.int32),
+        "weights": weights,
+        "sources": sources[edges[:, 4]],
+    }
+
+
+def _cooccurring(node: Ints, sources: Ints, named: Mask, typed: Ints, label: int) -> Ints:
+    """A row like a link's for each sentence that two names with no typed link share."""
+    size = np.int64(len(named))
+    sentence = np.cumsum(np.diff(sources, axis=0, prepend=-1).any(axis=1))
+    places = np.sort(np.unique(sentence * size + node, return_index=True)[1])
+    places = places[named[node[places]]]
+    linked = typed[:, :2].min(axis=1) * size + typed[:, :2].max(axis=1)
+    found = []
+    for step in range(1, _NEIGHBOURS + 1):
+        together = sentence[places[:-step]] == sentence[places[step:]]
+        a, b = places[:-step][together], places[step:][together]
+        low, high = np.minimum(node[a], node[b]), np.maximum(node[a], node[b])
+        rows = np.column_stack([low, high, np.full(len(a), label), np.full(len(a), -1), a])
+        found.append(rows[~np.isin(low * size + high, linked)])
+    return np.concatenate(found)
+
+
+def _counted(edges: Ints) -> tuple[Ints, Ints]:
+    """The distinct links with their first mentions, the heaviest first, and their weights."""
+    edges = edges[np.lexsort(edges.T[::-1])]
+    first = np.flatnonzero(np.diff(edges[:, :4], axis=0, prepend=-2).any(axis=1))
+    weights = np.diff(first, append=len(edges))
+    order = np.argsort(-weights, kind="stable")
+    return edges[first[order]], weights[order]

@@ -303,10 +303,12 @@ class Methods:
     def report(
         self,
         *,
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         out: str | PathLike[str] = ...,
         title: str | None = ...,
-        lang: str | None = ...,
         seed: int | None = ...,
+        lang: str | None = ...,
     ) -> Report: ...
     def status(self, *, lang: str | None = ...) -> Status: ...
     def collocates(
@@ -382,11 +384,21 @@ class Methods:
         top: int = ...,
         lang: str | None = ...,
     ) -> Concordance | Grouped: ...
-    def connection(self, a: str, b: str, *, lang: str | None = ...) -> Connection: ...
+    def connection(
+        self,
+        a: str,
+        b: str,
+        *,
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
+        lang: str | None = ...,
+    ) -> Connection: ...
     def entities(
         self,
         name: str | None = ...,
         *,
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
         type: str | None = ...,
         out: str | PathLike[str] | None = ...,
         top: int = ...,

@@ -1,20 +1,23 @@
 """Everything that the report shows, as JSON values."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from textmine.api import Workspace, notice, progress
+from textmine.api import Corpus, Selection, UsageError, Workspace, notice, progress
+from textmine.artifacts.entity_counts import EntityCounts
 from textmine.artifacts.portraits import Portraits, Rows
-from textmine.toolkit.arrays import Ints
+from textmine.toolkit.arrays import Ints, encode, ragged_indices
 from textmine.toolkit.clustering import cluster
+from textmine.toolkit.strings import shortened
 
 from .contents import entities_of, has_classifier, predictions_of
 from .layouts import document_map
 from .network import network_picture
 
-_TERMS = 10
+_TERMS, _VALUES, _MOST_GROUPS = 10, 5, 1000
 # The characters of all the texts together. Past that the longest are cut, to keep the page light.
 _TEXT_BUDGET = 30_000_000
 
@@ -22,47 +25,56 @@ _TEXT_BUDGET = 30_000_000
 class Gathering:
     """Terms go by their place in `terms`. A portrait is a list of [term, weight in hundredths]."""
 
-    def __init__(self, workspace: Workspace, codes: Sequence[str], seed: int) -> None:
+    def __init__(
+        self, workspace: Workspace, selection: Selection, by: str | None, seed: int
+    ) -> None:
         self._workspace, self._built, self._seed = workspace, workspace.built, seed
+        self._selection, codes = selection, selection.languages
+        self._by = grouping = selection.grouping(by) if by else None
+        if grouping and (count := np.count_nonzero(grouping.sums())) > _MOST_GROUPS:
+            raise UsageError(
+                f"{by} has {count:,} values, and a report shows {_MOST_GROUPS:,} groups",
+                "narrow it with --where, or group by another field",
+            )
         self._places: dict[tuple[str, int], int] = {}
         self._types: dict[str, int] = {}
         self.data: dict[str, Any] = {
             name: [] for name in ("languages", "terms", "subjects", "groups", "documents")
         }
-        self.data["trees"] = {}
-        lengths = [len(text) for code in codes for text in self._built.corpus(code).texts()]
+        self.data.update(trees={}, where=selection.title, by=grouping and grouping.field)
+        corpora = {code: self._built.corpus(code, selection.rows(code).tolist()) for code in codes}
+        lengths = [len(text) for corpus in corpora.values() for text in corpus.texts()]
         self._longest = longest_within(np.array(lengths), _TEXT_BUDGET)
         if self._longest < max(lengths):
             notice(f"the report has the first {self._longest:,} characters of each longer text")
         with progress("writing the report", len(lengths)) as self._advance:
-            for code in codes:
-                self._add_language(code)
-        networks = [*filter(None, map(self._built.network, codes))]
-        self.data.update(network=network_picture(networks), types=[*self._types])
+            for code, corpus in corpora.items():
+                self._add_language(code, corpus)
+        network = network_picture(EntityCounts(workspace, selection))
+        self.data.update(network=network, types=[*self._types], fields=[*_fields(selection)])
 
-    def _add_language(self, code: str) -> None:
-        built, portraits = self._built.languages[code], self._built.portraits(code)
+    def _add_language(self, code: str, corpus: Corpus) -> None:
+        portraits, rows = self._built.portraits(code), self._selection.rows(code)
         name, first = self._workspace.language(code).name, len(self._places)
-        repeats = self._built.duplicates(code).repeats
-        counts = {"documents": built.documents, "duplicates": len(repeats)}
-        self.data["languages"].append({**built.summary, "name": name, **counts})
-        predicted = predictions_of(self._workspace, code, unlabelled=True)
-        centres = portraits.centres if portraits.documents else np.zeros((built.documents, 1), "f")
+        self.data["languages"].append({**self._figures(code), "name": name})
+        guessing = not self._by and not all(corpus.labels)
+        predicted = predictions_of(self._workspace, code, unlabelled=True) if guessing else {}
+        centres = portraits.centres[rows] if portraits.documents else np.zeros((len(rows), 1), "f")
         if portraits.documents:
-            whole = portraits.typical(np.ones(built.documents, bool))
+            whole = portraits.typical(self._selection.mask(code))
             self.data["subjects"].append(
                 {"name": name, "terms": self._portrait(code, portraits, whole)}
             )
-        groups = self._groups(code, portraits, predicted).tolist()
+        groups = self._add_groups(code, portraits, predicted)
         points = document_map(centres, self._seed).round(3).tolist()
-        for row, document in enumerate(self._built.corpus(code).documents()):
+        for row, point, document in zip(rows.tolist(), points, corpus.documents()):
             entities, guess = entities_of(document), predicted.get(document.id)
             shown = {
                 "id": document.id,
                 "text": document.text[: self._longest],
                 "lang": len(self.data["languages"]) - 1,
-                "group": groups[row],
-                "at": [round(value, 3) for value in points[row]],
+                "groups": groups[row],
+                "at": [round(value, 3) for value in point],
                 "terms": self._portrait(code, portraits, portraits.of_document(row)),
                 "marks": [
                     [e.start, e.end, self._types.setdefault(e.type, len(self._types))]
@@ -84,27 +96,53 @@ class Gathering:
         )
         self._add_trees(code, portraits, others[portraits.has_tree(others)])
 
-    def _groups(self, code: str, portraits: Portraits, predicted: dict[str, Any]) -> Ints:
-        """Each document's class, given or predicted; without classes, its cluster."""
-        entries = self._built.entries(code)
-        guesses = {id: p.label for id, p in predicted.items() if not p.none_of_these}
-        names = np.array([entry.label or guesses.get(entry.id, "") for entry in entries], object)
-        clustered = not has_classifier(self._workspace, code) and bool(portraits.documents)
-        if clustered:
-            names = cluster(portraits.centres, None, self._seed)[0]
-        values, which, sizes = np.unique(names, return_inverse=True, return_counts=True)
-        groups, found = self.data["groups"], np.zeros(len(entries), np.int32)
-        for value in np.argsort(-sizes, kind="stable").tolist():
-            members = which == value
-            terms = (
-                self._portrait(code, portraits, portraits.typical(members))
-                if portraits.documents
-                else []
-            )
-            name = values[value] or "no class"
+    def _figures(self, code: str) -> dict[str, Any]:
+        mask, duplicates = self._selection.mask(code), self._built.duplicates(code)
+        figures = dict(self._built.languages[code].summary)
+        if not mask.all():
+            index = self._built.index(code)
+            terms = index.by_term.rows[ragged_indices(index.by_term.bounds, np.flatnonzero(mask))]
+            figures = {"words": int(index.words[mask].sum()), "terms": len(np.unique(terms))}
+        if self._by:  # That is of the labels.
+            figures.pop("accuracy", None)
+        copied = duplicates.originals[mask[duplicates.repeats]]
+        # Where the original is not selected, the first of its copies stands for it.
+        return figures | {"duplicates": len(copied) - len(np.unique(copied[~mask[copied]]))}
+
+    def _add_groups(
+        self, code: str, portraits: Portraits, predicted: dict[str, Any]
+    ) -> dict[int, list[int]]:
+        """Each row's groups of `by`, or its class, given or predicted, or else its cluster."""
+        entries, rows, by = self._built.entries(code), self._selection.rows(code), self._by
+        clustered = not (by or has_classifier(self._workspace, code)) and bool(portraits.documents)
+        if by:
+            span = self._selection.fields.spans[code]
+            own = (span.start <= by.documents) & (by.documents < span.stop)
+            rows, which = by.documents[own] - span.start, by.codes[own]
+            values = [f"no {by.field}" if value is None else str(value) for value in by.names]
+        elif clustered:
+            values, which = encode(cluster(portraits.centres[rows], None, self._seed)[0].tolist())
+        else:
+            guesses = {id: p.label for id, p in predicted.items() if not p.none_of_these}
+            chosen = map(entries.__getitem__, rows.tolist())
+            values, which = encode(e.label or guesses.get(e.id, "no class") for e in chosen)
+        sizes = np.bincount(which)
+        order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+        if by and self._selection.fields[by.field].kind in ("number", "date"):
+            order.sort()
+        groups, found = self.data["groups"], defaultdict(list)
+        for value in order.tolist():
+            members, terms = np.zeros(len(entries), bool), []
+            members[rows[which == value]] = True
+            if portraits.documents:
+                terms = self._portrait(code, portraits, portraits.typical(members))
+            name = values[value]
             if clustered:
                 name = ", ".join(self.data["terms"][term] for term, _ in terms[:2]) or "no terms"
-            found[members] = len(groups)
+            elif by and len(self._selection.languages) > 1:
+                name += f" ({self._workspace.language(code).name})"
+            for row in np.flatnonzero(members).tolist():
+                found[row].append(len(groups))
             groups.append(
                 {"name": name, "size": int(sizes[value]), "terms": terms, "cluster": clustered}
             )
@@ -127,6 +165,27 @@ class Gathering:
             self._places[code, number] = len(self._places)
             self.data["terms"].append(portraits.text(number))
         return self._places[code, number]
+
+
+def _fields(selection: Selection) -> Iterator[list[Any]]:
+    """Each field that documents came with: its kind, how many have it, and its range or values."""
+    for field in map(selection.fields.__getitem__, selection.fields.given):
+        kept = selection.mask()[field.documents]
+        codes, counts = np.unique(field.codes[kept], return_counts=True)
+        if not len(codes):
+            continue
+        if field.kind in ("number", "date"):
+            told = " to ".join(dict.fromkeys(str(field.values[code]) for code in codes[[0, -1]]))
+        elif counts.max() == 1 < len(codes):
+            told = f"{len(codes):,} values, each once"
+        else:
+            usual = (
+                f"{shortened(field.values[codes[at]], 40)} ({counts[at]:,})"
+                for at in np.argsort(-counts, kind="stable")[:_VALUES]
+            )
+            more = len(codes) - _VALUES
+            told = ", ".join(usual) + f" and {more:,} more" * (more > 0)
+        yield [field.name, field.kind, len(np.unique(field.documents[kept])), told]
 
 
 def longest_within(lengths: Ints, budget: int) -> int:

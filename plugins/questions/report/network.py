@@ -1,12 +1,10 @@
 """The report's picture of the entity network: the commonest names, and their strongest ties."""
 
-from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from textmine.artifacts import Network
+from textmine.artifacts.entity_counts import EntityCounts
 from textmine.toolkit.terms import NAMES
 
 from .layouts import network_layout
@@ -14,18 +12,22 @@ from .layouts import network_layout
 _NODES, _TIES_EACH = 60, 3
 
 
-def network_picture(networks: Sequence[Network]) -> dict[str, Any]:
+def network_picture(entities: EntityCounts) -> dict[str, Any]:
     """Nodes are [name, type, documents, x, y], and edges [a, b, sentences, link or ""]."""
-    documents: Counter[tuple[str, str]] = Counter()  # A name is one node in all the languages.
-    names = [{n: (net.names[n], net.type(n)) for n in net.of_type(*NAMES)} for net in networks]
-    for network, named in zip(networks, names):
-        documents.update({name: int(network.documents[node]) for node, name in named.items()})
-    places = {name: place for place, (name, _) in enumerate(documents.most_common(_NODES))}
+    networks = entities.networks
+    documents = {
+        (networks[each.lang].names[each.node], networks[each.lang].type(each.node)): each.documents
+        for each in entities.commonest(_NODES, *NAMES)
+    }
+    places = {name: place for place, name in enumerate(documents)}
     if not places:
         return {"names": 0, "nodes": [], "edges": []}
     together = np.zeros((len(places), len(places)), int)
     links: dict[tuple[int, int], tuple[int, int, str]] = {}
-    for network, named in zip(networks, names):
+    names = set(places)  # A name is one node in all the languages.
+    for network in networks.values():
+        named = {n: (network.names[n], network.type(n)) for n in network.of_type(*NAMES)}
+        names.update(named.values())
         shown = {node: places[name] for node, name in named.items() if name in places}
         head, tail, label, at = network.edges.T
         other = np.where(at < 0, tail, at)  # A position ties a person to where it is held.
@@ -44,7 +46,7 @@ def network_picture(networks: Sequence[Network]) -> dict[str, Any]:
     room = np.array([[0.02 + 0.0078 * min(len(name), 24), 0.092] for name, _ in places])
     points = network_layout(2.5 * ties * kept, room).round(3).tolist()
     return {
-        "names": len(documents),
+        "names": len(names),
         "nodes": [[*name, count, *point] for name, count, point in zip(places, counts, points)],
         "edges": [[a, b, int(together[a, b]), kind] for a, b, kind in edges.values()],
     }

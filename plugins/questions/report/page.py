@@ -12,11 +12,12 @@ from types import SimpleNamespace
 from typing import Annotated
 
 from textmine.api import (
+    By,
     Effect,
-    Lang,
     Result,
     Say,
     Seed,
+    Selection,
     TextmineError,
     View,
     Workspace,
@@ -28,7 +29,6 @@ from textmine.api import (
 )
 from textmine.toolkit.files import check_output, replacing
 
-from .contents import languages_of
 from .gathering import Gathering
 
 _HERE = Path(__file__).parent
@@ -52,16 +52,19 @@ class Report(Result):
 @command(section="Corpus", says=_HERE, reads="workspace", writes="files", slow=True)
 def report(
     workspace: Workspace,
+    selection: Selection,
     *,
+    by: By = None,
     out: Annotated[Path, "The file to write.", Effect.WRITES_FILES] = Path("report.html"),
     title: Annotated[str | None, "Its heading. Without it, the workspace's name."] = None,
-    lang: Lang = None,
     seed: Seed = None,
 ) -> Report:
-    """Write one HTML file that works offline: portraits, entities, a map and the documents."""
-    codes = languages_of(workspace, lang)
+    """Write one HTML file that works offline: portraits, entities, a map and the documents.
+
+    With --by, its classes are the groups of that field.
+    """
     check_output(out, _SUFFIXES)
-    data = Gathering(workspace, codes, seed or 0).data
+    data = Gathering(workspace, selection, by, seed or 0).data
     script = "".join(_asset(f"{name}.js") for name in _SCRIPTS)
     # With no "<" in the data, no text can close its element; and only this script may run.
     packed = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
@@ -69,7 +72,7 @@ def report(
         title=html.escape(
             printable(title or (workspace.path.name if workspace.named else "Corpus report"))
         ),
-        sections="".join(_added_sections(workspace)),
+        sections="".join(_added_sections(workspace, " (all documents)" * bool(selection.title))),
         style=_asset("page.css"),
         data=printable(packed),
         script=script,
@@ -89,8 +92,8 @@ def is_report(path: Path) -> bool:
     return all(mark in head for mark in _MARKS)
 
 
-def _added_sections(workspace: Workspace) -> Iterator[str]:
-    """Plugins' sections. One that fails is named and left out."""
+def _added_sections(workspace: Workspace, note: str) -> Iterator[str]:
+    """Plugins' sections, which know of no selection. One that fails is named and left out."""
     for number, (title, section) in enumerate(workspace.extensions("section").items(), 1):
         try:
             made = section.run(workspace)
@@ -100,7 +103,7 @@ def _added_sections(workspace: Workspace) -> Iterator[str]:
         except TextmineError as error:
             notice(f"the report goes without a section: {error.message}")
             continue
-        heading = f"<h2>{html.escape(printable(title))}</h2>"
+        heading = f"<h2>{html.escape(printable(title))}{note}</h2>"
         yield f'<section id="added-{number}">{heading}<div class="card">{shown}</div></section>\n'
 
 

@@ -31,5 +31,6 @@ const pressable = (click) => ({
   class: "node", tabindex: 0, role: "button", click, keydown: (event) => event.key === "Enter" && click(),
 });
 const link = (text, click) => make("button", { class: "link", click }, text);
+const groupsOf = (item) => item.groups.map((n) => data.groups[n].name).join(", ");
 const joined = (items) => items.flatMap((item, place) => (place ? [" ", item] : [item]));
 const goTo = (id) => byId(id).scrollIntoView();

@@ -11,7 +11,7 @@ function search() {
   if (query) searched ??= data.documents.map(({ id, text, terms }) => folded([id, ...terms.map(([t]) => data.terms[t]), text].join("\n")));
   const weight = ({ terms }) => terms.find(([term]) => folded(data.terms[term]).includes(query))?.[1] ?? 0;
   matching = data.documents
-    .filter((item, n) => (!group || item.group === +group) && wanted.every((word) => searched[n].includes(word)))
+    .filter((item, n) => (!group || item.groups.includes(+group)) && wanted.every((word) => searched[n].includes(word)))
     .map((item) => [query ? weight(item) : 0, item])
     .sort((a, b) => b[0] - a[0])
     .map(([, item]) => item);
@@ -27,7 +27,7 @@ function listMore() {
   const shown = byId("list").children.length;
   byId("list").append(...matching.slice(shown, shown + PAGE).map((item) =>
     make("button", { class: item === opened ? "open" : "", click: () => openDocument(item) },
-      make("span", tinted(colour(item.group), "dot"), clipped(item.text, 120)),
+      make("span", tinted(colour(item.groups[0]), "dot"), clipped(item.text, 120)),
       make("small", {}, `${item.id} · ${item.terms.slice(0, 4).map(([term]) => data.terms[term]).join(", ")}`))));
 }
 
@@ -71,7 +71,7 @@ function openDocument(item) {
   };
   byId("document").replaceChildren(
     make("h3", {}, id),
-    make("p", tinted(colour(item.group), "dot"), data.groups[item.group].name + predicted),
+    make("p", tinted(colour(item.groups[0]), "dot"), groupsOf(item) + predicted),
     make("div", { class: "text" }, marked(item), cut ? make("small", {}, ` … (cut from ${number(cut)} characters)`) : ""),
     make("div", { class: "tools" }, types.map((type) => make("small", tinted(typeColour(type), "dot"), type.toLowerCase()))),
     make("h4", { class: "tools" }, "Portrait", make("button", { click: asGraph }, "Show as a graph")),

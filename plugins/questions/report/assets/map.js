@@ -11,8 +11,8 @@ function drawMap() {
   pen.clearRect(0, 0, canvas.width, canvas.height);
   pen.lineWidth = radius / 2.5;
   for (const item of data.documents) {
-    pen.globalAlpha = singled === null || singled === item.group ? 0.8 : 0.06;
-    pen.fillStyle = pen.strokeStyle = colour(item.group);
+    pen.globalAlpha = singled === null || item.groups.includes(singled) ? 0.8 : 0.06;
+    pen.fillStyle = pen.strokeStyle = colour(item.groups[0]);
     pen.beginPath();
     pen.arc(...pointOf(item), radius, 0, 2 * Math.PI);
     if (item.guess) pen.stroke();
@@ -32,7 +32,7 @@ function dotAt(event) {
   for (const item of data.documents) {
     const [x, y] = pointOf(item);
     const distance = Math.hypot(x - scale * event.offsetX, y - scale * event.offsetY);
-    if (distance < least && (singled === null || singled === item.group)) [nearest, least] = [item, distance];
+    if (distance < least && (singled === null || item.groups.includes(singled))) [nearest, least] = [item, distance];
   }
   return nearest;
 }
@@ -42,7 +42,7 @@ canvas.onmousemove = (event) => {
   tip.hidden = !item;
   canvas.style.cursor = item ? "pointer" : "";
   if (!item) return;
-  tip.textContent = `${item.id} · ${data.groups[item.group].name}\n${clipped(item.text, 140)}`;
+  tip.textContent = `${item.id} · ${groupsOf(item)}\n${clipped(item.text, 140)}`;
   tip.style.left = `${Math.min(event.clientX + 14, innerWidth - 360)}px`;
   tip.style.top = `${event.clientY + 14}px`;
 };

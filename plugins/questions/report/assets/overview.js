@@ -13,7 +13,7 @@ const figures = [
 byId("figures").append(...figures.map(([value, name]) => make("div", {}, make("b", {}, value), name)));
 
 const largest = Math.max(...data.groups.map(({ size }) => size));
-const kinds = new Set(data.groups.map(({ cluster }) => (cluster ? "Cluster" : "Class")));
+const kinds = new Set(data.groups.map(({ cluster }) => data.by ?? (cluster ? "Cluster" : "Class")));
 byId("groups").append(
   make("tr", {}, [[...kinds].join(" or "), "Documents", "Significant terms"].map((name) => make("th", {}, name))),
   ...data.groups.map(({ name, size, terms }, n) => make("tr", tinted(colour(n), ""),
@@ -23,6 +23,12 @@ byId("groups").append(
     })),
     make("td", {}, make("span", { class: "bar", style: `width: ${(110 * size) / largest}px` }), link(number(size), () => searchFor("", n))),
     make("td", {}, joined(terms.slice(0, 7).map(([term]) => link(data.terms[term], () => openTerm(term))))))));
+
+if (data.where) Object.assign(byId("where"), { hidden: false, textContent: `Only the documents with ${data.where}.` });
+byId("fields").parentNode.hidden = !data.fields.length;
+byId("fields").append(
+  make("tr", {}, ["Field", "Kind", "Documents", "Values"].map((name) => make("th", {}, name))),
+  ...data.fields.map((cells) => make("tr", {}, cells.map((cell) => make("td", {}, number(cell))))));
 
 document.querySelector("nav").append(...[...document.querySelectorAll("main > section")].map((section) =>
   make("a", { href: `#${section.id}` }, section.querySelector("h2").textContent)));

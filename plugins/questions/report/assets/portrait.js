@@ -62,7 +62,7 @@ function openTerm(term) {
 }
 
 const subjects = [
-  ...data.subjects.map((subject) => ({ ...subject, name: data.subjects.length > 1 ? subject.name : "Corpus" })),
+  ...data.subjects.map((subject) => ({ ...subject, name: data.subjects.length > 1 ? subject.name : data.where || "Corpus" })),
   ...data.groups,
 ];
 function chooseSubject(place) {

@@ -1,0 +1,114 @@
+"""How often entities are mentioned in a selection. For a name, the index has the last word."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from textmine.artifacts.mentions import Mentions
+from textmine.artifacts.network import Network
+from textmine.toolkit.arrays import Ints
+from textmine.toolkit.terms import NOT_NAMES
+
+if TYPE_CHECKING:
+    from textmine.api import Selection, Workspace
+
+# So many names beyond those asked for are recounted, as the recogniser misses some mentions.
+_SPARE = 100
+# A name with this share of its mentions inside commoner names only repeats them.
+_REPEATED = 0.75
+# With a smaller share of its mentions taken for a name, it is an ordinary word.
+_NAMED = 0.5
+# A tagger takes "@JetBlue" for any part of speech.
+_INNER_CAPITAL = re.compile("[a-zа-я@][A-ZА-Я]")
+
+
+class Counted(NamedTuple):
+    """A node of a language's network, with its mentions and documents in the whole selection."""
+
+    lang: str
+    node: int
+    mentions: int
+    documents: int
+
+
+class EntityCounts:
+    """A selection's `networks` by language, with each name counted as `Index.find` counts it."""
+
+    def __init__(self, workspace: "Workspace", selection: "Selection") -> None:
+        self._built = built = workspace.built
+        self._masks = {lang: selection.mask(lang) for lang in selection.languages}
+        self._whole = {lang: net for lang in self._masks if (net := built.network(lang))}
+        for lang in self._whole:
+            if Network.MENTIONS not in built.artifact(lang, Network.NAME):
+                made = partial(workspace.host.stages[Network.NAME].run, built.corpus(lang))
+                self._whole[lang] = Network(built.keep((Network, lang), made))
+        self.networks = {lang: net.within(self._masks[lang]) for lang, net in self._whole.items()}
+
+    def found(self, name: str) -> dict[str, tuple[Mentions, Ints]]:
+        """In each language, all of a name's mentions, and the places of the selected ones."""
+        kept: dict[tuple[str, str], Mentions] = self._built.keep(EntityCounts, dict)
+        found: dict[str, tuple[Mentions, Ints]] = {}
+        for lang, mask in self._masks.items():
+            if (lang, name) not in kept:
+                kept[lang, name] = self._built.index(lang).find(name)
+            found[lang] = kept[lang, name], np.flatnonzero(mask[kept[lang, name].documents])
+        return found
+
+    def count(self, lang: str, node: int) -> Counted:
+        """What is no name, such as a date, has the mentions that the recogniser marked."""
+        network = self.networks[lang]
+        if network.type(node) in NOT_NAMES:
+            return Counted(lang, node, int(network.mentions[node]), int(network.documents[node]))
+        held = [every.documents[own] for every, own in self.found(network.names[node]).values()]
+        documents = sum(int(np.count_nonzero(np.diff(each, prepend=-1))) for each in held)
+        return Counted(lang, node, sum(map(len, held)), documents)
+
+    def commonest(self, top: int, *types: str) -> list[Counted]:
+        """The most mentioned entities of these types, or else the most mentioned names."""
+        names, nodes = NOT_NAMES.isdisjoint(types), set()
+        for lang, network in self.networks.items():
+            pool = [network.of_type(*types)[: top + _SPARE * names]]
+            if names:  # These show whose a name is, when it was now and then given another type.
+                pool += [self._whole[lang].of_type(*given)[:_SPARE] for given in {types, ()}]
+            nodes |= {(lang, node) for node in np.concatenate(pool).tolist()}
+        ordered = sorted(nodes, key=lambda pair: (-self._whole[pair[0]].mentions[pair[1]], pair))
+        counted = [
+            self.count(lang, node)
+            for lang, node in (self._distinct(ordered) if names else ordered)
+            if not types or self._whole[lang].type(node) in types
+        ]
+        return sorted(counted, key=lambda each: -each.mentions)[:top]
+
+    def _distinct(self, nodes: list[tuple[str, int]]) -> Iterator[tuple[str, int]]:
+        """Those that are mentioned, and are no ordinary word nor mostly part of an earlier name."""
+        # Each token's name so far, counted from 1.
+        owners = {c: np.zeros(len(self._built.index(c).types), np.int32) for c in self._masks}
+        for number, (lang, node) in enumerate(nodes, 1):
+            ends = {
+                code: np.stack([every.starts[own], every.stops[own] - 1])
+                for code, (every, own) in self.found(self._whole[lang].names[node]).items()
+            }
+            first, last = np.hstack([owners[code][at] for code, at in ends.items()])
+            inside = np.count_nonzero((first > 0) & (first == last))
+            if inside < _REPEATED * len(first) and not self._is_word(lang, node):
+                for code, at in ends.items():
+                    owners[code][at] = number
+                yield lang, node
+
+    def _is_word(self, lang: str, node: int) -> bool:
+        """Whether it is a word that was now and then taken for a name, as "Thanks" may be."""
+        network, index = self._whole[lang], self._built.index(lang)
+        every = self.found(network.names[node])[lang][0]
+        if network.mentions[node] >= _NAMED * len(every):
+            return False
+        ends = index.types[np.r_[every.starts, every.stops - 1]]
+        types, places = np.unique(ends, return_inverse=True)
+        proper = [
+            index.parts[index.type_parts[type]] in ("PROPN", "X")
+            or _INNER_CAPITAL.search(index.forms[type]) is not None
+            for type in types.tolist()
+        ]
+        return bool(np.array(proper)[places].reshape(2, -1).any(axis=0).mean() < _NAMED)
