@@ -6,6 +6,7 @@ import pytest
 
 import textmine
 from textmine.errors import TextmineError
+from textmine.pipeline import corpus
 
 # Model-written.
 NEWS = {
@@ -99,3 +100,15 @@ def test_a_stored_workspace_of_format_1_takes_a_selection():
     assert_counts_agree(stored, "label=sport")
     assert counts(stored.entities(where="label=sport")) != counts(stored.entities())
     assert stored.report(where="label=sport").documents == 3
+
+
+def test_added_documents_can_be_selected(monkeypatch):
+    monkeypatch.setattr(corpus, "LARGE", 0)
+    monkeypatch.setattr(corpus, "SMALL_SHARE", 1)
+    textmine.build(*({"id": id, "text": NEWS[id][1]} for id in ("june", "also-june")))
+    workspace = textmine.build({"id": "may", "text": NEWS["may"][1]})
+    assert workspace.status().untrained
+    added = workspace.entities("Marwood", where="id=may")
+    assert counts(added) == [("Helen Marwood", 1, 1)]
+    assert ("chairman", "Siemens") in [(link.tail, link.at) for link in added.links]
+    assert {link.sentence for link in added.links} == {NEWS["may"][1]}

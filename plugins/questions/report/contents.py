@@ -3,25 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-from textmine.api import Document, Layer, Span, TextmineError, Workspace
-
-
-def languages_of(workspace: Workspace, lang: str | None) -> list[str]:
-    workspace.built.require()
-    if codes := [code for code in workspace.built.languages if lang in (None, code)]:
-        return codes
-    raise TextmineError("the workspace has no such documents", "see `textmine status`")
+from textmine.api import Document, Layer, Span, Workspace
 
 
 def has_classifier(workspace: Workspace, lang: str) -> bool:
     return "classes" in workspace.built.languages[lang].summary
 
 
-def predictions_of(workspace: Workspace, lang: str, unlabelled: bool = False) -> dict[str, Any]:
-    """Each stored document's prediction, if its language has a classifier."""
+def predictions_of(workspace: Workspace, lang: str) -> dict[str, Any]:
+    """Each unlabelled document's prediction, if its language has a classifier."""
     if not has_classifier(workspace, lang):
         return {}
-    found = workspace.run("classify", stored=True, unlabelled=unlabelled, lang=lang)
+    found = workspace.run("classify", stored=True, unlabelled=True, lang=lang)
     return {prediction.id: prediction for prediction in found}
 
 

@@ -58,7 +58,7 @@ class Gathering:
         name, first = self._workspace.language(code).name, len(self._places)
         self.data["languages"].append({**self._figures(code), "name": name})
         guessing = not self._by and not all(corpus.labels)
-        predicted = predictions_of(self._workspace, code, unlabelled=True) if guessing else {}
+        predicted = predictions_of(self._workspace, code) if guessing else {}
         centres = portraits.centres[rows] if portraits.documents else np.zeros((len(rows), 1), "f")
         if portraits.documents:
             whole = portraits.typical(self._selection.mask(code))
@@ -175,9 +175,10 @@ def _fields(selection: Selection) -> Iterator[list[Any]]:
         if not len(codes):
             continue
         if field.kind in ("number", "date"):
-            told = " to ".join(dict.fromkeys(str(field.values[code]) for code in codes[[0, -1]]))
-        elif counts.max() == 1 < len(codes):
-            told = f"{len(codes):,} values, each once"
+            ends = (field.values[code] for code in np.unique(codes[[0, -1]]))
+            told = " to ".join(str(round(v, 4) if isinstance(v, float) else v) for v in ends)
+        elif len(codes) > max(_VALUES, counts.sum() / 2):
+            told = f"{len(codes):,} different values"
         else:
             usual = (
                 f"{shortened(field.values[codes[at]], 40)} ({counts[at]:,})"
