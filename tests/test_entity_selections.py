@@ -112,3 +112,16 @@ def test_added_documents_can_be_selected(monkeypatch):
     assert counts(added) == [("Helen Marwood", 1, 1)]
     assert ("chairman", "Siemens") in [(link.tail, link.at) for link in added.links]
     assert {link.sentence for link in added.links} == {NEWS["may"][1]}
+
+
+def test_a_name_is_counted_with_its_aliases_in_other_documents():
+    workspace = textmine.build(
+        {"id": "long", "text": "The World Health Organization (WHO) is based in Geneva."},
+        {"id": "short", "text": "Doctors from the WHO asked who was ill."},
+        lang="en",
+    )
+    assert counts(workspace.entities(top=1)) == [("World Health Organization", 3, 2)]
+    assert len(workspace.select("mentions=World Health Organization")) == 2
+    lines = workspace.concordance("world health organization", where="id=short").lines
+    assert [line.text for line in lines] == ["WHO"]
+    assert_counts_agree(workspace)

@@ -149,7 +149,8 @@ def connection(workspace: Workspace, selection: Selection, a: Name, b: Name) -> 
 
 
 def _searches(workspace: Workspace, selection: Selection) -> tuple[EntityCounts, list[Search]]:
-    built, counts = workspace.built, EntityCounts(workspace, selection)
+    built = workspace.built
+    counts = EntityCounts(built, selection)
     return counts, [Search(counts, workspace.language(code), built) for code in counts.networks]
 
 

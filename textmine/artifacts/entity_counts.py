@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from textmine.artifacts.mentions import Mentions
-from textmine.artifacts.network import Network
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.terms import NOT_NAMES
 
 if TYPE_CHECKING:
-    from textmine.api import Selection, Workspace
+    from textmine.api import Selection, Snapshot
 
 # So many names beyond those asked for are recounted, as the recogniser misses some mentions.
 _SPARE = 100
@@ -37,14 +35,10 @@ class Counted(NamedTuple):
 class EntityCounts:
     """A selection's `networks` by language, with each name counted as `Index.find` counts it."""
 
-    def __init__(self, workspace: "Workspace", selection: "Selection") -> None:
-        self._built = built = workspace.built
+    def __init__(self, built: "Snapshot", selection: "Selection") -> None:
+        self._built = built
         self._masks = {lang: selection.mask(lang) for lang in selection.languages}
         self._whole = {lang: net for lang in self._masks if (net := built.network(lang))}
-        for lang in self._whole:
-            if Network.MENTIONS not in built.artifact(lang, Network.NAME):
-                made = partial(workspace.host.stages[Network.NAME].run, built.corpus(lang))
-                self._whole[lang] = Network(built.keep((Network, lang), made))
         self.networks = {lang: net.within(self._masks[lang]) for lang, net in self._whole.items()}
 
     def found(self, name: str) -> dict[str, tuple[Mentions, Ints]]:

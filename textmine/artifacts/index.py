@@ -1,11 +1,13 @@
 """The positional index: where each word and term stands, and how often in each document."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from textmine.artifacts.mentions import Mentions, Search
+from textmine.artifacts.network import Network
 from textmine.artifacts.space import Space
 from textmine.toolkit.arrays import Artifact, Ints, Mask, ragged_indices
 from textmine.toolkit.strings import StringMap, Strings
@@ -43,7 +45,14 @@ class Index:
 
     NAME = "index"
 
-    def __init__(self, artifact: Artifact, language: "Language", space: Space) -> None:
+    def __init__(
+        self,
+        artifact: Artifact,
+        language: "Language",
+        space: Space,
+        network: Callable[[], Network | None],
+    ) -> None:
+        self._network = network
         self._artifact, self._language, self._space = artifact, language, space
         self.document_bounds: Ints = artifact["document_bounds"]
         self.sentence_bounds: Ints = artifact["sentence_bounds"]
@@ -77,6 +86,21 @@ class Index:
         found[self.find(query).documents] = True
         return found
 
+    def marked(self, name: str) -> tuple[Ints, Ints]:
+        """The runs of tokens that were recognised as the entity of this name, by any alias."""
+        network = self._network()
+        if not (network and len(marked := network.marked(name))):
+            return self.types[:0], self.types[:0]
+        documents, offsets = marked[:, 0], marked[:, 1:].T
+        # A binary search in each document, for the tokens at a mention's start and past its end.
+        low, high = (np.tile(self.document_bounds[documents + n], (2, 1)) for n in (0, 1))
+        while (going := low < high).any():
+            middle = low + (high - low) // 2
+            before = going & (self._artifact["offsets"].take(middle, mode="clip") < offsets)
+            low, high = np.where(before, middle + 1, low), np.where(before, high, middle)
+        starts, stops = low[:, low[0] < low[1]]
+        return starts, stops
+
     def documents_at(self, positions: Ints) -> Ints:
         """The row of the document that holds each position. It is quickest for rising ones."""
         return _holders(self.document_bounds, positions)
@@ -98,9 +122,17 @@ class Index:
     def types_of(self, keys: Ints, by_lemma: bool = False) -> Ints:
         """The types whose form, or lemma, has one of these rows of `keys`."""
         pairs = self._artifact["lemma_keys" if by_lemma else "form_keys"]
-        return np.unique(
-            pairs[np.isin(pairs[:, 0], keys, kind="sort" if len(keys) < 9 else None), 1]
+        fits = np.isin(
+            self._key_rows[by_lemma],
+            keys.astype(pairs.dtype),
+            kind="sort" if len(keys) < 9 else None,
         )
+        return np.unique(pairs[np.flatnonzero(fits), 1])
+
+    @cached_property
+    def _key_rows(self) -> list[Ints]:
+        """Contiguous copies, which are several times quicker to scan."""
+        return [self._artifact[name][:, 0].copy() for name in ("form_keys", "lemma_keys")]
 
     def positions(self, types: Ints) -> Ints:
         """Where the tokens of these types stand, in order."""

@@ -77,7 +77,7 @@ class Search:
                 f'"{query[:80]}" is not a word, name or phrase',
                 "give one such as river, New York, terror* or score … goal",
             )
-        first, *others = map(self._one, parts)
+        first, *others = map(self._with_aliases, parts)
         if not others:
             return first
         at, starts, stops = first.starts, first.starts, first.stops
@@ -103,6 +103,17 @@ class Search:
         gaps = np.abs(others[sides] - positions).astype(float)
         gaps[(sentences(others)[sides] != sentences(positions)) | (gaps == 0)] = np.inf
         return np.where(gaps.min(axis=0) < np.inf, np.choose(gaps.argmin(axis=0), sides), -1)
+
+    def _with_aliases(self, text: str) -> _Found:
+        """An entity's name also stands for its other names, as "United Nations" does for "UN"."""
+        found = self._one(text)
+        # "apple" is fruit, but a phrase may be typed in any case.
+        if found.term.islower() and " " not in text:
+            return found
+        marked = map(self._index.marked, {text, found.term})
+        starts, stops = _longest(found[1:3], *marked)
+        passed = found.passed[~np.isin(self._index.term_starts[found.passed], starts)]
+        return _Found(found.term, starts, stops, passed)
 
     def _one(self, text: str) -> _Found:
         """Its words, with all the uses of the lexicon's term that they mostly stand for."""

@@ -4,7 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
+from textmine.toolkit.aliases import name_key
 from textmine.toolkit.arrays import Artifact, Ints, Mask
+from textmine.toolkit.spelling import fold
 from textmine.toolkit.strings import StringMap, Strings
 from textmine.toolkit.terms import NOT_NAMES
 
@@ -88,6 +90,16 @@ class Network:
     def _of_types(self, types: tuple[str, ...]) -> Mask:
         fits = [kind in types if types else kind not in NOT_NAMES for kind in self.types]
         return np.array(fits)[self._type]
+
+    def marked(self, name: str) -> Ints:
+        """The document, start and end of each mention, by any alias, of those who go by a name."""
+        named = (n for n in self.find(name_key(name)) if self.type(n) not in NOT_NAMES)
+        nodes = [node for node in named if fold(self.names[node]) == fold(name)]
+        every = self._artifact[self.MENTIONS]
+        at = np.concatenate([every[:0], *(np.flatnonzero(every == node) for node in nodes)])
+        return np.c_[
+            self._artifact["mention.sentences"][at, 0], self._artifact["mention.spans"][at]
+        ]
 
     def find(self, key: str) -> list[int]:
         """The nodes that a name's key leads to."""

@@ -75,7 +75,7 @@ class Snapshot:
             )
             placed = language.base or self._has_vectors(lang)
             space = self.space(lang) if placed else Space(None, None, language.lemmas)
-            return Index(artifact, language, space)
+            return Index(artifact, language, space, partial(self.network, lang))
 
         return self.keep((Index, lang), load)
 
@@ -99,7 +99,11 @@ class Snapshot:
 
     def network(self, lang: str) -> Network | None:
         """A language's entities and their links, if its documents have any."""
-        return Network(found) if (found := self.artifact(lang, Network.NAME)) else None
+        found = self.artifact(lang, Network.NAME)
+        if found and Network.MENTIONS not in found:
+            run = self._host.stages[Network.NAME].run
+            found = self.keep((Network, lang), lambda: run(self.corpus(lang)))
+        return Network(found) if found else None
 
     def duplicates(self, lang: str) -> Duplicates:
         """A language's documents that repeat an earlier one."""

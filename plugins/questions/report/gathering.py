@@ -50,7 +50,7 @@ class Gathering:
         with progress("writing the report", len(lengths)) as self._advance:
             for code, corpus in corpora.items():
                 self._add_language(code, corpus)
-        network = network_picture(EntityCounts(workspace, selection))
+        network = network_picture(EntityCounts(self._built, selection))
         self.data.update(network=network, types=[*self._types], fields=[*_fields(selection)])
 
     def _add_language(self, code: str, corpus: Corpus) -> None:
