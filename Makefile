@@ -16,7 +16,7 @@ demo: $(READY)
 
 test: $(READY)
 	$(BIN)/textmine models fetch > /dev/null
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-neural: $(READY)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[neural]'

@@ -178,7 +178,7 @@ def test_a_workspace_goes_along_with_its_files(toy, carry):
 def test_a_newer_format_is_left_untouched(toy):
     toy.add("a")
     manifest, files = write(toy.workspace.path / "manifest.json", '{"format": 99}'), toy.files()
-    with pytest.raises(WorkspaceError, match="format 2"):
+    with pytest.raises(WorkspaceError, match="format 99"):
         toy.add("b")
     assert (manifest.read_text(), toy.files()) == ('{"format": 99}', files)
 

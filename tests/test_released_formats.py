@@ -1,7 +1,8 @@
 """A workspace of each released format still opens. Never rebuild these archives.
 
 `format-1.zip` holds the first three documents of the economy and sport samples in both languages,
-added as records, with one label changed. Its vectors are derived from spaCy's and navec's (MIT).
+added as records, with one label changed. `format-2.zip` holds the same, with a field of each type.
+Their vectors are derived from spaCy's and navec's (MIT).
 """
 
 import json
@@ -52,3 +53,16 @@ def test_it_selects_and_gains_fields_when_its_inputs_are_built_again(stored):
     assert (status.documents, status.labels["mine"]) == (12, 1)
     assert len(stored.select("stars>0")) == 6
     assert json.loads((stored.path / "manifest.json").read_text())["format"] == FORMAT
+
+
+def test_fields_and_the_index_of_format_2_are_whole():
+    shutil.unpack_archive(ARCHIVES[1], "stored")
+    stored = textmine.open("stored")
+    found = [(field.name, field.type, field.values) for field in stored.status().fields]
+    assert found == [
+        ("date", "date", ["2024-01-15", "2024-12-15"]),
+        ("score", "number", [0, 5.5]),
+        ("desk", "text", ["a", "b"]),
+        ("tags", "list", ["x", "y"]),
+    ]
+    assert stored.concordance("нефт*", where="year=2024").total

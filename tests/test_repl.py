@@ -30,7 +30,7 @@ class Terminal:
         # A suite run in the background would pass on its deafness to Ctrl-C.
         hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
         self.child = pexpect.spawn(
-            TEXTMINE, words, env=environment, dimensions=(90, 100), preexec_fn=hear
+            TEXTMINE, words, env=environment, dimensions=(90, 100), preexec_fn=hear, use_poll=True
         )
         self.child.delaybeforesend = None
         self.screen = pyte.Screen(100, 90)

@@ -103,7 +103,7 @@ def test_a_report_of_some_documents_by_a_field(browser):
         ["grain", "1"],
     ]
     assert sorted(rows("fields")[1:]) == [
-        ["tags", "list", "2", "trade (2), grain (1)"],
+        ["tags", "list", "2", "trade, grain"],
         ["year", "number", "2", "2021 to 2022"],
     ]
     assert "year>2020" in browser.find_element("id", "where").text

@@ -1,7 +1,7 @@
 """A typed reader for each artifact that plugins share."""
 
 from textmine.artifacts.duplicates import Duplicates
-from textmine.artifacts.fields import Field, Fields
+from textmine.artifacts.fields import Field, Fields, FieldSummary
 from textmine.artifacts.index import Index
 from textmine.artifacts.lexicon import Lexicon
 from textmine.artifacts.mentions import Mentions
@@ -12,6 +12,7 @@ from textmine.artifacts.space import Space
 __all__ = [
     "Duplicates",
     "Field",
+    "FieldSummary",
     "Fields",
     "Index",
     "Lexicon",

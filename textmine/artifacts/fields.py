@@ -10,11 +10,33 @@ import numpy as np
 
 from textmine.errors import UsageError, choices
 from textmine.output.effects import serving
-from textmine.toolkit.arrays import Ints, Vector, bounds_of, encode, ragged_indices
+from textmine.toolkit.arrays import Ints, Mask, Vector, bounds_of, encode, ragged_indices
 from textmine.toolkit.dates import PERIODS, Date, period_of
 from textmine.toolkit.spelling import fold
+from textmine.toolkit.strings import shortened
 
 Kind = Literal["number", "date", "text", "list"]
+_NAMED, _LONGEST = 3, 30
+
+
+@dataclass(frozen=True)
+class FieldSummary:
+    """So many `documents` have a field. `values` are the ends of its range, or its commonest."""
+
+    name: str
+    type: str
+    documents: int
+    distinct: int
+    values: list[Any]
+
+    def row(self) -> list[Any]:
+        """Its name, type, documents and values, for a table."""
+        spelt = [
+            shortened(str(round(v, 4) if type(v) is float else v), _LONGEST) for v in self.values
+        ]
+        more = f" and {self.distinct - len(spelt):,} more" * (self.distinct > len(spelt))
+        told = ", ".join(spelt) + more if self.type in ("text", "list") else " to ".join(spelt)
+        return [self.name, self.type, self.documents, told]
 
 
 @dataclass(frozen=True)
@@ -90,6 +112,20 @@ class Field:
             listed = self.kind == "list"
             found[document] = [*(found[document] or ()), values[code]] if listed else values[code]
         return found
+
+    def summary(self, among: Mask) -> FieldSummary:
+        """What it holds in some of the documents."""
+        kept = among[self.documents]
+        counts = np.bincount(self.codes[kept])
+        used = np.flatnonzero(counts)
+        if self.kind in ("number", "date"):
+            named = np.unique(np.r_[used[:1], used[-1:]])
+        else:
+            named = used[np.argsort(-counts[used], kind="stable")[:_NAMED]]
+        documents = int(np.count_nonzero(np.diff(self.documents[kept], prepend=-1)))
+        return FieldSummary(
+            self.name, self.kind, documents, len(used), [self.values[n] for n in named]
+        )
 
     def numbers(self, size: int) -> Vector:
         """Each of so many documents' number, or NaN."""

@@ -21,7 +21,7 @@ from textmine.toolkit.arrays import Artifact, Ints, bounds_of, gather, ragged_in
 
 # Below this many bytes of text, or for an addition above this share, a whole build is worth it.
 LARGE, SMALL_SHARE = 10_000_000, 0.05
-_OPEN_SHARDS = 64
+_OPEN_SHARDS = 16
 _PLAIN = {str, int, type(None)}
 
 

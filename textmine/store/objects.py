@@ -20,6 +20,8 @@ _VALUES = "values.json"
 _CHECKS = "checks.json"
 PARTIAL = ".partial"
 _NAME = re.compile(r"\w[\w.-]*")
+# A mapped file stays open, and a process may be allowed as few as 256.
+_LEAST_MAPPED = 1 << 18
 
 
 class DamagedError(WorkspaceError):
@@ -64,7 +66,11 @@ class Stored(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
         if name not in self._values and name in self._arrays:
             try:
-                self._values[name] = np.asarray(np.load(self.path / f"{name}.npy", mmap_mode="r"))
+                file = self.path / f"{name}.npy"
+                mapped = file.stat().st_size >= _LEAST_MAPPED
+                array = np.asarray(np.load(file, mmap_mode="r" if mapped else None))
+                array.flags.writeable = False
+                self._values[name] = array
             except Exception as error:  # A damaged header fails in any way that parsing can.
                 raise DamagedError(self.path, error) from error
         return self._values[name]

@@ -1,7 +1,6 @@
 """Everything that the report shows, as JSON values."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,13 +10,12 @@ from textmine.artifacts.entity_counts import EntityCounts
 from textmine.artifacts.portraits import Portraits, Rows
 from textmine.toolkit.arrays import Ints, encode, ragged_indices
 from textmine.toolkit.clustering import cluster
-from textmine.toolkit.strings import shortened
 
 from .contents import entities_of, has_classifier, predictions_of
 from .layouts import document_map
 from .network import network_picture
 
-_TERMS, _VALUES, _MOST_GROUPS = 10, 5, 1000
+_TERMS, _MOST_GROUPS = 10, 1000
 # The characters of all the texts together. Past that the longest are cut, to keep the page light.
 _TEXT_BUDGET = 30_000_000
 
@@ -51,7 +49,7 @@ class Gathering:
             for code, corpus in corpora.items():
                 self._add_language(code, corpus)
         network = network_picture(EntityCounts(self._built, selection))
-        self.data.update(network=network, types=[*self._types], fields=[*_fields(selection)])
+        self.data.update(network=network, types=[*self._types], fields=_fields(selection))
 
     def _add_language(self, code: str, corpus: Corpus) -> None:
         portraits, rows = self._built.portraits(code), self._selection.rows(code)
@@ -167,26 +165,9 @@ class Gathering:
         return self._places[code, number]
 
 
-def _fields(selection: Selection) -> Iterator[list[Any]]:
-    """Each field that documents came with: its kind, how many have it, and its range or values."""
-    for field in map(selection.fields.__getitem__, selection.fields.given):
-        kept = selection.mask()[field.documents]
-        codes, counts = np.unique(field.codes[kept], return_counts=True)
-        if not len(codes):
-            continue
-        if field.kind in ("number", "date"):
-            ends = (field.values[code] for code in np.unique(codes[[0, -1]]))
-            told = " to ".join(str(round(v, 4) if isinstance(v, float) else v) for v in ends)
-        elif len(codes) > max(_VALUES, counts.sum() / 2):
-            told = f"{len(codes):,} different values"
-        else:
-            usual = (
-                f"{shortened(field.values[codes[at]], 40)} ({counts[at]:,})"
-                for at in np.argsort(-counts, kind="stable")[:_VALUES]
-            )
-            more = len(codes) - _VALUES
-            told = ", ".join(usual) + f" and {more:,} more" * (more > 0)
-        yield [field.name, field.kind, len(np.unique(field.documents[kept])), told]
+def _fields(selection: Selection) -> list[list[Any]]:
+    found = (selection.fields[name].summary(selection.mask()) for name in selection.fields.given)
+    return [field.row() for field in found if field.documents]
 
 
 def longest_within(lengths: Ints, budget: int) -> int:

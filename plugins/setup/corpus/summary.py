@@ -6,10 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-import numpy as np
-
 from textmine.api import Changes, Result, Say, Skipped, Table, View, Workspace
-from textmine.artifacts import Field
+from textmine.artifacts import FieldSummary
 from textmine.toolkit.terms import NAMES
 
 _NAMED, _FIELDS = 3, 30
@@ -42,29 +40,6 @@ class Untrained:
                 "warning",
             )
         return Say(f"{since}; `build --retrain` is due at {_DUE:.0%} of the words", "quiet")
-
-
-@dataclass(frozen=True)
-class FieldSummary:
-    """`values` are the two ends of a field's range, or its commonest."""
-
-    name: str
-    type: str
-    documents: int
-    distinct: int
-    values: list[Any]
-
-    def row(self) -> list[object]:
-        spelt = (str(round(v, 4) if isinstance(v, float) else v) for v in self.values)
-        values = [text if len(text) <= 30 else text[:29] + "…" for text in spelt]
-        listed = self.type in ("text", "list")
-        more = f" and {self.distinct - len(values):,} more" * (self.distinct > len(values))
-        return [
-            self.name,
-            self.type,
-            self.documents,
-            ", ".join(values) + more if listed else " to ".join(values),
-        ]
 
 
 @dataclass(frozen=True)
@@ -149,14 +124,15 @@ def summarise(workspace: Workspace) -> Status:
     for language in built.languages.values():
         for label, count in language.labels.items():
             labels[label] = labels.get(label, 0) + count
-    fields, unused = workspace.select().fields, () if labels else ("label", "predicted")
+    every = workspace.select()
+    fields, unused = every.fields, () if labels else ("label", "predicted")
     return Status(
         str(workspace.path),
         sum(language.documents for language in built.languages.values()),
         {code: language.documents for code, language in built.languages.items()},
         labels,
         {code: language.summary for code, language in built.languages.items()},
-        [_described(fields[name]) for name in fields.given],
+        [fields[name].summary(every.mask()) for name in fields.given],
         [name for name in fields if name not in (*fields.given, *unused)],
         Changes(**built.report["changes"]),
         [Skipped(*item) for item in built.report["skipped"]],
@@ -166,16 +142,6 @@ def summarise(workspace: Workspace) -> Status:
         list(_untrained(workspace)),
         _next_steps(workspace),
     )
-
-
-def _described(field: Field) -> FieldSummary:
-    if field.kind in ("number", "date"):
-        values = list(dict.fromkeys(field.values[:1] + field.values[-1:]))
-    else:
-        commonest = np.argsort(-np.bincount(field.codes), kind="stable")[:_NAMED]
-        values = [field.values[code] for code in commonest]
-    documents = np.count_nonzero(np.diff(field.documents, prepend=-1))
-    return FieldSummary(field.name, field.kind, int(documents), len(field.values), values)
 
 
 def _untrained(workspace: Workspace) -> Iterator[Untrained]:
