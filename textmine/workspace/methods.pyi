@@ -37,6 +37,8 @@ from textmine.plugins.questions.geometry.equations import Equation
 from textmine.plugins.questions.geometry.maps import Map, Walk
 from textmine.plugins.questions.geometry.relations import Distances, Opposites, Relation
 from textmine.plugins.questions.geometry.sentences import Grammar
+from textmine.plugins.questions.passages.search import Found
+from textmine.plugins.questions.passages.summary import Summary
 from textmine.plugins.questions.report.page import Report
 from textmine.plugins.questions.report.tables import Exported
 from textmine.plugins.questions.showing import Shown
@@ -572,6 +574,26 @@ class Methods:
         out: str | PathLike[str] | None = ...,
         lang: str | None = ...,
     ) -> Ranks: ...
+    def search(
+        self,
+        *query: str | Iterable[str],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
+        top: int = ...,
+        context: int = ...,
+        documents: bool = ...,
+        lang: str | None = ...,
+    ) -> Found: ...
+    def summary(
+        self,
+        id: str | None = ...,
+        *,
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
+        term: str | None = ...,
+        top: int = ...,
+        lang: str | None = ...,
+    ) -> Summary: ...
     def completion(
         self, shell: Literal["bash", "zsh", "fish"], *, lang: str | None = ...
     ) -> Script: ...

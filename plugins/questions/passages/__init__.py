@@ -1,3 +1,6 @@
 """What the documents say: their sentences, found, asked and summed up."""
 
-__all__: list[str] = []
+from .search import search
+from .summary import summary
+
+__all__ = ["search", "summary"]

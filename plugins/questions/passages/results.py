@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from textmine.api import Excerpt, Result, Say, Selection, Snapshot, View, is_title
-from textmine.artifacts import Index
+from textmine.artifacts import Index, Mentions
 from textmine.toolkit.arrays import Ints
+from textmine.toolkit.spelling import fold
 
 # A source line has so many fields, each of up to so many characters.
 _FIELDS_SHOWN, _LONGEST_VALUE = 4, 30
@@ -62,6 +63,47 @@ class Passages(Result):
             yield passage.excerpt(number)
         if not self.passages:
             yield Say("nothing was found")
+
+
+@dataclass(frozen=True)
+class Unused:
+    """A term that the selection lacks. So many documents `elsewhere` in the workspace have it."""
+
+    term: str
+    elsewhere: int
+    # The documents' terms that it may be a misspelling of.
+    nearest: list[str]
+
+    def view(self) -> Say:
+        if self.elsewhere:
+            found = several(self.elsewhere, "document")
+            return Say(f'"{self.term}" is only outside the selection, in {found}', "warning")
+        meant = f"; did you mean {' or '.join(self.nearest)}?" if self.nearest else ""
+        return Say(f'no document has "{self.term}"{meant}', "warning")
+
+
+def unused(built: Snapshot, term: str) -> Unused:
+    elsewhere = sum(int(built.index(code).mentioning(term).sum()) for code in built.languages)
+    if (
+        elsewhere
+        or not term.isalpha()
+        or (lang := built.language_of([term])) not in built.languages
+    ):
+        return Unused(term, elsewhere, [])
+    near = [] if built.space(lang).find(term) else built.space(lang).suggestions(term)
+    return Unused(term, 0, [w for w in near if built.index(lang).keys.get(fold(w)) is not None])
+
+
+def several(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def tokens_in(index: Index, sentence: int, mentions: Mentions) -> Ints:
+    """The positions of the mentions' tokens in a sentence."""
+    edges = index.sentence_bounds[sentence : sentence + 2]
+    held = slice(*mentions.starts.searchsorted(edges))
+    ends = np.minimum(mentions.stops[held], edges[1])
+    return np.concatenate([edges[:0], *map(np.arange, mentions.starts[held], ends)])
 
 
 def passages_at(

@@ -1,0 +1,242 @@
+"""The `search` command: the sentences that best match a query."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from textmine.api import Limits, Say, Selection, Snapshot, Top, View, Workspace, command
+from textmine.artifacts import Mentions
+from textmine.artifacts.space import LONGEST_TERM
+from textmine.toolkit.arrays import Ints
+
+from .copies import count_copies, fingerprints
+from .query import Query, parse
+from .ranking import Ranked, rank
+from .results import Passage, Passages, Unused, passages_at, several, tokens_in, unused
+
+_MOST_UNUSED = 5
+
+
+@dataclass(frozen=True)
+class BestPassage(Passage):
+    """The best of a document's so many `matching` sentences. Its `copies` are the document's."""
+
+    matching: int = 1
+
+
+@dataclass(frozen=True)
+class Found(Passages):
+    """So many `sentences` meet the query in full, and so many `documents` do.
+
+    Where no sentence does, `scattered` documents meet it across their sentences.
+    """
+
+    query: str
+    within: str
+    sentences: int | None
+    documents: int
+    scattered: int
+    more: bool
+    unused: list[Unused]
+
+    def view(self) -> Iterator[View]:
+        asked = ", ".join(filter(None, (self.query, self.within)))
+        found = several(self.documents, "document")
+        found = f"{several(self.sentences, 'sentence')} in {found}" if self.sentences else found
+        if not self.passages:
+            yield Say(f"nothing matches {asked}")
+        else:
+            yield Say(f"{asked}: {found if self.documents else 'no full match'}", "title")
+        yield from (word.view() for word in self.unused)
+        if self.scattered:
+            found = several(self.scattered, "document")
+            yield Say(f"it is met across the sentences of {found}: see --documents", "quiet")
+        for number, passage in enumerate(self.passages, 1):
+            matching = passage.matching if isinstance(passage, BestPassage) else 0
+            yield passage.excerpt(number, several(matching, "sentence") if matching else "")
+        if self.more:
+            yield Say("there are more; --top shows them", "quiet")
+
+
+@command(section="Reading", says=Path(__file__).parent, reads="workspace")
+def search(
+    workspace: Workspace,
+    selection: Selection,
+    query: Annotated[list[str], 'Words, "phrases" and wildcards, with AND, OR, NOT and brackets.'],
+    *,
+    top: Top = 10,
+    context: Annotated[int, "Show so many sentences on either side.", Limits(0, 20)] = 0,
+    documents: Annotated[bool, "List documents, each with its best sentence."] = False,
+) -> Found:
+    """Find the sentences that best match a query.
+
+    A plain word also finds its inflections, its aliases and words like it. A "phrase", a wildcard
+    and the words of a query with AND, OR or NOT have to be there.
+    """
+    built, parsed = workspace.built, parse(query)
+    searches = [_Search(built, selection, c, parsed, documents, top) for c in selection.languages]
+    # One more than is shown tells whether there are more.
+    best = [(each, sentence) for each in searches for sentence in each.best]
+    best.sort(key=lambda pair: -pair[0].best[pair[1]])
+    passages = [
+        passage
+        for each in searches
+        for passage in each.passages([n for own, n in best[:top] if own is each], context)
+    ]
+    passages.sort(key=lambda passage: -passage.score)
+    used = {term for each in searches for term, found in each.terms.items() if len(found)}
+    lacking = [term for term in max(searches, key=lambda s: len(s.best)).terms if term not in used]
+    in_full = sum(len(each.meeting(each.by_document)) for each in searches)
+    in_documents = sum(len(each.meeting(by_document=True)) for each in searches)
+    return Found(
+        passages,
+        parsed.text,
+        selection.title,
+        None if documents else in_full,
+        in_documents if documents else sum(each.documents for each in searches),
+        0 if in_full else in_documents,
+        len(best) > top,
+        [unused(built, term) for term in lacking[:_MOST_UNUSED]],
+    )
+
+
+class _Search:
+    """A query in one language. `best` has each sentence's score, and one more than `top`."""
+
+    def __init__(
+        self,
+        built: Snapshot,
+        selection: Selection,
+        lang: str,
+        query: Query,
+        by_document: bool,
+        top: int,
+    ) -> None:
+        self._built, self._selection, self._lang, self._query = built, selection, lang, query
+        self._index, self._mask = built.index(lang), selection.mask(lang)
+        self.by_document = by_document
+        self._found: dict[str, Mentions] = {}
+        self._rankings: list[Ranked] = []
+        self.best: dict[int, float] = {}
+        self._seen: set[int] = set()
+        for allowed, floor, share in self._tiers():
+            self._take(allowed, floor, share, top + 1)
+
+    def _mentions(self, term: str) -> Mentions:
+        if term not in self._found:
+            self._found[term] = self._index.find(term, self._mask)
+        return self._found[term]
+
+    def _tiers(self) -> Iterator[tuple[Ints | None, float, float]]:
+        """The sentences to rank, and the part of the range of scores that they get.
+
+        Those that have a plain query word for word come before the others.
+        """
+        condition, words = self._query.condition, self._query.words
+        if condition and self.by_document:
+            starts = np.concatenate([self._mentions(term).starts for term in condition.terms()])
+            starts = starts[np.isin(self._index.documents_at(starts), self.meeting(True))]
+            yield np.unique(self._index.sentences_at(starts)), 0, 1
+        elif condition:
+            yield self.meeting(False), 0, 1
+        elif " " in words and len(words) <= LONGEST_TERM and len(self._mentions(words)):
+            yield self._holders(self._mentions(words).starts, False), 0.5, 0.5
+            yield None, 0, 0.5
+        elif any(map(str.isalnum, words)):
+            yield None, 0, 1
+        else:
+            yield self._holders(self._mentions(words).starts, False), 0, 1
+
+    def _take(self, allowed: Ints | None, floor: float, share: float, wanted: int) -> None:
+        """Add the best sentences that are no copies, ranking ever more until there are enough."""
+        depth, done = 2 * wanted, 0
+        while len(self.best) < wanted:
+            words, mask = self._query.words, self._mask
+            ranked = rank(
+                self._built, self._lang, words, documents=mask, sentences=allowed, top=depth
+            )
+            self._rankings.append(ranked)
+            sentences, scores = ranked.sentences[done:], ranked.scores[done:].tolist()
+            for sentence, key, score in zip(sentences.tolist(), self._keys(sentences), scores):
+                if key not in self._seen and len(self.best) < wanted:
+                    self._seen.add(key)
+                    self.best[sentence] = floor + share * score
+            if len(ranked.sentences) < depth:
+                break
+            depth, done = 16 * depth, depth
+
+    def _keys(self, sentences: Ints) -> list[int]:
+        """What is the same for copies."""
+        if self.by_document:
+            return self._originals[self._rows(sentences)].tolist()
+        return fingerprints(self._index, sentences)
+
+    def _rows(self, sentences: Ints) -> Ints:
+        return self._index.documents_at(self._index.sentence_bounds[sentences])
+
+    @cached_property
+    def _originals(self) -> Ints:
+        duplicates, rows = self._built.duplicates(self._lang), np.arange(len(self._index))
+        rows[duplicates.repeats] = duplicates.originals
+        return rows
+
+    @cached_property
+    def terms(self) -> dict[str, Ints]:
+        """Where each term that is asked for stands in the selection, itself and no word like it."""
+        condition, found = self._query.condition, {}
+        if condition or not self._rankings[0].words:
+            asked = condition.terms() if condition else [self._query.words]
+            found = {term: self._mentions(term).starts for term in asked}
+        given = " ".join(found)
+        for word in () if self._query.is_exact else self._rankings[0].words:
+            starts = word.starts[word.strengths == 1]
+            if word.text not in given:
+                found[word.text] = starts[self._mask[self._index.documents_at(starts)]]
+        return found
+
+    def _holders(self, positions: Ints, by_document: bool) -> Ints:
+        numbers = (self._index.documents_at if by_document else self._index.sentences_at)(positions)
+        return numbers[np.diff(numbers, prepend=-1) > 0]
+
+    def meeting(self, by_document: bool) -> Ints:
+        """The sentences, or documents, that meet the condition, or else have all the words."""
+        if condition := self._query.condition:
+            return condition.holders(lambda t: self._holders(self._mentions(t).starts, by_document))
+        return reduce(
+            np.intersect1d, (self._holders(at, by_document) for at in self.terms.values())
+        )
+
+    @property
+    def documents(self) -> int:
+        """How many documents have a sentence that meets the query."""
+        return len(np.unique(self._rows(self.meeting(False))))
+
+    def passages(self, chosen: list[int], context: int) -> list[Passage]:
+        if not chosen:
+            return []
+        index, sentences, condition = self._index, np.array(chosen), self._query.condition
+        exact = [self._mentions(term) for term in condition.terms()] if condition else []
+        # A plain query may be a phrase or a sign.
+        exact += [self._found[words]] if (words := self._query.words) in self._found else []
+        matched = []
+        for sentence in chosen:
+            own = [tokens_in(index, sentence, mentions) for mentions in exact]
+            loose = [] if self._query.is_exact else [self._rankings[0].matched(sentence)]
+            matched.append(np.concatenate(own + loose))
+        rows = self._rows(sentences)
+        if self.by_document:
+            copies = np.bincount(self._originals[self._mask])[self._originals[rows]].tolist()
+        else:
+            copies = count_copies(index, sentences, self._mask)
+        scores, place = [self.best[n] for n in chosen], (self._built, self._selection, self._lang)
+        found = passages_at(*place, sentences, scores, matched, copies=copies, context=context)
+        if not self.by_document:
+            return found
+        having = np.unique(index.sentences_at(np.concatenate([*self.terms.values()])))
+        counts = Counter(self._rows(np.union1d(having, sentences)).tolist())
+        return [BestPassage(**vars(p), matching=counts[r]) for p, r in zip(found, rows.tolist())]

@@ -1,0 +1,207 @@
+"""The `summary` command: the few sentences that cover a document, a selection or a term."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from textmine.api import (
+    DocumentId,
+    Say,
+    Selection,
+    Snapshot,
+    Top,
+    UsageError,
+    View,
+    Workspace,
+    WorkspaceError,
+    command,
+)
+from textmine.artifacts import Mentions
+from textmine.toolkit.arrays import Ints, Mask, Vector, ragged_indices
+
+from .copies import count_copies
+from .coverage import Spans, cover, evenly, opening, standing_alone
+from .quotations import Speech, is_person, speeches
+from .results import Passage, Passages, Unused, passages_at, several, tokens_in, unused
+
+# Of more sentences than this, an even sample is read.
+_MOST_SENTENCES = 20_000
+# A sentence counts this much more if the term opens it, and so is likely its subject.
+_SUBJECT = 0.8
+# In tokens: the length of a quotation that says something, and is still read at a glance.
+_SHORTEST, _LONGEST = 14, 70
+
+
+@dataclass(frozen=True)
+class Quotation(Passage):
+    """Speech with the clause that names its `speaker`. `words` is None for reported speech."""
+
+    speaker: str = ""
+    words: str | None = None
+
+
+@dataclass(frozen=True)
+class Summary(Passages):
+    """The best of so many `sentences` in so many `documents`, and of so many `quoted` speeches."""
+
+    subject: str
+    sentences: int
+    documents: int
+    term: str | None = None
+    quotations: list[Quotation] = field(default_factory=list)
+    quoted: int = 0
+    unused: list[Unused] = field(default_factory=list)
+
+    def view(self) -> Iterator[View]:
+        if not self.sentences and self.term:
+            within = f" with {self.subject}" if self.subject else ""
+            yield Say(f'no document{within} mentions "{self.term}"')
+            yield from (word.view() for word in self.unused if word.nearest or word.elsewhere)
+            return
+        about = ", ".join(filter(None, (self.term, self.subject))) or "all documents"
+        scope = several(self.sentences, "sentence")
+        scope += f" in {self.documents:,} documents" * (self.documents > 1)
+        yield Say(f"{about}: {len(self.passages)} of {scope}", "title")
+        numbered = list(enumerate(self.passages, 1))
+        if self.documents == 1:
+            numbered.sort(key=lambda pair: pair[1].start)
+        yield from (passage.excerpt(number) for number, passage in numbered)
+        if self.quotations:
+            found = f"{len(self.quotations)} of {several(self.quoted, 'quotation')}"
+            yield Say(f"\nwhat {self.term} said: {found}", "title")
+            for number, quotation in enumerate(self.quotations, len(self.passages) + 1):
+                yield quotation.excerpt(number, quotation.speaker)
+
+
+@command(section="Reading", says=Path(__file__).parent, reads="workspace")
+def summary(
+    workspace: Workspace,
+    selection: Selection,
+    id: Annotated[DocumentId | None, "A document's id. Without it, all that are selected."] = None,
+    *,
+    term: Annotated[str | None, "Sum up what is said of this word, name or phrase."] = None,
+    top: Top = 5,
+) -> Summary:
+    """Pick the sentences that best cover a document, a selection, or what is said of a term.
+
+    For a person, it also gives what they said.
+    """
+    built, masks = workspace.built, {code: selection.mask(code) for code in selection.languages}
+    subject = selection.title
+    if id is not None:
+        lang, row = _located(built, selection, id)
+        masks = {lang: np.arange(len(selection.mask(lang))) == row}
+        subject = id
+    mentions = {c: built.index(c).find(term, masks[c]) for c in masks if term is not None}
+    scopes = {c: _sentences(built, c, masks[c], mentions.get(c)) for c in masks}
+    total, passages, quotations, quoted = sum(map(len, scopes.values())), [], [], 0
+    places = []
+    for lang, sentences in scopes.items():
+        if not len(sentences):
+            continue
+        index, found = built.index(lang), mentions.get(lang)
+        spoken = list(speeches(built, lang, found)) if found and is_person(index, found) else []
+        said = _quotations(built, selection, lang, spoken, top)
+        own = _covering(built, selection, lang, sentences, found, spoken, top)
+        # The languages take turns, in proportion to their sentences.
+        places += [(rank + 0.5) / len(sentences) for rank in range(len(own))]
+        passages += own
+        quotations += said
+        quoted += len(spoken)
+    passages = [passages[place] for place in np.argsort(places, kind="stable")[:top]]
+    quotations = sorted(quotations, key=lambda each: -each.score)[:top]
+    if term is None:
+        documents = sum(int(np.count_nonzero(mask)) for mask in masks.values())
+        return Summary(passages, subject, total, documents)
+    documents = sum(len(np.unique(each.documents)) for each in mentions.values())
+    lacking = [] if total else [unused(built, term)]
+    term = max(mentions.values(), key=len).term if total else term
+    return Summary(passages, subject, total, documents, term, quotations, quoted, lacking)
+
+
+def _located(built: Snapshot, selection: Selection, id: str) -> tuple[str, int]:
+    if id not in built.ids and id.strip("*…. ") and len(id) < 100 and unused(built, id).elsewhere:
+        raise WorkspaceError(
+            f'no document has the id "{id}"',
+            f'for what is said of it, write --term "{id}"',
+            private=False,
+        )
+    lang, row = built.locate(id)
+    if not selection.mask(lang)[row]:
+        raise UsageError(
+            f"{id} is not among the documents with {selection.title or f'lang={selection.lang}'}",
+            "give an id or a selection, not both",
+        )
+    return lang, row
+
+
+def _sentences(built: Snapshot, lang: str, mask: Mask, mentions: Mentions | None) -> Ints:
+    index = built.index(lang)
+    if mentions is not None:
+        return np.unique(index.sentences_at(mentions.starts))
+    bounds = index.sentence_bounds.searchsorted(index.document_bounds)
+    return ragged_indices(bounds, np.flatnonzero(mask))
+
+
+def _covering(
+    built: Snapshot,
+    selection: Selection,
+    lang: str,
+    sentences: Ints,
+    mentions: Mentions | None,
+    spoken: list[Speech],
+    top: int,
+) -> list[Passage]:
+    index = built.index(lang)
+    bounds, every = index.sentence_bounds, sentences
+    # What a person said is listed apart.
+    others = sentences[~np.isin(sentences, [speech.sentence for speech in spoken])]
+    sentences = evenly(others if len(others) else sentences, max(_MOST_SENTENCES, top))
+    priors = standing_alone(built, lang, sentences) * opening(built, lang, sentences)
+    if mentions:
+        first = mentions.starts[mentions.starts.searchsorted(bounds[sentences])]
+        priors *= 1 + _SUBJECT / (1 + (first - bounds[sentences]) / 3)
+    spans = Spans(bounds[sentences], bounds[sentences + 1])
+    given = evenly(mentions.starts, _MOST_SENTENCES) if mentions else None
+    places, scores = cover(built, lang, spans, priors, top, given)
+    chosen, scores = (sentences[places], scores) if places else (sentences[:1], [0.0])
+    matched = [tokens_in(index, n, mentions) for n in chosen.tolist()] if mentions else []
+    scope = np.zeros(len(index), bool)
+    scope[index.documents_at(bounds[every])] = True
+    copies = count_copies(index, chosen, scope)
+    return passages_at(built, selection, lang, chosen, scores, matched, copies=copies)
+
+
+def _quotations(
+    built: Snapshot, selection: Selection, lang: str, spoken: list[Speech], top: int
+) -> list[Quotation]:
+    """Those that best cover all that the person said."""
+    if not spoken:
+        return []
+    index, runs = built.index(lang), []
+    for speech in spoken:
+        first, stop = index.document_bounds[speech.row : speech.row + 2].tolist()
+        at = int(index.sentence_bounds[speech.sentence])
+        near = np.arange(max(at - 600, first), min(at + 600, stop))
+        runs.append(
+            near[0] + index.offsets(near, near + 1)[0].searchsorted([*speech.span, speech.name[1]])
+        )
+    starts, stops, names = np.array(runs).T
+    lengths = stops - starts
+    priors: Vector = np.minimum(lengths / _SHORTEST, 1) * np.minimum(_LONGEST / lengths, 1) ** 1.5
+    places, scores = cover(built, lang, Spans(starts, stops), priors, top, names - 1)
+    chosen = [spoken[place] for place in places]
+    sources = passages_at(built, selection, lang, [each.sentence for each in chosen], scores)
+    texts = built.corpus(lang, [each.row for each in chosen]).texts()
+    found = []
+    for speech, source, text in zip(chosen, sources, texts):
+        (start, end), name = speech.span, speech.name
+        whole = replace(source, start=start, end=end, text=text[start:end], marks=[name])
+        words = " ".join(text[slice(*piece)] for piece in speech.said) or None
+        found.append(
+            Quotation(**vars(whole), speaker=" ".join(text[slice(*name)].split()), words=words)
+        )
+    return found
