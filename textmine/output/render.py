@@ -171,7 +171,7 @@ class _Excerpted:
         text += flat(view.text[done:]) + flat(view.after, "dim")
         margin = f"{view.number:>2}. "
         width = max(min(options.max_width, _WIDEST_TEXT) - len(margin), 10)
-        for part in (text, flat(view.source, "dim")):
+        for part in filter(len, (text, flat(view.source, "dim"))):
             for line in [part] if options.no_wrap else part.wrap(screen, width):
                 line.rstrip()
                 yield _text("") + _text(margin, "dim") + line

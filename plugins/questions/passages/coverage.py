@@ -1,28 +1,25 @@
 """Extractive summaries by greedy coverage of weighted terms, with maximal marginal relevance."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from textmine.api import Snapshot
 from textmine.artifacts.portraits import salience
-from textmine.toolkit.arrays import Ints, Mask, Vector, bounds_of, row_ids, top_k, unit
-
-from .wording import words_for
+from textmine.toolkit.arrays import Ints, Vector, bounds_of, row_ids, top_k, unit
 
 # So many of the best sentences are weighed against one another.
 _SHORTLIST = 400
-# In tokens: a sentence pays for this many more than it has, and is of full worth in this range.
-_PIVOT, _SHORTEST, _LONGEST = 12, 9, 42
+# A sentence pays for this many more tokens than it has.
+_PIVOT = 12
 # What is left of a term's weight once it is covered, and of a sentence's once its document is.
 _COVERED, _SAME_DOCUMENT = 0.25, 0.6
 # A sentence repeats another if it has this share of that one's terms, or this cosine with it.
 _SAME_TERMS, _SAME_SENSE = 0.7, 0.92
 # General language has no word rarer than this, so that a slip of the pen is no topic.
 _RAREST = 2e-5
-# A document's first sentence counts this much more, and half of that is gone by the second.
-_OPENING = 0.6
+# Beside a given term, other names count for this much: they say who was there, and not what of it.
+_OTHER_NAMES = 0.5
 
 
 @dataclass(frozen=True)
@@ -57,6 +54,7 @@ def cover(
         held = (_uses_from(index.term_starts, given + 1) - 1).clip(0)
         held = held[index.term_starts[held] + index.term_lengths[held] > given]
         weights[np.isin(terms, index.term_rows[held])] *= 0.01
+        weights[np.isin(built.lexicon(lang).kinds[terms], ("PERSON", "PLACE"))] *= _OTHER_NAMES
     worth = priors / (spans.stops - spans.starts + _PIVOT) ** 0.75
     gains = np.bincount(owners, weights[codes], len(spans)) * worth
     best = np.sort(top_k(gains, max(_SHORTLIST, 4 * top)))
@@ -70,7 +68,8 @@ def cover(
         centres[held] = unit(np.add.reduceat(vectors, edges))
     worth = worth[best] * (1 + (centres @ unit(centres.sum(axis=0))).clip(0))
     sizes, documents = np.bincount(owners, minlength=len(best)), documents[best]
-    nearest, chosen, scores = np.zeros(len(best)), [], []
+    chosen: list[int] = []
+    nearest, scores = np.zeros(len(best)), []
     while len(chosen) < top:
         gains = np.bincount(owners, weights[codes], len(best)) * worth * (1 - nearest**2 / 2)
         if gains[pick := int(gains.argmax())] <= 0:
@@ -106,44 +105,6 @@ def _term_weights(
         expected = np.sqrt(expected * (in_all + _RAREST))
     keyness = np.log1p(total / (2 * len(codes)) / expected)
     return (spread - 0.6) ** 0.6 * keyness * salience(lexicon.kinds[terms].tolist())
-
-
-def standing_alone(built: Snapshot, lang: str, sentences: Ints) -> Vector:
-    """From 0 to 1, how well each sentence reads out of its context."""
-    index = built.index(lang)
-    starts, stops = index.sentence_bounds[sentences], index.sentence_bounds[sentences + 1]
-    lengths, positions = stops - starts, _ranges(starts, stops)
-    edges, types = bounds_of(lengths)[:-1], index.types[positions]
-    words = words_for(lang)
-
-    def count(marked: Mask) -> Ints:
-        return np.add.reduceat(marked[types].astype(np.int32), edges)
-
-    def tagged(*parts: str) -> Mask:
-        return np.array([part in parts for part in index.parts])[index.type_parts]
-
-    def spelt(forms: Iterable[str]) -> Mask:
-        marked = np.zeros(len(index.type_parts), bool)
-        rows = [row for row in map(index.keys.get, forms) if row is not None]
-        marked[index.types_of(np.array(rows, np.int64))] = True
-        return marked
-
-    found = np.minimum(lengths / _SHORTEST, 1) ** 2 * np.minimum(_LONGEST / lengths, 1) ** 1.5
-    found *= np.where(count(tagged("VERB", "AUX")), 1, 0.35)
-    # Lists and tables are mostly names, numbers and signs.
-    listed = count(~index.type_is_word | tagged("PROPN", "NUM", "X")) / lengths
-    found *= np.minimum((1 - listed) / 0.6, 1).clip(0.1) ** 2
-    opener = index.types[starts + (~index.type_is_word[index.types[starts]] & (lengths > 1))]
-    found *= np.where(spelt(words.get("leaning", []))[opener], 0.55, 1)
-    found *= 0.85 ** count(spelt(words.get("pointing", []))).clip(0, 3)
-    return found * np.where(count(spelt(["?"])), 0.6, 1)
-
-
-def opening(built: Snapshot, lang: str, sentences: Ints) -> Vector:
-    """How much more each sentence counts for standing early in its document."""
-    index = built.index(lang)
-    documents = index.documents_at(index.sentence_bounds[sentences])
-    return 1 + _OPENING / (1 + sentences - index.sentences_at(index.document_bounds[documents]))
 
 
 def evenly(items: Ints, most: int) -> Ints:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from textmine.api import Snapshot
 from textmine.artifacts import Index, Mentions
 
 from .coverage import evenly
-from .speakers import Clause, Sentence, Tokens
+from .speakers import REPORTING, SPEAKING, Clause, Sentence, Tokens
 from .wording import words_for
 
 # A name is a person's if this share of its mentions is tagged so. So many of them are read.
@@ -102,7 +103,7 @@ def _direct(text: str, tag: Span, sentence: Sentence, clause: Clause) -> list[Sp
     if not clause.verb:
         return []
     before = _before(text, tag[0], sentence, clause) if clause.detached else None
-    if not before and not sentence.is_verb_of(clause.verb, "saying", "reporting", "speaking"):
+    if not before and not sentence.is_verb_of(clause.verb, *SPEAKING):
         return []
     window = text[tag[1] : tag[1] + _REACH]
     after = _after(window, text[slice(*before)] if before else "", sentence, clause)
@@ -123,13 +124,13 @@ def _before(text: str, stop: int, sentence: Sentence, clause: Clause) -> Span | 
         if opened is not None and _STARTS.search(window, max(opened - 8, 0), opened):
             return start + opened, start + end
     elif dashed := _DASHED.search(window, last):
-        opened = [turn.end() for turn in _TURN.finditer(window, 0, dashed.start())][-1:]
+        turns = [turn.end() for turn in _TURN.finditer(window, 0, dashed.start())][-1:]
         line = window.rfind("\n") + 1
         quotes = (_opening(window[line:], closer) for closer in '»"')
-        opened += [line + place for place in quotes if place is not None]
-        if opened:
+        turns += [line + place for place in quotes if place is not None]
+        if turns:
             end = dashed.start() + len(dashed.group().split()[0].rstrip("—–-"))
-            return start + max(opened), start + end
+            return start + max(turns), start + end
     return None
 
 
@@ -190,14 +191,10 @@ def _after(window: str, before: str, sentence: Sentence, clause: Clause) -> Span
 def _has_subject(sentence: Sentence, clause: Clause, words: int) -> bool:
     """Whether someone else acts within so many words after the clause."""
     tail = [token for token in sentence.tokens[clause.stop :] if token.is_word][:words]
-    pairs = zip(tail, tail[1:])
     return any(
-        a.part in ("PRON", "PROPN", "NOUN") and b.is_finite and sentence.is_verb_of(b, *_VERBS)
-        for a, b in pairs
+        a.part in ("PRON", "PROPN", "NOUN") and b.is_finite and sentence.is_verb_of(b, *SPEAKING)
+        for a, b in pairwise(tail)
     )
-
-
-_VERBS = ("saying", "reporting", "speaking")
 
 
 def _ends(sentence: Sentence, clause: Clause) -> bool:
@@ -208,7 +205,7 @@ def _ends(sentence: Sentence, clause: Clause) -> bool:
 
 def _refers_back(sentence: Sentence, clause: Clause) -> bool:
     """Whether the sentence before is what was said: "Об этом заявил X"."""
-    reporting = sentence.is_verb_of(clause.verb, "saying", "reporting")
+    reporting = sentence.is_verb_of(clause.verb, *REPORTING)
     return reporting and not clause.first and sentence.has("referring", [0])
 
 
@@ -220,7 +217,7 @@ def _reports(sentence: Sentence, clause: Clause) -> bool:
     verbs = any(token.part in ("VERB", "AUX") for token in after)
     if not verb:
         return len(after) > 3 and verbs if clause.order == "headline" else before + len(after) > 3
-    if not sentence.is_verb_of(verb, "saying", "reporting"):
+    if not sentence.is_verb_of(verb, *REPORTING):
         return False
     following = sentence.at(clause.stop)
     if clause.order == "name first":
@@ -231,9 +228,9 @@ def _reports(sentence: Sentence, clause: Clause) -> bool:
         linked |= sentence.has("linking", [comma + 1]) and 0 < comma < clause.stop + 9
         if len(after) > 2 and (linked or (verbs and sentence.is_verb_of(verb, "saying"))):
             return True
-    elif len(after) > 2 and following.word == ",":
-        if sentence.has("linking", [clause.stop + 1]) or sentence.has("as", [clause.first - 1]):
-            return True
+    linked = sentence.has("linking", [clause.stop + 1]) or sentence.has("as", [clause.first - 1])
+    if linked and len(after) > 2 and following.word == ",":
+        return True
     # "Prices will fall, X said."
     trailing = clause.detached and sentence.at(clause.first - 1).word == "," and before > 3
     return trailing and (

@@ -1,5 +1,6 @@
 """Sentences as answers: each with its text, its source and its matches."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,6 +14,7 @@ from textmine.toolkit.spelling import fold
 
 # A source line has so many fields, each of up to so many characters.
 _FIELDS_SHOWN, _LONGEST_VALUE = 4, 30
+_TIME = re.compile(r"(?<=^\d{4}-\d\d-\d\d)T[\d:.+Z-]+$")
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,9 @@ class Passage:
     @property
     def source(self) -> str:
         """Its document in a line: the id, the title unless that is this text, and short fields."""
-        values = {n: ", ".join(v) if isinstance(v, list) else v for n, v in self.fields.items()}
-        short = [f"{n} {v}" for n, v in values.items() if len(str(v)) <= _LONGEST_VALUE]
-        titled = any(map(is_title, self.fields)) and self.start
-        short = [named for named in short if not is_title(named.partition(" ")[0])]
+        values = {name: _spelt(value) for name, value in self.fields.items() if not is_title(name)}
+        short = [f"{name} {text}" for name, text in values.items() if len(text) <= _LONGEST_VALUE]
+        titled = len(values) < len(self.fields) and self.start
         copies = [f"{self.copies:,} copies"] * (self.copies > 1)
         return " · ".join([self.id, *[self.title] * bool(titled), *short[:_FIELDS_SHOWN], *copies])
 
@@ -156,6 +157,13 @@ def passages_at(
             )
         )
     return found
+
+
+def _spelt(value: Any) -> str:
+    """A field's value in short: a time is given by its day."""
+    if isinstance(value, float):
+        return f"{value:.3g}" if abs(value) < 100 else f"{value:,.2f}"
+    return ", ".join(value) if isinstance(value, list) else _TIME.sub("", str(value))
 
 
 def _runs(index: Index, positions: Ints) -> list[tuple[int, int]]:

@@ -207,9 +207,8 @@ class _Search:
         """The sentences, or documents, that meet the condition, or else have all the words."""
         if condition := self._query.condition:
             return condition.holders(lambda t: self._holders(self._mentions(t).starts, by_document))
-        return reduce(
-            np.intersect1d, (self._holders(at, by_document) for at in self.terms.values())
-        )
+        each = (self._holders(starts, by_document) for starts in self.terms.values())
+        return reduce(np.intersect1d, each)
 
     @property
     def documents(self) -> int:

@@ -9,6 +9,10 @@ from textmine.toolkit.spelling import fold
 
 # In tokens: how far a verb may stand from its speaker, and how long an apposition may be.
 _REACH, _APPOSITION = 16, 14
+# The lists of verbs that can report speech, and that can stand beside a quotation.
+REPORTING = ("saying", "reporting")
+SPEAKING = (*REPORTING, "speaking")
+_UNFIT = ("Person=1", "Person=2", "Number=Plur", "Mood=Imp", "Tense=Fut", "Voice=Pass", "VBG")
 _NOMINAL = ("PROPN", "NOUN", "ADJ", "DET", "NUM", "X")
 _INSIDE_NAMES = frozenset(["-", "«", "»", "'s", "&", "№"])
 
@@ -29,12 +33,10 @@ class Token(NamedTuple):
     @property
     def is_finite(self) -> bool:
         """Whether it is a verb that could have one other person for its subject."""
-        if self.part not in ("VERB", "AUX") or self.word == self.lemma or "VBG" in self.features:
+        if self.part not in ("VERB", "AUX") or self.word == self.lemma:
             return False
-        others = ("Person=1", "Person=2", "Number=Plur", "Mood=Imp", "Tense=Fut", "Voice=Pass")
-        return self.feature("VerbForm") in (None, "VerbForm=Fin") and self.features.isdisjoint(
-            others
-        )
+        finite = self.feature("VerbForm") in (None, "VerbForm=Fin")
+        return finite and self.features.isdisjoint(_UNFIT)
 
 
 class Tokens(dict[int, Token]):
@@ -185,9 +187,10 @@ class Sentence:
             place = 1 + next((p for p in rest if not self._in_apposition(p)), place)
             if self.at(place - 1).word != "," or place == name[1] + 1:
                 return None
-        elif self.at(place).part in ("NOUN", "CCONJ") and not self._cased:
-            if not self.has("times", [place]):
-                return None
+        elif self.at(place).part in ("NOUN", "CCONJ") and not (
+            self._cased or self.has("times", [place])
+        ):
+            return None
         while not self._interrupts(place) and place - name[1] < _REACH:
             token = self.at(place)
             subject = token.part in ("NOUN", "PROPN") and "Case=Nom" in token.features
@@ -197,7 +200,7 @@ class Sentence:
         verb = self.at(place)
         if not (verb.is_finite and self._agrees(verb, name)):
             return None
-        if not self.is_verb_of(verb, "saying", "reporting", "speaking"):
+        if not self.is_verb_of(verb, *SPEAKING):
             return None
         first, detached = self._lead(first)
         if self.has("negating", [first - 1]):

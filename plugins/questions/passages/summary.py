@@ -23,14 +23,13 @@ from textmine.artifacts import Mentions
 from textmine.toolkit.arrays import Ints, Mask, Vector, ragged_indices
 
 from .copies import count_copies
-from .coverage import Spans, cover, evenly, opening, standing_alone
+from .coverage import Spans, cover, evenly
+from .priors import aboutness, opening, standing_alone
 from .quotations import Speech, is_person, speeches
 from .results import Passage, Passages, Unused, passages_at, several, tokens_in, unused
 
 # Of more sentences than this, an even sample is read.
 _MOST_SENTENCES = 20_000
-# A sentence counts this much more if the term opens it, and so is likely its subject.
-_SUBJECT = 0.8
 # In tokens: the length of a quotation that says something, and is still read at a glance.
 _SHORTEST, _LONGEST = 14, 70
 
@@ -65,10 +64,13 @@ class Summary(Passages):
         scope = several(self.sentences, "sentence")
         scope += f" in {self.documents:,} documents" * (self.documents > 1)
         yield Say(f"{about}: {len(self.passages)} of {scope}", "title")
-        numbered = list(enumerate(self.passages, 1))
-        if self.documents == 1:
-            numbered.sort(key=lambda pair: pair[1].start)
-        yield from (passage.excerpt(number) for number, passage in numbered)
+        if self.documents == 1 and self.passages:
+            # One document is named once, and read in its own order.
+            yield Say(replace(self.passages[0], start=1, copies=1).source, "quiet")
+            in_order = enumerate(sorted(self.passages, key=lambda passage: passage.start), 1)
+            yield from (replace(each.excerpt(number), source="") for number, each in in_order)
+        else:
+            yield from (passage.excerpt(n) for n, passage in enumerate(self.passages, 1))
         if self.quotations:
             found = f"{len(self.quotations)} of {several(self.quoted, 'quotation')}"
             yield Say(f"\nwhat {self.term} said: {found}", "title")
@@ -162,8 +164,7 @@ def _covering(
     sentences = evenly(others if len(others) else sentences, max(_MOST_SENTENCES, top))
     priors = standing_alone(built, lang, sentences) * opening(built, lang, sentences)
     if mentions:
-        first = mentions.starts[mentions.starts.searchsorted(bounds[sentences])]
-        priors *= 1 + _SUBJECT / (1 + (first - bounds[sentences]) / 3)
+        priors *= aboutness(built, lang, sentences, mentions)
     spans = Spans(bounds[sentences], bounds[sentences + 1])
     given = evenly(mentions.starts, _MOST_SENTENCES) if mentions else None
     places, scores = cover(built, lang, spans, priors, top, given)
@@ -186,9 +187,8 @@ def _quotations(
         first, stop = index.document_bounds[speech.row : speech.row + 2].tolist()
         at = int(index.sentence_bounds[speech.sentence])
         near = np.arange(max(at - 600, first), min(at + 600, stop))
-        runs.append(
-            near[0] + index.offsets(near, near + 1)[0].searchsorted([*speech.span, speech.name[1]])
-        )
+        offsets, _ = index.offsets(near, near + 1)
+        runs.append(near[0] + offsets.searchsorted([*speech.span, speech.name[1]]))
     starts, stops, names = np.array(runs).T
     lengths = stops - starts
     priors: Vector = np.minimum(lengths / _SHORTEST, 1) * np.minimum(_LONGEST / lengths, 1) ** 1.5
@@ -201,7 +201,6 @@ def _quotations(
         (start, end), name = speech.span, speech.name
         whole = replace(source, start=start, end=end, text=text[start:end], marks=[name])
         words = " ".join(text[slice(*piece)] for piece in speech.said) or None
-        found.append(
-            Quotation(**vars(whole), speaker=" ".join(text[slice(*name)].split()), words=words)
-        )
+        speaker = " ".join(text[slice(*name)].split())
+        found.append(Quotation(**vars(whole), speaker=speaker, words=words))
     return found
