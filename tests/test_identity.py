@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from textmine.api import Source
 from textmine.errors import UsageError
-from textmine.ingest.inputs import Coverage
+from textmine.ingest.incoming import Coverage
 from textmine.ingest.reconcile import Arrival, reconcile
 
 from .conftest import write

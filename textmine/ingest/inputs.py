@@ -1,14 +1,12 @@
-"""From what the user named to documents: walking folders, opening files, giving ids."""
+"""From the input's files to documents: opening files and archives, and giving ids."""
 
 import os
-import sys
 import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
@@ -26,118 +24,18 @@ from textmine.api import (
     to_record,
 )
 from textmine.errors import InputError, TextmineError, UsageError, choices
-from textmine.ingest.archives import Allowance, member, members, spooled, unpacked
+from textmine.ingest.archives import Allowance, member, members, unpacked
 from textmine.ingest.fields import Cells
+from textmine.ingest.folders import HIDDEN, files_of
+from textmine.ingest.incoming import ZIP, Coverage, Fault, Found, Incoming, Reading, own_suffix
 from textmine.ingest.side_tables import SUFFIXES, FileNames, Row
 from textmine.ingest.titles import titled
-from textmine.output.effects import Effect, current_call, require
+from textmine.output.effects import Effect, require
 from textmine.output.progress import notice
-from textmine.store.folder import SETTINGS, is_workspace
+from textmine.store.folder import SETTINGS
 
-_ZIP = ".zip"
 _DEEPEST_ARCHIVE, _CLAIMED_BYTES = 4, 1 << 16
 _NO_ROW = Row({}, None)
-_HIDDEN = (".", "~$", "__MACOSX")
-
-
-@dataclass(frozen=True, slots=True)
-class Incoming:
-    """A document as read. `named` is false where its id only says which line it was on."""
-
-    id: str
-    text: str
-    label: str | None
-    # The file that it came from, by which a later build knows it again.
-    source: str | None
-    named: bool
-    # Whether it is the whole of its file.
-    whole: bool
-    # Whether it has a place for a label, and that is empty.
-    blank: bool
-    # Its fields as they were found, and the table over which they are typed.
-    cells: Cells
-    # Its text without the title, where one was put before it.
-    body: str | None
-
-
-@dataclass
-class Coverage:
-    """Where a reading looked. `files` says of each whether all of it could be read."""
-
-    folders: list[Path] = field(default_factory=list)
-    files: dict[str | None, bool] = field(default_factory=dict)
-
-    def holds(self, source: str) -> bool:
-        """Whether the file is in a folder that was read."""
-        return any(map(Path(source).is_relative_to, self.folders))
-
-    def lacks(self, source: str | None) -> bool:
-        """Whether a document from this file would have been read, if it were still there."""
-        if source is None or source in self.files:
-            return source is not None and self.files[source]
-        if not self.holds(source):
-            return False
-        try:
-            os.stat(source)
-        except OSError as error:  # A folder that cannot be entered may still hold it.
-            return isinstance(error, FileNotFoundError | NotADirectoryError)
-        return False
-
-
-@dataclass(frozen=True, slots=True)
-class Fault(Skipped):
-    """Input that should have been a document, unlike a stray file in a folder."""
-
-
-@dataclass(frozen=True)
-class _Found:
-    """A file to read. `allowance` and `depth` are those of the archive that it is in."""
-
-    name: str
-    open: Callable[[], AbstractContextManager[IO[bytes]]]
-    origin: str | None
-    label: str | None
-    folder: str | None = None
-    allowance: Allowance | None = None
-    depth: int = 0
-    # Whether the user named it, and not a folder that holds it.
-    named: bool = False
-
-    @property
-    def path(self) -> str:
-        """Where it is, on the disk or in an archive."""
-        return f"{self.origin}/{self.name}" if self.depth else self.origin or ""
-
-
-@dataclass(frozen=True)
-class _Reading:
-    """What the files of one input share."""
-
-    source: Source
-    readers: Mapping[str, Reader]
-    writer_of: Callable[[Path | zipfile.Path], str | None]
-    coverage: Coverage
-    told: Counter[str]
-    # By their paths: what tables say of files, and those tables.
-    described: Mapping[str, Row] = field(default_factory=dict)
-    side_tables: frozenset[str] = frozenset()
-
-    def own_output(self, found: _Found, path: Path | zipfile.Path) -> Skipped | None:
-        """What textmine wrote is no document: it would bring back what was removed."""
-        if writer := self.writer_of(path):
-            self.coverage.files.setdefault(found.origin, True)
-            return Skipped(found.name, f"written by {writer}, and read only when it is named")
-        return None
-
-    def suffix(self, found: _Found) -> str:
-        """`--format` is that of the files in an archive, unless it says "zip"."""
-        suffix, forced = _own_suffix(found), self.source.format
-        if forced and suffix != _ZIP and not (forced == "zip" and found.depth):
-            return f".{forced}"
-        return "" if suffix[1:].isdigit() else suffix
-
-    def knows(self, suffix: str) -> bool:
-        return suffix in self.readers or suffix == _ZIP
 
 
 def read(
@@ -150,16 +48,16 @@ def read(
     if files := not all(isinstance(item, Mapping) for item in source.inputs):
         require(Effect.READS_FILES)
     _check(source, readers)
-    reading = _Reading(source, readers, writer_of, coverage or Coverage(), Counter())
+    reading = Reading(source, readers, writer_of, coverage or Coverage(), Counter())
     if source.text is not None:
-        yield _incoming(Record(source.text), _Found("text", BytesIO, None, None), reading)
+        yield _incoming(Record(source.text), Found("text", BytesIO, None, None), reading)
     seen: set[Path] = set()
     listed = [
-        [] if isinstance(item, Mapping) else list(_listed(item, seen, reading))
+        [] if isinstance(item, Mapping) else list(files_of(item, seen, reading))
         for item in (source.inputs if files else ())
     ]
     reading = _with_side_tables([found for some in listed for found in some], reading)
-    records = _Found("record", BytesIO, None, None)
+    records = Found("record", BytesIO, None, None)
     for number, item in enumerate(source.inputs, 1):
         if isinstance(item, Mapping):
             yield _incoming(to_record(item, source, number), records, reading)
@@ -175,27 +73,12 @@ def read(
                 yield from _among_others(found, reading, Fault)
 
 
-def _listed(
-    item: str | os.PathLike[str], seen: set[Path], reading: _Reading
-) -> Iterator[_Found | Skipped]:
-    if item == "-":
-        with suppress(OSError, ValueError):
-            current_call().reads(os.fstat(sys.stdin.fileno()))
-        yield _Found("stdin", partial(spooled, sys.stdin.buffer), None, None, named=True)
-    elif (path := Path(item).expanduser()).is_dir():
-        yield from _folder(path, seen, reading)
-    elif _first_visit(path, seen):
-        folder = path.resolve().parent.name
-        found = replace(_on_disk(path, path.name, None, folder), named=True)
-        yield found if reading.suffix(found) == _ZIP else replace(found, label=folder)
-
-
-def _with_side_tables(listed: Sequence[_Found | Skipped], reading: _Reading) -> _Reading:
+def _with_side_tables(listed: Sequence[Found | Skipped], reading: Reading) -> Reading:
     """Find the tables that have no text of their own and name the other files."""
-    founds = [found for found in listed if isinstance(found, _Found) and found.origin]
-    tables = [found for found in founds if _own_suffix(found) in SUFFIXES]
+    founds = [found for found in listed if isinstance(found, Found) and found.origin]
+    tables = [found for found in founds if own_suffix(found) in SUFFIXES]
     kinds = reading.readers.keys() - SUFFIXES
-    files = [f for f in founds if _own_suffix(f) not in SUFFIXES and reading.suffix(f) in kinds]
+    files = [f for f in founds if own_suffix(f) not in SUFFIXES and reading.suffix(f) in kinds]
     if not (tables and files):
         return reading
     names, allowance = FileNames([file.path for file in files]), copy(tables[0].allowance)
@@ -203,7 +86,7 @@ def _with_side_tables(listed: Sequence[_Found | Skipped], reading: _Reading) -> 
     probe = replace(reading, source=source, coverage=Coverage())
     texts = {*map(column_key, reading.source.text_columns)}
 
-    def rows(table: _Found) -> Iterator[Row]:
+    def rows(table: Found) -> Iterator[Row]:
         for item in _file(replace(table, allowance=allowance), probe):
             if isinstance(item, Incoming):
                 own = item.text if item.body is None else item.body
@@ -241,10 +124,6 @@ def _with_side_tables(listed: Sequence[_Found | Skipped], reading: _Reading) -> 
     return replace(reading, described=described, side_tables=frozenset(joined))
 
 
-def _own_suffix(found: _Found) -> str:
-    return PurePosixPath(found.name.lower().removesuffix(".gz")).suffix
-
-
 def documents(items: Iterable[Incoming | Skipped]) -> Iterator[Incoming]:
     """For a command that answers for each document, where a gap would misplace later answers."""
     for item in items:
@@ -259,8 +138,8 @@ def documents(items: Iterable[Incoming | Skipped]) -> Iterator[Incoming]:
 def _check(source: Source, readers: Mapping[str, Reader]) -> None:
     if not source.inputs and source.text is None:
         raise UsageError("no input", "name a file, a folder or -, or give --text")
-    if source.format and f".{source.format}" not in (*readers, _ZIP):
-        formats = choices(source.format, (suffix[1:] for suffix in (*readers, _ZIP) if suffix), 30)
+    if source.format and f".{source.format}" not in (*readers, ZIP):
+        formats = choices(source.format, (suffix[1:] for suffix in (*readers, ZIP) if suffix), 30)
         raise UsageError(f'no reader for "{source.format}"', f"the formats are {formats}")
     try:
         "".encode(source.encoding or "utf-8")
@@ -276,73 +155,8 @@ def _check(source: Source, readers: Mapping[str, Reader]) -> None:
             )
 
 
-def _folder(root: Path, seen: set[Path], reading: _Reading) -> Iterator[_Found | Skipped]:
-    if is_workspace(root):
-        raise InputError(f"{root} is a workspace, not documents", "name it with --workspace")
-    reading.coverage.folders.append(root.resolve())
-    # Loose files are of the folder's own class, unless its subfolders are the classes.
-    nested = any(path.is_dir() and _wanted(path) for path in root.iterdir())
-    own = root.resolve().name
-    loose = None if nested else own
-    for path in _walk(root, seen):
-        name = path.relative_to(root).as_posix()
-        if path.is_dir():
-            yield Fault(name, "the folder cannot be listed")
-        elif not path.is_file():
-            yield Skipped(name, "not a regular file")
-        else:
-            label = name.partition("/")[0] if "/" in name else loose
-            found = _on_disk(path, name, label, name.rpartition("/")[0] or own)
-            yield reading.own_output(found, path) or found
-
-
-def _on_disk(path: Path, name: str, label: str | None, folder: str) -> _Found:
-    if path.is_file():
-        return _Found(name, partial(_opened, path), str(path.resolve()), label, folder)
-    return _Found(name, partial(_pipe, path), None, label)
-
-
-def _opened(path: Path) -> IO[bytes]:
-    current_call().reads(path.stat())
-    return path.open("rb")
-
-
-@contextmanager
-def _pipe(path: Path) -> Iterator[IO[bytes]]:
-    with path.open("rb") as stream, spooled(stream) as copy:
-        yield copy
-
-
-def _wanted(path: Path) -> bool:
-    return not (path.name.startswith(_HIDDEN) or is_workspace(path))
-
-
-def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """The files below a folder, and the folders that cannot be listed."""
-    if not _first_visit(folder, seen):
-        return
-    try:
-        paths = sorted(filter(_wanted, folder.iterdir()))
-    except OSError:
-        yield folder
-        return
-    for path in paths:
-        if path.is_dir():
-            yield from _walk(path, seen)
-        elif _first_visit(path, seen):
-            yield path
-
-
-def _first_visit(path: Path, seen: set[Path]) -> bool:
-    """What is named twice, or reached again through a link, is read once."""
-    real = Path(os.path.realpath(path))
-    first = real not in seen
-    seen.add(real)
-    return first
-
-
 def _among_others(
-    found: _Found, reading: _Reading, kind: type[Skipped] = Skipped
+    found: Found, reading: Reading, kind: type[Skipped] = Skipped
 ) -> Iterator[Incoming | Skipped]:
     """A file whose failure costs only itself."""
     if found.path in reading.side_tables:
@@ -365,7 +179,7 @@ def _among_others(
         )
 
 
-def _file(found: _Found, reading: _Reading) -> Iterator[Incoming | Skipped]:
+def _file(found: Found, reading: Reading) -> Iterator[Incoming | Skipped]:
     name, suffix, source = found.name, reading.suffix(found), reading.source
     readers, sound = reading.readers, reading.coverage.files
     if not reading.knows(suffix):
@@ -418,10 +232,10 @@ def _named(error: BaseException, name: str, reader: Reader | None) -> InputError
 
 
 def _archive(
-    found: _Found,
+    found: Found,
     stream: IO[bytes],
     allowance: Allowance,
-    reading: _Reading,
+    reading: Reading,
 ) -> Iterator[Incoming | Skipped]:
     """A zip is read as the folder that it was made from."""
     if found.depth == _DEEPEST_ARCHIVE:
@@ -434,7 +248,7 @@ def _archive(
         files = [
             (path, info)
             for path, info in files
-            if not any(part.startswith(_HIDDEN) for part in path.parts)
+            if not any(part.startswith(HIDDEN) for part in path.parts)
             and not (workspaces and workspaces.intersection(path.parents))
         ]
         wrapped = len({path.parts[0] for path, _ in files}) == 1
@@ -445,14 +259,14 @@ def _archive(
             opener = partial(member, archive, info)
             below = (*PurePosixPath(found.name).parts[:-1], *(folders[wrapped:] or folders))
             name, folder = f"{found.name}/{path}", "/".join(below) or PurePosixPath(found.name).stem
-            inner = _Found(name, opener, found.origin, label, folder, allowance, found.depth + 1)
+            inner = Found(name, opener, found.origin, label, folder, allowance, found.depth + 1)
             listed.append(reading.own_output(inner, root / info.filename) or inner)
         reading = _with_side_tables(listed, reading)
         for item in listed:
             yield from [item] if isinstance(item, Skipped) else _among_others(item, reading)
 
 
-def _incoming(record: Record | Unreadable, found: _Found, reading: _Reading) -> Incoming | Skipped:
+def _incoming(record: Record | Unreadable, found: Found, reading: Reading) -> Incoming | Skipped:
     if not (isinstance(record, Unreadable) or isinstance(getattr(record, "text", None), str)):
         raise TypeError("a reader must yield Records whose text is a string")
     table = f"{found.name}/{record.part}" if record.part else found.name

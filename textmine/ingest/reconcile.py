@@ -11,7 +11,7 @@ from typing import Any
 
 from textmine.ingest.edits import NEARLY_EQUAL, RELATED, is_formulaic, likeness, same_numbers
 from textmine.ingest.fields import FOLDER
-from textmine.ingest.inputs import Coverage
+from textmine.ingest.incoming import Coverage
 from textmine.store.catalogue import Entry
 
 File = tuple[str | None, str]

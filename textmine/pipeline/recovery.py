@@ -13,7 +13,8 @@ import numpy as np
 
 from textmine.api import Reader, Source
 from textmine.errors import TextmineError
-from textmine.ingest.inputs import Incoming, read
+from textmine.ingest.incoming import Incoming
+from textmine.ingest.inputs import read
 from textmine.output.progress import notice
 from textmine.pipeline.shard_writer import text_digest
 from textmine.store.catalogue import Entry

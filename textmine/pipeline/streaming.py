@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from textmine.document import UNDETERMINED, Document, in_batches
 from textmine.errors import PluginError
-from textmine.ingest.inputs import Incoming
+from textmine.ingest.incoming import Incoming
 from textmine.output.progress import notice
 from textmine.pipeline.annotation import BATCH_CHARACTERS, Batch
 from textmine.pipeline.chain import Chain

@@ -8,7 +8,8 @@ from textmine.api import Artifact, Changes, Skipped, Source
 from textmine.errors import InputError, PluginError, WorkspaceError
 from textmine.host import Host
 from textmine.ingest.fields import FieldTables
-from textmine.ingest.inputs import Coverage, read
+from textmine.ingest.incoming import Coverage
+from textmine.ingest.inputs import read
 from textmine.ingest.reconcile import Arrival, reconcile
 from textmine.output.progress import progress
 from textmine.pipeline.building import Building
