@@ -110,9 +110,11 @@ class Search:
         # "apple" is fruit, but a phrase may be typed in any case.
         if found.term.islower() and " " not in text:
             return found
-        marked = map(self._index.marked, {text, found.term})
+        marked = [*map(self._index.marked, {text, found.term})]
+        if not any(len(starts) for starts, _ in marked):
+            return found
         starts, stops = _longest(found[1:3], *marked)
-        passed = found.passed[~np.isin(self._index.term_starts[found.passed], starts)]
+        passed = found.passed[~np.isin(self._index.term_starts[found.passed], starts, kind="table")]
         return _Found(found.term, starts, stops, passed)
 
     def _one(self, text: str) -> _Found:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
-from textmine.api import Corpus, is_title
+from textmine.api import Corpus, is_title, progress
 from textmine.artifacts import Duplicates, Index, Lexicon, Network, Portraits, Space
 from textmine.errors import UsageError, WorkspaceError
 from textmine.host import Host
@@ -70,9 +70,7 @@ class Snapshot:
         def load() -> Index:
             self.require(lang)
             language = self._host.language(lang)
-            artifact = self.artifact(lang, Index.NAME) or self._host.stages[Index.NAME].run(
-                self.corpus(lang)
-            )
+            artifact = self.artifact(lang, Index.NAME) or self._made_now(lang, Index.NAME)
             placed = language.base or self._has_vectors(lang)
             space = self.space(lang) if placed else Space(None, None, language.lemmas)
             return Index(artifact, language, space, partial(self.network, lang))
@@ -101,9 +99,13 @@ class Snapshot:
         """A language's entities and their links, if its documents have any."""
         found = self.artifact(lang, Network.NAME)
         if found and Network.MENTIONS not in found:
-            run = self._host.stages[Network.NAME].run
-            found = self.keep((Network, lang), lambda: run(self.corpus(lang)))
+            found = self.keep((Network, lang), partial(self._made_now, lang, Network.NAME))
         return Network(found) if found else None
+
+    def _made_now(self, lang: str, stage: str) -> Artifact:
+        """What format 1 did not store."""
+        with progress(f"making the {stage}, which `textmine build` would store"):
+            return self._host.stages[stage].run(self.corpus(lang))
 
     def duplicates(self, lang: str) -> Duplicates:
         """A language's documents that repeat an earlier one."""
