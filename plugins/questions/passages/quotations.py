@@ -9,6 +9,7 @@ import numpy as np
 
 from textmine.api import Snapshot
 from textmine.artifacts import Index, Mentions
+from textmine.toolkit.arrays import Ints, Mask
 
 from .coverage import evenly
 from .speakers import REPORTING, SPEAKING, Clause, Sentence, Tokens
@@ -18,7 +19,7 @@ from .wording import words_for
 _PERSONAL, _MOST_MENTIONS = 0.2, 2000
 # Speech is sought within so many characters of its speaker.
 _REACH = 1500
-_DASH = r"(?:[—–]|--?(?=\s)|--)"
+_DASH = r"(?:[—–―─]|--?(?=\s)|--)"
 _SPACE = r"[^\S\n]*\n?[^\S\n]*"
 _OPENERS = {"»": "«", "”": "[“„]", "“": "„", "’": "‘", '"': '"', "'": "['`]"}
 _CLOSERS = {"«": "»", "“": "”", "„": "[“”]", "‘": "’", '"': '"', "'": "'"}
@@ -40,7 +41,10 @@ _THEN_QUOTED = re.compile(
 )
 _THEN_DASHED = re.compile(rf"{_TAIL}(?:(?P<mark>[,.;])[^\S\n]*|:\s*){_DASH}\s*")
 # A turn ends with its paragraph, or where the narrator breaks in.
-_TURN_END = re.compile(rf"""(?<=[.!?…:»"])[^\S\n]*\n|(?<=[,!?…])\s*{_DASH}\s*(?=[а-яёa-z])|\Z""")
+_TURN_END = re.compile(rf"""(?<=[.!?…:»"])\s*\n|\n\s|(?<=[,!?…])\s*{_DASH}\s*(?=[а-яёa-z])|\Z""")
+# A quotation that has a speaker's clause of its own, and a headline that runs into its text.
+_TAGGED = re.compile(rf"""(?<=,["”’'])|,\s*{_DASH}""")
+_HEADLINE = re.compile(r"\n[A-ZА-ЯЁ]")
 _WORD = re.compile(r"\w+")
 
 Span = tuple[int, int]
@@ -63,21 +67,29 @@ class Speech:
 def is_person(index: Index, mentions: Mentions) -> bool:
     if not len(mentions) or "PERSON" not in index.kinds:
         return False
+    return bool(np.mean(_whole_names(index, mentions)[2]) >= _PERSONAL)
+
+
+def _whole_names(index: Index, mentions: Mentions) -> tuple[Ints, Ints, Mask]:
+    """The starts and stops of the terms that hold the mentions, and which are people there."""
     uses = (index.term_starts.searchsorted(mentions.stops - 1, "right") - 1).clip(0)
-    inside = index.term_starts[uses] + index.term_lengths[uses] >= mentions.stops
-    return np.mean(inside & (index.term_kinds[uses] == index.kinds.index("PERSON"))) >= _PERSONAL
+    starts, stops = index.term_starts[uses], index.term_starts[uses] + index.term_lengths[uses]
+    personal = (stops >= mentions.stops) & (index.term_kinds[uses] == index.kinds.index("PERSON"))
+    starts = np.where(personal, np.minimum(starts, mentions.starts), mentions.starts)
+    return starts, np.where(personal, stops, mentions.stops), personal
 
 
 def speeches(built: Snapshot, lang: str, mentions: Mentions) -> Iterator[Speech]:
     """The speech of those mentions that are a speaker's, in the documents' order."""
     index, words, found = built.index(lang), words_for(lang), {}
     tokens, places = Tokens(index), evenly(np.arange(len(mentions)), _MOST_MENTIONS)
+    starts, stops, _ = _whole_names(index, mentions)
     numbers = index.sentences_at(mentions.starts[places])
     for place, number in zip(places.tolist(), numbers.tolist()) if words else ():
         first, stop = index.sentence_bounds[number : number + 2].tolist()
         sentence = Sentence([tokens[type] for type in index.types[first:stop].tolist()], words)
-        start, end = int(mentions.starts[place]) - first, int(mentions.stops[place]) - first
-        if end <= stop - first and (clause := sentence.clause(start, end)):
+        start, end = int(starts[place]) - first, int(stops[place]) - first
+        if start >= 0 and end <= stop - first and (clause := sentence.clause(start, end)):
             found[number, clause.name] = int(mentions.documents[place]), number, sentence, clause
     rows = sorted({row for row, *_ in found.values()})
     texts = dict(zip(rows, built.corpus(lang, rows).texts()))
@@ -92,6 +104,8 @@ def speeches(built: Snapshot, lang: str, mentions: Mentions) -> Iterator[Speech]
             # The speaker's clause is quoted to its end.
             span = span[0], whole[1] if span[1] == tag[1] and _ends(sentence, clause) else span[1]
             yield Speech(row, number, span, name, said)
+        elif _HEADLINE.search(texts[row], *tag):
+            continue
         elif _refers_back(sentence, clause):
             yield Speech(row, number, (previous[0], whole[1]), name, [])
         elif _reports(sentence, clause):
@@ -177,7 +191,9 @@ def _after(window: str, before: str, sentence: Sentence, clause: Clause) -> Span
         return None
     if found is quoted:
         end = _closing(window, found.end(), found["quote"])
-        return (found.start("quote"), end) if end else None
+        if not end or (found["mark"] == "." and _TAGGED.match(window, end)):
+            return None
+        return found.start("quote"), end
     if before[:1] in _CLOSERS and not re.search(f"{_CLOSERS[before[0]]}$", before):
         end = _closing(window, found.end(), before[0])
         return (found.end(), end) if end else None
@@ -206,7 +222,11 @@ def _ends(sentence: Sentence, clause: Clause) -> bool:
 def _refers_back(sentence: Sentence, clause: Clause) -> bool:
     """Whether the sentence before is what was said: "Об этом заявил X"."""
     reporting = sentence.is_verb_of(clause.verb, *REPORTING)
-    return reporting and not clause.first and sentence.has("referring", [0])
+    return (
+        reporting
+        and sentence.has("referring", [0])
+        and not sentence.has("as", range(clause.first - 1, clause.first + 1))
+    )
 
 
 def _reports(sentence: Sentence, clause: Clause) -> bool:

@@ -85,11 +85,8 @@ class Unused:
 
 def unused(built: Snapshot, term: str) -> Unused:
     elsewhere = sum(int(built.index(code).mentioning(term).sum()) for code in built.languages)
-    if (
-        elsewhere
-        or not term.isalpha()
-        or (lang := built.language_of([term])) not in built.languages
-    ):
+    lang = None if elsewhere or not term.isalpha() else built.language_of([term])
+    if lang is None or lang not in built.languages:
         return Unused(term, elsewhere, [])
     near = [] if built.space(lang).find(term) else built.space(lang).suggestions(term)
     return Unused(term, 0, [w for w in near if built.index(lang).keys.get(fold(w)) is not None])

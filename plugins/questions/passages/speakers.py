@@ -12,7 +12,17 @@ _REACH, _APPOSITION = 16, 14
 # The lists of verbs that can report speech, and that can stand beside a quotation.
 REPORTING = ("saying", "reporting")
 SPEAKING = (*REPORTING, "speaking")
-_UNFIT = ("Person=1", "Person=2", "Number=Plur", "Mood=Imp", "Tense=Fut", "Voice=Pass", "VBG")
+# The tags of verb forms that no one other person is the subject of.
+_UNFIT = [
+    "Person=1",
+    "Person=2",
+    "Number=Plur",
+    "Gender=Neut",
+    "Mood=Imp",
+    "Tense=Fut",
+    "Voice=Pass",
+    "VBG",
+]
 _NOMINAL = ("PROPN", "NOUN", "ADJ", "DET", "NUM", "X")
 _INSIDE_NAMES = frozenset(["-", "«", "»", "'s", "&", "№"])
 
@@ -95,32 +105,28 @@ class Sentence:
 
     def clause(self, start: int, stop: int) -> Clause | None:
         """The clause in which the name that has these tokens speaks."""
-        while self._continues_name(stop):
-            stop += 1
-        while self._continues_name(start - 1) or self.has("titles", [start - 1]):
+        while self.has("titles", [start - 1]):
             start -= 1
         if self.at(start - 1).word == "." and self.has("titles", [start - 2]):
             start -= 2
         if self.at(stop).word in ("'s", "'", "-") and self.at(stop + 1).is_word:
             return None
-        first, name = start, (start, stop)
+        first, name, after = start, (start, stop), self._after(stop)
         while self._describes(first - 1):
             first -= 1
         for place in range(max(first - 2, 0), start - 1):
-            if self.has("citing", [place]) and self.at(stop).word in (",", ".", ""):
-                return Clause(place, stop, name, "cited")
+            if self.has("citing", [place]) and self.at(after).word in (",", ".", ""):
+                return Clause(place, after, name, "cited")
         if self._is_governed(first, start) or not self._is_nominative(start, stop):
             return None
         if not start and self.at(stop).word == ":":
             return Clause(0, stop, name, "headline")
         return self._verb_first(name) or self._name_first(first, name)
 
-    def _continues_name(self, place: int) -> bool:
-        token = self.at(place)
-        # Where there are cases, an organisation may stand right before its spokesman.
-        if token.feature("Case") and "Animacy=Anim" not in token.features:
-            return False
-        return token.part == "PROPN" and token.is_capitalised and not self.has("times", [place])
+    def _after(self, stop: int) -> int:
+        """The place after a name, and after its other spelling in brackets."""
+        closing = (place + 1 for place in range(stop, stop + 8) if self.at(place).word == ")")
+        return next(closing, stop) if self.at(stop).word == "(" else stop
 
     def _describes(self, place: int) -> bool:
         token = self.at(place)
@@ -138,7 +144,9 @@ class Sentence:
     def _is_nominative(self, start: int, stop: int) -> bool:
         last = self.tokens[stop - 1]
         if case := last.feature("Case"):
-            return case == "Case=Nom" and self.at(start - 1).word != "и"
+            # The tagger often errs on a rare name, which the verb before it then decides.
+            bare = last.word == last.lemma and self.at(start - 1).part in ("VERB", "ADV")
+            return (case == "Case=Nom" or bare) and self.at(start - 1).word != "и"
         return True
 
     def _agrees(self, verb: Token, name: tuple[int, int]) -> bool:
@@ -150,6 +158,8 @@ class Sentence:
         token = self.at(place)
         if not token.is_word:
             return token.word not in _INSIDE_NAMES and not (token.word == '"' and self._cased)
+        if "VerbForm=Conv" in token.features:
+            return False
         if token.part == "PRON":
             return token.feature("Case") in (None, "Case=Nom")
         return token.part in ("VERB", "SCONJ") or self.has("negating", [place])
@@ -162,13 +172,15 @@ class Sentence:
         place = name[0] - 1
         while not self._interrupts(place) and name[0] - place < _REACH:
             place -= 1
-        verb, following = self.at(place), self.at(name[1])
+        verb, following = self.at(place), self.at(stop := self._after(name[1]))
         if not verb.is_finite or self.is_verb_of(verb, "transitive", "thinking"):
             return None
         if not self._agrees(verb, name) or following.part in ("VERB", "AUX"):
             return None
         first, detached = self._lead(place)
-        if not self._cased and (first < place or not detached or following.part == "NOUN"):
+        if not self._cased and (
+            first < place or not detached or following.part in ("NOUN", "PROPN")
+        ):
             return None
         lead = self.tokens[first:place]
         # "Он сказал Мелани", and "суд заявил" before a name that does not decline.
@@ -176,18 +188,18 @@ class Sentence:
             return None
         if self.has("negating", range(first - 1, place)):
             return None
-        return Clause(first, name[1], name, "verb first", verb, detached)
+        return Clause(first, stop, name, "verb first", verb, detached)
 
     def _name_first(self, first: int, name: tuple[int, int]) -> Clause | None:
-        place = name[1]
+        place = after = self._after(name[1])
         if self.at(place).word == "," and self.has("relative", [place + 1]):
             place += 2
         elif self.at(place).word == ",":
             rest = range(place + 1, place + _APPOSITION)
             place = 1 + next((p for p in rest if not self._in_apposition(p)), place)
-            if self.at(place - 1).word != "," or place == name[1] + 1:
+            if self.at(place - 1).word != "," or place == after + 1:
                 return None
-        elif self.at(place).part in ("NOUN", "CCONJ") and not (
+        elif self.at(place).part in ("NOUN", "PROPN", "CCONJ") and not (
             self._cased or self.has("times", [place])
         ):
             return None
