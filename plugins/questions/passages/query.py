@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -47,8 +47,9 @@ class Node:
         def of(part: "Node | str") -> Ints:
             return having(part) if isinstance(part, str) else part.holders(having)
 
-        found = reduce(np.intersect1d if self.every else np.union1d, map(of, self.parts))
-        return reduce(np.setdiff1d, map(of, self.barred), found)
+        both = partial(np.intersect1d, assume_unique=True)
+        found = reduce(both if self.every else np.union1d, map(of, self.parts))
+        return reduce(partial(np.setdiff1d, assume_unique=True), map(of, self.barred), found)
 
     def terms(self) -> Iterator[str]:
         """Those that it asks for, and not those that it bars."""

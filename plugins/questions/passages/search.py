@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from pathlib import Path
 from typing import Annotated
 
@@ -91,15 +91,15 @@ def search(
     passages.sort(key=lambda passage: -passage.score)
     used = {term for each in searches for term, found in each.terms.items() if len(found)}
     lacking = [term for term in max(searches, key=lambda s: len(s.best)).terms if term not in used]
-    in_full = sum(len(each.meeting(each.by_document)) for each in searches)
-    in_documents = sum(len(each.meeting(by_document=True)) for each in searches)
+    in_full = sum(len(each.met) for each in searches)
+    scattered = 0 if in_full else sum(len(each.meeting(by_document=True)) for each in searches)
     return Found(
         passages,
         parsed.text,
         selection.title,
         None if documents else in_full,
-        in_documents if documents else sum(each.documents for each in searches),
-        0 if in_full else in_documents,
+        sum(each.documents for each in searches),
+        scattered,
         len(best) > top,
         [unused(built, term) for term in lacking[:_MOST_UNUSED]],
     )
@@ -119,7 +119,7 @@ class _Search:
     ) -> None:
         self._built, self._selection, self._lang, self._query = built, selection, lang, query
         self._index, self._mask = built.index(lang), selection.mask(lang)
-        self.by_document = by_document
+        self._by_document = by_document
         self._found: dict[str, Mentions] = {}
         self._rankings: list[Ranked] = []
         self.best: dict[int, float] = {}
@@ -138,12 +138,12 @@ class _Search:
         Those that have a plain query word for word come before the others.
         """
         condition, words = self._query.condition, self._query.words
-        if condition and self.by_document:
+        if condition and self._by_document:
             starts = np.concatenate([self._mentions(term).starts for term in condition.terms()])
-            starts = starts[np.isin(self._index.documents_at(starts), self.meeting(True))]
+            starts = starts[np.isin(self._index.documents_at(starts), self.met)]
             yield np.unique(self._index.sentences_at(starts)), 0, 1
         elif condition:
-            yield self.meeting(False), 0, 1
+            yield self.met, 0, 1
         elif " " in words and len(words) <= LONGEST_TERM and len(self._mentions(words)):
             yield self._holders(self._mentions(words).starts, False), 0.5, 0.5
             yield None, 0, 0.5
@@ -172,7 +172,7 @@ class _Search:
 
     def _keys(self, sentences: Ints) -> list[int]:
         """What is the same for copies."""
-        if self.by_document:
+        if self._by_document:
             return self._originals[self._rows(sentences)].tolist()
         return fingerprints(self._index, sentences)
 
@@ -201,19 +201,23 @@ class _Search:
 
     def _holders(self, positions: Ints, by_document: bool) -> Ints:
         numbers = (self._index.documents_at if by_document else self._index.sentences_at)(positions)
-        return numbers[np.diff(numbers, prepend=-1) > 0]
+        return _distinct(numbers)
 
     def meeting(self, by_document: bool) -> Ints:
         """The sentences, or documents, that meet the condition, or else have all the words."""
         if condition := self._query.condition:
             return condition.holders(lambda t: self._holders(self._mentions(t).starts, by_document))
         each = (self._holders(starts, by_document) for starts in self.terms.values())
-        return reduce(np.intersect1d, each)
+        return reduce(partial(np.intersect1d, assume_unique=True), each)
+
+    @cached_property
+    def met(self) -> Ints:
+        """What meets the query in full, of what is listed."""
+        return self.meeting(self._by_document)
 
     @property
     def documents(self) -> int:
-        """How many documents have a sentence that meets the query."""
-        return len(np.unique(self._rows(self.meeting(False))))
+        return len(self.met if self._by_document else _distinct(self._rows(self.met)))
 
     def passages(self, chosen: list[int], context: int) -> list[Passage]:
         if not chosen:
@@ -228,14 +232,18 @@ class _Search:
             loose = [] if self._query.is_exact else [self._rankings[0].matched(sentence)]
             matched.append(np.concatenate(own + loose))
         rows = self._rows(sentences)
-        if self.by_document:
+        if self._by_document:
             copies = np.bincount(self._originals[self._mask])[self._originals[rows]].tolist()
         else:
             copies = count_copies(index, sentences, self._mask)
         scores, place = [self.best[n] for n in chosen], (self._built, self._selection, self._lang)
         found = passages_at(*place, sentences, scores, matched, copies=copies, context=context)
-        if not self.by_document:
+        if not self._by_document:
             return found
         having = np.unique(index.sentences_at(np.concatenate([*self.terms.values()])))
         counts = Counter(self._rows(np.union1d(having, sentences)).tolist())
         return [BestPassage(**vars(p), matching=counts[r]) for p, r in zip(found, rows.tolist())]
+
+
+def _distinct(rising: Ints) -> Ints:
+    return rising[np.diff(rising, prepend=-1) > 0]

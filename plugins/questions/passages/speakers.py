@@ -1,5 +1,6 @@
 """Whether a sentence has a name speak: "said X", "X told us that", "according to X"."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -13,16 +14,7 @@ _REACH, _APPOSITION = 16, 14
 REPORTING = ("saying", "reporting")
 SPEAKING = (*REPORTING, "speaking")
 # The tags of verb forms that no one other person is the subject of.
-_UNFIT = [
-    "Person=1",
-    "Person=2",
-    "Number=Plur",
-    "Gender=Neut",
-    "Mood=Imp",
-    "Tense=Fut",
-    "Voice=Pass",
-    "VBG",
-]
+_UNFIT = re.compile("Person=[12]|Number=Plur|Gender=Neut|Mood=Imp|Tense=Fut|Voice=Pass|VBG")
 _NOMINAL = ("PROPN", "NOUN", "ADJ", "DET", "NUM", "X")
 _INSIDE_NAMES = frozenset(["-", "«", "»", "'s", "&", "№"])
 
@@ -46,7 +38,7 @@ class Token(NamedTuple):
         if self.part not in ("VERB", "AUX") or self.word == self.lemma:
             return False
         finite = self.feature("VerbForm") in (None, "VerbForm=Fin")
-        return finite and self.features.isdisjoint(_UNFIT)
+        return finite and not any(map(_UNFIT.fullmatch, self.features))
 
 
 class Tokens(dict[int, Token]):
