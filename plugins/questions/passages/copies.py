@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from textmine.api import Snapshot
 from textmine.artifacts import Index
 from textmine.toolkit.arrays import Ints, Mask, gather
 from textmine.toolkit.spelling import fold
@@ -19,12 +20,16 @@ def fingerprints(index: Index, sentences: Ints) -> list[int]:
     return [hash(forms[a:b].tobytes()) for a, b in zip(bounds.tolist(), bounds[1:].tolist())]
 
 
-def count_copies(index: Index, sentences: Ints, documents: Mask) -> list[int]:
+def count_copies(built: Snapshot, lang: str, sentences: Ints, documents: Mask) -> list[int]:
     """How often each sentence stands in these documents. Its rarest token leads to its copies."""
+    index = built.index(lang)
+    uses = built.keep(
+        ("lemma uses", lang), lambda: np.bincount(index.type_lemmas, index.type_counts)
+    )
     bounds, keys, lengths = index.sentence_bounds, set(), set()
     for sentence in sentences.tolist():
         types = index.types[bounds[sentence] : bounds[sentence + 1]]
-        rarest = index.forms[types[index.type_counts[types].argmin()]]
+        rarest = index.forms[types[uses[index.type_lemmas[types]].argmin()]]
         keys.add(index.keys.get(fold(rarest)))
         lengths.add(len(types))
     types = index.types_of(np.array([*keys - {None}], np.int64))

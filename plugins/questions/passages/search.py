@@ -11,8 +11,10 @@ import numpy as np
 
 from textmine.api import Limits, Say, Selection, Snapshot, Top, View, Workspace, command
 from textmine.artifacts import Mentions
+from textmine.artifacts.phrases import PhraseMatcher
 from textmine.artifacts.space import LONGEST_TERM
 from textmine.toolkit.arrays import Ints
+from textmine.toolkit.spelling import fold
 
 from .copies import count_copies, fingerprints
 from .query import Query, parse
@@ -123,6 +125,7 @@ class _Search:
         self._found: dict[str, Mentions] = {}
         self._rankings: list[Ranked] = []
         self.best: dict[int, float] = {}
+        self._phrase = self._word_for_word()
         self._seen: set[int] = set()
         for allowed, floor, share in self._tiers():
             self._take(allowed, floor, share, top + 1)
@@ -132,25 +135,35 @@ class _Search:
             self._found[term] = self._index.find(term, self._mask)
         return self._found[term]
 
+    def _word_for_word(self) -> Mentions | None:
+        """Where a plain query's words stand in a row, or where its signs do."""
+        index, words = self._index, self._query.words
+        if self._query.condition or words.isalnum() or len(words) > LONGEST_TERM:
+            return None
+        language = self._built.corpus(self._lang, []).language
+        matcher = PhraseMatcher(index, language, self._built.portraits(self._lang).space)
+        starts, stops = matcher.spans(fold(language.script(words)))
+        kept = np.argsort(starts, kind="stable")
+        kept = kept[self._mask[index.documents_at(starts[kept])]]
+        return Mentions(words, starts[kept], stops[kept], index.documents_at(starts[kept]), {})
+
     def _tiers(self) -> Iterator[tuple[Ints | None, float, float]]:
         """The sentences to rank, and the part of the range of scores that they get.
 
         Those that have a plain query word for word come before the others.
         """
-        condition, words = self._query.condition, self._query.words
+        condition = self._query.condition
         if condition and self._by_document:
             starts = np.concatenate([self._mentions(term).starts for term in condition.terms()])
             starts = starts[np.isin(self._index.documents_at(starts), self.met)]
             yield np.unique(self._index.sentences_at(starts)), 0, 1
         elif condition:
             yield self.met, 0, 1
-        elif " " in words and len(words) <= LONGEST_TERM and len(self._mentions(words)):
-            yield self._holders(self._mentions(words).starts, False), 0.5, 0.5
+        elif self._phrase:
+            yield self._holders(self._phrase.starts, False), 0.5, 0.5
             yield None, 0, 0.5
-        elif any(map(str.isalnum, words)):
-            yield None, 0, 1
         else:
-            yield self._holders(self._mentions(words).starts, False), 0, 1
+            yield None, 0, 1
 
     def _take(self, allowed: Ints | None, floor: float, share: float, wanted: int) -> None:
         """Add the best sentences that are no copies, ranking ever more until there are enough."""
@@ -224,8 +237,7 @@ class _Search:
             return []
         index, sentences, condition = self._index, np.array(chosen), self._query.condition
         exact = [self._mentions(term) for term in condition.terms()] if condition else []
-        # A plain query may be a phrase or a sign.
-        exact += [self._found[words]] if (words := self._query.words) in self._found else []
+        exact += [self._phrase] if self._phrase else []
         matched = []
         for sentence in chosen:
             own = [tokens_in(index, sentence, mentions) for mentions in exact]
@@ -235,7 +247,7 @@ class _Search:
         if self._by_document:
             copies = np.bincount(self._originals[self._mask])[self._originals[rows]].tolist()
         else:
-            copies = count_copies(index, sentences, self._mask)
+            copies = count_copies(self._built, self._lang, sentences, self._mask)
         scores, place = [self.best[n] for n in chosen], (self._built, self._selection, self._lang)
         found = passages_at(*place, sentences, scores, matched, copies=copies, context=context)
         if not self._by_document:

@@ -172,7 +172,7 @@ def _covering(
     matched = [tokens_in(index, n, mentions) for n in chosen.tolist()] if mentions else []
     scope = np.zeros(len(index), bool)
     scope[index.documents_at(bounds[every])] = True
-    copies = count_copies(index, chosen, scope)
+    copies = count_copies(built, lang, chosen, scope)
     return passages_at(built, selection, lang, chosen, scores, matched, copies=copies)
 
 
