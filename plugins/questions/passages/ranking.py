@@ -16,7 +16,7 @@ from .matching import Matcher, Word
 from .shortlist import FirstPass
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
-SHORTLIST = 150
+SHORTLIST, _LEADING = 150, 10
 # A score of this is shown as one half, and one that is higher by the second as 0.73.
 _MIDDLE, _SPREAD = 15, 6
 
@@ -69,10 +69,16 @@ def rank(
         first = FirstPass(index, wording.words)
         found, rough = first.best(documents, sentences, max(top, SHORTLIST))
     if wording.words and len(found):
-        candidates = Candidates(matcher, question, wording, first, found[:SHORTLIST])
+        listed, rest = found[:SHORTLIST], found[SHORTLIST:]
+        if question.kind and sentences is None:
+            # An answer may have none of its question's words, and stand beside them.
+            listed = np.r_[listed, np.setdiff1d(first.beside(listed[:_LEADING]), listed)]
+        candidates = Candidates(matcher, question, wording, first, listed)
         fine = weighed(candidates.features(), "ranking")
-        rest = fine.min() + rough[SHORTLIST:] - rough[:SHORTLIST][-1]
-        order = np.argsort(-(raw := np.r_[fine, rest]), kind="stable")
+        kept = ~np.isin(rest, listed)
+        below = fine.min() + rough[SHORTLIST:][kept] - rough[:SHORTLIST][-1]
+        found, raw = np.r_[listed, rest[kept]], np.r_[fine, below]
+        order = np.argsort(-raw, kind="stable")
         found, scores = found[order], 1 / (1 + np.exp((_MIDDLE - raw[order]) / _SPREAD))
     bounds = index.sentence_bounds
     return Ranked(found[:top], scores[:top], question, wording.words, candidates, bounds)

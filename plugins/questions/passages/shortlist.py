@@ -12,7 +12,7 @@ from .matching import Word
 
 _K1, _B = 1.5, 0.75
 # What the neighbouring sentences and the document count for, beside the sentence.
-_BESIDE, _DOCUMENT = 0.15, 1.5
+_NEAR, _BESIDE, _DOCUMENT = 2, 0.1, 1.5
 # Two words make a phrase if the second starts within so many tokens of the first.
 _PHRASE = 3
 
@@ -53,16 +53,24 @@ class FirstPass:
 
     def best(self, documents: Mask, sentences: Ints | None, top: int) -> tuple[Ints, Vector]:
         """The best sentences of these documents, and of these sentences, with their scores."""
-        index, sums = self._index, np.zeros(self._size + 1, np.float32)
-        for idf, postings in zip(self.idf / self.idf.sum(), self.postings):
-            sums[postings.sentences] += idf * postings.strengths
+        index, sums = self._index, np.zeros(self._size + _NEAR, np.float32)
+        shares = self.idf / self.idf.sum()
+        for share, postings in zip(shares, self.postings):
+            sums[postings.sentences] += share * postings.strengths
         found = np.flatnonzero(sums > 0) if sentences is None else np.asarray(sentences, np.int64)
         rows = index.documents_at(index.sentence_bounds[found])
         found, rows = found[documents[rows]], rows[documents[rows]]
-        beside = sums[found - 1] + sums[found + 1]
+        beside = sum(sums[found - step] + sums[found + step] for step in range(1, _NEAR + 1))
         scores = sums[found] + _BESIDE * beside + _DOCUMENT * self.bm25[rows]
         best = top_k(scores, top)
         return found[best], scores[best]
+
+    def beside(self, sentences: Ints) -> Ints:
+        """The sentences just before and after these in their documents."""
+        index, near = self._index, sentences[:, None] + np.array([-1, 1, 2])
+        rows = index.documents_at(index.sentence_bounds[near.clip(0, self._size)])
+        own = index.documents_at(index.sentence_bounds[sentences])
+        return np.unique(near[(rows == own[:, None]) & (near >= 0)])
 
     def phrases(self, rows: Ints) -> Vector:
         """These documents' BM25 for the query's pairs of words, where they stand in that order."""
