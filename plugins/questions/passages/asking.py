@@ -6,38 +6,43 @@ from pathlib import Path
 
 from textmine.api import language_data
 
-NEVER = "(?!)"
+_LONGEST = 1000
+_LISTS = ("idle", "interrogatives", "conjunctions", "pronouns")
 
 
 @dataclass(frozen=True)
 class Asked:
-    """A question's `text` without its frame, and the `kind` of answer that it wants.
+    """A question's `text` without its frame, and the `kind` of answer that it wants, if any.
 
     `entities` are the types that such an answer has, and `cues` matches the lemmas that come with
-    one. `idle` lemmas serve only to ask.
+    one. `lemmas` has the language's lists of words.
     """
 
     text: str
-    kind: str = ""
-    entities: tuple[str, ...] = ()
-    cues: str = NEVER
-    idle: frozenset[str] = frozenset()
+    kind: str
+    entities: list[str]
+    cues: str
+    lemmas: dict[str, frozenset[str]]
 
 
 def asked(text: str, lang: str) -> Asked:
     """The rule that fits earliest in the question decides, and of those the first listed."""
     path = Path(__file__).with_name(f"asking.{lang}.toml")
-    if not path.exists():
-        return Asked(text)
-    rules, text = language_data(path), " ".join(text.split())
-    text = re.sub(rf"(?ix)^(?:{rules['frame']})\b(?=.*\w)", "", text).strip()
+    rules, text = language_data(path) if path.exists() else {}, " ".join(text.split())[:_LONGEST]
+    if rules:
+        text = re.sub(rf"(?ix)^(?:{rules['frame']})\b(?=.*\w)", "", text).strip()
     fits = [
         (match.start(), place)
-        for place, rule in enumerate(rules["rule"])
+        for place, rule in enumerate(rules.get("rule", ()))
         if (match := re.search(rf"(?ix)\b(?:{rule['asks']})(?!\w)", text.replace("ё", "е")))
     ]
-    if not fits:
-        return Asked(text)
-    rule = rules["rule"][min(fits)[1]]
-    idle = frozenset(f"{rules['idle']} {rule.get('idle', '')}".split())
-    return Asked(text, rule["kind"], tuple(rule.get("entities", ())), rule.get("cues", NEVER), idle)
+    rule = rules["rule"][min(fits)[1]] if fits else {}
+    lists = {name: rules.get(name, "").split() for name in _LISTS}
+    lists["idle"] = lists["idle"] + rule.get("idle", "").split() if rule else []
+    return Asked(
+        text,
+        rule.get("kind", ""),
+        rule.get("entities", []),
+        rule.get("cues", ""),
+        {name: frozenset(lemmas) for name, lemmas in lists.items()},
+    )

@@ -10,10 +10,11 @@ from operator import eq
 import numpy as np
 
 from textmine.api import Snapshot
+from textmine.artifacts import Index
 from textmine.artifacts.phrases import PhraseMatcher
 from textmine.artifacts.portraits import RAREST
 from textmine.artifacts.space import LONGEST_TERM, Term
-from textmine.toolkit.arrays import Ints, Vector, top_k
+from textmine.toolkit.arrays import Ints, Mask, Vector, top_k
 from textmine.toolkit.spelling import fold
 
 _WORD = re.compile(r"\d+(?:[.,:]\d+)+|[#@]?\*?[^\W_](?:[^\W_]|\*)*(?:[+#]+(?!\w))?")
@@ -51,15 +52,21 @@ class Word:
         last = self.starts.searchsorted(positions.astype(self.starts.dtype), "right") - 1
         return self.strengths[last] * ((last >= 0) & (self.stops[last] > positions))
 
+    def is_in(self, documents: Mask, index: Index) -> bool:
+        """Whether these documents have the word itself, and not only others like it."""
+        own = (self.strengths == 1) | (index.type_lemmas[index.types[self.starts]] == self.row)
+        return bool(documents[index.documents_at(self.starts[own])].any())
+
 
 @dataclass(frozen=True)
 class Wording:
     """`words` are those that carry meaning, each once.
 
-    `rows` has the lemma's row of every word as typed, and `places` its place in `words`, or -1.
+    Every word as typed has a lemma, that lemma's row in the index, and a place in `words`, or -1.
     """
 
     words: list[Word]
+    lemmas: list[str]
     rows: Ints
     places: Ints
 
@@ -71,6 +78,7 @@ class Matcher:
         self.index, self.portraits = built.index(lang), built.portraits(lang)
         self.language, self._space = built.corpus(lang, []).language, self.portraits.space
         self._lemma = lru_cache(1024)(PhraseMatcher(self.index, self.language, self._space).lemma)
+        self.lemma_counts = np.bincount(self.index.type_lemmas, self.index.type_counts)
         self._word = lru_cache(256)(self._word_of)
 
     def read(self, text: str, idle: frozenset[str], loosely: bool = False) -> Wording:
@@ -95,6 +103,7 @@ class Matcher:
         places = {lemma: place for place, lemma in enumerate(kept)}
         return Wording(
             list(kept.values()),
+            lemmas,
             np.array([self._row(lemma) for lemma in lemmas], int),
             np.array([places.get(lemma, -1) for lemma in lemmas], int),
         )

@@ -61,7 +61,7 @@ def rank(
     terms however far they are. A larger `top` only adds to the end.
     """
     matcher, question = built.keep((Matcher, lang), lambda: Matcher(built, lang)), asked(text, lang)
-    index, wording = matcher.index, matcher.read(question.text, question.idle, loosely)
+    index, wording = matcher.index, matcher.read(question.text, question.lemmas["idle"], loosely)
     found = np.asarray([] if sentences is None else sentences, np.int64)
     found = found[documents[index.documents_at(index.sentence_bounds[found])]]
     scores, candidates = np.zeros(len(found)), None
@@ -74,7 +74,7 @@ def rank(
             # An answer may have none of its question's words, and stand beside them.
             listed = np.r_[listed, np.setdiff1d(first.beside(listed[:_LEADING]), listed)]
         candidates = Candidates(matcher, question, wording, first, listed)
-        fine = weighed(candidates.features(), "ranking")
+        fine = weighed(candidates.features, "ranking")
         kept = ~np.isin(rest, listed)
         below = fine.min() + rough[SHORTLIST:][kept] - rough[:SHORTLIST][-1]
         found, raw = np.r_[listed, rest[kept]], np.r_[fine, below]
@@ -87,4 +87,4 @@ def rank(
 def weighed(features: Mapping[str, Any], table: str) -> Any:
     """The sum of features by a table of `weights.toml`."""
     weights = language_data(WEIGHTS)[table]
-    return sum(weights.get(name.replace(".", "_"), 0) * values for name, values in features.items())
+    return sum(weights.get(name, 0) * values for name, values in features.items())
