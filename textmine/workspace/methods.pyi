@@ -37,6 +37,7 @@ from textmine.plugins.questions.geometry.equations import Equation
 from textmine.plugins.questions.geometry.maps import Map, Walk
 from textmine.plugins.questions.geometry.relations import Distances, Opposites, Relation
 from textmine.plugins.questions.geometry.sentences import Grammar
+from textmine.plugins.questions.passages.ask import Answer
 from textmine.plugins.questions.passages.search import Found
 from textmine.plugins.questions.passages.summary import Summary
 from textmine.plugins.questions.report.page import Report
@@ -574,6 +575,14 @@ class Methods:
         out: str | PathLike[str] | None = ...,
         lang: str | None = ...,
     ) -> Ranks: ...
+    def ask(
+        self,
+        *question: str | Iterable[str],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
+        top: int = ...,
+        lang: str | None = ...,
+    ) -> Answer: ...
     def search(
         self,
         *query: str | Iterable[str],

@@ -18,11 +18,15 @@ from textmine.api import (
     Workspace,
     command,
 )
-from textmine.toolkit.arrays import Mask
+from textmine.artifacts import Index
+from textmine.toolkit.arrays import Ints, Mask
 
 from .answers import answer_span
-from .ranking import Ranked, rank, weighed
-from .results import Passage, passages_at
+from .copies import count_copies, fingerprints
+from .ranking import SHORTLIST, Ranked, rank, weighed
+from .results import Passage, Unused, passages_at, unused
+
+_MOST_UNUSED = 8
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class Answer(Result):
     answer: str | None
     passages: list[Passage]
     confidence: float
-    unused: list[str]
+    unused: list[Unused]
     answer_start: int | None = None
     answer_end: int | None = None
 
@@ -47,9 +51,7 @@ class Answer(Result):
             yield Say(self.answer, "title")
         elif not self.found:
             yield Say("the documents do not seem to answer this", "title")
-        if self.unused:
-            named = ", ".join(f'"{word}"' for word in self.unused)
-            yield Say(f"they never use {named}" if not self.found else f"no document has {named}")
+        yield from (word.view() for word in self.unused)
         if self.passages and not self.found:
             yield Say("the nearest sentences:", "quiet")
         for number, passage in enumerate(self.passages, 1):
@@ -73,30 +75,62 @@ def ask(
     built, text = workspace.built, " ".join(map(str, question))
     if not any(map(str.isalnum, text)):
         raise UsageError("the question has no words", 'ask one such as "who founded the company?"')
-    answers = (_answer(built, selection, lang, text, top) for lang in selection.languages)
-    return max(answers, key=lambda answer: (answer.confidence, -len(answer.unused)))
+    readings = [_Reading.of(built, selection.mask(c), c, text, top) for c in selection.languages]
+    reading = max(readings, key=lambda each: (each.confidence, -len(each.lacking)))
+    lang, ranked, found = reading.lang, reading.ranked, reading.confidence > 0.5
+    index, documents = built.index(lang), selection.mask(lang)
+    while len(kept := _distinct(index, ranked)[:top]) < top and len(ranked.sentences) >= top:
+        deeper = rank(built, lang, text, documents=documents, top=8 * len(ranked.sentences))
+        if len(deeper.sentences) <= len(ranked.sentences):
+            break
+        ranked = deeper
+    sentences = ranked.sentences[kept]
+    passages = passages_at(
+        built,
+        selection,
+        lang,
+        sentences,
+        ranked.scores[kept],
+        [ranked.matched(sentence) for sentence in sentences],
+        copies=count_copies(index, sentences, documents) if len(kept) else (),
+    )
+    lacking = [w for w in reading.lacking if all(w in each.lacking for each in readings)]
+    named = [unused(built, word) for word in lacking[:_MOST_UNUSED]]
+    answer = Answer(found, None, passages, reading.confidence, named)
+    if not (span := found and answer_span(built, lang, ranked)):
+        return answer
+    (start, end), first = span, passages[0]
+    quoted = first.text[start - first.start : end - first.start]
+    return replace(answer, answer=quoted, answer_start=start, answer_end=end)
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """The question in one language's documents, which lack some of its words."""
+
+    lang: str
+    ranked: Ranked
+    confidence: float
+    lacking: list[str]
+
+    @classmethod
+    def of(cls, built: Snapshot, documents: Mask, lang: str, text: str, top: int) -> "_Reading":
+        ranked = rank(built, lang, text, documents=documents, top=top + SHORTLIST)
+        lacking = [w.text for w in ranked.words if not w.is_in(documents, built.index(lang))]
+        if not ranked.candidates:
+            ranked = rank(built, lang, text, documents=documents, top=top + SHORTLIST, loosely=True)
+            return cls(lang, ranked, 0.0, lacking)
+        odds = weighed(evidence(built, lang, ranked, documents), "found")
+        return cls(lang, ranked, float(1 / (1 + np.exp(-odds))), lacking)
 
 
 def evidence(built: Snapshot, lang: str, ranked: Ranked, documents: Mask) -> dict[str, float]:
     """What says whether the first sentence answers the question."""
     assert ranked.candidates
-    unused = [not word.is_in(documents, built.index(lang)) for word in ranked.words]
-    return ranked.candidates.evidence(ranked.sentences[0], np.array(unused))
+    lacking = [not word.is_in(documents, built.index(lang)) for word in ranked.words]
+    return ranked.candidates.evidence(ranked.sentences[0], np.array(lacking))
 
 
-def _answer(built: Snapshot, selection: Selection, lang: str, text: str, top: int) -> Answer:
-    index, documents = built.index(lang), selection.mask(lang)
-    ranked, confidence = rank(built, lang, text, documents=documents, top=top), 0.0
-    unused = [word.text for word in ranked.words if not word.is_in(documents, index)]
-    if ranked.candidates:
-        confidence = 1 / (1 + np.exp(-weighed(evidence(built, lang, ranked, documents), "found")))
-    else:
-        ranked = rank(built, lang, text, documents=documents, top=top, loosely=True)
-    matched = [ranked.matched(sentence) for sentence in ranked.sentences]
-    passages = passages_at(built, selection, lang, ranked.sentences, ranked.scores, matched)
-    answer = Answer(bool(confidence > 0.5), None, passages, float(confidence), unused)
-    if not (span := answer.found and answer_span(built, lang, ranked)):
-        return answer
-    (start, end), first = span, passages[0]
-    quoted = first.text[start - first.start : end - first.start]
-    return replace(answer, answer=quoted, answer_start=start, answer_end=end)
+def _distinct(index: Index, ranked: Ranked) -> Ints:
+    """The places of the sentences that are no copies of a better one."""
+    return np.sort(np.unique(fingerprints(index, ranked.sentences), return_index=True)[1])

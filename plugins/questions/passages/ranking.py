@@ -62,7 +62,7 @@ def rank(
     """
     matcher, question = built.keep((Matcher, lang), lambda: Matcher(built, lang)), asked(text, lang)
     index, wording = matcher.index, matcher.read(question.text, question.lemmas["idle"], loosely)
-    found = np.asarray([] if sentences is None else sentences, np.int64)
+    found: Ints = np.asarray([] if sentences is None else sentences, np.int64)
     found = found[documents[index.documents_at(index.sentence_bounds[found])]]
     scores, candidates = np.zeros(len(found)), None
     if wording.words:
