@@ -92,7 +92,7 @@ def ask(
         sentences,
         ranked.scores[kept],
         [ranked.matched(sentence) for sentence in sentences],
-        copies=count_copies(index, sentences, documents) if len(kept) else (),
+        copies=count_copies(built, lang, sentences, documents) if len(kept) else (),
     )
     lacking = [w for w in reading.lacking if all(w in each.lacking for each in readings)]
     named = [unused(built, word) for word in lacking[:_MOST_UNUSED]]
