@@ -84,6 +84,7 @@ def test_phrases_wildcards_and_operators(reviews, query, expected):
     "query, cause",
     [
         ("NOT snow", "NOT needs something"),
+        ("НЕ работает приложение", "NOT needs something"),
         ("storm OR NOT snow", "NOT needs something"),
         ("storm AND", "lacks a word at its end"),
         ("OR storm", "lacks a word before OR"),

@@ -100,6 +100,12 @@ def test_a_term_that_no_document_has_is_named(news, shell):
     assert (run.code, run.out) == (0, 'no document mentions "Gorbachev"\n')
 
 
+def test_a_term_that_is_a_value_of_a_field_points_to_its_documents(tmp_path):
+    records = [{"author": "Barack Obama", "text": "We will rebuild our roads and bridges."}]
+    found = textmine.build(records, workspace=tmp_path / "workspace").summary(term="Obama")
+    assert (found.passages, found.also) == ([], ["author=Barack Obama"])
+
+
 def test_an_id_that_cannot_be_meant_is_refused(news):
     with pytest.raises(WorkspaceError, match='--term "storm"'):
         news.summary("storm")

@@ -12,6 +12,8 @@ from textmine.toolkit.arrays import Ints, Vector, bounds_of, row_ids, top_k, uni
 _SHORTLIST = 400
 # A sentence pays for this many more tokens than it has.
 _PIVOT = 12
+# The powers of a sentence's length, of its nearness to the centre, and of a term's frequency.
+_LENGTH, _CENTRAL, _SPREAD = 0.75, 4, 0.8
 # What is left of a term's weight once it is covered, and of a sentence's once its document is.
 _COVERED, _SAME_DOCUMENT = 0.25, 0.6
 # A sentence repeats another if it has this share of that one's terms, or this cosine with it.
@@ -55,7 +57,7 @@ def cover(
         held = held[index.term_starts[held] + index.term_lengths[held] > given]
         weights[np.isin(terms, index.term_rows[held])] *= 0.01
         weights[np.isin(built.lexicon(lang).kinds[terms], ("PERSON", "PLACE"))] *= _OTHER_NAMES
-    worth = priors / (spans.stops - spans.starts + _PIVOT) ** 0.75
+    worth = priors / (spans.stops - spans.starts + _PIVOT) ** _LENGTH
     gains = np.bincount(owners, weights[codes], len(spans)) * worth
     best = np.sort(top_k(gains, max(_SHORTLIST, 4 * top)))
     kept = np.isin(owners, best)
@@ -66,7 +68,7 @@ def cover(
         held, edges = np.unique(owners, return_index=True)
         vectors = space.own.vectors[terms[codes]] * np.sqrt(weights[codes, None]).astype("f")
         centres[held] = unit(np.add.reduceat(vectors, edges))
-    worth = worth[best] * (1 + (centres @ unit(centres.sum(axis=0))).clip(0))
+    worth = worth[best] * (1 + (centres @ unit(centres.sum(axis=0))).clip(0)) ** _CENTRAL
     sizes, documents = np.bincount(owners, minlength=len(best)), documents[best]
     chosen: list[int] = []
     nearest, scores = np.zeros(len(best)), []
@@ -104,7 +106,7 @@ def _term_weights(
     if in_corpus or 3 * len(codes) < len(lexicon.stream):
         expected = np.sqrt(expected * (in_all + _RAREST))
     keyness = np.log1p(total / (2 * len(codes)) / expected)
-    return (spread - 0.6) ** 0.6 * keyness * salience(lexicon.kinds[terms].tolist())
+    return (spread - 0.6) ** _SPREAD * keyness * salience(lexicon.kinds[terms].tolist())
 
 
 def evenly(items: Ints, most: int) -> Ints:

@@ -13,6 +13,8 @@ _SHORTEST, _LONGEST = 9, 42
 # A sentence counts this much more for opening its document, for opening with the term, for being
 # the first to mention it, and for saying what it is. Each but the last fades from there on.
 _OPENING, _SUBJECT, _INTRODUCTION, _DEFINITION = 0.6, 0.6, 0.6, 0.6
+# It counts more in a document that dwells on the term, by this power of the mentions there.
+_DWELLING = 0.15
 _DIALOGUE = ["-", "--", "—", "–", "'", "‘", '"', "“", "("]
 
 
@@ -52,6 +54,7 @@ def aboutness(built: Snapshot, lang: str, sentences: Ints, mentions: Mentions) -
     starts, stops = mentions.starts[first], mentions.stops[first]
     earlier = first - mentions.documents.searchsorted(mentions.documents[first])
     found = 1 + _SUBJECT / (1 + (starts - index.sentence_bounds[sentences]) / 3)
+    found *= np.bincount(mentions.documents)[mentions.documents[first]] ** _DWELLING
     found *= 1 + _INTRODUCTION / (1 + earlier / 5)
 
     def at(positions: Ints, marked: Mask) -> Mask:

@@ -30,7 +30,7 @@ class Piece:
         return None if self.quoted else {**_OPERATORS, "(": "(", ")": ")"}.get(self.text)
 
     def __str__(self) -> str:
-        return f'"{self.text}"' if self.quoted else self.text
+        return f'"{self.text}"' if self.quoted else self.sign or self.text
 
 
 @dataclass(frozen=True)
@@ -115,13 +115,16 @@ def _any(rest: list[Piece]) -> Node:
 def _every(rest: list[Piece]) -> Node:
     parts: list[Node | str] = []
     barred: list[Node | str] = []
-    while not (parts or barred) or (rest and rest[-1].sign not in ("OR", ")")):
-        if (parts or barred) and rest[-1].sign == "AND":
+    while not parts or (rest and rest[-1].sign not in ("OR", ")")):
+        if parts and rest[-1].sign == "AND":
             rest.pop()
         negated = bool(rest and rest[-1].sign == "NOT" and rest.pop())
+        if negated and not parts:
+            raise UsageError(
+                "NOT needs something before it to take away from",
+                "write it as in: storm NOT snow; in lower case it is a word",
+            )
         (barred if negated else parts).append(_one(rest))
-    if not parts:
-        raise UsageError("NOT needs something to take away from", "write it as in: storm NOT snow")
     return Node(parts, True, barred)
 
 

@@ -74,11 +74,15 @@ class Unused:
     elsewhere: int
     # The documents' terms that it may be a misspelling of.
     nearest: list[str]
+    # Whether it is of a language that no document is in.
+    foreign: bool = False
 
     def view(self) -> Say:
         if self.elsewhere:
             found = several(self.elsewhere, "document")
             return Say(f'"{self.term}" is only outside the selection, in {found}', "warning")
+        if self.foreign:
+            return Say(f'no document has "{self.term}", or is in its language', "warning")
         meant = f"; did you mean {' or '.join(self.nearest)}?" if self.nearest else ""
         return Say(f'no document has "{self.term}"{meant}', "warning")
 
@@ -87,7 +91,7 @@ def unused(built: Snapshot, term: str) -> Unused:
     elsewhere = sum(int(built.index(code).mentioning(term).sum()) for code in built.languages)
     lang = None if elsewhere or not term.isalpha() else built.language_of([term])
     if lang is None or lang not in built.languages:
-        return Unused(term, elsewhere, [])
+        return Unused(term, elsewhere, [], foreign=lang is not None)
     near = [] if built.space(lang).find(term) else built.space(lang).suggestions(term)
     return Unused(term, 0, [w for w in near if built.index(lang).keys.get(fold(w)) is not None])
 

@@ -53,7 +53,10 @@ class Found(Passages):
         if not self.passages:
             yield Say(f"nothing matches {asked}")
         else:
-            yield Say(f"{asked}: {found if self.documents else 'no full match'}", "title")
+            yield Say(
+                f"{asked}: {found if self.documents else 'no full match, but these are near'}",
+                "title",
+            )
         yield from (word.view() for word in self.unused)
         if self.scattered:
             found = several(self.scattered, "document")
@@ -202,6 +205,8 @@ class _Search:
     def terms(self) -> dict[str, Ints]:
         """Where each term that is asked for stands in the selection, itself and no word like it."""
         condition, found = self._query.condition, {}
+        if self._phrase and " " not in self._query.words:  # "can't" is not "can".
+            return {self._query.words: self._phrase.starts}
         if condition or not self._rankings[0].words:
             asked = condition.terms() if condition else [self._query.words]
             found = {term: self._mentions(term).starts for term in asked}

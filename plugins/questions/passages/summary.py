@@ -18,9 +18,11 @@ from textmine.api import (
     Workspace,
     WorkspaceError,
     command,
+    is_title,
 )
 from textmine.artifacts import Mentions
 from textmine.toolkit.arrays import Ints, Mask, Vector, ragged_indices
+from textmine.toolkit.spelling import fold
 
 from .copies import count_copies
 from .coverage import Spans, cover, evenly
@@ -30,6 +32,8 @@ from .results import Passage, Passages, Unused, passages_at, several, tokens_in,
 
 # Of more sentences than this, an even sample is read.
 _MOST_SENTENCES = 20_000
+# A term is sought among the values of the fields that have up to so many.
+_MOST_VALUES, _MOST_CONDITIONS = 300, 3
 # In tokens: the length of a quotation that says something, and is still read at a glance.
 _SHORTEST, _LONGEST = 14, 70
 
@@ -53,12 +57,23 @@ class Summary(Passages):
     quotations: list[Quotation] = field(default_factory=list)
     quoted: int = 0
     unused: list[Unused] = field(default_factory=list)
+    # The conditions for the documents that have the term as a field's value, as their author.
+    also: list[str] = field(default_factory=list)
 
     def view(self) -> Iterator[View]:
+        yield from self._sentences()
+        for condition in self.also:
+            yield Say(f'--where "{condition}" sums up the documents that have that field', "quiet")
+
+    def _sentences(self) -> Iterator[View]:
         if not self.sentences and self.term:
             within = f" with {self.subject}" if self.subject else ""
             yield Say(f'no document{within} mentions "{self.term}"')
-            yield from (word.view() for word in self.unused if word.nearest or word.elsewhere)
+            yield from (
+                word.view()
+                for word in self.unused
+                if word.nearest or word.elsewhere or word.foreign
+            )
             return
         about = ", ".join(filter(None, (self.term, self.subject))) or "all documents"
         scope = several(self.sentences, "sentence")
@@ -120,8 +135,18 @@ def summary(
         return Summary(passages, subject, total, documents)
     documents = sum(len(np.unique(each.documents)) for each in mentions.values())
     lacking = [] if total else [unused(built, term)]
+    also = [*_conditions_naming(selection, term)][:_MOST_CONDITIONS]
     term = max(mentions.values(), key=len).term if total else term
-    return Summary(passages, subject, total, documents, term, quotations, quoted, lacking)
+    return Summary(passages, subject, total, documents, term, quotations, quoted, lacking, also)
+
+
+def _conditions_naming(selection: Selection, term: str) -> Iterator[str]:
+    fields, words = selection.fields, set(fold(term).split())
+    for each in (fields[name] for name in fields.given if not is_title(name)):
+        if each.kind == "text" and len(each.values) <= _MOST_VALUES:
+            named = (value for value in each.values if words <= set(fold(value).split()))
+            found = (f"{each.name}={value}" for value in named if value[:1].isupper())
+            yield from (condition for condition in found if f"{each.name}=" not in selection.title)
 
 
 def _located(built: Snapshot, selection: Selection, id: str) -> tuple[str, int]:
