@@ -2,27 +2,36 @@
 
 import argparse
 import random
-import statistics
+import resource
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import numpy as np
+
 import textmine
 from benchmarks.data import print_table
 from benchmarks.processes import TEXTMINE, cost
+from textmine.toolkit.arrays import Vector
 
 QUERIES, RUNS = 20, 5
 SHAPES = ("{}", "{} {}", "{} {} {}", '"{} {}"', "{:.4}*", "({} OR {}) NOT {}")
 
 
-def milliseconds(job: Callable[[str], object], queries: Iterable[str]) -> int:
-    """The median. No query is put twice, so that nothing is answered from memory."""
+def clocks() -> Vector:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    used = time.process_time() + children.ru_utime + children.ru_stime
+    return np.array([time.perf_counter(), used])
+
+
+def milliseconds(job: Callable[[str], object], queries: Iterable[str]) -> str:
+    """The median time, and processor time. No query is put twice, as words are remembered."""
     seconds = []
     for query in queries:
-        started = time.perf_counter()
+        started = clocks()
         job(query)
-        seconds.append(time.perf_counter() - started)
-    return round(1000 * statistics.median(seconds))
+        seconds.append(clocks() - started)
+    return "{:.0f} ({:.0f})".format(*1000 * np.median(seconds, axis=0))
 
 
 def main() -> None:
