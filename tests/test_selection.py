@@ -249,3 +249,11 @@ def test_the_shell_completes_them(desks, shell, words, offered):
     line = {"COMP_WORDS": "\n".join(words), "COMP_CWORD": str(len(words) - 1)}
     environment = {**os.environ, **line, "_TEXTMINE_COMPLETE": f"{shell}_complete"}
     assert offered in subprocess.check_output([TEXTMINE], env=environment, text=True).splitlines()
+
+
+@pytest.mark.parametrize("line", ["/count --where mentions=goal,bank", "/portrait --by desk"])
+def test_a_stranger_s_searches_and_groups_stop_when_the_time_is_spent(desks, monkeypatch, line):
+    assert not textmine.Bot(desks, public=True).reply(line).error
+    monkeypatch.setattr("textmine.output.effects.PUBLIC_SECONDS", -1)
+    assert "may take long" in textmine.Bot(desks, public=True).reply(line).text
+    assert not textmine.Bot(desks).reply(line).error

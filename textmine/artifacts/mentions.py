@@ -9,6 +9,7 @@ import numpy as np
 from textmine.artifacts.phrases import SIGNS, PhraseMatcher, Spans, bare_words
 from textmine.artifacts.space import LONGEST_TERM, Space, Term
 from textmine.errors import UsageError
+from textmine.output.effects import require_time
 from textmine.toolkit.aliases import acronyms
 from textmine.toolkit.arrays import Ints, Mask
 from textmine.toolkit.spelling import fold, has_capitals_of
@@ -106,6 +107,7 @@ class Search:
 
     def _with_aliases(self, text: str) -> _Found:
         """An entity's name also stands for its other names, as "United Nations" does for "UN"."""
+        require_time()
         found = self._one(text)
         # "apple" is fruit, but a phrase may be typed in any case.
         if found.term.islower() and " " not in text:

@@ -1,6 +1,7 @@
 """What a command may do, and for whom. Whatever opens, writes or changes anything asks here."""
 
 import os
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -22,6 +23,8 @@ class Effect(Flag):
     TAKES_LONG = auto()
 
 
+# The processor's seconds after which a stranger's call starts no further search or group.
+PUBLIC_SECONDS = 3.0
 _DOES = {
     Effect.CHANGES_WORKSPACE: "changes the workspace",
     Effect.WRITES_FILES: "writes files",
@@ -40,6 +43,7 @@ class Call:
     protect: Callable[["Call", Path], None] = lambda call, path: None
     # The device and inode of each file that it has been given or has read.
     inputs: set[tuple[int, int]] = field(default_factory=set)
+    started: float = field(default_factory=time.thread_time)
 
     def reads(self, file: os.stat_result) -> None:
         if self.name != Call.name:
@@ -88,3 +92,10 @@ def require(effects: Effect, subject: str = "") -> None:
                 f"{call.name} {_DOES[effect]}, and does not declare that",
                 "give its @command a writes=",
             )
+
+
+def require_time() -> None:
+    """Fail if a stranger's call has used up its time. For steps whose number the caller picks."""
+    call = _call.get()
+    if call.name != Call.name and time.thread_time() - call.started > PUBLIC_SECONDS:
+        require(Effect.TAKES_LONG, f"so large a {call.name}")

@@ -10,6 +10,7 @@ from textmine.api import Command, Effect, Selection, progress, require
 from textmine.api.selection import Group, Grouped
 from textmine.artifacts.fields import Field, Fields
 from textmine.errors import PluginError, TextmineError, UsageError, WorkspaceError
+from textmine.output.effects import require_time
 from textmine.store.catalogue import Columns
 from textmine.toolkit.arrays import Ints, Mask, encode
 from textmine.workspace.snapshot import Snapshot
@@ -107,6 +108,7 @@ def on_selection(
     groups, errors = [], []
     with progress(f"{command.name} by {by}", count) as advance:
         for value, part in selection.groups(by):
+            require_time()
             try:
                 result = command.run(**keywords, **{name: part})
                 groups.append(
