@@ -1,6 +1,7 @@
 """Sentences that stand more than once, word for word."""
 
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +18,7 @@ def fingerprints(index: Index, sentences: Ints) -> list[int]:
     bounds, positions = gather(index.sentence_bounds, sentences)
     types, places = np.unique(index.types[positions], return_inverse=True)
     forms = np.array([hash(index.forms[type].lower()) for type in types.tolist()])[places]
-    return [hash(forms[a:b].tobytes()) for a, b in zip(bounds.tolist(), bounds[1:].tolist())]
+    return _hashes(forms, bounds)
 
 
 def count_copies(built: Snapshot, lang: str, sentences: Ints, documents: Mask) -> list[int]:
@@ -36,13 +37,20 @@ def count_copies(built: Snapshot, lang: str, sentences: Ints, documents: Mask) -
     others = np.unique(index.sentences_at(index.positions(types)))
     others = others[np.isin(bounds[others + 1] - bounds[others], [*lengths])]
     others = others[documents[index.documents_at(bounds[others])]]
-    own, sizes = fingerprints(index, sentences), _characters(index, sentences)
-    counts = Counter(fingerprints(index, others[np.isin(_characters(index, others), sizes)]))
-    return [max(counts[each], 1) for each in own]
+    shapes = {*_shapes(index, sentences)}
+    others = others[[shape in shapes for shape in _shapes(index, others)]]
+    if np.isin(others, sentences).all():
+        return [1] * len(sentences)
+    counts = Counter(fingerprints(index, others))
+    return [max(counts[each], 1) for each in fingerprints(index, sentences)]
 
 
-def _characters(index: Index, sentences: Ints) -> Ints:
-    """Each sentence's letters and signs, in number: a cheap sieve before the hash."""
+def _shapes(index: Index, sentences: Ints) -> list[int]:
+    """A hash of the lengths of each sentence's tokens: a sieve that needs no strings."""
     bounds, positions = gather(index.sentence_bounds, sentences)
     starts, ends = index.offsets(positions, positions + 1)
-    return np.diff(np.r_[0, (ends - starts).cumsum()][bounds])
+    return _hashes(ends - starts, bounds)
+
+
+def _hashes(items: Ints, bounds: Ints) -> list[int]:
+    return [hash(items[start:stop].tobytes()) for start, stop in pairwise(bounds.tolist())]

@@ -170,5 +170,6 @@ def _spelt(value: Any) -> str:
 def _runs(index: Index, positions: Ints) -> list[tuple[int, int]]:
     """The offsets of each run of consecutive tokens."""
     at = np.unique(positions).astype(np.int64)
-    starts, stops = at[~np.isin(at - 1, at)], at[~np.isin(at + 1, at)] + 1
+    opens = np.diff(at, prepend=-2) > 1
+    starts, stops = at[opens], at[np.roll(opens, -1)] + 1
     return [*zip(*(part.tolist() for part in index.offsets(starts, stops)))]
