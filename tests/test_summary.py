@@ -91,6 +91,11 @@ def test_nothing_is_said_twice(tmp_path):
     assert [passage.text[:9] for passage in found] == ["The river", "Bakers so"]
 
 
+def test_a_long_summary_is_as_long_as_asked_and_starts_with_the_short_one(news):
+    short, long = (news.summary(top=top).passages for top in (3, 60))
+    assert len(long) == 60 and long[:3] == short
+
+
 def test_both_languages_have_their_turn(samples):
     assert {passage.text.isascii() for passage in samples.summary().passages} == {True, False}
 

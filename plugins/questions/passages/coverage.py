@@ -16,8 +16,8 @@ _PIVOT = 12
 _LENGTH, _CENTRAL, _SPREAD = 0.75, 4, 0.8
 # What is left of a term's weight once it is covered, and of a sentence's once its document is.
 _COVERED, _SAME_DOCUMENT = 0.25, 0.6
-# A sentence repeats another if it has this share of that one's terms, or this cosine with it.
-_SAME_TERMS, _SAME_SENSE = 0.7, 0.92
+# A sentence repeats another if it has this share of its terms, or the lesser and this cosine.
+_SAME_TERMS, _SOME_TERMS, _SAME_SENSE = 0.7, 0.5, 0.92
 # General language has no word rarer than this, so that a slip of the pen is no topic.
 _RAREST = 2e-5
 # Beside a given term, other names count for this much: they say who was there, and not what of it.
@@ -80,9 +80,10 @@ def cover(
         scores.append(float(gains[pick]))
         own = codes[owners == pick]
         shared = np.bincount(owners, np.isin(codes, own), len(best))
-        nearest = np.maximum(nearest, centres @ centres[pick]).clip(0, 1)
+        cosines = (centres @ centres[pick]).clip(0, 1)
+        nearest = np.maximum(nearest, cosines)
         fewer = np.minimum(sizes, max(len(own), 4))
-        worth[(shared >= _SAME_TERMS * fewer) | (nearest > _SAME_SENSE)] = 0
+        worth[shared >= np.where(cosines > _SAME_SENSE, _SOME_TERMS, _SAME_TERMS) * fewer] = 0
         worth[documents == documents[pick]] *= _SAME_DOCUMENT if np.ptp(documents) else 1
         weights[own] *= _COVERED
     return chosen, [score / scores[0] for score in scores]

@@ -9,6 +9,7 @@ import numpy as np
 
 from textmine.api import (
     DocumentId,
+    Effect,
     Say,
     Selection,
     Snapshot,
@@ -19,6 +20,7 @@ from textmine.api import (
     WorkspaceError,
     command,
     is_title,
+    require,
 )
 from textmine.artifacts import Mentions
 from textmine.toolkit.arrays import Ints, Mask, Vector, ragged_indices
@@ -32,6 +34,8 @@ from .results import Passage, Passages, Unused, passages_at, several, tokens_in,
 
 # Of more sentences than this, an even sample is read.
 _MOST_SENTENCES = 20_000
+# The time grows as the square of the sentences picked.
+_QUICK_TOP = 300
 # A term is sought among the values of the fields that have up to so many.
 _MOST_VALUES, _MOST_CONDITIONS = 300, 3
 # In tokens: the length of a quotation that says something, and is still read at a glance.
@@ -106,6 +110,8 @@ def summary(
 
     For a person, it also gives what they said.
     """
+    if top > _QUICK_TOP:
+        require(Effect.TAKES_LONG, f"a summary of {top:,} sentences")
     built, masks = workspace.built, {code: selection.mask(code) for code in selection.languages}
     subject = selection.title
     if id is not None:
