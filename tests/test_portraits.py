@@ -236,7 +236,7 @@ def test_clusters_recover_the_topics_without_reading_the_labels(samples):
     [
         ("where is the storm mentioned?", "concordance"),
         ("где упоминается мороз?", "concordance"),
-        ("find documents about floods", "related"),
+        ("find documents like en-sport-01", "related"),
         ("compare documents en-sport-01 and en-sport-02", "compare"),
         ("разбей документы на 3 группы", "clusters"),
         ("key terms: Solar panels are cheap", "terms"),

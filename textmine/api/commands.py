@@ -14,8 +14,8 @@ from textmine.api.stages import as_names, named
 from textmine.artifacts.space import Term
 from textmine.output.effects import Effect
 
-# What the shell and the bot call by itself: the list of commands, and the answer to "why?".
-Role = Literal["help", "why"]
+# What the shell and the bot call by itself, with the first argument as the words or the id.
+Role = Literal["help", "greeting", "why", "ask", "search", "count", "show"]
 Places = Literal["workspace", "files"] | bool
 # Parameters with these names are filled in by the host. `which_space` is the value of --space.
 # `bot_lang` is the language that the user is chatting in, and None outside the bot.
@@ -97,7 +97,7 @@ class Command:
         return words or bool({"space", "which_space"} & set(self.takes))
 
     def phrasings(self, kind: str, lang: str = "*") -> list[str]:
-        """Its "says", "cues", "asked" or "examples", in one language or in all."""
+        """Its "says", "cues", "asked", "examples" or "suggests", in one language or in all."""
         if not isinstance(self.says, Path):
             return list(self.says) if kind == "says" else []
         if kind == "asked":

@@ -9,8 +9,13 @@ from textmine.api import Command, DocumentId, Term, Turn
 from textmine.chat import slash, wording
 from textmine.chat.follow_ups import Last, follow_up, with_word_replaced
 from textmine.chat.lookup import WordLookup
+from textmine.chat.phrases import is_filler
+from textmine.chat.readings import Intent
 from textmine.chat.reply import Reply
-from textmine.chat.understanding import Intent, Understanding
+from textmine.chat.suggestions import suggestions
+from textmine.chat.tokens import tokenize
+from textmine.chat.topics import topic_parameter
+from textmine.chat.understanding import Understanding
 from textmine.errors import TextmineError, UnknownWordError, UsageError, explained
 from textmine.output.effects import serving
 from textmine.output.progress import collecting, notice
@@ -19,8 +24,8 @@ from textmine.workspace import Workspace
 from textmine.workspace.calls import bind
 from textmine.workspace.guards import check_access
 
-LONGEST_LINE = 100_000
-MOST_CONVERSATIONS, _EXAMPLES = 1000, 4
+LONGEST_LINE, _MOST_IN_CONTEXT = 100_000, 20
+MOST_CONVERSATIONS, _SUGGESTED, _SUGGESTED_IN_HELP = 1000, 4, 10
 LONGEST_PUBLIC_LINE, LONGEST_PUBLIC_REPLY = 5_000, 30_000
 
 
@@ -123,15 +128,26 @@ class Bot:
             yield self._not_understood(memory.lang)
             return
         check_access(intent.command, intent.options)  # Before any word is looked up.
-        intent, doubt = self._settled(intent), None
+        intent, doubt = self._in_context(self._settled(intent)), None
         if plain:
             intent, doubt = self._respelt(intent, memory.lang)
         if intent.ignored:
             notice(wording.message(memory.lang, "ignored", words=", ".join(intent.ignored)))
         command, terms = intent.command, self._terms(intent)
-        reply = Reply(command.name, terms, understood=slash.line_of(intent) if plain else None)
+        said = slash.line_of(intent)
+        shown = said if plain and command.section else None
+        reply = Reply(command.name, terms, understood=shown, line=said)
+        if intent.other:
+            other = slash.line_of(self._settled(intent.other))
+            reply = replace(reply, offers=[other], offers_title=wording.message(memory.lang, "or"))
+        elif command.role == "greeting" or (command.role == "help" and not intent.options):
+            count = _SUGGESTED_IN_HELP if command.role == "help" else _SUGGESTED
+            reply = self._suggesting(reply, memory.lang, count)
         yield reply
-        yield replace(reply, result=self._answer(Last(intent, terms, doubt=doubt), seen, memory))
+        result = self._answer(Last(intent, terms, doubt=doubt), seen, memory)
+        if command.role == "ask" and not (getattr(result, "found", True) or reply.offers):
+            reply = self._suggesting(reply, memory.lang, _SUGGESTED)
+        yield replace(reply, result=result)
 
     def _answer(self, asked: Last, seen: int, memory: _Memory) -> Any:
         # A follow-up may come after a /reload.
@@ -147,13 +163,15 @@ class Bot:
             result = results[0] if len(results) == 1 else results
         if isinstance(result, Turn):
             memory.awaiting = result.move and (command.name, result.move)
-        if command.section and not command.role:
+        if seen and (paged := getattr(result, "answers_in", "")):
+            result = replace(result, **{paged: getattr(result, paged)[seen:]})
+        # After a look at one of the answers, the talk is still of the list.
+        aside = command.role in ("help", "why") or (command.role == "show" and memory.last)
+        if command.section and not aside:
             shown = options.get("top") or getattr(command.parameters.get("top"), "default", 0) or 0
             memory.last = replace(asked, result=result, shown=shown)
         elif memory.last:
             memory.last = replace(memory.last, doubt=None)
-        if seen and (paged := getattr(result, "answers_in", "")):
-            return replace(result, **{paged: getattr(result, paged)[seen:]})
         return result
 
     def _follow_language(self, line: str, memory: _Memory) -> None:
@@ -178,6 +196,13 @@ class Bot:
                     options[kind] = [*options.get(kind, ()), value] if many else value
         return replace(intent, options=options)
 
+    def _in_context(self, intent: Intent) -> Intent:
+        words = _words(intent.command, intent.options)
+        for word in words if 1 < len(words) <= _MOST_IN_CONTEXT else ():
+            meant = self._lookup.among(word, [other for other in words if other != word])
+            intent = with_word_replaced(intent, word, meant) if meant != word else intent
+        return intent
+
     def _respelt(self, intent: Intent, lang: str) -> tuple[Intent, tuple[str, list[str]] | None]:
         """An unknown word is read as the one word that is a slip away, and the bot says so."""
         words, doubt = _words(intent.command, intent.options), None
@@ -192,28 +217,38 @@ class Bot:
         return intent, doubt
 
     def _terms(self, intent: Intent) -> list[str]:
-        words = _words(intent.command, intent.options)
+        words = _words(intent.command, intent.options) or _topic(intent)
         if not words:
             return []
         lookup = WordLookup(self.workspace, intent.options.get("lang") or self.defaults.get("lang"))
         space = lookup.space(*words)
-        return list(map(space.dictionary_form, words))
+        return [
+            word if "*" in word or "…" in word else space.dictionary_form(word) for word in words
+        ]
 
     def _not_understood(self, lang: str) -> Reply:
-        listed = (
-            c.phrasings("examples", lang)
-            for c in self.workspace.host.commands.values()
-            if c.asks_space
-        )
-        examples = [some[0] for some in listed if some][:_EXAMPLES]
-        apology = wording.message(lang, "not_understood", examples="\n  › ".join(["", *examples]))
         error = UsageError("the line was not understood", "/help shows what can be asked")
-        return Reply(None, error=error, apology=apology)
+        reply = Reply(None, error=error, apology=wording.message(lang, "not_understood"))
+        return self._suggesting(reply, lang, _SUGGESTED)
+
+    def _suggesting(self, reply: Reply, lang: str, count: int) -> Reply:
+        offers = suggestions(self.workspace, self._lookup, lang, count)
+        return replace(reply, offers=offers, offers_title=wording.message(lang, "try"))
 
 
 def _words(command: Command, options: dict[str, Any]) -> list[str]:
     values = (options.get(name, []) for name, p in command.parameters.items() if p.kind is Term)
     return [word for value in values for word in ([value] if isinstance(value, str) else value)]
+
+
+def _topic(intent: Intent) -> list[str]:
+    """The words that are to be found in the documents."""
+    parameter = topic_parameter(intent.command)
+    given = intent.options.get(parameter.name, []) if parameter else []
+    words = [given] if isinstance(given, str) else given[:_MOST_IN_CONTEXT]
+    if intent.command.role not in ("search", "ask"):
+        return words
+    return [word.strip('"?') for word in words if not all(map(is_filler, tokenize(word)))]
 
 
 def _discreet(error: Exception) -> TextmineError:

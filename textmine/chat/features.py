@@ -11,7 +11,7 @@ import numpy as np
 
 from textmine.artifacts.space import Space
 from textmine.chat import wording
-from textmine.chat.templates import Token, fits
+from textmine.chat.tokens import Token, fits
 from textmine.toolkit.arrays import Matrix, Vector, unit
 from textmine.toolkit.spelling import fold
 

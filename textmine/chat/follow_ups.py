@@ -1,4 +1,4 @@
-"""Lines that mean something only after the last question: "more", "why?", "and for dog?", "yes"."""
+"""Lines that mean something only after the last question: "more", "only 2020", "and for dog?"."""
 
 import re
 from dataclasses import dataclass, replace
@@ -7,9 +7,12 @@ from typing import Any
 from textmine.api import Term
 from textmine.chat import wording
 from textmine.chat.lookup import WordLookup
+from textmine.chat.narrowing import narrowed
 from textmine.chat.phrases import one_term, several_terms
-from textmine.chat.templates import tokenize
-from textmine.chat.understanding import Intent, without_count
+from textmine.chat.readings import Intent, without_count
+from textmine.chat.tokens import Token, tokenize
+from textmine.chat.topics import topic_parameter
+from textmine.errors import UsageError
 from textmine.host import Host
 from textmine.toolkit.spelling import fold
 
@@ -29,15 +32,16 @@ class Last:
 
 def follow_up(line: str, last: Last, host: Host, lookup: WordLookup) -> tuple[Intent, int] | None:
     """The question that the line amounts to, and how many of its answers to pass over."""
-    tokens, count = without_count(tokenize(line[:200]))
+    whole = tokenize(line[:200])
+    tokens, count = without_count(whole)
     words = [t for t in tokens if t.is_word and t.key not in ("please", "pls", "пожалуйста", "пж")]
     said, intent = " ".join(token.key for token in words), last.intent
 
-    def rest(kind: str) -> list[Any] | None:
+    def rest(kind: str) -> list[Token] | None:
         """The tokens that a pattern's group takes."""
         match = re.fullmatch(wording.pattern(kind), said)
         if match is None or match.lastindex is None:
-            return match and []
+            return [] if match else None
         first, stop = (said.count(" ", 0, edge) for edge in match.span(match.lastindex))
         return tokens[tokens.index(words[first]) : tokens.index(words[stop]) + 1]
 
@@ -53,13 +57,27 @@ def follow_up(line: str, last: Last, host: Host, lookup: WordLookup) -> tuple[In
     if rest("more") is not None and last.shown and "top" in intent.command.parameters:
         top = last.shown + (count or min(last.shown, 10))
         return Intent(intent.command, {**intent.options, "top": top}), last.shown
-    if (about := rest("why")) is not None and (why := host.table("role").get("why")):
+    roles = host.table("role")
+    if (nth := rest("open")) and "show" in roles and (ids := _ids(last.result)):
+        place = wording.ordinal(nth[0].key)
+        if place is not None and (not nth[0].key.isdecimal() or place <= len(ids)):
+            if place > len(ids):
+                raise UsageError(f"the last answer listed {len(ids)}", 'say "more" for the next')
+            return Intent(
+                roles["show"], {roles["show"].arguments[0].name: ids[place - (place > 0)]}
+            ), 0
+    if moved := narrowed(whole, intent, host, lookup):
+        return moved, 0
+    if topic_parameter(intent.command) and intent.command.selects:
+        return None
+    if (about := rest("why")) is not None and (why := roles.get("why")):
         answer = one_term(about, lookup) if about else next(iter(_answers(last.result)), None)
         terms = [answer, *last.terms] if answer else last.terms
         return (
             (Intent(why, {why.arguments[0].name: list(dict.fromkeys(terms))}), 0) if terms else None
         )
-    if (about := rest("instead")) and (terms := several_terms(about, lookup)):
+    asks = any(wording.ahead("question", [t.key for t in words], p) for p in range(2, len(words)))
+    if (about := rest("instead")) and not asks and (terms := several_terms(about, lookup)):
         options = _with_terms(intent, terms, adding=rest("adding") is not None)
         return (Intent(intent.command, options), 0) if options else None
     return None
@@ -78,6 +96,14 @@ def with_word_replaced(intent: Intent, old: str, new: str) -> Intent:
 def _answers(result: Any) -> list[str]:
     listed = getattr(result, getattr(result, "answers_in", ""), ())
     return [word for item in listed if isinstance(word := getattr(item, "term", item), str)]
+
+
+def _ids(result: Any) -> list[str]:
+    """The documents that a result lists, in the order shown."""
+    lists = (value for value in getattr(result, "__dict__", {}).values() if isinstance(value, list))
+    return next(
+        ([item.id for item in items] for items in lists if items and hasattr(items[0], "id")), []
+    )
 
 
 def _with_terms(intent: Intent, terms: list[str], adding: bool) -> dict[str, Any] | None:

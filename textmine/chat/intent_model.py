@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,8 @@ from textmine.chat.features import Describer
 from textmine.chat.intent_training import NONE, cues_of, examples, learn
 from textmine.chat.logistic import Logistic
 from textmine.chat.lookup import WordLookup
-from textmine.chat.phrases import names_in, term_of
-from textmine.chat.templates import Token
+from textmine.chat.phrases import names_in, term_of, text_of
+from textmine.chat.tokens import Token
 from textmine.store.objects import digest
 from textmine.toolkit.arrays import Matrix
 from textmine.toolkit.models import Derived
@@ -25,6 +26,8 @@ _COMMANDS_TRIED = 4
 _FIT = 0.6
 # Below this log likelihood, it is better to admit not having understood.
 _SURE_ENOUGH, _SURE_ALONE = -2.5, -0.7
+# The same where the documents could answer, without a cue and with one.
+_BESIDE_DOCUMENTS = -0.5, -1.5
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,13 @@ class Guess:
     terms: list[str]
     # Words that look like arguments, and that the command has no place for.
     ignored: list[str]
+    # Its log likelihood, and whether the line has a cue of the command.
+    score: float
+    cued: bool
+
+    def is_sure(self, wary: bool) -> bool:
+        """Whether it beats looking the line up in the documents, which a `wary` line speaks of."""
+        return self.score > (_BESIDE_DOCUMENTS[self.cued] / (1 + wary))
 
 
 @dataclass(frozen=True)
@@ -84,10 +94,11 @@ class IntentModel:
             chosen = _chosen(subjects, command)
             if chosen is None:
                 continue
+            chosen = _parted(chosen, tokens, lookup) if _arity(command).most > 3 else chosen
             tags = [0] * len(tokens)
             for subject in chosen:
                 tags[subject.first : subject.stop] = [1] + [2] * (subject.stop - subject.first - 1)
-            left = [subject for subject in subjects if subject not in chosen]
+            left = [subject for subject in subjects if not tags[subject.first]]
             fit = sum(min(s.odds, 0) for s in chosen) - sum(max(s.odds, 0) for s in left)
             score = (likely[place] + self._likely(tokens, tags)[place]) / 2 + _FIT * fit
             # With no argument to bear it out, a guess has to be much surer.
@@ -96,7 +107,8 @@ class IntentModel:
                     [term_of(tokens[s.first : s.stop], lookup) for s in group]
                     for group in (chosen, [s for s in left if s.odds > -1 and command.arguments])
                 )
-                best, guess = score, Guess(command, terms, ignored)
+                cued = any(command.name in names for names in self._describer.cued(tokens))
+                best, guess = score, Guess(command, terms, ignored, score, cued)
         return guess
 
     def _tags(self, tokens: Sequence[Token], command: str, glued: Collection[int]) -> Matrix:
@@ -141,6 +153,21 @@ def _subjects(tokens: Sequence[Token], chances: Matrix, command: Command) -> lis
         elif token.is_word:
             subjects.append(_Subject(place, place + 1, odds[place]))
     return subjects
+
+
+def _parted(chosen: list[_Subject], tokens: Sequence[Token], lookup: WordLookup) -> list[_Subject]:
+    """Where nothing parts the items of a list, each word is one, unless they make a set phrase."""
+    if len(chosen) < 2 or any(a.stop < b.first for a, b in pairwise(chosen)):
+        return chosen
+    return [
+        part
+        for s in chosen
+        for part in (
+            [s]
+            if lookup.listed(text_of(tokens[s.first : s.stop]))
+            else [_Subject(place, place + 1, s.odds) for place in range(s.first, s.stop)]
+        )
+    ]
 
 
 def _chosen(subjects: Sequence[_Subject], command: Command) -> list[_Subject] | None:

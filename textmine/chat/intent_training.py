@@ -15,7 +15,7 @@ from textmine.artifacts.space import Space
 from textmine.chat import wording
 from textmine.chat.features import Describer
 from textmine.chat.logistic import Logistic, fit_logistic
-from textmine.chat.templates import Token, tokenize
+from textmine.chat.tokens import Token, tokenize
 
 NONE = "-"
 _ENOUGH_EXAMPLES = 20

@@ -1,13 +1,19 @@
-"""What the parser asks the vocabulary about the words of a question."""
+"""What the parser asks the vocabulary and the documents about the words of a question."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
+import numpy as np
+
 from textmine.artifacts.space import Space
-from textmine.errors import WorkspaceError
+from textmine.chat.field_words import FieldWords
+from textmine.errors import TextmineError, WorkspaceError
+from textmine.toolkit.arrays import Mask
 from textmine.toolkit.lemma_vectors import ADJECTIVE, NOUN
 from textmine.toolkit.spelling import fold
 from textmine.workspace import Workspace
+
+_CLEARLY_NEARER = 0.1
 
 
 class WordLookup:
@@ -22,6 +28,25 @@ class WordLookup:
         with suppress(WorkspaceError):
             return built.space(self._lang or built.language_of(words))
         return Space(None, None, lambda word: ())
+
+    @property
+    def field_words(self) -> FieldWords | None:
+        """None where there are no documents."""
+        built = self._workspace.built
+        if not built.languages:
+            return None
+        return built.keep(FieldWords, lambda: FieldWords(self._workspace.select()))
+
+    def mentioning(self, term: str) -> Mask:
+        """Which documents have a term."""
+        built = self._workspace.built
+        found = [np.zeros(language.documents, bool) for language in built.languages.values()]
+        with suppress(TextmineError):
+            found = [built.index(code).mentioning(term) for code in built.languages]
+        return np.concatenate([np.zeros(0, bool), *found])
+
+    def is_mentioned(self, term: str) -> bool:
+        return bool(self.mentioning(term).any())
 
     def listed(self, phrase: str) -> bool:
         """Whether a word is a term, or several words are one name or set phrase."""
@@ -49,9 +74,28 @@ class WordLookup:
         return bool(head & NOUN) and all(parts & (NOUN | ADJECTIVE) for parts in modifiers)
 
     def is_name(self, phrase: str) -> bool:
-        """Whether it is written with a capital, here or in the vocabulary."""
-        term = self.space(phrase).listed(fold(phrase))
-        return phrase != phrase.lower() or bool(term and term.text != term.text.lower())
+        """Whether its words have capitals, here or in the vocabulary. "CEO of Acme" is no name."""
+        term, words = self.space(phrase).listed(fold(phrase)), phrase.split()
+        written = bool(words) and all(word != word.lower() for word in words)
+        return written or bool(term and (term.text + phrase) != (term.text + phrase).lower())
+
+    def among(self, word: str, others: Sequence[str]) -> str:
+        """A form of two words is the one that the others are near: "сливы" beside "яблоки"."""
+        space = self.space(word, *others)
+        usual = space.find(word)
+        if not usual or fold(usual.text) == fold(word) or not word.isalpha():
+            return word
+        built = self._workspace.built
+        lemmas = self._workspace.language(self._lang or built.language_of([word])).lemmas(
+            fold(word)
+        )
+        rivals = [term for lemma in lemmas if (term := space.exact(fold(lemma))) and term != usual]
+        context = [term.vector for other in others if (term := space.find(other))]
+        if not (rivals and context):
+            return word
+        centre = np.mean(context, axis=0)
+        best = max(rivals, key=lambda term: float(term.vector @ centre))
+        return best.text if (best.vector - usual.vector) @ centre > _CLEARLY_NEARER else word
 
     def meant(self, word: str, others: Sequence[str]) -> str:
         """For capitals that say nothing: the twin that fits the others, or else the usual one."""

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from textmine.chat import wording
 from textmine.chat.lookup import WordLookup
-from textmine.chat.templates import Token, tokenize
+from textmine.chat.tokens import Token, tokenize
 
 _LONGEST_NAME = 6
 

@@ -24,15 +24,26 @@ class Reply(Result):
     understood: str | None = None
     # The failure in the user's language, where the bot has words for it.
     apology: str | None = None
+    # The `/command` that was run, however it was asked for.
+    line: str | None = None
+    # What to ask next: a close second reading, or questions that this workspace can answer.
+    offers: Sequence[str] = ()
+    offers_title: str = ""
 
     def as_dict(self) -> dict[str, Any]:
-        data: dict[str, Any] = {"command": self.command, "terms": list(self.terms)}
+        data: dict[str, Any] = {
+            "command": self.command,
+            "line": self.line,
+            "terms": list(self.terms),
+        }
         if self.error is None:
             data["result"] = plain(self.result)
         else:
             data.update(error=self.error.message, hint=self.error.hint)
         if isinstance(self.error, UnknownWordError):
             data["suggestions"] = self.error.suggestions
+        if self.offers:
+            data["offers"] = list(self.offers)
         return {**data, "notes": list(self.notes)} if self.notes else data
 
     @property
@@ -53,3 +64,5 @@ class Reply(Result):
         else:
             for result in self.result if isinstance(self.result, list) else [self.result]:
                 yield from views_of(result)
+        if self.offers:
+            yield Say("\n  › ".join([self.offers_title, *self.offers]), "quiet")

@@ -7,8 +7,8 @@ from textmine.api import Command, DocumentId, Name, Term
 from textmine.api.parameters import COMMON, names_a_file
 from textmine.chat.lookup import WordLookup
 from textmine.chat.phrases import name_runs, text_of
-from textmine.chat.templates import Token
-from textmine.chat.understanding import Intent
+from textmine.chat.readings import Intent
+from textmine.chat.tokens import Token
 from textmine.errors import UsageError
 from textmine.host import Host
 from textmine.workspace import options
@@ -57,22 +57,22 @@ def arguments_of(
     return [word.rstrip(",") for word in arguments] if kinds == {Term} else arguments, given
 
 
-def line_of(intent: Intent) -> str | None:
-    """The `/command` line that says the same as a plain question. Small talk has none."""
-    if not intent.command.section:
-        return None
+def line_of(intent: Intent) -> str:
+    """The `/command` line that says the same. A long text is cut short."""
     words = [f"/{intent.command.name}"]
-    for name, parameter in intent.command.parameters.items():
-        if name in intent.options:
+    parameters = {**intent.command.parameters, **{n: p for n, p in COMMON.items() if n == "lang"}}
+    for name, parameter in sorted(parameters.items(), key=lambda item: not item[1].positional):
+        if intent.options.get(name) is not None:
             values = intent.options[name] if parameter.many else [intent.options[name]]
             for value in values:
-                words += [] if parameter.positional else [parameter.flag]
-                words += [] if value is True else [_shown(str(value))]
+                flag = parameter.flag.replace("--", "--no-") if value is False else parameter.flag
+                words += [] if parameter.positional else [flag]
+                words += [] if isinstance(value, bool) else [_shown(str(value), name == "text")]
     return " ".join(words)
 
 
-def _shown(value: str) -> str:
-    value = value if len(value) <= 60 else f"{value[:57]}..."
+def _shown(value: str, cut: bool) -> str:
+    value = f"{value[:57]}..." if cut and len(value) > 60 else value
     return f'"{value}"' if " " in value else value
 
 

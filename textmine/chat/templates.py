@@ -1,113 +1,101 @@
-"""Phrasings as patterns over a line's tokens.
-
-A template has words, `stem*`, `(one|other)`, `[optional]` and `{parameter}` slots.
-`{parameter=value}` sets an option.
-"""
+"""Phrasings as patterns over a line's tokens. docs/plugin-reference.md gives their syntax."""
 
 import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from textmine.api import Command
+from textmine.api import Command, FieldName
 from textmine.chat import wording
+from textmine.chat.tokens import BY, DOCUMENTS, WHERE, Token
 from textmine.output.progress import notice
 from textmine.toolkit.spelling import fold
-from textmine.workspace.options import QUOTED
 
-_PARTS = re.compile(r"\{\w+\}|[()\[\]|]|[^\s()\[\]|{}]+")
+_PARTS = re.compile(r"\{[\w:]+\}|[()\[\]|]|[^\s()\[\]|{}]+")
 _CONSTANT = re.compile(r"\{(\w+)=([^{}]+)\}")
 _GROUPING = {"(": "(?:", ")": ")", "[": "(?:", "]": ")?", "|": "|"}
+_MARKS = {"WHERE": WHERE, "BY": BY, "DOCUMENTS": DOCUMENTS}
 _PAUSE = "(?:[,:;.?!—–…-]+ )*"
-_TOKEN = re.compile(
-    rf"{QUOTED}|\w+(?:[-'’.&@~]\w+|(?<=\w\w)[:/]\w*[\d.][\w.]*\w|:\d+)*[+#]{{0,2}}(?!\w)|\w+|\.{{2,}}|\S"
-)
-_LONGEST_SLOT = 8
+_GAP, _LONGEST_SLOT = "...", 8
 
 
 @dataclass(frozen=True)
-class Token:
-    text: str
-    start: int
-    quoted: bool = False
-    # Whether any word would have these capitals here: in a line of them, or opening a sentence.
-    caseless: bool = False
-    line: str = ""
+class Match:
+    """The tokens in each slot, those in each gap, and those that the template's own words took."""
 
-    @cached_property
-    def key(self) -> str:
-        """What templates see. Nothing in quotes is ever one of their words."""
-        return "“”" if self.quoted else fold(self.text).replace(" ", "_") or "_"
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text) + 2 * self.quoted
-
-    @property
-    def shouted(self) -> bool:
-        """Whether it is a name such as "US" or "WHO", which is not the word that it spells."""
-        return not self.caseless and self.text in wording.words("acronyms", folded=False)
-
-    @cached_property
-    def is_word(self) -> bool:
-        return self.quoted or any(map(str.isalnum, self.text))
-
-
-def tokenize(line: str) -> list[Token]:
-    tokens: list[Token] = []
-    # "US, UK, EU" is a list of names, and a word by itself opens no sentence.
-    sentence = len(line.split()) > 1
-    loud = sentence and line.isupper() and re.search(r"[^\W\d_]{4}", line) is not None
-    for match in _TOKEN.finditer(line):
-        text = match.group()
-        quoted = len(text) > 2 and text[0] in "\"«“'"
-        opens = sentence and text.istitle() and (not tokens or tokens[-1].text in ".!?")
-        caseless = (loud or opens) and not quoted
-        tokens.append(Token(text[1:-1] if quoted else text, match.start(), quoted, caseless, line))
-    return tokens
-
-
-def fits(key: str, word: str) -> bool:
-    """Whether a token is this word of a phrasing, or starts with this `stem*`."""
-    return key.startswith(word[:-1]) if word.endswith("*") and len(word) > 1 else key == word
+    slots: dict[str, list[Token]]
+    gaps: list[list[Token]]
+    own: list[Token]
 
 
 class Template:
-    """One phrasing of a command. A `{text}` slot takes the rest of the line, however long."""
+    """One phrasing of a command. A `{text}` slot takes the rest of the line, however long.
+
+    One with a gap is `loose`. `topic` is the parameter that gets the words in its gaps, with "",
+    "+" or "*" for how many terms. `selecting` are the slots that take a selection.
+    """
 
     def __init__(self, command: Command, source: str) -> None:
         self.command = command
         self.source = source
-        self.constants = dict(_CONSTANT.findall(source))
-        self._parts = _PARTS.findall(_CONSTANT.sub("", source))
-        self.slots = [part[1:-1] for part in self._parts if part.startswith("{")]
-        literals = [part for part in self._parts if part not in _GROUPING and part[0] != "{"]
-        self.words = {fold(word) for word in literals}
+        constants = dict(_CONSTANT.findall(source))
+        self.constants = {name: v for name, v in constants.items() if not v.startswith(_GAP)}
+        topics = ((name, v[len(_GAP) :]) for name, v in constants.items() if v.startswith(_GAP))
+        self.topic = next(topics, None)
+        classes = wording.table("classes")
+        text = re.sub(r"\w+", lambda m: classes.get(m[0], m[0]), _CONSTANT.sub("", source))
+        nouns = wording.words("any_documents")
+        text = re.sub(r"\w+\*?", lambda m: f"({m[0]}|DOCUMENTS)" if m[0] in nouns else m[0], text)
+        self._parts = [_MARKS.get(part, part) for part in _PARTS.findall(text)]
+        slots = [part[1:-1] for part in self._parts if part.startswith("{")]
+        self.slots = [slot.partition(":")[0] for slot in slots]
+        self.selecting = {n for n, slot in zip(self.slots, slots) if slot.endswith("where")}
+        self.loose = _GAP in self._parts
+        self.words = {fold(part) for part in self._parts if _is_word(part) and part[0] != "<"}
 
-    def match(self, tokens: list[Token]) -> dict[str, list[Token]] | None:
-        """The tokens in each slot."""
+    def may_match(self, keys: set[str]) -> bool:
+        """A test that saves compiling most templates."""
+        return all(
+            not words.isdisjoint(keys) or any(key.startswith(stems) for key in keys)
+            for words, stems in self._needs
+        )
+
+    def match(self, tokens: list[Token]) -> Match | None:
         keys = [token.key for token in tokens]
-        if self.words and not any(key.startswith(self._stems) for key in keys):
-            return None
         line = "".join(f"{key} " for key in keys)
-        match = self._pattern.fullmatch(line)
-        return match and {
-            slot: tokens[
-                line.count(" ", 0, match.start(slot)) : line.count(" ", 0, match.end(slot))
-            ]
-            for slot in self.slots
-            if match.group(slot)
+        if not (match := self.may_match({*keys}) and self._pattern.fullmatch(line)):
+            return None
+        places = {
+            name: range(*(line.count(" ", 0, edge) for edge in match.span(name)))
+            for name, text in match.groupdict().items()
+            if text
         }
+        taken = {name: [tokens[place] for place in run] for name, run in places.items()}
+        return Match(
+            {name: run for name, run in taken.items() if name in self.slots},
+            [run for name, run in taken.items() if name not in self.slots],
+            [t for place, t in enumerate(tokens) if not any(place in r for r in places.values())],
+        )
 
     @cached_property
-    def _stems(self) -> tuple[str, ...]:
-        return tuple(word.rstrip("*") or word for word in self.words)
+    def _needs(self) -> list[tuple[set[str], tuple[str, ...]]]:
+        """For each word or choice of words outside all brackets, the words and the stems."""
+        items: list[list[str]] = []
+        depth = 0
+        for part in self._parts:
+            items += [[]] * (not depth)
+            items[-1] = [*items[-1], part]
+            depth += (part in "([") - (part in ")]")
+        if ["|"] in items:
+            return []
+        sure = (i for i in items if i[0] != "[" and all(p in _GROUPING or _is_word(p) for p in i))
+        listed = ({fold(part) for part in item if _is_word(part)} for item in sure)
+        return [(words, tuple(w[:-1] for w in words if _is_stem(w))) for words in listed if words]
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         try:
-            return re.compile(
-                _PAUSE + "(?:" + "".join(map(self._expression, self._parts)) + ")" + _PAUSE
-            )
+            parts = "".join(self._expression(*numbered) for numbered in enumerate(self._parts))
+            return re.compile(f"{_PAUSE}(?:{parts}){_PAUSE}")
         except (re.error, KeyError) as error:
             notice(
                 f'{self.command.name} has a faulty phrasing, "{self.source}" ({error}): '
@@ -115,13 +103,25 @@ class Template:
             )
             return re.compile("(?!)")
 
-    def _expression(self, part: str) -> str:
+    def _expression(self, place: int, part: str) -> str:
         if part in _GROUPING:
             return _GROUPING[part]
+        if part == _GAP:
+            return f"(?P<_{place}>(?:\\S+ )*?)"
         if part.startswith("{"):
-            name = part[1:-1]
-            endless = self.command.parameters[name].many or name == "text"
-            return f"(?P<{name}>(?:\\S+ ){{1,{'' if endless else _LONGEST_SLOT}}}?){_PAUSE}"
-        stem = len(part) > 1 and part.endswith("*")
-        word = re.escape(fold(part[:-1] if stem else part))
-        return f"{word}{'[^ ]*' * stem} {_PAUSE if part[0].isalnum() else ''}"
+            name = part[1:-1].partition(":")[0]
+            parameter = self.command.parameters[name]
+            most = "" if parameter.many or name == "text" else _LONGEST_SLOT
+            most = 1 if parameter.kind is FieldName else most
+            return f"(?P<{name}>(?:\\S+ ){{1,{most}}}?){_PAUSE}"
+        word = re.escape(fold(part[:-1] if _is_stem(part) else part))
+        pause = _PAUSE if part[0].isalnum() or part in _MARKS.values() else ""
+        return f"{word}{'[^ ]*' * _is_stem(part)} {pause if not self.loose else ''}"
+
+
+def _is_word(part: str) -> bool:
+    return part not in _GROUPING and part != _GAP and part[0] != "{"
+
+
+def _is_stem(word: str) -> bool:
+    return len(word) > 1 and word.endswith("*")

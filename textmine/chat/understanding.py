@@ -1,67 +1,90 @@
-"""From a question in plain words to a command: by its templates, or else as learnt."""
+"""From a plain question to a command: by its templates, as learnt, or as one to look up."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-from textmine.api import Command, DocumentId, Name, Term
-from textmine.api.parameters import Limits
+from textmine.api import Command, Name, Term
 from textmine.chat import wording
 from textmine.chat.intent_model import IntentModel
 from textmine.chat.lookup import WordLookup
-from textmine.chat.phrases import is_filler, is_talk, one_term, several_terms, text_of
-from textmine.chat.templates import Template, Token, tokenize
+from textmine.chat.phrases import is_filler, is_talk
+from textmine.chat.readings import Intent, Reader, scope_options, without_count
+from textmine.chat.scope import Scope, Span, marked, unmarked, variants
+from textmine.chat.templates import Template
+from textmine.chat.tokens import DOCUMENTS, Token, fits, tokenize
+from textmine.chat.topics import Topic, glued
+from textmine.errors import TextmineError
+from textmine.toolkit.lemma_vectors import VERB
+from textmine.toolkit.spelling import fold
 from textmine.workspace import Workspace
 
 # A longer line can only be a text after an instruction, as in "classify: ...".
 _LONGEST_QUESTION = 60
 _WIDEST_MARGIN = 9
-
-
-@dataclass(frozen=True)
-class Intent:
-    """A command and its arguments by name. `ignored` has the words that it leaves unused."""
-
-    command: Command
-    options: dict[str, Any]
-    ignored: Sequence[str] = ()
+# The score of an instruction with no colon, and how near a second reading must be to be offered.
+_INSTRUCTION, _CLOSE, _CLOSE_SELECTION = 2.2, 1.3, 0.8
 
 
 class Understanding:
     def __init__(self, workspace: Workspace, lookup: WordLookup) -> None:
         self._workspace, self._lookup = workspace, lookup
         self.host = host = workspace.host
-        self._commands = list(host.commands.values())
-        self._templates = [
+        templates = [
             Template(command, source)
-            for command in self._commands
+            for command in host.commands.values()
             for source in command.phrasings("says")
         ]
+        self._instructions = [template for template in templates if "text" in template.slots]
+        self._templates = [template for template in templates if "text" not in template.slots]
+        cues = (cue for command in host.commands.values() for cue in command.phrasings("cues"))
+        self._cues = [fold(cue).split() for cue in cues]
         self._models: dict[str, IntentModel] = {}
 
     def __call__(self, line: str, lang: str) -> Intent | None:
         tokens = tokenize(line[:2000])[: _LONGEST_QUESTION + 1]
-        if instruction := self._instruction(line, tokens):
-            return instruction
+        instruction = self._instruction(line, tokens)
         if len(tokens) > _LONGEST_QUESTION or not any(token.is_word for token in tokens):
-            return None
-        rest, count = without_count(tokens)
-        parts = self._inside_talk(rest)
-        intent = (
-            self._by_template(_without_courtesies(rest), line)
-            or self._by_template(tokens, line)
-            or next(
-                filter(None, (self._by_template(part, line, inner=True) for part in parts)), None
-            )
-            or self._by_model(tokens, lang)
-        )
-        return intent and replace(intent, options={"top": count, **intent.options})
+            return instruction
+        if instruction and ":" in (token.text for token in tokens):
+            return instruction
+        words = self._lookup.field_words
+        spans = Scope(tokens, words, self._lookup).spans if words else []
+        found = [*filter(None, [instruction]), *self._by_template(line, tokens, spans)]
+        found.sort(key=lambda intent: -intent.score)
+        if found := [intent for intent in found if not _is_arithmetic(intent)]:
+            return replace(found[0], other=_rival(found))
+        sure = marked(tokens, [span for span in spans if span.sure])
+        intent = self._by_model(tokens, sure, lang)
+        if intent and not _is_arithmetic(intent):
+            return intent
+        return self._to_look_up(tokens, sure) if words else None
 
     def _instruction(self, line: str, tokens: list[Token]) -> Intent | None:
-        for template in self._templates:
-            if "text" in template.slots and (slots := template.match(_without_courtesies(tokens))):
-                return Intent(template.command, {"text": line[slots["text"][0].start :]})
+        for template in self._instructions:
+            if match := template.match(_without_courtesies(tokens)):
+                text = line[match.slots["text"][0].start :]
+                return Intent(template.command, {"text": text}, score=_INSTRUCTION)
         return None
+
+    def _by_template(self, line: str, tokens: list[Token], spans: list[Span]) -> Iterator[Intent]:
+        reader, lookup = Reader(line, self._lookup), self._lookup
+        strict = [template for template in self._templates if not template.loose]
+        for chosen in variants(spans) if lookup.field_words else ():
+            rest, count = without_count(glued(marked(tokens, chosen), lookup))
+            templates = [t for t in self._templates if t.loose or chosen]
+            yield from _counted(reader.readings(templates, _without_courtesies(rest)), count)
+        rest, count = without_count(tokens)
+        # Only a template with words and slots is sure enough to be found inside other talk.
+        inner = [template for template in strict if template.words and template.slots]
+        for templates, part, top in (
+            (strict, _without_courtesies(rest), count),
+            (strict, tokens, None),
+            *((inner, part, count) for part in self._inside_talk(rest)),
+        ):
+            if found := list(_counted(reader.readings(templates, part), top)):
+                yield from found
+                return
 
     def _inside_talk(self, tokens: list[Token]) -> Iterator[list[Token]]:
         """The line without more and more of the talk that opens and closes it."""
@@ -73,65 +96,124 @@ class Understanding:
         for start in range(opening + 1):
             yield from (tokens[start:end] for end in ends if start < end)
 
-    def _by_template(self, tokens: list[Token], line: str, inner: bool = False) -> Intent | None:
-        """Of the templates that fit, the one that accounts for the most words by itself."""
-        found = []
-        for template in self._templates:
-            # Only a template with words and slots is sure enough to be found inside other talk.
-            if "text" not in template.slots and not (
-                inner and not (template.words and template.slots)
-            ):
-                slots = template.match(tokens)
-                if slots is not None:
-                    size = sum(token.is_word for slot in slots.values() for token in slot)
-                    found.append((size, template, slots))
-        for _, template, slots in sorted(found, key=lambda fit: fit[0]):
-            values = {name: self._value(template, name, slot, line) for name, slot in slots.items()}
-            if all(values.values()):
-                return Intent(template.command, {**template.constants, **values})
-        return None
-
-    def _value(self, template: Template, name: str, slot: list[Token], line: str) -> Any:
-        parameter = template.command.parameters[name]
-        if parameter.many and (parameter.kind is Term or any(token.quoted for token in slot)):
-            terms = several_terms(slot, self._lookup)
-            return terms if len(terms) in (parameter.limits or Limits(1)) else None
-        if parameter.kind is Term:
-            term = one_term(slot, self._lookup)
-            if template.words or term is None:
-                return term
-            # With no other words around it, only a whole and known term is a question.
-            bare = term == text_of(slot) and not all(map(is_filler, slot))
-            return term if bare and self._lookup.listed(term) else None
-        if parameter.kind is Name:
-            name = text_of([t for t in slot if t.key not in wording.words("articles")])
-            return name if self._lookup.is_name(name) else None
-        typed = line[slot[0].start : slot[-1].end]
-        typed = slot[0].text if len(slot) == 1 else typed
-        if parameter.kind is DocumentId and self._lookup.subject(typed) != "term":
-            return typed
-        if (
-            parameter.kind is DocumentId
-            and sum(a.kind is DocumentId for a in template.command.arguments) > 1
-        ):
-            return None  # Two words are a question about words.
-        if parameter.kind is DocumentId and " " in typed:
-            return one_term(slot, self._lookup)
-        return [typed] if parameter.many else typed
-
-    def _by_model(self, tokens: list[Token], lang: str) -> Intent | None:
+    def _by_model(self, tokens: list[Token], sure: list[Token], lang: str) -> Intent | None:
+        """With documents at hand, a guess counts only where the line shows that it is of words."""
+        lookup = self._lookup
+        if lookup.field_words and not self._may_be_of_words(tokens) and self._is_of_content(sure):
+            return None
         if lang not in self._models:
             self._models[lang] = IntentModel(self._workspace, lang)
-        guess = self._models[lang](tokens, self._lookup)
+        spans = [token for token in sure if isinstance(token, Span)]
+        scope = self._scope(spans)
+        guess = self._models[lang](unmarked(sure), lookup) if scope and unmarked(sure) else None
+        if not (guess and guess.command.selects and guess.cued):
+            guess, scope = self._models[lang](tokens, lookup), {}
+            if guess and lookup.field_words and not guess.is_sure(wary=bool(spans)):
+                return None
         if guess is None:
             return None
         arguments = guess.command.arguments
-        if any(
-            a.kind is Name and not self._lookup.is_name(t) for a, t in zip(arguments, guess.terms)
-        ):
+        if any(a.kind is Name and not lookup.is_name(t) for a, t in zip(arguments, guess.terms)):
             return None
         values = [guess.terms] if arguments and arguments[0].many else guess.terms
-        return Intent(guess.command, dict(zip((a.name for a in arguments), values)), guess.ignored)
+        options = dict(zip((a.name for a in arguments), values))
+        top = without_count(tokens)[1]
+        return Intent(guess.command, {"top": top, **options, **scope}, guess.ignored)
+
+    def _may_be_of_words(self, tokens: list[Token]) -> bool:
+        """Whether it has a cue, a noun such as "word" or a list, or speaks of the bot."""
+        keys = [token.key for token in tokens]
+        return (
+            any(wording.ahead("of_words", keys, place) for place in range(len(keys)))
+            or not all(token.is_word for token in tokens[:-1])
+            or any(
+                len(keys) - place >= len(cue) and all(map(fits, keys[place:], cue))
+                for cue in self._cues
+                for place in range(len(keys))
+            )
+        )
+
+    def _is_of_content(self, tokens: list[Token]) -> bool:
+        """Whether it selects, opens as a question does, or has words that share a sentence."""
+        keys, content = (
+            [token.key for token in tokens],
+            Topic.of(tokens, tokens, self._lookup).content,
+        )
+        return (
+            any(isinstance(token, Span) for token in tokens)
+            or any(wording.ahead("question", keys, place) for place in range(3))
+            or any(wording.ahead(kind, keys, 0) for kind in ("yes_or_no", "request"))
+            or self._lookup.is_mentioned(" … ".join(token.text for token in content))
+        )
+
+    def _scope(self, spans: list[Span]) -> dict[str, Any]:
+        try:
+            return scope_options(spans, self._lookup)
+        except TextmineError:
+            return {}
+
+    def _to_look_up(self, tokens: list[Token], sure: list[Token]) -> Intent | None:
+        """A question goes to the command that answers, and a topic to the one that searches."""
+        lookup, roles = self._lookup, self.host.table("role")
+        rest, count = without_count(_without_courtesies(glued(sure, lookup)))
+        keys, topic = [token.key for token in rest], Topic.of(rest, rest, lookup)
+        spans = [token for token in rest if isinstance(token, Span)]
+        if not any(map(str.isalpha, "".join(token.text for token in topic.content))):
+            return None
+        elsewhere = any(wording.ahead("elsewhere", keys, place) for place in range(len(keys)))
+        if any(span.by for span in spans) or (elsewhere and not spans):
+            return None
+        options = {**self._scope(spans), "top": count}
+        opening = wording.ahead("request", keys, 0)
+        asks = any(wording.ahead("question", keys, place) for place in range(len(keys)))
+        asks = asks or bool(wording.ahead("yes_or_no", keys, opening))
+        if (asks or (tokens[-1].text == "?" and len(topic.content) > 2)) and "ask" in roles:
+            said = [t.text for t in unmarked(rest)[opening:] if t.is_word]
+            other = None
+            if any(span.optional for span in spans):
+                other = _given(roles["ask"], [token.text for token in tokens if token.is_word], {})
+            return replace(_given(roles["ask"], " ".join(said).split(), options), other=other)
+        first = next(token for token in rest if token.is_word)
+        verb = not first.quoted and lookup.parts(first.text) == VERB
+        order = first in topic.content and (verb or wording.ahead("order", keys, 0))
+        looks = (
+            opening or DOCUMENTS in keys or any(lookup.is_mentioned(t.text) for t in topic.content)
+        )
+        if "search" in roles and looks and not order:
+            return _given(roles["search"], topic.query, options)
+        return None
+
+
+def _given(command: Command, words: list[str], options: dict[str, Any]) -> Intent:
+    return Intent(command, {command.arguments[0].name: words, **options})
+
+
+def _counted(intents: Iterator[Intent], top: int | None) -> Iterator[Intent]:
+    return (replace(intent, options={"top": top, **intent.options}) for intent in intents)
+
+
+def _rival(found: list[Intent]) -> Intent | None:
+    """The next reading, if it is close and differs in kind: of words, or with no selection."""
+    best = found[0]
+    for other in found[1:]:
+        unlike = other.command.asks_space != best.command.asks_space
+        wider = other.command is best.command and _selected(other) < _selected(best)
+        if other.score > best.score - max(unlike * _CLOSE, wider * _CLOSE_SELECTION) and (
+            unlike or wider
+        ):
+            return other
+    return None
+
+
+def _selected(intent: Intent) -> set[str]:
+    where = intent.options.get("where", ())
+    return {condition for condition in where if not condition.startswith("mentions=")}
+
+
+def _is_arithmetic(intent: Intent) -> bool:
+    given = (intent.options.get(p.name) for p in intent.command.arguments if p.kind is Term)
+    words = [word for value in given for word in (value if isinstance(value, list) else [value])]
+    return len(words) > 1 and not any(map(str.isalpha, "".join(filter(None, words))))
 
 
 def _without_courtesies(tokens: list[Token]) -> list[Token]:
@@ -141,14 +223,3 @@ def _without_courtesies(tokens: list[Token]) -> list[Token]:
         if token.is_word and token.key not in wording.words("courtesies")
     ]
     return tokens[kept[0] : kept[-1] + 1] if kept else tokens
-
-
-def without_count(tokens: list[Token]) -> tuple[list[Token], int | None]:
-    """Take out the number in "give me 5"."""
-    keys = ["", *(token.key for token in tokens), ""]
-    for place, key in enumerate(keys[1:-1]):
-        count = int(key) if key.isdecimal() and len(key) < 7 else wording.numbers().get(key)
-        before, after = wording.words("before_count"), wording.words("after_count")
-        if count and (keys[place] in before or keys[place + 2] in after):
-            return tokens[:place] + tokens[place + 1 :], count
-    return tokens, None

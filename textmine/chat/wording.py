@@ -1,5 +1,7 @@
 """The bot's own words: those that it passes over in a question, and those that it says."""
 
+import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -8,6 +10,8 @@ from textmine.api import language_data
 from textmine.toolkit.spelling import fold
 
 _FOLDER = Path(__file__).parent
+# The most words that a pattern inside a line takes.
+_LONGEST = 7
 
 
 @cache
@@ -20,13 +24,55 @@ def _tables() -> dict[str, dict[str, Any]]:
 @cache
 def words(kind: str, folded: bool = True) -> frozenset[str]:
     """The words of one kind, in all languages."""
-    text = " ".join(table.get(kind, "") for table in _tables().values())
+    text = " ".join(each.get(kind, "") for each in _tables().values())
     return frozenset((fold(text) if folded else text).split())
 
 
+@cache
+def table(name: str) -> dict[str, Any]:
+    """The tables of one name, of all languages together."""
+    return {key: value for each in _tables().values() for key, value in each.get(name, {}).items()}
+
+
+@cache
 def pattern(kind: str) -> str:
-    """A regular expression for lines of one kind, in any language."""
-    return "|".join(table["patterns"][kind] for table in _tables().values())
+    """A regular expression for words of one kind, in any language."""
+    found = (each["patterns"].get(kind) for each in _tables().values())
+    return "|".join(filter(None, found)) or "(?!)"
+
+
+def ahead(kind: str, keys: Sequence[str], place: int) -> int:
+    """How many of the keys from this place on fit a pattern."""
+    match = re.match(f"(?:{pattern(kind)}) ", " ".join(keys[place : place + _LONGEST]) + " ")
+    return match[0].count(" ") if match else 0
+
+
+def behind(kind: str, keys: Sequence[str], place: int) -> int:
+    """How many of the keys before this place fit a pattern."""
+    before = " ".join(keys[max(place - _LONGEST, 0) : place])
+    match = re.search(f" (?:{pattern(kind)})$", f" {before}")
+    return match[0].count(" ") if match else 0
+
+
+@cache
+def field_synonyms() -> list[tuple[list[str], list[str]]]:
+    """Each set of names for one field, with the names of those that will do in its place."""
+    names: dict[str, list[str]] = {}
+    for each in _tables().values():
+        for name, others in each["fields"].items():
+            names.setdefault(name, [name]).extend(others.split())
+    wider = table("wider_fields")
+    return [
+        (own, [word for other in wider.get(name, "").split() for word in names.get(other, [other])])
+        for name, own in names.items()
+    ]
+
+
+def sound(word: str) -> str:
+    """A rough spelling that a name keeps in either alphabet."""
+    for letters, spelt in table("sounds").items():
+        word = word.replace(letters, spelt)
+    return re.sub(r"(.)\1", r"\1", word)
 
 
 def languages() -> list[str]:
@@ -34,9 +80,22 @@ def languages() -> list[str]:
     return list(_tables())
 
 
-@cache
 def numbers() -> dict[str, int]:
-    return {word: value for table in _tables().values() for word, value in table["numbers"].items()}
+    return table("numbers")
+
+
+def number(key: str) -> int | float | None:
+    """What a number in digits or in a word is."""
+    if re.fullmatch(r"-?\d{1,12}(\.\d+)?", key):
+        return float(key) if "." in key else int(key)
+    return numbers().get(key) or table("small_numbers").get(key)
+
+
+def ordinal(key: str) -> int | None:
+    """The place that "second", "2nd" or "2" is. The last is -1."""
+    if digits := re.match(r"[1-9]\d{0,3}(?!\d)", key):
+        return int(digits[0])
+    return next((place for stem, place in table("ordinals").items() if key.startswith(stem)), None)
 
 
 def stand_ins(lang: str) -> list[str]:

@@ -72,7 +72,7 @@ def chat_in_terminal(bot: Bot, as_json: bool, debug: bool) -> None:
         complete_while_typing=False,
         bottom_toolbar=lambda: status,
     )
-    show([Say("Ask about a word, or type /help. Tab completes; Ctrl-D leaves.", "quiet")])
+    show([Say("Ask a question, or type /help. Tab completes; Ctrl-D leaves.", "quiet")])
     while True:
         try:
             status = status_line(bot)

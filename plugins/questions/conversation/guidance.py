@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
+from typing import Literal
 
 from textmine.api import (
     VIEW_ONLY,
@@ -19,7 +20,7 @@ from textmine.api import (
 )
 
 _SAYS = Path(__file__).parent
-_SECTIONS = ["Corpus", "Bot", "Words", "Associations", "Counting", "Documents", "Text"]
+_SECTIONS = ["Corpus", "Bot", "Reading", "Words", "Associations", "Counting", "Documents", "Text"]
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,9 @@ def help(workspace: Workspace, bot_lang: str | None, name: Sequence[str] = ()) -
     order = [*_SECTIONS, *sorted({str(item.section) for item in listed})]
     listed.sort(key=lambda item: order.index(str(item.section)))
     if bot_lang:
-        examples = [example for item in listed for example in item.phrasings("examples", bot_lang)]
+        # The bot adds questions about the workspace's own documents.
+        wordy = (item for item in listed if item.asks_space or not workspace.built.languages)
+        examples = [example for item in wordy for example in item.phrasings("examples", bot_lang)]
         frame = (prefix, "", _wording(bot_lang)["footer"])
     else:
         examples = []
@@ -93,7 +96,8 @@ def _courtesy(name: str) -> Command:
         """Answer a remark that asks for nothing."""
         return Message(_wording(bot_lang or "en")[name])
 
-    return command(name, section=None, says=_SAYS, reads="workspace")(answer)
+    role: Literal["greeting"] | None = "greeting" if name == "greeting" else None
+    return command(name, section=None, says=_SAYS, reads="workspace", role=role)(answer)
 
 
 @hookimpl

@@ -30,7 +30,7 @@ from .hits import Hits, hits_of, misspelling
 _PARTS, _SHORTEST_PART = 50, 20
 
 
-@command(section="Counting", says=Path(__file__).parent, reads="workspace")
+@command(section="Counting", says=Path(__file__).parent, reads="workspace", role="count")
 def count(
     workspace: Workspace,
     selection: Selection,

@@ -60,7 +60,7 @@ class Answer(Result):
             yield passage.excerpt(number)
 
 
-@command(section="Reading", says=Path(__file__).parent, reads="workspace")
+@command(section="Reading", says=Path(__file__).parent, reads="workspace", role="ask")
 def ask(
     workspace: Workspace,
     selection: Selection,

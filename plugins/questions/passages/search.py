@@ -68,7 +68,7 @@ class Found(Passages):
             yield Say("there are more; --top shows them", "quiet")
 
 
-@command(section="Reading", says=Path(__file__).parent, reads="workspace")
+@command(section="Reading", says=Path(__file__).parent, reads="workspace", role="search")
 def search(
     workspace: Workspace,
     selection: Selection,

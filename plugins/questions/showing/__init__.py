@@ -35,7 +35,7 @@ class Shown(Result):
         yield Marked(self.text, [(e.start, e.end, e.type) for e in self.entities])
 
 
-@command(section="Documents", says=Path(__file__).parent, reads="workspace")
+@command(section="Documents", says=Path(__file__).parent, reads="workspace", role="show")
 def show(workspace: Workspace, id: Annotated[DocumentId, "The document's id."]) -> Shown:
     """Print a document with its fields, and its entities marked."""
     lang, row = workspace.built.locate(id)

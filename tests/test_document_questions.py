@@ -1,0 +1,219 @@
+"""Plain questions about the documents: their selections, groupings and follow-ups."""
+
+import json
+
+import pytest
+
+import textmine
+from textmine.api import Selection, command
+
+from .conftest import jsonl, write
+
+ENGLISH = [
+    ("Delta", "Ann Lee", "2019-03-04", 1, "My luggage was lost in Denver. The staff were rude."),
+    (
+        "Delta",
+        "Bob Stone",
+        "2020-06-10",
+        5,
+        "The food was tasty. Captain Helen Marwood greeted us.",
+    ),
+    ("Delta", "Ann Lee", "2021-06-11", 2, "The delay was long, and the food was cold."),
+    ("United", "Bob Stone", "2019-07-01", 1, "Our luggage arrived late after a delay in Chicago."),
+    ("United", "Ann Lee", "2020-06-12", 4, "The food was fine. A refund came within a week."),
+    ("Virgin America", "Bob Stone", "2021-02-22", 5, "Friendly staff, and the wifi worked."),
+]
+RUSSIAN = [
+    ("rbc", "2022-04-05", 0, "Газпром отказался от дивидендов. Акции Газпрома упали."),
+    ("rbc", "2022-05-16", 2, "Сбербанк снизил ставки по ипотеке."),
+    ("kommersant", "2022-06-15", 0, "Новые санкции затронули Сбербанк и экспорт нефти."),
+    ("kommersant", "2022-06-20", 1, "Лукойл выплатит дивиденды, несмотря на санкции."),
+]
+
+
+@pytest.fixture(scope="module")
+def corpora(tmp_path_factory):
+    def built(lang, names, rows):
+        folder = tmp_path_factory.mktemp(lang)
+        records = ({"id": f"r{n}", **dict(zip(names.split(), row))} for n, row in enumerate(rows))
+        source = jsonl(folder / "in.jsonl", *records)
+        return textmine.build(source, workspace=folder / "ws", lang=lang, workers=1)
+
+    return {
+        True: built("en", "airline author date rating text", ENGLISH),
+        False: built("ru", "source date rating text", RUSSIAN),
+    }
+
+
+@pytest.fixture
+def talk(corpora):
+    """The last reply to some lines, put to the corpus of the first one's language."""
+
+    def replies(*lines, **options):
+        bot = textmine.Bot(corpora[lines[0].isascii()], **options)
+        return [bot.reply(line) for line in lines][-1]
+
+    return replies
+
+
+@pytest.mark.parametrize(
+    ("question", "line"),
+    [
+        ("who greeted the passengers?", "/ask who greeted the passengers"),
+        ("where was luggage lost in 2019?", "/ask where was luggage lost --where year=2019"),
+        ("show me reviews about lost luggage", "/search lost luggage"),
+        ("find tweets about food but not about delays", "/search food NOT delays"),
+        ('find "long delay"', '/search "long delay"'),
+        ("rude staff", "/search rude staff"),
+        ("what did Lee say about the food?", '/summary --where "author=Ann Lee" --term food'),
+        ("show negative reviews about food", "/search food --where rating<=2"),
+        ("how many reviews with rating 1?", "/count --where rating=1"),
+        (
+            "how many 5-star reviews does Virgin have?",
+            '/count --where rating=5 --where "airline=Virgin America"',
+        ),
+        ("how many reviews are rated at least 4?", "/count --where rating>=4"),
+        ("how many reviews since June 2020?", "/count --where month>=2020-06"),
+        ("how many reviews in June?", "/count --where month=2020-06,2021-06"),
+        ("how many reviews between 2019 and 2020?", "/count --where year>=2019 --where year<=2020"),
+        ("what share of Delta reviews are from Stone?", "/count --where airline=Delta --by author"),
+        ("how has talk of food changed over time?", "/count food --by year"),
+        (
+            "which airline has the most complaints about luggage?",
+            "/count luggage --where rating<=2 --by airline",
+        ),
+        ("average rating per carrier", "/count --by airline --mean rating"),
+        ("what happened on February 22?", "/summary --where day=2021-02-22"),
+        ("compare Delta and United", "/compare --where airline=Delta --against airline=United"),
+        ("which cities are mentioned most in 2019?", "/entities --where year=2019 --type PLACE"),
+        ("who is Helen Marwood?", '/entities "Helen Marwood"'),
+        ("what words go with food?", "/collocates food"),
+        ("open review r3", "/show r3"),
+        ("кто отказался от дивидендов?", "/ask кто отказался от дивидендов"),
+        ("что пишут про Газпром?", "/summary --term Газпром"),
+        ("покажи новости Коммерсанта про санкции", "/search санкции --where source=kommersant"),
+        ("сколько статей с оценкой 0?", "/count --where rating=0"),
+        ("как менялось число упоминаний Сбербанка по месяцам?", "/count Сбербанка --by month"),
+        ("сколько новостей с мая по июнь?", "/count --where month>=2022-05 --where month<=2022-06"),
+        ("средняя оценка по источникам", "/count --by source --mean rating"),
+        (
+            "чем РБК отличается от Коммерсанта?",
+            "/compare --where source=rbc --against source=kommersant",
+        ),
+    ],
+)
+def test_a_question_is_a_command_with_words_a_selection_and_a_grouping(talk, question, line):
+    reply = talk(question)
+    assert (reply.line, reply.error) == (line, None)
+
+
+@pytest.mark.parametrize(
+    ("lines", "line"),
+    [
+        (["find reviews about food", "only 2020"], "/search food --where year=2020"),
+        (["how many reviews in 2019?", "and in June 2020?"], "/count --where month=2020-06"),
+        (
+            ["how often does United mention food?", "and for Delta?"],
+            "/count food --where airline=Delta",
+        ),
+        (["how often is food mentioned?", "by year"], "/count food --by year"),
+        (
+            ["find Delta reviews about food", "by year"],
+            "/count food --where airline=Delta --by year",
+        ),
+        (["find reviews about food", "how many?"], "/count food"),
+        (["what is said about food?", "what about the staff?"], "/summary --term staff"),
+        (
+            ["find reviews about wifi", "open the first", "only 2021"],
+            "/search wifi --where year=2021",
+        ),
+        (["find reviews about wifi", "why was the delay long?"], "/ask why was the delay long"),
+        (["найди новости про санкции", "а про дивиденды?"], "/search дивиденды"),
+        (["найди новости про дивиденды", "только РБК"], "/search дивиденды --where source=rbc"),
+        (["сколько раз упоминается Сбербанк?", "по месяцам"], "/count Сбербанк --by month"),
+    ],
+)
+def test_follow_ups_narrow_and_move(talk, lines, line):
+    reply = talk(*lines)
+    assert (reply.line, reply.error) == (line, None)
+
+
+@pytest.mark.parametrize(
+    ("question", "opening"),
+    [
+        ("find reviews about food", "open the second"),
+        ("найди новости про санкции", "открой вторую"),
+    ],
+)
+def test_an_answer_is_opened_by_its_place(talk, question, opening):
+    assert talk(question, opening).result.id == talk(question).result.passages[1].id
+
+
+def test_a_close_reading_is_offered(talk):
+    reply = talk("what words go with food?")
+    assert reply.offers == ["/similar food"] and "/similar food" in reply.text
+
+
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [
+        ("how many reviews by country?", 'no field "country"'),
+        ("how many reviews in 1999?", "no document has year=1999"),
+    ],
+)
+def test_a_selection_that_cannot_be_made_is_refused(talk, question, cause):
+    assert cause in talk(question).error.message
+
+
+@pytest.mark.parametrize("line", ["hello", "/help", "tell me a joke", "привет", "расскажи анекдот"])
+def test_the_bot_suggests_questions_that_this_workspace_answers(talk, line):
+    offers = talk(line).offers
+    assert any(name in " ".join(offers) for name in ("Delta", "airline", "source", "Сбербанк"))
+    for question in offers:
+        assert talk(line, question).error is None, question
+
+
+def test_a_plugin_s_command_gets_the_selection_and_the_grouping(corpora):
+    @command(says=["weigh [the] documents"])
+    def weigh(selection: Selection) -> int:
+        """Count them."""
+        return len(selection)
+
+    bot = textmine.Bot(textmine.open(corpora[True].path, plugins=[weigh]))
+    assert bot.reply("weigh the documents from Delta in 2020").result == 1
+    assert [group.result for group in bot.reply("weigh documents by airline").result.groups] == [
+        3,
+        2,
+        1,
+    ]
+
+
+def test_a_stranger_s_question_has_the_same_limits(talk):
+    assert talk("what is said about food in 2020?", public=True).error is None
+    assert "at most 100" in talk("top 500 words", public=True).error.message
+    assert talk("export the Delta reviews to excel", public=True).error
+
+
+def test_json_has_the_line_and_the_terms(corpora, shell, monkeypatch):
+    questions = write("q.txt", "how often are delays mentioned by year?\n/collocates delays\n")
+    with questions.open() as file:
+        monkeypatch.setattr("sys.stdin", file)
+        out = shell("chat", "--json", "-w", corpora[True].path).out
+    assert [(line["line"], line["terms"]) for line in map(json.loads, out.splitlines())] == [
+        ("/count delays --by year", ["delay"]),
+        ("/collocates delays", ["delay"]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("question", "name", "terms"),
+    [
+        ("what is 17 + 25 - 4", None, []),
+        ("угадай слово: пчёлы сладкий улей", "solve", ["пчела", "сладкий", "улей"]),
+        ("что лишнее: банки, бутылки, кувшины, кот", "odd", ["банка", "бутылка", "кувшин", "кот"]),
+        ("what words go with freedom?", "similar", ["freedom"]),
+    ],
+)
+def test_word_questions_with_no_documents(base, question, name, terms):
+    reply = textmine.Bot(base).reply(question)
+    assert (reply.command, list(reply.terms)) == (name, terms)
