@@ -85,6 +85,10 @@ def plain(text: str) -> str:
     return " ".join(text.lower().split())
 
 
+def overlaps(span: str, answers: list[str]) -> bool:
+    return any(plain(span) in plain(answer) or plain(answer) in plain(span) for answer in answers)
+
+
 def ndcg(ranked: list[str], relevant: list[str]) -> float:
     """nDCG@10 of the documents, each where it first stands."""
     gains = 1 / np.log2(np.arange(2, 12))

@@ -15,6 +15,7 @@ from .question_sets import (
     QuestionSet,
     ndcg,
     options,
+    overlaps,
     plain,
     spread,
     unrelated,
@@ -55,7 +56,7 @@ def measured(given: argparse.Namespace, name: str) -> list[object]:
             )
             for answer, question in zip(answers, questions)
         ]
-        spans = [_overlaps(a.answer, q["answers"]) for a, q in zip(answers, questions) if a.answer]
+        spans = [overlaps(a.answer, q["answers"]) for a, q in zip(answers, questions) if a.answer]
         marked = f"{len(spans) / len(questions):.0%}, {np.mean(spans):.0%}"
     else:
         ids = [entry.id for entry in built.entries(each.lang)]
@@ -81,10 +82,6 @@ def _found_elsewhere(given: argparse.Namespace, name: str, texts: list[str]) -> 
     for corpus in unrelated(name):
         workspace = workspace_of(given, corpus)
         yield float(np.mean([workspace.ask(text, top=1).found for text in texts]))
-
-
-def _overlaps(span: str, answers: list[str]) -> bool:
-    return any(plain(span) in plain(answer) or plain(answer) in plain(span) for answer in answers)
 
 
 def main() -> None:

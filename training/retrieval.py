@@ -1,4 +1,4 @@
-"""Fit the weights that rank sentences, and those that decide whether `ask` found an answer.
+"""Fit the weights that rank sentences, decide whether `ask` found an answer, and mark it.
 
 The data are the tuning halves of XQuAD (Artetxe, Ruder and Yogatama 2020; CC BY-SA 4.0), SQuAD 2.0
 without XQuAD's paragraphs (Rajpurkar, Jia and Liang 2018; CC BY-SA 4.0), FairytaleQA (Xu et al.
@@ -16,37 +16,46 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.data import records
 from benchmarks.question_sets import (
+    BY_SENTENCE,
     SETS,
     QuestionSet,
     options,
+    overlaps,
     plain,
     spread,
     unrelated,
     workspace_of,
 )
 from textmine.api import language_data
+from textmine.plugins.questions.passages.answers import spans
 from textmine.plugins.questions.passages.ask import evidence
+from textmine.plugins.questions.passages.asking import asked
 from textmine.plugins.questions.passages.ranking import WEIGHTS, Ranked, rank
 
 from .tables import write_tables
 
-_ABOUT = "Log odds of the right sentence, and of an answer. Written by training/retrieval.py."
+_ABOUT = "Log odds of a sentence, an answer and its span. Written by training/retrieval.py."
 _EXTRA = "en/squad2"
 # How much each set counts.
 _SHARES = dict(zip((*SETS, _EXTRA), (1, 1.5, 1.3, 0.6, 0.25, 0.8)))
-_MOST, _OWN, _FOREIGN = 800, 250, 70
+_MOST, _TRIALS = 800, {"own": 250, "hidden": 120, "foreign": 70}
 _PENALTY = 3e-4
 # The share of unrelated questions that may be taken for answered.
-_MISTAKEN = 0.04
+_MISTAKEN = 0.025
 
 
-def ranked(workspace: Any, lang: str, questions: list[Any]) -> Iterator[tuple[Any, Ranked, Any]]:
-    """Each question that has a short list, its ranking, and the mask of all the documents."""
-    everything = np.ones(len(workspace.built.index(lang)), bool)
+def ranked(
+    workspace: Any, lang: str, questions: list[Any], hidden: bool = False
+) -> Iterator[tuple[Any, Ranked, Any]]:
+    """Each question that has a short list, with its ranking and mask. `hidden` hides its own."""
+    built = workspace.built
     for question in questions:
-        found = rank(workspace.built, lang, question["question"], documents=everything, top=1)
+        documents = np.ones(len(built.index(lang)), bool)
+        if hidden:
+            documents[[built.ids[id][1] for id in question["documents"] if id in built.ids]] = False
+        found = rank(built, lang, question["question"], documents=documents, top=1)
         if found.candidates:
-            yield question, found, everything
+            yield question, found, documents
 
 
 def examples(given: argparse.Namespace, name: str) -> list[tuple[dict[str, Any], Any]]:
@@ -90,29 +99,50 @@ def fit_ranking(sets: dict[str, list[tuple[dict[str, Any], Any]]]) -> dict[str, 
 
 
 def fit_found(given: argparse.Namespace) -> dict[str, float]:
-    """Logistic regression, of questions put to their own corpus against those put to another."""
-    rows, own = [], []
+    """Questions put to their own corpus, against those put to another or to the rest of it."""
+    rows, sources = [], []
     for name in SETS:
         each = QuestionSet.open(given, name)
-        for corpus in (name, *unrelated(name)):
-            workspace = workspace_of(given, corpus)
-            questions = spread(each.halves.tuning, _OWN if corpus == name else _FOREIGN)
-            for _, found, documents in ranked(workspace, each.lang, questions):
+        trials = [(name, "own"), (name, "hidden"), *((c, "foreign") for c in unrelated(name))]
+        for corpus, source in trials:
+            workspace, questions = workspace_of(given, corpus), each.halves.tuning
+            some = spread(questions, _TRIALS[source])
+            for _, found, documents in ranked(workspace, each.lang, some, source == "hidden"):
                 rows.append(evidence(workspace.built, each.lang, found, documents))
-                own.append(corpus == name)
-    table = np.array([[*row.values()] for row in rows])
-    weights = LogisticRegression(fit_intercept=False, max_iter=1000).fit(table, own).coef_[0]
-    fitted = dict(zip(rows[0], weights))
-    fitted["bias"] -= np.quantile((table @ weights)[~np.array(own)], 1 - _MISTAKEN)
-    return fitted
+                sources.append(source)
+    fitted = _logistic(rows, [source == "own" for source in sources])
+    odds = [sum(fitted[name] * row[name] for name in row) for row in rows]
+    foreign = np.array(odds)[np.array(sources) == "foreign"]
+    return {**fitted, "bias": fitted["bias"] - np.quantile(foreign, 1 - _MISTAKEN)}
+
+
+def fit_answer(given: argparse.Namespace) -> dict[str, float]:
+    """Whether a span overlaps the answer."""
+    rows, right = [], []
+    for name in BY_SENTENCE:
+        each = QuestionSet.open(given, name)
+        built, lang = each.workspace.built, each.lang
+        typed = [q for q in each.halves.tuning if asked(q["question"], lang).entities]
+        for question, found, _ in ranked(each.workspace, lang, typed):
+            (text,) = built.corpus(lang, [built.ids[each.sources[found.sentences[0]]][1]]).texts()
+            for start, end, features in spans(built, lang, found):
+                rows.append(features)
+                right.append(overlaps(text[start:end], question["answers"]))
+    return _logistic(rows, right)
+
+
+def _logistic(rows: list[dict[str, float]], right: list[bool]) -> dict[str, float]:
+    model = LogisticRegression(fit_intercept=False, C=3, max_iter=1000)
+    return dict(zip(rows[0], model.fit([[*row.values()] for row in rows], right).coef_[0]))
 
 
 def main() -> None:
     given = options(__doc__)
-    # `rank` reads this same table, so the second fit sees the first one's order.
+    # `rank` reads this same table, so the later fits see the first one's order.
     tables = language_data(WEIGHTS)
     tables["ranking"] = fit_ranking({name: examples(given, name) for name in _SHARES})
     tables["found"] = fit_found(given)
+    tables["answer"] = fit_answer(given)
     write_tables(WEIGHTS, _ABOUT, tables)
 
 

@@ -99,7 +99,7 @@ def ask(
     answer = Answer(found, None, passages, reading.confidence, named)
     if not (span := found and answer_span(built, lang, ranked)):
         return answer
-    (start, end), first = span, passages[0]
+    (start, end, _), first = span, passages[0]
     quoted = first.text[start - first.start : end - first.start]
     return replace(answer, answer=quoted, answer_start=start, answer_end=end)
 

@@ -15,7 +15,7 @@ class Asked:
     """A question's `text` without its frame, and the `kind` of answer that it wants, if any.
 
     `entities` are the types that such an answer has, and `cues` matches the lemmas that come with
-    one. `lemmas` has the language's lists of words.
+    one. `lemmas` has the language's lists of words. Bare words with no question are a topic.
     """
 
     text: str
@@ -23,14 +23,15 @@ class Asked:
     entities: list[str]
     cues: str
     lemmas: dict[str, frozenset[str]]
+    is_topic: bool
 
 
 def asked(text: str, lang: str) -> Asked:
     """The rule that fits earliest in the question decides, and of those the first listed."""
     path = Path(__file__).with_name(f"asking.{lang}.toml")
     rules, text = language_data(path) if path.exists() else {}, " ".join(text.split())[:_LONGEST]
-    if rules:
-        text = re.sub(rf"(?ix)^(?:{rules['frame']})\b(?=.*\w)", "", text).strip()
+    if rules and (frame := re.match(rf"(?ix)(?:{rules['frame']})\b(?=.*\w)", text)):
+        text = text[frame.end() :].strip(" ?")
     fits = [
         (match.start(), place)
         for place, rule in enumerate(rules.get("rule", ()))
@@ -45,4 +46,5 @@ def asked(text: str, lang: str) -> Asked:
         rule.get("entities", []),
         rule.get("cues", ""),
         {name: frozenset(lemmas) for name, lemmas in lists.items()},
+        not rule and not text.endswith("?"),
     )

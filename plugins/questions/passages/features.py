@@ -21,6 +21,8 @@ _REACH = 6
 _FEEDBACK = 6
 # A document counts as having between so many words.
 _SHORT, _LONG = 30, 600
+# A sentence of more tokens has many words by chance.
+_RUNAWAY = 45
 
 
 class Candidates:
@@ -65,9 +67,11 @@ class Candidates:
         ]
         rows = np.array(little, int)
         small = self._idf(self._lemma_counts[rows]) @ self._most(rows[:, None] == self._lemmas)
-        types, places = np.unique(self._types, return_inverse=True)
+        types = np.unique(self._types[self.matches.any(axis=0)])
         forms = np.array([index.forms[type].lower() for type in types.tolist()], object)
-        typed = np.stack([forms == word.text.lower() for word in self._words])[:, places]
+        typed = np.stack(
+            [np.isin(self._types, types[forms == w.text.lower()]) for w in self._words]
+        )
         return {
             # A mean of logarithms is a soft AND.
             "all_words": np.log(0.25 + np.maximum(soft, 0.8 * self._so_far)).mean(axis=0),
@@ -79,6 +83,7 @@ class Candidates:
             "names": (shares * self._names) @ self._held,
             "stop_words": small / self._whole_idf,
             "centre": self._centres @ self._centre,
+            "runaway": np.log((np.diff(self.bounds) / _RUNAWAY).clip(1)),
         }
 
     def _of_order(self) -> dict[str, Vector]:
@@ -118,12 +123,9 @@ class Candidates:
         """Whether it has something new to say, of the kind that is asked for."""
         kind, new, words = self._asked.kind, self.matches.max(axis=0) < 1, self._shares @ self._soft
         numbers, proper = self._tagged("NUM") & new, self._tagged("PROPN") & new
-        fits = re.compile(self._asked.cues).fullmatch
-        cues = self._among({lemma for lemma in self._spelt if fits(lemma)})
-        wanted = (cues | self._named(self._asked.entities)) & new
-        unit = np.maximum.reduce([self._shifted(self.matches[0], -step) for step in (1, 2, 3)])
-        (terms, places, _), idf = self._terms, np.zeros(len(new))
-        idf[self._uses[1]] = self._portraits.idf(terms)[places]
+        wanted = (self.cues | self._named(self._asked.entities)) & new
+        places, idf = self._terms[1], np.zeros(len(new))
+        idf[self._uses[1]] = self._term_idf[places]
         open_ended, has = kind in ("thing", "naming", "name"), self._most(wanted)
         return {
             "name": has * (kind == "name"),
@@ -131,7 +133,7 @@ class Candidates:
             "feeling": has * (kind == "feeling"),
             "cue": self._most(wanted * self.density) * (kind in ("reason", "definition", "naming")),
             "number": self._most(numbers) * (kind == "number"),
-            "number_with_unit": self._most(numbers * unit) * (kind == "number"),
+            "number_with_unit": self._most(numbers * self.before_unit) * (kind == "number"),
             "proper_noun": self._most(proper) * (kind == "name"),
             "proper_noun_near": self._most(proper * self.density) * open_ended,
             # A fact stands with its question's words, and a cause or a sequel often beside them.
@@ -180,12 +182,29 @@ class Candidates:
             "rarity": np.log1p(rarities @ near),
             "size": np.log(len(self._words)),
             "unused": shares @ unused,
-            "lacking_name": (self._names * (1 - document)).max(),
+            "lacking_name": (self._names * (1 - np.maximum(document, near))).max(),
+            "distant_name": (self._names * (1 - near)).max(),
+            "weakest": near.min(),
             "lacking_rarest": 1 - near[rarities.argmax()],
             "pairs": (self.features["pairs"] + self.features["stop_word_pairs"])[place],
-            "centre": self.features["centre"][place],
             "document_centre": self.features["document_centre"][place],
         }
+
+    @property
+    def literal(self) -> Vector:
+        """How many of the query's own words each sentence has."""
+        return (self._held**4).sum(axis=0)
+
+    @cached_property
+    def cues(self) -> Mask:
+        """The tokens that come with the kind of answer that is asked for."""
+        return self._among(set(filter(re.compile(self._asked.cues).fullmatch, self._spelt)))
+
+    @cached_property
+    def before_unit(self) -> Vector:
+        """How surely each token is followed by what the question counts."""
+        units = self.cues.astype(np.float32) if self._asked.cues else self.matches[0]
+        return np.maximum.reduce([self._shifted(units, -step) for step in (1, 2, 3)])
 
     def tokens_of(self, sentence: int) -> slice:
         """Where one of the sentences lies among the tokens."""
@@ -246,6 +265,10 @@ class Candidates:
         return terms, places, self._portraits.vectors(terms)
 
     @cached_property
+    def _term_idf(self) -> Vector:
+        return self._portraits.idf(self._terms[0])
+
+    @cached_property
     def _cosines(self) -> Matrix:
         """Of each word with the term that each token opens."""
         (_, places, vectors), found = self._terms, np.zeros_like(self.matches)
@@ -260,7 +283,7 @@ class Candidates:
     def _centres(self) -> Matrix:
         terms, places, vectors = self._terms
         weights = np.zeros((len(self.sentences), len(terms)), np.float32)
-        weights[self._owners[self._uses[1]], places] = self._portraits.idf(terms)[places]
+        weights[self._owners[self._uses[1]], places] = self._term_idf[places]
         return self._portraits.centred(weights @ vectors)
 
     @cached_property

@@ -24,6 +24,8 @@ _MOST_WORDS = 48
 _TWIN, _STEM = 0.7, 0.8
 # So many neighbours are sought among the corpus's commonest terms, down to this cosine.
 _NEIGHBOURS, _POOL, _CLOSE = 8, 20_000, 0.42
+# A lemma with so many uses is too general to stand for another, and slow to list.
+_COMMON = 8000
 _SHORTEST_STEM, _MOST_STEMMED = 4, 300
 
 
@@ -119,10 +121,10 @@ class Matcher:
         if text.isalpha() and lemma not in self.language.stop_words:
             near = self._neighbours(term, loosely) if term and (loosely or not is_name) else {}
             others = {**near, **self._stemmed(lemma, term), **others}
-        others.pop(-1, None)
+        others = {r: s for r, s in others.items() if r >= 0 and self.lemma_counts[r] < _COMMON}
         strengths = np.zeros(len(index.lemmas), np.float32)
         strengths[list(others)] = list(others.values())
-        at = index.positions(np.flatnonzero((strengths > 0)[index.type_lemmas]))
+        at = index.positions(np.flatnonzero((strengths > 0).take(index.type_lemmas)))
         word = Word(
             text,
             lemma,

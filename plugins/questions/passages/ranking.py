@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from textmine.api import Snapshot, language_data
-from textmine.toolkit.arrays import Ints, Mask, Vector
+from textmine.toolkit.arrays import Ints, Mask, Vector, softmax
 
 from .asking import Asked, asked
 from .features import Candidates
@@ -17,19 +17,23 @@ from .shortlist import FirstPass
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
 SHORTLIST, _LEADING = 150, 10
+# Whoever names a topic in up to so many words expects those very words, and each adds this share.
+_TOPIC, _LITERAL = 3, 12
 # A score of this is shown as one half, and one that is higher by the second as 0.73.
-_MIDDLE, _SPREAD = 15, 6
+_MIDDLE, _SPREAD = 6, 6
 
 
 @dataclass(frozen=True)
 class Ranked:
     """`sentences` of a language's index, best first, with `scores` between 0 and 1.
 
+    `share` is the chance that the first is the right one of the short list.
     `words` are the query's. `candidates` is the short list, or None if nothing matched.
     """
 
     sentences: Ints
     scores: Vector
+    share: float
     asked: Asked
     words: list[Word]
     candidates: Candidates | None
@@ -64,7 +68,7 @@ def rank(
     index, wording = matcher.index, matcher.read(question.text, question.lemmas["idle"], loosely)
     found: Ints = np.asarray([] if sentences is None else sentences, np.int64)
     found = found[documents[index.documents_at(index.sentence_bounds[found])]]
-    scores, candidates = np.zeros(len(found)), None
+    scores, share, candidates = np.zeros(len(found)), 0.0, None
     if wording.words:
         first = FirstPass(index, wording.words)
         found, rough = first.best(documents, sentences, max(top, SHORTLIST))
@@ -75,13 +79,15 @@ def rank(
             listed = np.r_[listed, np.setdiff1d(first.beside(listed[:_LEADING]), listed)]
         candidates = Candidates(matcher, question, wording, first, listed)
         fine = weighed(candidates.features, "ranking")
-        kept = ~np.isin(rest, listed)
+        if question.is_topic:
+            fine = fine + _LITERAL * candidates.literal / max(len(wording.words), _TOPIC)
+        share, kept = float(softmax(fine).max()), ~np.isin(rest, listed)
         below = fine.min() + rough[SHORTLIST:][kept] - rough[:SHORTLIST][-1]
         found, raw = np.r_[listed, rest[kept]], np.r_[fine, below]
         order = np.argsort(-raw, kind="stable")
         found, scores = found[order], 1 / (1 + np.exp((_MIDDLE - raw[order]) / _SPREAD))
     bounds = index.sentence_bounds
-    return Ranked(found[:top], scores[:top], question, wording.words, candidates, bounds)
+    return Ranked(found[:top], scores[:top], share, question, wording.words, candidates, bounds)
 
 
 def weighed(features: Mapping[str, Any], table: str) -> Any:
