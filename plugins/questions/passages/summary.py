@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
@@ -29,8 +29,10 @@ from textmine.toolkit.spelling import fold
 from .copies import count_copies
 from .coverage import Spans, cover, evenly
 from .priors import aboutness, opening, standing_alone
-from .quotations import Speech, is_person, speeches
 from .results import Passage, Passages, Unused, passages_at, several, tokens_in, unused
+
+if TYPE_CHECKING:
+    from .quotations import Speech
 
 # Of more sentences than this, an even sample is read.
 _MOST_SENTENCES = 20_000
@@ -110,6 +112,8 @@ def summary(
 
     For a person, it also gives what they said.
     """
+    from .quotations import is_person, speeches  # A search need not compile their patterns.
+
     if top > _QUICK_TOP:
         require(Effect.TAKES_LONG, f"a summary of {top:,} sentences")
     built, masks = workspace.built, {code: selection.mask(code) for code in selection.languages}
@@ -185,7 +189,7 @@ def _covering(
     lang: str,
     sentences: Ints,
     mentions: Mentions | None,
-    spoken: list[Speech],
+    spoken: list["Speech"],
     top: int,
 ) -> list[Passage]:
     index = built.index(lang)
@@ -208,7 +212,7 @@ def _covering(
 
 
 def _quotations(
-    built: Snapshot, selection: Selection, lang: str, spoken: list[Speech], top: int
+    built: Snapshot, selection: Selection, lang: str, spoken: list["Speech"], top: int
 ) -> list[Quotation]:
     """Those that best cover all that the person said."""
     if not spoken:
