@@ -12,7 +12,7 @@ from textmine.chat.phrases import is_filler, one_term, several_terms, text_of
 from textmine.chat.scope import Span, contrasted, field_of, unmarked, where_of
 from textmine.chat.templates import Match, Template
 from textmine.chat.times import time_field
-from textmine.chat.tokens import DOCUMENTS, WHERE, Token
+from textmine.chat.tokens import BY, DOCUMENTS, WHERE, Token
 from textmine.chat.topics import Topic
 from textmine.errors import TextmineError
 
@@ -112,6 +112,7 @@ class Reader:
             if t.is_word and not isinstance(t, Span)
         )
         score += sum(_worth(span) for span in spans)
+        score += _FILLER * any(token.key == BY for token in match.own)
         score += _WHOLE_LINE * (not template.loose) + _IN_A_SLOT * sum(t.is_word for t in placed)
         score += sum(
             self._support(template, name, match.slots[name], v) for name, v in slots.items()

@@ -126,7 +126,7 @@ class Scope:
         length = 1
         while field and length < len(keys) and self._words.is_word_of(keys[length], field):
             length += 1
-        return field, place + length
+        return field, place + length + (self._ahead("kind", place + length) if field else 0)
 
     def _grouping(self, place: int) -> Span | None:
         if length := self._ahead("over_time", place):
@@ -272,13 +272,12 @@ class Scope:
         which = any(span.text == DOCUMENTS for span in self.spans) and self._behind(
             "superlative", place
         )
-        if not (self._is_noun(place + 1) or which):
-            return None
         finest = next((p for p in ("day", "year") if p in self._fields), "")
         ends = {"longest": ("words", -1), "shortest": ("words", 0)}
         for kind, extreme in {**ends, "latest": (finest, -1), "earliest": (finest, 0)}.items():
-            if self._ahead(kind, place) and extreme[0] in self._fields:
-                return self._span(WHERE, place, place + 1, extreme=extreme, optional=True)
+            stop = place + self._ahead(kind, place)
+            if stop > place and (which or self._is_noun(stop)) and extreme[0] in self._fields:
+                return self._span(WHERE, place, stop, extreme=extreme, optional=True)
         return None
 
     def _value(self, place: int) -> Span | None:
@@ -309,6 +308,7 @@ class Scope:
         # Such a name stands for its documents, and the texts have little else to say of it.
         theirs = inside or (name and 4 * mentions.sum() < own.sum())
         if self._behind("topic", place):
+            theirs = theirs or (not name and named.field == self._words.field("topic"))
             return self._selection(place, named.stop, named, sure=name) if theirs else None
         if named.how == "part" and not theirs:
             return None

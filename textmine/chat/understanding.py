@@ -38,7 +38,9 @@ class Understanding:
         self._instructions = [template for template in templates if "text" in template.slots]
         self._templates = [template for template in templates if "text" not in template.slots]
         cues = (cue for command in host.commands.values() for cue in command.phrasings("cues"))
-        self._cues = [fold(cue).split() for cue in cues]
+        # "How much" and "why" open questions of any kind.
+        said = (fold(cue).split() for cue in cues)
+        self._cues = [cue for cue in said if not wording.words("filler").issuperset(cue)]
         self._models: dict[str, IntentModel] = {}
 
     def __call__(self, line: str, lang: str) -> Intent | None:
@@ -163,7 +165,7 @@ class Understanding:
         elsewhere = any(wording.ahead("elsewhere", keys, place) for place in range(len(keys)))
         if any(span.by for span in spans) or (elsewhere and not spans):
             return None
-        options = {**self._scope(spans), "top": count}
+        options = {"where": self._scope(spans).get("where"), "top": count}
         opening = wording.ahead("request", keys, 0)
         asks = any(wording.ahead("question", keys, place) for place in range(len(keys)))
         asks = asks or bool(wording.ahead("yes_or_no", keys, opening))
