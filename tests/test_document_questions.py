@@ -63,7 +63,7 @@ def talk(corpora):
         ("where was luggage lost in 2019?", "/ask where was luggage lost --where year=2019"),
         ("show me reviews about lost luggage", "/search lost luggage"),
         ("find tweets about food but not about delays", "/search food NOT delays"),
-        ('find "long delay"', '/search "long delay"'),
+        ('find "long delay"', "/search '\"long delay\"'"),
         ("rude staff", "/search rude staff"),
         ("what did Lee say about the food?", '/summary --where "author=Ann Lee" --term food'),
         ("show negative reviews about food", "/search food --where rating<=2"),
@@ -95,6 +95,7 @@ def talk(corpora):
         ("how much does a refund cost?", "/ask how much does a refund cost"),
         ("open the most recent review", "/show r2"),
         ("кого упоминают чаще: Газпром или Лукойл?", "/count Газпром Лукойл"),
+        ("who is the Captain?", "/ask who is the Captain"),
         ("open review r3", "/show r3"),
         ("кто отказался от дивидендов?", "/ask кто отказался от дивидендов"),
         ("что пишут про Газпром?", "/summary --term Газпром"),
@@ -122,6 +123,11 @@ def test_a_question_is_a_command_with_words_a_selection_and_a_grouping(talk, que
         (
             ["how often does United mention food?", "and for Delta?"],
             "/count food --where airline=Delta",
+        ),
+        (
+            ["compare Delta and United", "only 2020"],
+            "/compare --where airline=Delta --where year=2020"
+            " --against airline=United --against year=2020",
         ),
         (["how often is food mentioned?", "by year"], "/count food --by year"),
         (

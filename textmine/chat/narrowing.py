@@ -45,9 +45,16 @@ def narrowed(tokens: list[Token], last: Intent, host: Host, lookup: WordLookup) 
     renewed = {_family(condition) for condition in scope.get("where", ())}
     kept = [c for c in last.options.get("where", ()) if _family(c) not in renewed]
     options["where"] = [*kept, *scope.get("where", ())]
+    # A second selection, which the first is set against, is narrowed too.
+    had = {*map(_family, last.options.get("where", ()))}
+    for name in (name for name in last.selecting if name != "where"):
+        options[name] = [
+            *options[name],
+            *(c for c in scope.get("where", ()) if _family(c) not in had),
+        ]
     if "by" not in scope and _family(f"{options.get('by')}=") in renewed - {"time"}:
         options["by"] = None
-    intent = Intent(last.command, options)
+    intent = Intent(last.command, options, selecting=last.selecting)
     if not topic and _is_value(_words(last, lookup), renewed, lookup):
         topic = Topic.of(tokens, tokens[opening:], lookup)
         intent = Intent(last.command, {**last.options, "top": None})

@@ -1,6 +1,6 @@
 """The ways in which a line fits the commands' templates, each with a score."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -33,6 +33,8 @@ class Intent:
     options: dict[str, Any]
     ignored: Sequence[str] = ()
     other: "Intent | None" = None
+    # The options that hold conditions, as `where` does.
+    selecting: Collection[str] = ()
     score: float = field(default=0, compare=False)
 
 
@@ -130,7 +132,7 @@ class Reader:
             if any(span.by and not span.sure for span in spans):
                 return None
             score *= 1 if any(span.by for span in spans) else _WORDLESS
-        return Intent(command, options, score=score)
+        return Intent(command, options, selecting=template.selecting & {*slots}, score=score)
 
     def _shares(self, where: list[str]) -> tuple[str | None, list[str]]:
         """A share is seen beside the rest, so the field with the fewest values groups instead."""
@@ -212,7 +214,8 @@ class Reader:
             return term if bare and lookup.listed(term) else None
         if parameter.kind is Name:
             name = text_of([t for t in slot if t.key not in wording.words("articles")])
-            return name if lookup.is_name(name) else None
+            # "The Prime Minister" has capitals, and is no name to the vocabulary.
+            return name if lookup.is_name(name if name == text_of(slot) else name.lower()) else None
         typed = slot[0].text if len(slot) == 1 else self._line[slot[0].start : slot[-1].end]
         if parameter.kind is int:
             return wording.number(typed.lower())

@@ -73,7 +73,8 @@ def line_of(intent: Intent) -> str:
 
 def _shown(value: str, cut: bool) -> str:
     value = f"{value[:57]}..." if cut and len(value) > 60 else value
-    return f'"{value}"' if " " in value else value
+    quote = "'" if '"' in value else '"'
+    return quote + value + quote if " " in value or '"' in value else value
 
 
 def _terms(typed: list[str], lookup: WordLookup, many: bool) -> list[str]:

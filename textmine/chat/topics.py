@@ -129,7 +129,7 @@ class Topic:
             elif wording.ahead("or", keys, place):
                 found.append("OR")
             elif not is_filler(token):
-                found += [token.text] if token.quoted else token.text.split()
+                found += [f'"{token.text}"'] if token.quoted else token.text.split()
         return found
 
     def _has(self, kind: str) -> bool:

@@ -84,7 +84,7 @@ def demo(
     else:
         source = Source(sorted((_folder("textmine.corpora") / lang).glob("*.jsonl")))
     workspace.change(source, lang=lang, workers=workers, seed=seed)
-    bot, brief = Bot(workspace), Bot(workspace, top=5)
+    bot, brief = Bot(workspace), Bot(workspace, top=3)
     questions = language_data(Path(__file__).with_name(f"says.{lang}.toml"))["demo"]["script"]
     exchanges = [Exchange(question, brief.reply(question)) for question in questions]
     for exchange in exchanges:
