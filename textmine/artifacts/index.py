@@ -121,18 +121,17 @@ class Index:
 
     def types_of(self, keys: Ints, by_lemma: bool = False) -> Ints:
         """The types whose form, or lemma, has one of these rows of `keys`."""
-        pairs = self._artifact["lemma_keys" if by_lemma else "form_keys"]
-        fits = np.isin(
-            self._key_rows[by_lemma],
-            keys.astype(pairs.dtype),
-            kind="sort" if len(keys) < 9 else None,
+        held, types = self._keyed[by_lemma]
+        return np.unique(
+            types[
+                np.isin(held, np.asarray(keys, held.dtype), kind="sort" if len(keys) < 9 else None)
+            ]
         )
-        return np.unique(pairs[np.flatnonzero(fits), 1])
 
     @cached_property
-    def _key_rows(self) -> list[Ints]:
-        """Contiguous copies, which are several times quicker to scan."""
-        return [self._artifact[name][:, 0].copy() for name in ("form_keys", "lemma_keys")]
+    def _keyed(self) -> list[Ints]:
+        """Keys and their types, each in a row of its own, which is far quicker to scan."""
+        return [np.ascontiguousarray(self._artifact[f"{by}_keys"].T) for by in ("form", "lemma")]
 
     def positions(self, types: Ints) -> Ints:
         """Where the tokens of these types stand, in order."""

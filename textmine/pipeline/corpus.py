@@ -51,6 +51,7 @@ class StoredCorpus(Corpus):
         self._entries = entries
         self._artifacts = artifacts
         self._imported = imported
+        self._texts_of = lru_cache(_OPEN_SHARDS)(lambda key: Shard(folder.get(key)).texts)
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -83,8 +84,7 @@ class StoredCorpus(Corpus):
             )
 
     def texts(self) -> Iterator[str]:
-        texts_of = lru_cache(_OPEN_SHARDS)(lambda key: Shard(self._folder.get(key)).texts)
-        return (texts_of(entry.shard)[entry.row] for entry in self._entries)
+        return (self._texts_of(entry.shard)[entry.row] for entry in self._entries)
 
     def column(self, layer: str, name: str) -> Column:
         self._check(layer)

@@ -13,6 +13,11 @@ from textmine.toolkit.arrays import Artifact, Ints, bounds_of
 _KEYS_A_SEARCH = 20
 
 
+def several(count: int, noun: str) -> str:
+    """A count with its English noun."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def shortened(text: str, longest: int) -> str:
     """The text, cut to this length with an ellipsis if it is longer."""
     return text if len(text) <= longest else text[: longest - 1] + "…"

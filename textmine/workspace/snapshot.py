@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence
+from copy import copy
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
@@ -155,12 +156,10 @@ class Snapshot:
     def corpus(self, lang: str | None = None, rows: Sequence[int] | None = None) -> Corpus:
         """The documents of a language with their layers, or those in these rows."""
         self.require(lang := self.language(lang))
-        entries = self.entries(lang)
-        chosen = entries if rows is None else [entries[row] for row in rows]
-        language, artifacts = self._host.language(lang), self.languages[lang].artifacts
-        return StoredCorpus(
-            self._folder, language, chosen, artifacts, self.manifest.bases.get(lang)
-        )
+        stored = self.languages[lang].artifacts, self.manifest.bases.get(lang)
+        opened = partial(StoredCorpus, self._folder, self._host.language(lang))
+        whole = self.keep((Corpus, lang), lambda: opened(self.entries(lang), *stored))
+        return copy(whole) if rows is None else whole.take(rows)
 
     @cached_property
     def ids(self) -> dict[str, tuple[str, int]]:

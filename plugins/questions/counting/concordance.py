@@ -24,8 +24,9 @@ from textmine.api import (
     is_title,
 )
 from textmine.toolkit.arrays import Ints, ragged_indices
+from textmine.toolkit.strings import several
 
-from .hits import Hits, hits_of, misspelling, passed_over, several
+from .hits import Hits, hits_of, misspelling, passed_over
 
 # A runaway sentence is cut this many characters from the term.
 _LONGEST_REACH = 600

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from textmine.api import VIEW_ONLY, Chart, Result, Say, Table, View
+from textmine.toolkit.strings import several
 
-from .hits import passed_over, several
+from .hits import passed_over
 
 # A longer table is cut to its largest groups.
 _LONGEST_TABLE, _LARGEST = 60, 10

@@ -51,7 +51,3 @@ def passed_over(others: dict[str, int]) -> Iterator[View]:
     if others:
         named = ", ".join(f"{term} {n:,}" for term, n in islice(others.items(), _OTHERS_NAMED))
         yield Say(f"not counted: {named}{', …' * (len(others) > _OTHERS_NAMED)}", "quiet")
-
-
-def several(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -11,6 +11,7 @@ from textmine.api import Excerpt, Result, Say, Selection, Snapshot, View, is_tit
 from textmine.artifacts import Index, Mentions
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.spelling import fold
+from textmine.toolkit.strings import several
 
 # A source line has so many fields, each of up to so many characters.
 _FIELDS_SHOWN, _LONGEST_VALUE = 4, 30
@@ -94,10 +95,6 @@ def unused(built: Snapshot, term: str) -> Unused:
         return Unused(term, elsewhere, [], foreign=lang is not None)
     near = [] if built.space(lang).find(term) else built.space(lang).suggestions(term)
     return Unused(term, 0, [w for w in near if built.index(lang).keys.get(fold(w)) is not None])
-
-
-def several(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def tokens_in(index: Index, sentence: int, mentions: Mentions) -> Ints:

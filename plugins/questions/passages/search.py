@@ -15,11 +15,12 @@ from textmine.artifacts.phrases import PhraseMatcher
 from textmine.artifacts.space import LONGEST_TERM
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.spelling import fold
+from textmine.toolkit.strings import several
 
 from .copies import count_copies, fingerprints
 from .query import Query, parse
 from .ranking import Ranked, rank
-from .results import Passage, Passages, Unused, passages_at, several, tokens_in, unused
+from .results import Passage, Passages, Unused, passages_at, tokens_in, unused
 
 _MOST_UNUSED = 5
 

@@ -25,11 +25,12 @@ from textmine.api import (
 from textmine.artifacts import Mentions
 from textmine.toolkit.arrays import Ints, Mask, Vector, ragged_indices
 from textmine.toolkit.spelling import fold
+from textmine.toolkit.strings import several
 
 from .copies import count_copies
 from .coverage import Spans, cover, evenly
 from .priors import aboutness, opening, standing_alone
-from .results import Passage, Passages, Unused, passages_at, several, tokens_in, unused
+from .results import Passage, Passages, Unused, passages_at, tokens_in, unused
 
 if TYPE_CHECKING:
     from .quotations import Speech
