@@ -8,6 +8,8 @@ import bm25s
 import numpy as np
 import snowballstemmer
 
+from textmine.plugins.questions.passages.ask import Reading
+
 from .data import print_table
 from .question_sets import (
     BY_SENTENCE,
@@ -80,8 +82,9 @@ def measured(given: argparse.Namespace, name: str) -> list[object]:
 
 def _found_elsewhere(given: argparse.Namespace, name: str, texts: list[str]) -> Iterator[float]:
     for corpus in unrelated(name):
-        workspace = workspace_of(given, corpus)
-        yield float(np.mean([workspace.ask(text, top=1).found for text in texts]))
+        built, lang = workspace_of(given, corpus).built, name.partition("/")[0]
+        everything = np.ones(len(built.index(lang)), bool)
+        yield float(np.mean([Reading.of(built, everything, lang, t, 1).found for t in texts]))
 
 
 def main() -> None:

@@ -41,7 +41,7 @@ _SHARES = dict(zip((*SETS, _EXTRA), (1, 1.5, 1.3, 0.6, 0.25, 0.8)))
 _MOST, _TRIALS = 800, {"own": 250, "hidden": 120, "foreign": 70}
 _PENALTY = 3e-4
 # The share of unrelated questions that may be taken for answered.
-_MISTAKEN = 0.025
+_MISTAKEN = 0.03
 
 
 def ranked(
@@ -103,7 +103,9 @@ def fit_found(given: argparse.Namespace) -> dict[str, float]:
     rows, sources = [], []
     for name in SETS:
         each = QuestionSet.open(given, name)
-        trials = [(name, "own"), (name, "hidden"), *((c, "foreign") for c in unrelated(name))]
+        # In the other sets, another document often answers too.
+        hidden = [(name, "hidden")] * name.endswith("xquad")
+        trials = [(name, "own"), *hidden, *((c, "foreign") for c in unrelated(name))]
         for corpus, source in trials:
             workspace, questions = workspace_of(given, corpus), each.halves.tuning
             some = spread(questions, _TRIALS[source])

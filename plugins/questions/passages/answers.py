@@ -68,12 +68,10 @@ def spans(built: Snapshot, lang: str, ranked: Ranked) -> Iterator[Span]:
             {
                 "bias": 1.0,
                 "sentence": ranked.share,
-                "words": matches.max(axis=1).mean(),
                 "near": density[inside].max(),
                 "farther": nearest - density[inside].max(),
                 "rivals": np.log(len(fitting)),
                 "first_type": type == types[0] and kind != "number",
-                "sum": type == types[0] == "MONEY",
                 "date": type == "DATE",
                 "place": type == "PLACE",
                 "number": kind == "number",

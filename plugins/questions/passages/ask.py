@@ -75,9 +75,9 @@ def ask(
     built, text = workspace.built, " ".join(map(str, question))
     if not any(map(str.isalnum, text)):
         raise UsageError("the question has no words", 'ask one such as "who founded the company?"')
-    readings = [_Reading.of(built, selection.mask(c), c, text, top) for c in selection.languages]
+    readings = [Reading.of(built, selection.mask(c), c, text, top) for c in selection.languages]
     reading = max(readings, key=lambda each: (each.confidence, -len(each.lacking)))
-    lang, ranked, found = reading.lang, reading.ranked, reading.confidence > 0.5
+    lang, ranked, found = reading.lang, reading.ranked, reading.found
     index, documents = built.index(lang), selection.mask(lang)
     while len(kept := _distinct(index, ranked)[:top]) < top and len(ranked.sentences) >= top:
         deeper = rank(built, lang, text, documents=documents, top=8 * len(ranked.sentences))
@@ -105,7 +105,7 @@ def ask(
 
 
 @dataclass(frozen=True)
-class _Reading:
+class Reading:
     """The question in one language's documents, which lack some of its words."""
 
     lang: str
@@ -113,14 +113,20 @@ class _Reading:
     confidence: float
     lacking: list[str]
 
+    @property
+    def found(self) -> bool:
+        return self.confidence > 0.5
+
     @classmethod
-    def of(cls, built: Snapshot, documents: Mask, lang: str, text: str, top: int) -> "_Reading":
+    def of(cls, built: Snapshot, documents: Mask, lang: str, text: str, top: int) -> "Reading":
         ranked = rank(built, lang, text, documents=documents, top=top + SHORTLIST)
         lacking = [w.text for w in ranked.words if not w.is_in(documents, built.index(lang))]
         if not ranked.candidates:
             ranked = rank(built, lang, text, documents=documents, top=top + SHORTLIST, loosely=True)
             return cls(lang, ranked, 0.0, lacking)
         odds = weighed(evidence(built, lang, ranked, documents), "found")
+        if ranked.candidates.lacks_name(ranked.sentences[0]):
+            odds = min(odds, -1)  # However well it fits, it is about someone else.
         return cls(lang, ranked, float(1 / (1 + np.exp(-odds))), lacking)
 
 

@@ -176,19 +176,23 @@ class Candidates:
         near = np.maximum(self._soft[:, place], self._faded(0.85)[:, place])
         return {
             "bias": 1.0,
-            "words": shares @ self._soft[:, place],
             "near": shares @ near,
             "exact": shares @ (around == 1).any(axis=1),
             "rarity": np.log1p(rarities @ near),
             "size": np.log(len(self._words)),
             "unused": shares @ unused,
             "lacking_name": (self._names * (1 - np.maximum(document, near))).max(),
-            "distant_name": (self._names * (1 - near)).max(),
-            "weakest": near.min(),
             "lacking_rarest": 1 - near[rarities.argmax()],
             "pairs": (self.features["pairs"] + self.features["stop_word_pairs"])[place],
             "document_centre": self.features["document_centre"][place],
         }
+
+    def lacks_name(self, sentence: int) -> bool:
+        """Whether a name that was typed with a capital is nowhere in the sentence's document."""
+        place = self.sentences.tolist().index(sentence)
+        typed = self._names & [not word.text.islower() for word in self._words]
+        held = np.maximum(self._first.counts[:, self._rows[place]], self._soft[:, place])
+        return bool((held[typed] < 0.4).any())
 
     @property
     def literal(self) -> Vector:
