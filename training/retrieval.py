@@ -40,6 +40,8 @@ _EXTRA = "en/squad2"
 _SHARES = dict(zip((*SETS, _EXTRA), (1, 1.5, 1.3, 0.6, 0.25, 0.8)))
 _MOST, _TRIALS = 800, {"own": 250, "hidden": 120, "foreign": 70}
 _PENALTY = 3e-4
+# The softmax cares only for the first place. The first ten gain if documents weigh this much more.
+_SOURCE = 1.6
 # The share of unrelated questions that may be taken for answered.
 _MISTAKEN = 0.03
 
@@ -95,7 +97,8 @@ def fit_ranking(sets: dict[str, list[tuple[dict[str, Any], Any]]]) -> dict[str, 
         )
 
     fitted = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", tol=1e-7).x
-    return dict(zip(lists[0][0], fitted / scale))
+    of_source = [name.startswith(("document", "feedback", "topic")) for name in lists[0][0]]
+    return dict(zip(lists[0][0], fitted / scale * np.where(of_source, _SOURCE, 1)))
 
 
 def fit_found(given: argparse.Namespace) -> dict[str, float]:

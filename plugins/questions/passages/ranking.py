@@ -17,8 +17,8 @@ from .shortlist import FirstPass
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
 SHORTLIST, _LEADING = 150, 10
-# Whoever names a topic in up to so many words expects those very words, and each adds this share.
-_TOPIC, _LITERAL = 3, 12
+# Whoever names a topic in up to so many words expects those very words, and each adds this.
+_TOPIC, _LITERAL = 4, 4
 # A score of this is shown as one half, and one that is higher by the second as 0.73.
 _MIDDLE, _SPREAD = 6, 6
 
@@ -79,8 +79,8 @@ def rank(
             listed = np.r_[listed, np.setdiff1d(first.beside(listed[:_LEADING]), listed)]
         candidates = Candidates(matcher, question, wording, first, listed)
         fine = weighed(candidates.features, "ranking")
-        if question.is_topic:
-            fine = fine + _LITERAL * candidates.literal / max(len(wording.words), _TOPIC)
+        if question.is_topic and len(wording.words) <= _TOPIC:
+            fine = fine + _LITERAL * candidates.literal
         share, kept = float(softmax(fine).max()), ~np.isin(rest, listed)
         below = fine.min() + rough[SHORTLIST:][kept] - rough[:SHORTLIST][-1]
         found, raw = np.r_[listed, rest[kept]], np.r_[fine, below]
