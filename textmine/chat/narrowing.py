@@ -5,7 +5,8 @@ from typing import Any
 from textmine.chat import wording
 from textmine.chat.lookup import WordLookup
 from textmine.chat.readings import Intent, scope_options
-from textmine.chat.scope import Scope, Span, field_of, marked
+from textmine.chat.scope import Scope
+from textmine.chat.spans import Span, field_of, marked
 from textmine.chat.tokens import DOCUMENTS, Token, tokenize
 from textmine.chat.topics import Topic, topic_parameter
 from textmine.host import Host

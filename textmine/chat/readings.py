@@ -9,7 +9,7 @@ from textmine.api.parameters import Limits
 from textmine.chat import wording
 from textmine.chat.lookup import WordLookup
 from textmine.chat.phrases import is_filler, one_term, several_terms, text_of
-from textmine.chat.scope import Span, contrasted, field_of, unmarked, where_of
+from textmine.chat.spans import Span, contrasted, field_of, unmarked, where_of
 from textmine.chat.templates import Match, Template
 from textmine.chat.times import time_field
 from textmine.chat.tokens import BY, DOCUMENTS, WHERE, Token

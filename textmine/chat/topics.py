@@ -9,7 +9,7 @@ from textmine.api.parameters import Parameter
 from textmine.chat import wording
 from textmine.chat.lookup import WordLookup
 from textmine.chat.phrases import is_filler, parts_items, text_of
-from textmine.chat.scope import Span
+from textmine.chat.spans import Span
 from textmine.chat.tokens import Token
 from textmine.toolkit.lemma_vectors import ADJECTIVE, ADVERB, NOUN
 

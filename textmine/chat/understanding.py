@@ -10,7 +10,8 @@ from textmine.chat.intent_model import IntentModel
 from textmine.chat.lookup import WordLookup
 from textmine.chat.phrases import is_filler, is_talk
 from textmine.chat.readings import Intent, Reader, scope_options, without_count
-from textmine.chat.scope import Scope, Span, marked, unmarked, variants
+from textmine.chat.scope import Scope
+from textmine.chat.spans import Span, marked, unmarked, variants
 from textmine.chat.templates import Template
 from textmine.chat.tokens import DOCUMENTS, Token, fits, tokenize
 from textmine.chat.topics import Topic, glued
