@@ -121,17 +121,16 @@ class Index:
 
     def types_of(self, keys: Ints, by_lemma: bool = False) -> Ints:
         """The types whose form, or lemma, has one of these rows of `keys`."""
-        held, types = self._keyed[by_lemma]
-        return np.unique(
-            types[
-                np.isin(held, np.asarray(keys, held.dtype), kind="sort" if len(keys) < 9 else None)
-            ]
-        )
+        pairs, wanted = self._keyed[by_lemma], np.asarray(keys, np.int64)
+        bounds = pairs.searchsorted(np.c_[wanted, wanted + 1].ravel() << 32)
+        found = pairs[ragged_indices(bounds, 2 * np.arange(len(wanted)))]
+        return np.unique(found.astype(np.int32))
 
     @cached_property
     def _keyed(self) -> list[Ints]:
-        """Keys and their types, each in a row of its own, which is far quicker to scan."""
-        return [np.ascontiguousarray(self._artifact[f"{by}_keys"].T) for by in ("form", "lemma")]
+        """For forms and for lemmas: each key with each of its types as one number, in order."""
+        both = (self._artifact[f"{by}_keys"] for by in ("form", "lemma"))
+        return [np.sort(pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1]) for pairs in both]
 
     def positions(self, types: Ints) -> Ints:
         """Where the tokens of these types stand, in order."""

@@ -80,7 +80,8 @@ class Matcher:
         self.index, self.portraits = built.index(lang), built.portraits(lang)
         self.language, self._space = built.corpus(lang, []).language, self.portraits.space
         self._lemma = lru_cache(1024)(PhraseMatcher(self.index, self.language, self._space).lemma)
-        self.lemma_counts = np.bincount(self.index.type_lemmas, self.index.type_counts)
+        self._type_lemmas = self.index.type_lemmas.astype(np.intp)
+        self.lemma_counts = np.bincount(self._type_lemmas, self.index.type_counts)
         self._word = lru_cache(256)(self._word_of)
 
     def read(self, text: str, idle: frozenset[str], loosely: bool = False) -> Wording:
@@ -124,7 +125,7 @@ class Matcher:
         others = {r: s for r, s in others.items() if r >= 0 and self.lemma_counts[r] < _COMMON}
         strengths = np.zeros(len(index.lemmas), np.float32)
         strengths[list(others)] = list(others.values())
-        at = index.positions(np.flatnonzero((strengths > 0).take(index.type_lemmas)))
+        at = index.positions(np.flatnonzero((strengths > 0).take(self._type_lemmas)))
         word = Word(
             text,
             lemma,
