@@ -145,3 +145,10 @@ def test_a_pipe_gets_the_matches_between_asterisks(reviews, shell):
 def test_json_has_the_passages(reviews, shell):
     found = shell("search", "runway", "--json", "-w", reviews.path).json
     assert found["passages"][0].keys() >= {"id", "start", "end", "text", "score", "marks"}
+
+
+def test_in_the_bot_a_lone_phrase_stays_a_phrase(news):
+    bot = textmine.Bot(news)
+    strict, loose = (bot.reply(f"/search {q}") for q in ('"asylum seekers"', "asylum seekers"))
+    assert strict.result.sentences == news.search('"asylum seekers"').sentences
+    assert (strict.result.query, loose.result.query) == ('"asylum seekers"', "asylum seekers")

@@ -48,6 +48,8 @@ def arguments_of(
     arguments = list(map(options.unquoted, typed))
     if takes_text and typed and "text" not in given and not _is_path_or_option(typed):
         return [], {**given, "text": arguments[0] if len(typed) == 1 else " ".join(typed)}
+    if command.role == "search":  # Its quotation marks make a phrase.
+        return [kept if word[0] == "'" else word for word, kept in zip(typed, arguments)], given
     kinds = {parameter.kind for parameter in command.arguments}
     many = any(parameter.many for parameter in command.arguments)
     if arguments and kinds <= {Term, DocumentId, Name} and len(command.arguments) == 1 and not many:
@@ -67,7 +69,10 @@ def line_of(intent: Intent) -> str:
             for value in values:
                 flag = parameter.flag.replace("--", "--no-") if value is False else parameter.flag
                 words += [] if parameter.positional else [flag]
-                words += [] if isinstance(value, bool) else [_shown(str(value), name == "text")]
+                if intent.command.role == "search" and parameter.positional:
+                    words.append(value)
+                elif not isinstance(value, bool):
+                    words.append(_shown(str(value), name == "text"))
     return " ".join(words)
 
 

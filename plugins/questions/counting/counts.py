@@ -82,6 +82,7 @@ class Counts(Result):
         if len(groups) > _LONGEST_TABLE and not self.cut:
             largest = sorted(groups, key=lambda rows: -sum(map(size_of, rows)))[:_LARGEST]
             shown = [rows for rows in groups if any(rows is other for other in largest)]
+            shown = [rows for rows in shown if any(map(size_of, rows))] or shown
         yield self._table([row for rows in shown for row in rows])
         if len(shown) < len(groups):
             yield Say(f"the largest {len(shown)} of {len(groups):,}; --top shows more", "quiet")
