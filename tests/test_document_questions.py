@@ -63,7 +63,7 @@ def talk(corpora):
         ("where was luggage lost in 2019?", "/ask where was luggage lost --where year=2019"),
         ("show me reviews about lost luggage", "/search lost luggage"),
         ("find tweets about food but not about delays", "/search food NOT delays"),
-        ('find "long delay"', "/search '\"long delay\"'"),
+        ('find "long delay"', '/search "long delay"'),
         ("rude staff", "/search rude staff"),
         ("what did Lee say about the food?", '/summary --where "author=Ann Lee" --term food'),
         ("show negative reviews about food", "/search food --where rating<=2"),
