@@ -15,6 +15,7 @@ from textmine.errors import TextmineError, UsageError
 from textmine.output.views import Say, View, views_of
 from textmine.toolkit.arrays import Ints, Mask
 from textmine.toolkit.dates import periods_between
+from textmine.toolkit.strings import several
 
 By = Annotated[FieldName | None, "A field to group the documents by, such as year or label."]
 Where = Annotated[Sequence[str], "Only the documents with FIELD=VALUE; also != < <= > >=."]
@@ -193,9 +194,7 @@ class Grouped(Result):
     def view(self) -> Iterator[View]:
         for group in self.groups:
             name = f"no {self.by}" if group.group is None else f"{self.by} {group.group}"
-            yield Say(
-                f"{name}: {group.documents:,} document{'s' * (group.documents != 1)}", "title"
-            )
+            yield Say(f"{name}: {several(group.documents, 'document')}", "title")
             results: Iterable[Any] = (
                 group.result if isinstance(group.result, list) else [group.result]
             )

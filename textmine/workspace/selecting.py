@@ -68,9 +68,8 @@ def _gathered(name: str, sizes: Mapping[str, int], values_in: Callable[[str], An
     codes: list[Ints] = [np.zeros(0, np.int32)]
     for lang, size in sizes.items():
         found = values_in(lang)
-        found = (
-            [None] * size if found is None else getattr(found, "tolist", lambda f=found: list(f))()
-        )
+        found = [None] * size if found is None else found
+        found = found.tolist() if hasattr(found, "tolist") else list(found)
         if len(found) != size:
             raise PluginError(f"field {name} has {len(found):,} values for {size:,} documents")
         distinct, places = encode(tuple(v) if isinstance(v, list) else v for v in found)

@@ -10,11 +10,11 @@ def has_classifier(workspace: Workspace, lang: str) -> bool:
     return "classes" in workspace.built.languages[lang].summary
 
 
-def predictions_of(workspace: Workspace, lang: str) -> dict[str, Any]:
-    """Each unlabelled document's prediction, if its language has a classifier."""
+def predictions_of(workspace: Workspace, lang: str, unlabelled: bool = False) -> dict[str, Any]:
+    """Each stored document's prediction, if its language has a classifier."""
     if not has_classifier(workspace, lang):
         return {}
-    found = workspace.run("classify", stored=True, unlabelled=True, lang=lang)
+    found = workspace.run("classify", stored=True, unlabelled=unlabelled, lang=lang)
     return {prediction.id: prediction for prediction in found}
 
 

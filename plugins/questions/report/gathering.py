@@ -56,7 +56,7 @@ class Gathering:
         name, first = self._workspace.language(code).name, len(self._places)
         self.data["languages"].append({**self._figures(code), "name": name})
         guessing = not self._by and not all(corpus.labels)
-        predicted = predictions_of(self._workspace, code) if guessing else {}
+        predicted = predictions_of(self._workspace, code, unlabelled=True) if guessing else {}
         centres = portraits.centres[rows] if portraits.documents else np.zeros((len(rows), 1), "f")
         if portraits.documents:
             whole = portraits.typical(self._selection.mask(code))

@@ -28,7 +28,7 @@ from textmine.artifacts import Portraits
 from textmine.interop import plugin_layers
 from textmine.toolkit.terms import NAMES
 
-from .contents import entities_of, links_of
+from .contents import entities_of, links_of, predictions_of
 from .table_files import SHEET_ROWS, SUFFIXES, Row, is_workbook, table_file
 
 _COLUMNS = {
@@ -86,7 +86,7 @@ def export(
     suffixes = ("csv", "jsonl") if format == "both" else (format,)
     selection.languages  # noqa: B018  This fails if there is nothing to write.
     written: dict[str, int] = {}
-    fields, predictions = _fields(selection), cache(partial(_predictions, workspace))
+    fields, predictions = _fields(selection), cache(partial(predictions_of, workspace))
     for group, part in _groups(selection, by) if by else [("", selection)]:
         if single:
             paths = {"documents": [out.with_stem(f"{out.stem}-{group}") if group else out]}
@@ -151,12 +151,6 @@ def _write(
                         write(tables[name])
                 advance(len(batch))
     return {str(path): count for name, count in counts.items() for path in paths[name]}
-
-
-def _predictions(workspace: Workspace, lang: str) -> dict[str, Any]:
-    if "classes" not in workspace.built.languages[lang].summary:
-        return {}
-    return {found.id: found for found in workspace.run("classify", stored=True, lang=lang)}
 
 
 def _rows(

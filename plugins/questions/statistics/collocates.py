@@ -25,6 +25,7 @@ from textmine.api import (
 )
 from textmine.artifacts import Index, Mentions
 from textmine.toolkit.arrays import Ints, Vector, top_k
+from textmine.toolkit.strings import several
 from textmine.toolkit.terms import NAMES
 
 from .patterns import Grammar, Pairs
@@ -89,7 +90,7 @@ class Sketch(Result):
     groups: list[Relation]
 
     def view(self) -> Iterator[View]:
-        yield Say(f"{self.term}: {self.mentions:,} mention{'s' * (self.mentions != 1)}", "title")
+        yield Say(f"{self.term}: {several(self.mentions, 'mention')}", "title")
         if not self.groups:
             yield Say("no such word goes with it")
         for relation in self.groups:

@@ -26,6 +26,7 @@ from textmine.api import (
 from textmine.artifacts import Lexicon
 from textmine.artifacts.portraits import RAREST
 from textmine.toolkit.arrays import Ints, Vector
+from textmine.toolkit.strings import several
 from textmine.toolkit.terms import NAMES
 
 from .keyness import Key, Postings, keyness
@@ -86,7 +87,7 @@ class Keywords(Result):
             yield Table(lines, [self.by or "", "documents", "keywords, with their counts"])
             return
         for group in self.groups:
-            size = f"{group.documents:,} document{'s' * (group.documents != 1)}"
+            size = several(group.documents, "document")
             yield Say(f"{self._name(group)}: {size}", "title")
             yield self._table(group.words) if group.words else Say("no word is typical of them")
             if group.own_names:
