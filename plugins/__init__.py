@@ -17,6 +17,8 @@ PLUGINS = (
     "index",
     "vectors",
     "portraits",
+    "tone",
+    "themes",
     "classification",
     "questions.annotate",
     "questions.showing",

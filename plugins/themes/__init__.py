@@ -1,0 +1,1 @@
+"""Themes: groups of documents about one thing."""

@@ -1,0 +1,1 @@
+"""Tone: how positive or negative each sentence and document is."""
