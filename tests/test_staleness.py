@@ -20,6 +20,13 @@ def steps(corpus, *, unit=1):
     past = corpus.previous("steps")
     return {"sizes": [*past.get("sizes", []), corpus.added if past else len(corpus)]}
 """
+DECIDING = """
+from textmine.api import decided
+
+@builder(provides="choice", requires=decided("colours"))
+def choice(corpus):
+    return {"colours": corpus.decisions("colours")}
+"""
 
 
 def extend(toy, source):
@@ -42,6 +49,24 @@ def test_a_builder_goes_on_from_its_previous_artifact_only_while_documents_are_a
     assert sizes("f", "g", remove=["a"]) == [6]
     toy.configure("[stages.steps]\nunit = 2")
     assert sizes("h") == [7]
+
+
+def test_decisions_last_and_rerun_only_the_builders_that_read_them(toy):
+    extend(toy, DECIDING)
+
+    def chosen(*ids, **change):
+        toy.clear()
+        toy.add(*ids, **change)
+        return toy.workspace.built.artifact("ru", "choice")["colours"], len(toy.ran("tally"))
+
+    assert chosen("a") == (None, 1)
+    assert chosen(decisions={"colours": ("red",), "other": 1}) == (["red"], 0)
+    assert chosen("b", remove=["a"]) == (["red"], 1)
+    for manifest in toy.workspace.path.rglob("manifest.json"):
+        manifest.unlink()
+    assert chosen()[0] == toy.workspace.built.decisions("colours") == ["red"]
+    assert chosen(decisions={"colours": None})[0] is None
+    assert toy.workspace.built.decisions("other") == 1
 
 
 def test_a_change_reruns_its_stage_and_what_depends_on_that(toy):

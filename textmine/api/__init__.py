@@ -55,6 +55,7 @@ from textmine.api.stages import (
     Stage,
     annotator,
     builder,
+    decided,
     router,
 )
 from textmine.artifacts.space import Space, Term
@@ -184,6 +185,7 @@ __all__ = [
     "classifier",
     "column_key",
     "command",
+    "decided",
     "document_field",
     "entity_type",
     "hookimpl",

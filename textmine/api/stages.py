@@ -15,6 +15,17 @@ from textmine.toolkit.arrays import Artifact, Ints
 # What a builder requires when it reads the documents' labels, and the base vectors.
 LABELS = "labels"
 BASE = "base"
+_DECIDED = "decisions."
+
+
+def decided(topic: str) -> str:
+    """What a builder requires when it reads the user's decisions on a topic."""
+    return _DECIDED + topic
+
+
+def is_input(name: str) -> bool:
+    """Whether a builder that requires this gets it from the workspace, and from no stage."""
+    return name in (BASE, LABELS) or name.startswith(_DECIDED)
 
 
 @dataclass(frozen=True)
@@ -112,6 +123,9 @@ class Corpus(Protocol):
         """How often each string of a column occurs. Shards hold this, so it is quick."""
 
     def artifact(self, name: str) -> Artifact: ...
+
+    def decisions(self, topic: str) -> Any:
+        """What the user has decided, or None, for a stage that requires `decided(topic)`."""
 
     def previous(self, name: str) -> Artifact:
         """An artifact of the last build, which had all these documents but the last `added`.

@@ -3,10 +3,11 @@
 import ctypes
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from textmine.api import BASE, LABELS
+from textmine.api import BASE, LABELS, decided
 from textmine.errors import PluginError, TextmineError
 from textmine.output.progress import progress
 from textmine.pipeline.chain import Chain
@@ -27,6 +28,7 @@ class Building:
     chain: Chain
     workers: int
     retrain: bool
+    decisions: Mapping[str, Any]
     # How many of the cores are at work on something else just now.
     busy: Callable[[], int] = lambda: 0
 
@@ -37,12 +39,15 @@ class Building:
         steps, language = self.chain.plans[code], self.chain.host.language(code)
         base = imported or (language.base.name if language.base else None)
         artifacts: dict[str, str] = {}
-        corpus = StoredCorpus(self.folder, language, entries, artifacts, imported, self.workers)
+        corpus = StoredCorpus(
+            self.folder, language, entries, artifacts, imported, self.decisions, self.workers
+        )
+        given = {BASE: base, **{decided(t): digest(d) for t, d in self.decisions.items()}}
         if before and not self.retrain and all(map(self.folder.has, before.artifacts.values())):
-            same = _recipes(steps, entries[: before.documents], base).items()
+            same = _recipes(steps, entries[: before.documents], given).items()
             past = {name: before.artifacts[name] for name, _ in same & before.recipes.items()}
             corpus.continue_from(past, before.documents)
-        recipes = _recipes(steps, entries, base)
+        recipes = _recipes(steps, entries, given)
         summary = {}
         for step in steps.builders:
             (name,) = step.stage.provides
@@ -89,15 +94,17 @@ def _return_memory() -> None:
         trim(0)
 
 
-def _recipes(steps: Plan, entries: Sequence[Entry], base: str | None) -> dict[str, str]:
+def _recipes(
+    steps: Plan, entries: Sequence[Entry], given: Mapping[str, str | None]
+) -> dict[str, str]:
     """For each artifact, a key for the documents and all the stages that lead to it."""
     texts = digest([(entry.lang, entry.digest) for entry in entries])
-    known = {LABELS: digest([entry.label for entry in entries]), BASE: base}
+    known = {LABELS: digest([entry.label for entry in entries]), **given}
     variants = {variant: steps.recipes(variant) for variant in {e.variant for e in entries}}
     for layer, usual in steps.recipes(None).items():
         by_class = any(recipes[layer] != usual for recipes in variants.values())
         known[layer] = digest([variants[e.variant][layer] for e in entries]) if by_class else usual
     for step in steps.builders:
-        needs = {name: known[name] for name in step.reads}
+        needs = {name: known.get(name) for name in step.reads}
         known[step.stage.provides[0]] = digest(step.key, texts, needs)
     return {name: str(known[name]) for step in steps.builders for name in step.stage.provides}

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from copy import copy
+from copy import copy, deepcopy
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import accumulate, count, groupby
@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from textmine.api import Column, Corpus, Language
+from textmine.api import Column, Corpus, Language, decided
 from textmine.artifacts.space import Space, Vectors
 from textmine.document import Document
 from textmine.errors import WorkspaceError
@@ -35,6 +35,7 @@ class StoredCorpus(Corpus):
         entries: Sequence[Entry],
         artifacts: Mapping[str, str],
         imported: str | None,
+        decisions: Mapping[str, Any],
         workers: int = 1,
     ) -> None:
         self.language = language
@@ -51,6 +52,7 @@ class StoredCorpus(Corpus):
         self._entries = entries
         self._artifacts = artifacts
         self._imported = imported
+        self._decisions = decisions
         self._texts_of = lru_cache(_OPEN_SHARDS)(lambda key: Shard(folder.get(key)).texts)
 
     def __len__(self) -> int:
@@ -149,6 +151,10 @@ class StoredCorpus(Corpus):
         if name not in self._artifacts:
             raise WorkspaceError(f'"{name}" has not been built', "list it in the stage's requires")
         return self._folder.get(self._artifacts[name])
+
+    def decisions(self, topic: str) -> Any:
+        self._check(decided(topic))
+        return deepcopy(self._decisions.get(topic))
 
     def continue_from(self, artifacts: Mapping[str, str], documents: int) -> None:
         """Offer the artifacts that the last build made of this many of the first documents."""

@@ -11,6 +11,7 @@ from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import redirect_stderr, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from textmine.host import Host
 from textmine.output.progress import progress
@@ -59,7 +60,7 @@ def _build_together(building: Building, work: Mapping[str, Work]) -> None:
         for code in others:
             job = describe(chain, code, False), building.folder.path, building.retrain
             with suppress(BrokenExecutor):
-                running.append(executor.submit(_build, *job, work[code]))
+                running.append(executor.submit(_build, *job, building.decisions, work[code]))
         replace(building, busy=busy).language(first, *work[first])
         if busy():
             with progress(", ".join(chain.host.language(code).name for code in others)):
@@ -68,7 +69,7 @@ def _build_together(building: Building, work: Mapping[str, Work]) -> None:
         executor.shutdown(cancel_futures=True)
 
 
-def _build(job: Job, path: Path, retrain: bool, work: Work) -> None:
+def _build(job: Job, path: Path, retrain: bool, decisions: Mapping[str, Any], work: Work) -> None:
     with redirect_stderr(io.StringIO()):
         chain = Chain(Host(job.plugins, json.loads(job.configured)), job.settings, job.seed)
-        Building(Folder(path), chain, 1, retrain).language(job.lang, *work)
+        Building(Folder(path), chain, 1, retrain, decisions).language(job.lang, *work)

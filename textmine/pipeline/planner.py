@@ -7,10 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
-from textmine.api import BASE, LABELS, Annotator, Builder, Language, Router, Stage
+from textmine.api import Annotator, Builder, Language, Router, Stage
+from textmine.api.stages import is_input
 from textmine.errors import PluginError, TextmineError, choices
 from textmine.pipeline.provenance import of_model, of_plugin
 from textmine.pipeline.settings import Settings
@@ -138,9 +140,9 @@ def plan(stages: Iterable[Stage], settings: Settings, language: Language, seed: 
 
     reads: dict[str, set[str]] = {}
     for stage in order:
-        reads[stage.name] = {name for name in stage.requires if name in (BASE, LABELS)}
+        reads[stage.name] = set(filter(is_input, stage.requires))
         for name in needs[stage.name]:
-            reads[stage.name] |= {*active[name].provides, *(reads[name] - {BASE, LABELS})}
+            reads[stage.name] |= {*active[name].provides, *filterfalse(is_input, reads[name])}
         reads[stage.name].discard("lang")
 
     def step(stage: Stage) -> Step:
@@ -174,7 +176,7 @@ def _providers(stages: Iterable[Stage]) -> dict[str, Stage]:
 def _needs(stage: Stage, providers: Mapping[str, Stage], lang: str) -> list[str]:
     needs = []
     for name in stage.requires:
-        if isinstance(stage, Builder) and name in (BASE, LABELS):
+        if isinstance(stage, Builder) and is_input(name):
             continue
         if name.endswith("*"):
             needs += [

@@ -23,7 +23,7 @@ from textmine.store.manifest import Manifest
 from textmine.store.objects import DamagedError
 from textmine.toolkit.strings import Strings
 
-RECOVERED = ("seed", "home", "bases")
+RECOVERED = ("seed", "home", "bases", "decisions")
 
 
 def last_build(folder: Folder) -> tuple[Manifest, list[Entry]]:
@@ -42,7 +42,8 @@ def last_build(folder: Folder) -> tuple[Manifest, list[Entry]]:
         notice(f"the manifest is damaged or missing, and is made again{again}")
     if catalogues and not sound:
         notice("both lists of the documents are damaged; only the files named now can be built")
-        return Manifest(number=manifest.number, seed=manifest.seed, bases=manifest.bases), []
+        kept = {name: getattr(manifest, name) for name in RECOVERED}
+        return Manifest(number=manifest.number, **kept), []
     entries = folder.entries(sound, with_fields=True)
     keys = manifest.objects | {entry.shard for entry in entries if entry.shard}
     if damaged := sum(not folder.has(key) for key in keys):

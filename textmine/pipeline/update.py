@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from textmine.api import Artifact, Changes, Skipped, Source
 from textmine.errors import InputError, PluginError, WorkspaceError
@@ -33,6 +34,7 @@ class Edit:
     remove: Sequence[str]
     labels: Mapping[str, str | None]
     bases: Mapping[str, Artifact | None]
+    decisions: Mapping[str, Any]
     lang: str | None
     retrain: bool
     prune: bool
@@ -81,12 +83,15 @@ def update(
         named = set(skipped)
         skipped += [s for e in entries if e.fault and (s := Skipped(e.id, e.fault)) not in named]
 
-        manifest = Manifest(number=before.number + 1, seed=seed, bases=bases)
+        decisions = {
+            t: d for t, d in {**before.decisions, **edit.decisions}.items() if d is not None
+        }
+        manifest = Manifest(number=before.number + 1, seed=seed, bases=bases, decisions=decisions)
         work: dict[str, Work] = {}
         for code in sorted({entry.lang for entry in entries if not entry.fault}):
             held = [entry for entry in entries if entry.lang == code and not entry.fault]
             work[code] = held, bases.get(code), before.languages.get(code)
-        building = Building(folder, chain, workers, edit.retrain)
+        building = Building(folder, chain, workers, edit.retrain, decisions)
         try:
             manifest.languages = build_languages(building, work)
         except PluginError:

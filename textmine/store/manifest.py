@@ -8,8 +8,8 @@ from typing import Any
 from textmine.errors import WorkspaceError
 from textmine.store.objects import DamagedError, digest, to_json, write_file
 
-# Format 1 is this one without fields and the index, and is read as it is.
-FORMAT = 2
+# Earlier formats only lack parts of this one, and are read as they are.
+FORMAT = 3
 
 
 @dataclass
@@ -45,6 +45,8 @@ class Manifest:
     home: str = ""
     # Imported vectors, which stand in for a language's base vectors.
     bases: dict[str, str] = field(default_factory=dict)
+    # What the user has decided on each topic, such as which names are one.
+    decisions: dict[str, Any] = field(default_factory=dict)
     languages: dict[str, Built] = field(default_factory=dict)
 
     @property

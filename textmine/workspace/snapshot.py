@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence
-from copy import copy
+from copy import copy, deepcopy
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
@@ -60,6 +60,10 @@ class Snapshot:
                 "name one with --lang" if among else "add some with `textmine build INPUT`",
             )
         return next(iter(among))
+
+    def decisions(self, topic: str) -> Any:
+        """What `Workspace.change` last stored on a topic, or None."""
+        return deepcopy(self.manifest.decisions.get(topic))
 
     def lexicon(self, lang: str) -> Lexicon:
         """A language's terms, and its documents as sequences of them."""
@@ -156,7 +160,11 @@ class Snapshot:
     def corpus(self, lang: str | None = None, rows: Sequence[int] | None = None) -> Corpus:
         """The documents of a language with their layers, or those in these rows."""
         self.require(lang := self.language(lang))
-        stored = self.languages[lang].artifacts, self.manifest.bases.get(lang)
+        stored = (
+            self.languages[lang].artifacts,
+            self.manifest.bases.get(lang),
+            self.manifest.decisions,
+        )
         opened = partial(StoredCorpus, self._folder, self._host.language(lang))
         whole = self.keep((Corpus, lang), lambda: opened(self.entries(lang), *stored))
         return copy(whole) if rows is None else whole.take(rows)

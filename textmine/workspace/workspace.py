@@ -1,5 +1,6 @@
 """A workspace: the commands, and what they use to read and change it."""
 
+import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -12,7 +13,7 @@ from textmine.output.effects import Call, Effect, require, running
 from textmine.pipeline.settings import configured_languages, read_settings
 from textmine.store.folder import SETTINGS, Folder
 from textmine.store.manifest import Manifest
-from textmine.store.objects import DamagedError
+from textmine.store.objects import DamagedError, to_json
 from textmine.toolkit.threads import cores
 from textmine.workspace.calls import bind, prepare
 from textmine.workspace.guards import admitted
@@ -196,6 +197,7 @@ class Workspace(Methods):
         *,
         labels: Mapping[str, str | None] | None = None,
         bases: Mapping[str, Artifact | None] | None = None,
+        decisions: Mapping[str, Any] | None = None,
         lang: str | None = None,
         workers: int | None = None,
         seed: int | None = None,
@@ -207,13 +209,15 @@ class Workspace(Methods):
 
         `labels` maps ids to the user's own labels, which no later build overrides. `bases` maps
         languages to vectors that take the place of their base vectors, or to None to undo that.
+        `decisions` maps topics to what the user has decided, as JSON data, or to None to forget it.
         With `retrain`, no builder goes on from its previous artifact. With `prune`, what the
         added inputs no longer hold is removed. `scheduler` is the address of a cluster.
         """
         from textmine.pipeline.update import Edit, update
 
         require(Effect.CHANGES_WORKSPACE)
-        edit = Edit(add, remove, labels or {}, bases or {}, lang, retrain, prune)
+        decided = json.loads(to_json(dict(decisions or {})))  # As the next process will read them.
+        edit = Edit(add, remove, labels or {}, bases or {}, decided, lang, retrain, prune)
         update(self._folder, self.host, edit, cores(workers), seed, scheduler)
 
 
