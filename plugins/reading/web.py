@@ -56,6 +56,18 @@ def html(file: File) -> Iterator[Record]:
     yield Record(text, fields=carried(_said(page, text)))
 
 
+def fragment_text(markup: str) -> str:
+    """All the text that some HTML shows, with a blank line between its paragraphs."""
+    from lxml import etree
+
+    page = _Page()
+    parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
+    etree.fromstring(markup.encode(errors="replace") + b"<p>", parser)
+    paragraphs = groupby(page.runs, lambda run: run.paragraph)
+    texts = (re.sub(" +", " ", "".join(run.text for run in runs)) for _, runs in paragraphs)
+    return "\n\n".join(filter(None, (re.sub(" ?\n ?", "\n", t).strip() for t in texts)))
+
+
 class _Page:
     """What lxml's parser reports, as a flat list of runs and the elements that matter."""
 
