@@ -3,12 +3,13 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
 from textmine.toolkit.arrays import Artifact
+from textmine.toolkit.negation import Negation
 from textmine.toolkit.spelling import fold
 
 
@@ -57,6 +58,8 @@ class Language:
     obscene: frozenset[str] = frozenset()
     # Whether a word is in the language's dictionary, and so not a slip, vector or none.
     knows: Callable[[str], bool] = lambda word: False
+    # Finds the tokens that are negated. Without triggers it finds none.
+    negation: Negation = field(default_factory=Negation)
 
     def writes(self, word: str) -> bool:
         """Whether the word has a letter of this language's alphabet."""

@@ -8,6 +8,7 @@ from textmine.artifacts.mentions import Mentions
 from textmine.artifacts.network import Network
 from textmine.artifacts.portraits import Portraits
 from textmine.artifacts.space import Space
+from textmine.artifacts.tone import Tone
 
 __all__ = [
     "Duplicates",
@@ -20,4 +21,5 @@ __all__ = [
     "Network",
     "Portraits",
     "Space",
+    "Tone",
 ]

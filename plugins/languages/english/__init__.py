@@ -8,6 +8,7 @@ from pathlib import Path
 
 from textmine.api import Artifact, Language, word_list
 from textmine.toolkit.models import Derived
+from textmine.toolkit.negation import Negation
 
 from .packages import PIPELINE, VECTORS
 
@@ -32,5 +33,6 @@ ENGLISH = Language(
     lemmas=_lemmas,
     stop_words=word_list(Path(__file__).with_name("stop_words.txt")),
     obscene=word_list(Path(__file__).with_name("obscene.txt")),
+    negation=Negation.read(Path(__file__).with_name("negation.toml")),
     models=(PIPELINE,),
 )

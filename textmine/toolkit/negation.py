@@ -1,0 +1,110 @@
+"""The scope of negation: which tokens a "not" or a "без" governs, by NegEx's method of triggers."""
+
+import tomllib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from textmine.document import Document
+from textmine.toolkit.arrays import Ints, Mask, encode, ragged_indices
+from textmine.toolkit.rules import sentence_bounds
+from textmine.toolkit.spelling import fold
+
+_CLAUSE_MARKS = frozenset(".,;:!?…()[]—–")
+
+
+@dataclass(frozen=True)
+class Negation:
+    """A language's triggers, each a folded token or several with spaces between them.
+
+    One of the `negators` governs up to `window` tokens after it, as far as punctuation or one of
+    the `enders`. It governs none inside one of the `exceptions`, such as "not only". One of the
+    `postposed` also governs the tokens before it, if its clause ends there or goes on with one of
+    the `trailers`: "претензий нет". With no triggers, nothing is negated.
+    """
+
+    negators: tuple[str, ...] = ()
+    enders: tuple[str, ...] = ()
+    exceptions: tuple[str, ...] = ()
+    postposed: tuple[str, ...] = ()
+    trailers: tuple[str, ...] = ()
+    window: int = 4
+
+    @classmethod
+    def read(cls, path: Path) -> "Negation":
+        """From a TOML file of these fields, in which each list is a string with commas."""
+        table = tomllib.loads(path.read_text(encoding="utf-8"))
+        window = table.pop("window", cls.window)
+        lists = {name: tuple(map(fold, text.split(","))) for name, text in table.items()}
+        return cls(**lists, window=window)
+
+    def scope(self, forms: Sequence[str], codes: Ints, bounds: Ints) -> Mask:
+        """Which tokens are negated, of a column such as `corpus.column("tokens", "form")`.
+
+        Token i is `forms[codes[i]]`. No scope crosses the `bounds`, of documents or of sentences.
+        """
+        return self.governors(forms, codes, bounds) >= 0
+
+    def scope_in(self, document: Document) -> Mask:
+        """Which of a document's tokens are negated."""
+        return self.scope(*encode(document["tokens"]["form"]), np.array(sentence_bounds(document)))
+
+    def governors(self, forms: Sequence[str], codes: Ints, bounds: Ints) -> Ints:
+        """For each token, the position of the negator that governs it, or -1."""
+        found = np.full(len(codes), -1, np.int32)
+        if not (self.negators and len(codes)):
+            return found
+        keys = [*map(fold, forms)]
+        words = np.array([self._numbers.get(key, 0) for key in keys], np.int16)[codes]
+        opens = np.zeros(len(codes) + 1, bool)
+        opens[bounds] = opens[-1] = True
+        ends = np.array([_CLAUSE_MARKS.issuperset(key) for key in keys], bool)[codes]
+        ends[self._matches(self.enders, words, opens)[0]] = True
+        excepted = np.zeros(len(codes), bool)
+        starts, stops = self._matches(self.exceptions, words, opens)
+        excepted[_ranges(starts, stops)] = True
+        # A scope lies between two neighbouring walls.
+        walls = np.flatnonzero(opens | np.r_[ends, False] | np.r_[False, ends])
+
+        starts, stops = self._matches(self.postposed, words, opens)
+        trailing = opens | np.r_[ends, False]
+        trailing[self._matches(self.trailers, words, opens)[0]] = True
+        starts = starts[trailing[stops] & ~excepted[starts]]
+        first = np.maximum(walls[walls.searchsorted(starts, "right") - 1], starts - self.window)
+        found[_ranges(first, starts)] = starts.repeat(starts - first)
+
+        starts, stops = self._matches(self.negators, words, opens)
+        starts, stops = starts[~excepted[starts]], stops[~excepted[starts]]
+        last = np.minimum(walls[walls.searchsorted(stops)], stops + self.window)
+        last = np.maximum(np.minimum(last, np.r_[starts[1:], len(codes)]), stops)
+        found[_ranges(stops, last)] = starts.repeat(last - stops)
+        found[_ranges(starts, stops)] = -1
+        return found
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        """Each word of the triggers, from 1."""
+        every = self.negators + self.enders + self.exceptions + self.postposed + self.trailers
+        return {word: n for n, word in enumerate(dict.fromkeys(" ".join(every).split()), 1)}
+
+    def _matches(self, triggers: Iterable[str], words: Ints, opens: Mask) -> tuple[Ints, Ints]:
+        """Where the triggers start and stop, in order."""
+        runs = [[self._numbers[word] for word in trigger.split()] for trigger in triggers]
+        leading = np.zeros(len(self._numbers) + 1, bool)
+        leading[[run[0] for run in runs]] = True
+        candidates = np.flatnonzero(leading[words])
+        firsts, lengths = words[candidates], np.zeros(len(candidates), np.int64)
+        for run in sorted(runs, key=len):
+            at = np.flatnonzero(firsts == run[0])
+            for step, word in enumerate(run[1:], 1):
+                at = at[~opens[candidates[at] + step]]
+                at = at[words[candidates[at] + step] == word]
+            lengths[at] = len(run)
+        return candidates[lengths > 0], (candidates + lengths)[lengths > 0]
+
+
+def _ranges(starts: Ints, stops: Ints) -> Ints:
+    return ragged_indices(np.c_[starts, stops].ravel(), 2 * np.arange(len(starts)))
