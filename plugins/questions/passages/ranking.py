@@ -13,12 +13,15 @@ from textmine.toolkit.arrays import Ints, Mask, Vector, softmax
 from .asking import Asked, asked
 from .features import Candidates
 from .matching import Matcher, Word
+from .regularisation import regularised
 from .shortlist import FirstPass
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
 SHORTLIST, _LEADING = 150, 10
 # Whoever names a topic in up to so many words expects those very words, and each adds this.
 _TOPIC, _LITERAL = 4, 4
+# The kinds of question that many documents may answer.
+_OPEN = ("", "thing", "reason")
 # A score of this is shown as one half, and one that is higher by the second as 0.73.
 _MIDDLE, _SPREAD = 6, 6
 
@@ -79,9 +82,12 @@ def rank(
             listed = np.r_[listed, np.setdiff1d(first.beside(listed[:_LEADING]), listed)]
         candidates = Candidates(matcher, question, wording, first, listed)
         fine = weighed(candidates.features, "ranking")
-        if question.is_topic and len(wording.words) <= _TOPIC:
+        if literal := question.is_topic and len(wording.words) <= _TOPIC:
             fine = fine + _LITERAL * candidates.literal
         share, kept = float(softmax(fine).max()), ~np.isin(rest, listed)
+        rows = index.documents_at(index.sentence_bounds[listed])
+        if question.kind in _OPEN and not literal:
+            fine = regularised(fine, rows, matcher.portraits, len(wording.words))
         below = fine.min() + rough[SHORTLIST:][kept] - rough[:SHORTLIST][-1]
         found, raw = np.r_[listed, rest[kept]], np.r_[fine, below]
         order = np.argsort(-raw, kind="stable")
