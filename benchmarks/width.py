@@ -49,7 +49,7 @@ def asker(interface: str, path: str) -> Callable[[str], object]:
         list(reply.view())
 
     def call(line: str) -> None:
-        name, rest = options.named(workspace.host.command_names, shlex.split(line))
+        name, rest = options.named(workspace.host.names("command"), shlex.split(line))
         given, named = options.parse(workspace.host.command(name), rest)
         with collecting():
             workspace.run(name, *given, **named)

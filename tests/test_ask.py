@@ -5,10 +5,13 @@ import sys
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import textmine
 from textmine.plugins.questions.passages.asking import asked
 from textmine.plugins.questions.passages.ranking import SHORTLIST, rank
+from textmine.plugins.questions.passages.regularisation import regularised
 
 from .conftest import jsonl
 
@@ -176,3 +179,21 @@ def test_asking_imports_no_heavy_library(town):
     )
     run = subprocess.run([sys.executable, "-c", script, town.path], capture_output=True, check=True)
     assert not run.stdout.strip()
+
+
+@given(st.lists(st.floats(-20, 20), min_size=40, max_size=40), st.integers(1, 12))
+def test_regularisation_keeps_the_best_sentence_first_and_a_documents_own_order(
+    samples, scores, words
+):
+    scores, rows = np.array(scores), np.arange(40) // 2
+    moved = regularised(scores, rows, samples.built.portraits("en"), words)
+    assert (moved.argmax(), moved.max()) == (scores.argmax(), scores.max())
+    others = np.arange(20) != rows[scores.argmax()]
+    assert np.diff(moved)[::2][others] == pytest.approx(np.diff(scores)[::2][others], abs=1e-6)
+
+
+def test_regularisation_lifts_the_documents_that_are_like_the_best_ones(samples):
+    sport = np.array([entry.label == "sport" for entry in samples.built.entries("en")])
+    scores = np.where(sport & (np.arange(len(sport)) % 2 == 0), 10.0, 0.0)
+    moved = regularised(scores, np.arange(len(sport)), samples.built.portraits("en"), 9)
+    assert moved[sport & (scores == 0)].mean() > moved[~sport].mean() + 1

@@ -100,8 +100,9 @@ def _numbered(name: str, keys: Iterable[str], past: Artifact) -> tuple[dict[str,
 
 
 def _pairs(keys: Sequence[Sequence[str]], rows: dict[str, int], codes: Ints, before: int) -> Ints:
-    """A row of a key and a type, for each key of each type's text."""
+    """A row of a key and a type, for each key of each type's text, in the order of the keys."""
     bounds = bounds_of([len(each) for each in keys])
     flat = np.fromiter((rows[key] for each in keys for key in each), np.int32)
     owners = np.arange(before, before + len(codes), dtype=np.int32).repeat(np.diff(bounds)[codes])
-    return np.column_stack([flat[ragged_indices(bounds, codes)], owners])
+    pairs = np.column_stack([flat[ragged_indices(bounds, codes)], owners])
+    return pairs[np.argsort(pairs[:, 0], kind="stable")]

@@ -130,7 +130,8 @@ class Index:
     def _keyed(self) -> list[Ints]:
         """For forms and for lemmas: each key with each of its types as one number, in order."""
         both = (self._artifact[f"{by}_keys"] for by in ("form", "lemma"))
-        return [np.sort(pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1]) for pairs in both]
+        # Each build's part is stored in order, and a stable sort only merges such runs.
+        return [np.sort(p[:, 0].astype(np.int64) << 32 | p[:, 1], kind="stable") for p in both]
 
     def positions(self, types: Ints) -> Ints:
         """Where the tokens of these types stand, in order."""

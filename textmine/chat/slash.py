@@ -19,7 +19,7 @@ _MOST_WORDS_TO_GROUP = 200
 def command_of(host: Host, line: str) -> tuple[Command, str]:
     """The command, and the rest of the line."""
     words = line[1:200].lower().split()
-    name, rest = options.named(host.command_names, words)
+    name, rest = options.named(host.names("command"), words)
     if not name or rest in (["-h"], ["--help"]):
         return host.table("role")["help"], name
     return host.command(name), re.sub(r"^/(\s*\S+){%d}\s*" % len(name.split()), "", line)  # noqa: UP031

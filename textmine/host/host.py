@@ -108,9 +108,9 @@ class Host:
         declared = (item for plugin in self.plugins for item in plugin.declares)
         return {item.name: item for item in declared if isinstance(item, Command)}
 
-    @property
-    def command_names(self) -> set[str]:
-        return {*_index()["command"], *self._tables["command"]}
+    def names(self, kind: str) -> list[str]:
+        """Those of `table`, without importing their plugins."""
+        return list(dict.fromkeys([*_index().get(kind, ()), *self._tables[kind]]))
 
     def table(self, kind: str) -> dict[str, Any]:
         """All the declarations of a kind, by name."""
@@ -143,13 +143,14 @@ class Host:
         return self._tables["command"][name]
 
     def extension(self, kind: str, name: str) -> Extension:
-        known = self.table(kind)
-        if name not in known:
+        self._load([_index().get(kind, {}).get(name)])
+        if name not in self._tables[kind]:
+            known = self.table(kind)
             raise UsageError(
                 f'no plugin provides the {kind} "{name}"',
                 f"the choices are {choices(name, known)}" if known else "load it with --plugin",
             )
-        return known[name]
+        return self._tables[kind][name]
 
     def executor(self, workers: int, scheduler: str | None = None) -> Executor | None:
         self._load()

@@ -68,7 +68,7 @@ def _dispatch(words: list[str]) -> None:
         words = [workspace.host.table("role")["help"].name, *words[1:]]
     if words[0].startswith("-"):
         raise UsageError("options follow the command", "as in: textmine similar river --json")
-    name, rest = options.named(workspace.host.command_names, words)
+    name, rest = options.named(workspace.host.names("command"), words)
     command = workspace.host.command(name)
     arguments, given = options.parse(command, rest, SHELL_OPTIONS)
     shell = {option.name: given.pop(option.name, None) for option in SHELL_OPTIONS if option.name}

@@ -13,7 +13,7 @@ class Methods:
     run: Callable[..., Any]
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        for known in () if name == "host" else self.host.command_names:
+        for known in () if name == "host" else self.host.names("command"):
             if re.sub("[ -]", "_", known) == name:
                 command = self.host.command(known)
                 method = partial(self.run, command.name)

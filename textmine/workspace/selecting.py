@@ -48,6 +48,9 @@ def _fields(workspace: "Workspace", built: Snapshot, sizes: Mapping[str, int]) -
         artifacts = (built.artifact(lang, made) for made in built.languages[lang].artifacts)
         return next((found[FIELD + name] for found in artifacts if FIELD + name in found), None)
 
+    def of_plugin(name: str, lang: str) -> Any:
+        return workspace.extension("field", name).run(workspace, lang)
+
     added = {name: stored(name, columns.own) for name in ("id", "label", "lang")}
     for lang in sizes:
         for key in (
@@ -56,8 +59,8 @@ def _fields(workspace: "Workspace", built: Snapshot, sizes: Mapping[str, int]) -
             if key.startswith(FIELD):
                 name = key.removeprefix(FIELD)
                 added[name] = computed(name, partial(of_builder, name))
-    for name, source in workspace.extensions("field").items():
-        added.setdefault(name, computed(name, partial(source.run, workspace)))
+    for name in workspace.host.names("field"):
+        added.setdefault(name, computed(name, partial(of_plugin, name)))
     given = {name: stored(name, columns.given) for name in columns.names}
     return Fields(sizes, given, added, columns.dates)
 
