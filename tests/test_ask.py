@@ -187,13 +187,16 @@ def test_regularisation_keeps_the_best_sentence_first_and_a_documents_own_order(
 ):
     scores, rows = np.array(scores), np.arange(40) // 2
     moved = regularised(scores, rows, samples.built.portraits("en"), words)
-    assert (moved.argmax(), moved.max()) == (scores.argmax(), scores.max())
-    others = np.arange(20) != rows[scores.argmax()]
-    assert np.diff(moved)[::2][others] == pytest.approx(np.diff(scores)[::2][others], abs=1e-6)
+    assert moved[scores.argmax()] == scores.max()
+    assert sorted(moved) == sorted(scores)
+    assert (np.diff(moved)[::2] * np.diff(scores)[::2].round(6) >= 0).all()
 
 
 def test_regularisation_lifts_the_documents_that_are_like_the_best_ones(samples):
     sport = np.array([entry.label == "sport" for entry in samples.built.entries("en")])
     scores = np.where(sport & (np.arange(len(sport)) % 2 == 0), 10.0, 0.0)
+    rest = scores == 0
+    scores[rest] = np.linspace(0, -0.01, rest.sum())
     moved = regularised(scores, np.arange(len(sport)), samples.built.portraits("en"), 9)
-    assert moved[sport & (scores == 0)].mean() > moved[~sport].mean() + 1
+    assert scores[sport & rest].mean() < scores[~sport].mean()
+    assert moved[sport & rest].mean() > moved[~sport].mean()

@@ -13,9 +13,9 @@ _SHORT, _LONG = 2, 7
 
 
 def regularised(scores: Vector, rows: Ints, portraits: Portraits, words: int) -> Vector:
-    """Sentences' scores, each moved by those of its document's nearest neighbours in `rows`.
+    """Sentences' scores, dealt out again in an order that heeds their documents' neighbours.
 
-    The best sentence stays first with its score, as a fact may stand in one odd document.
+    The best sentence stays first, as a fact may stand in one odd document.
     """
     documents, places = np.unique(rows, return_inverse=True)
     if words <= _SHORT or len(documents) <= _NEIGHBOURS or not portraits.documents:
@@ -26,9 +26,10 @@ def regularised(scores: Vector, rows: Ints, portraits: Portraits, words: int) ->
     near = (near * (near >= np.partition(near, -_NEIGHBOURS)[:, -_NEIGHBOURS, None])) ** 2
     pull = near @ (best - np.median(best)) / (near.sum(axis=1) + _FAINT)
     moved = scores + _WEIGHT * min((words - _SHORT) / (_LONG - _SHORT), 1) * pull[places]
-    moved += scores.max() - moved.max() - 1e-3
-    moved[scores.argmax()] = scores.max()
-    return moved
+    moved[scores.argmax()] = np.inf
+    dealt = np.empty_like(scores)
+    dealt[np.argsort(-moved, kind="stable")] = np.sort(scores)[::-1]
+    return dealt
 
 
 def _cosines(portraits: Portraits, documents: Ints) -> Vector:
