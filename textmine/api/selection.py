@@ -21,6 +21,7 @@ By = Annotated[FieldName | None, "A field to group the documents by, such as yea
 Where = Annotated[Sequence[str], "Only the documents with FIELD=VALUE; also != < <= > >=."]
 # Between times so far apart, the empty periods are left out.
 _MOST_PERIODS = 20_000
+_MOST_GROUPS = 1000
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,19 @@ class Grouping:
         """Each group's sum of a number that every document has, or its count of documents."""
         weights = None if values is None else values[self.documents]
         return np.bincount(self.codes, weights, len(self.names))
+
+    def used(self, among: Mask | None = None) -> list[int]:
+        """The codes of the groups that have any documents, or any of these, to answer one by one.
+
+        It fails if they are too many for that.
+        """
+        codes = np.flatnonzero(self.sums(among)).tolist()
+        if len(codes) > _MOST_GROUPS:
+            raise UsageError(
+                f"{self.field} has {len(codes):,} values, and the limit is {_MOST_GROUPS:,} groups",
+                "narrow it with --where, or group by another field",
+            )
+        return codes
 
 
 @dataclass(frozen=True)
@@ -135,7 +149,7 @@ class Selection:
     def groups(self, name: str) -> Iterator[tuple[Any, "Selection"]]:
         """Each value of a field that some of its documents have, with those documents."""
         grouping = self.grouping(name)
-        for code in np.flatnonzero(grouping.sums()).tolist():
+        for code in grouping.used():
             mask, value = np.zeros(len(self._chosen), bool), grouping.names[code]
             mask[grouping.documents[grouping.codes == code]] = True
             yield value, self._narrowed(mask, f"{grouping.field}={'' if value is None else value}")

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # A builder's artifact gives the documents a field under this and the field's name.
 FIELD = "field."
-_MOST_GROUPS, _QUICK_GROUPS = 1000, 12
+_QUICK_GROUPS = 12
 
 
 def everything(workspace: "Workspace", built: Snapshot, lang: str | None) -> Selection:
@@ -100,12 +100,7 @@ def on_selection(
             f"{command.name} would write once for each group of --by", "pick one with --where"
         )
     grouping = selection.grouping(by)
-    if (count := int(np.count_nonzero(grouping.sums()))) > _MOST_GROUPS:
-        raise UsageError(
-            f"{by} has {count:,} values, and {command.name} takes {_MOST_GROUPS:,} groups",
-            "narrow it with --where, or group by another field",
-        )
-    if count > _QUICK_GROUPS:
+    if (count := len(grouping.used())) > _QUICK_GROUPS:
         require(Effect.TAKES_LONG, f"{command.name} of {count:,} groups")
     groups, errors = [], []
     with progress(f"{command.name} by {by}", count) as advance:

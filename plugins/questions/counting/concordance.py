@@ -17,7 +17,6 @@ from textmine.api import (
     Selection,
     Snapshot,
     Top,
-    UsageError,
     View,
     Workspace,
     command,
@@ -31,7 +30,6 @@ from .hits import Hits, hits_of, misspelling, passed_over
 # A runaway sentence is cut this many characters from the term.
 _LONGEST_REACH = 600
 _CONTEXT = 100
-_MOST_GROUPS = 1000
 
 
 @dataclass(frozen=True)
@@ -108,14 +106,8 @@ def concordance(
         return listed(np.flatnonzero(counts), np.arange(min(top, total)), total, hits.others)
     held = counts[grouping.documents] > 0
     documents, codes = grouping.documents[held], grouping.codes[held]
-    used, bounds = np.flatnonzero(np.bincount(codes)), np.r_[0, counts.cumsum()]
-    if len(used) > _MOST_GROUPS:
-        raise UsageError(
-            f"{hits.term} is mentioned under {len(used):,} values of {grouping.field}",
-            "narrow it with --where, or group by another field",
-        )
-    groups = []
-    for code in used.tolist():
+    bounds, groups = np.r_[0, counts.cumsum()], []
+    for code in grouping.used(counts > 0):
         own = documents[codes == code]
         found = listed(own, ragged_indices(bounds, own[:top]), int(counts[own].sum()), {})
         groups.append(Group(grouping.names[code], len(own), found))
