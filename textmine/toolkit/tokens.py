@@ -18,7 +18,16 @@ _EMOJI = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufffd\U0001f000-\
 _AROUND_EMOJI = re.compile(f"[{_EMOJI}]+|[^{_EMOJI}]+")
 _CHUNK = re.compile(r"(?s).{1,500000}\S*")
 _ROUGHLY = re.compile(r"\w{1,200}|\W{1,200}")
-_ADDRESS = re.compile(r"(?i)(https?://|www\.)\S{1,2000}[\w/]|[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+")
+# The end of a bare domain. One that is also a word, as in "thanks.me", needs a path after it.
+TOP_DOMAIN = (
+    "(?:com|org|net|edu|gov|io|info|biz|ru|su|рф|рус|ua|by|kz|uz|rs|uk|de|fr|eu|ch|nl|cz|se|fi|ca"
+    "|au|nz|cn|jp|br|ai|dev|tv|fm|xyz|(?:(?<=co.)|(?<=com.)|(?<=gov.)|(?<=org.))[a-z]{2}"
+    "|(?:me|co|us|it|in|be|ly|gl|gg|cc|es|pl|app|pro|shop|store|site|tech|online)(?=/\\w))"
+)
+_ADDRESS = re.compile(
+    r"(?i:https?://|www\.)\S{1,2000}[\w/]|[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+"
+    rf"|(?<![\w.-])(?![A-ZА-Я])(?:[^\W_][\w-]{{0,62}}\.){{1,8}}{TOP_DOMAIN}\b(?:/\S{{0,2000}}[\w/])?"
+)
 
 
 class Tokenizer:

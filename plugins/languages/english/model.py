@@ -9,8 +9,8 @@ from .morphology import Dictionary
 from .networks import EntityNetwork, TagNetwork
 from .packages import PIPELINE
 
-# "E-mail" and "non-human" are one word each.
-_PREFIXES = {"anti", "co", "counter", "e", "multi", "non", "pre", "re", "semi", "sub", "un", "vice"}
+# The most tokens that are joined in one word, as in "jack-in-the-box".
+_LONGEST_COMPOUND = 7
 
 
 @cache
@@ -36,16 +36,21 @@ def tokenizer() -> Tokenizer:
             return [word] if word == run else [word, run[-1]]
         with nlp.memory_zone():
             pieces = [token.text for token in nlp.tokenizer(run)]
-        for at in range(len(pieces) - 3, -1, -1):
-            if (
-                pieces[at + 1] == "-"
-                and pieces[at].lower() in _PREFIXES
-                and pieces[at + 2].islower()
-            ):
-                pieces[at : at + 3] = ["".join(pieces[at : at + 3])]
-        return pieces
+        return _joined(pieces) if "-" in pieces else pieces
 
     return Tokenizer(split, {"sen", "rep", "gov", "lt", "col", "sgt", "capt", "gen", "no", "vs"})
+
+
+def _joined(pieces: list[str]) -> list[str]:
+    """spaCy splits at every hyphen between letters, even in "X-ray"."""
+    for at in range(len(pieces) - 2):
+        if pieces[at + 1 : at + 2] != ["-"]:
+            continue
+        for stop in range(min(at + _LONGEST_COMPOUND, len(pieces)), at + 2, -1):
+            if dictionary().is_one_word(word := "".join(pieces[at:stop])):
+                pieces[at:stop] = [word]
+                break
+    return pieces
 
 
 @cache

@@ -62,6 +62,9 @@ class Dictionary:
             for form in forms.split()
         }
         self._peoples = re.compile(data["peoples"], re.VERBOSE)
+        self._prefixed = re.compile(data["prefixed"], re.VERBOSE)
+        self._lettered = re.compile(data["lettered"], re.VERBOSE)
+        self._compounds = set(data["compounds"].split())
         self.analyse = lru_cache(200_000)(self._analyse)
 
     def __contains__(self, word: str) -> bool:
@@ -69,6 +72,18 @@ class Dictionary:
 
     def is_invariable(self, word: str) -> bool:
         return ("NN", word) in self._closed
+
+    def is_one_word(self, hyphenated: str) -> bool:
+        """Whether it means something that its parts do not, unlike "London-based"."""
+        if self._prefixed.fullmatch(hyphenated) or self._lettered.fullmatch(hyphenated):
+            return True
+        word = hyphenated.lower()
+        if word in self._compounds or word.removesuffix("s") in self._compounds:
+            return True
+        # The dictionary has names and numbers too, which the recognisers read in parts.
+        if not hyphenated[1:].islower() or word in self.words["adj"]:
+            return False
+        return word in self.words["noun"] or bool(self.sources(word, "noun"))
 
     def sources(self, word: str, part: str) -> list[str]:
         """The headwords of this part of speech that the word can be an inflection of."""
@@ -95,6 +110,10 @@ class Dictionary:
         if closed and (pos != "PROPN" or form == word):
             return closed[2] or word, closed[0]
         part = _INFLECTED.get(tag)
+        if pos == "PROPN" and "-" in form and self._lettered.fullmatch(form):
+            pos = "NOUN"  # The capitals of "X-ray" and "COVID-19" make no name.
+        if pos == "NOUN" and "-" in form and word not in self.words["noun"]:
+            part = "noun" if self.sources(word, "noun") else part
         if part is None:
             proper = pos == "PROPN" or (pos == "ADJ" and form.istitle() and self._of_a_name(word))
             return form if proper else word, pos
