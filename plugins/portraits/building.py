@@ -1,36 +1,27 @@
-"""The stages that give every document its portrait."""
+"""The stage that gives every document its portrait."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from textmine.api import Artifact, Corpus, Document, Layer, Space, annotator, builder
+from textmine.api import Artifact, Corpus, Space, builder
 from textmine.artifacts.portraits import Portraits, Rows, idf, salience, term_frequencies
+from textmine.artifacts.term_numbers import with_negations
+from textmine.artifacts.term_weights import COMPOUND_SHARE
 from textmine.toolkit.arrays import Ints, Matrix, bounds_of, unit
 from textmine.toolkit.incremental import renumbering
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.streams import Stream, distant_pairs, pair_key, stream_of
+from textmine.toolkit.strings import Strings
 from textmine.toolkit.terms import NAMES, is_stop_word
+
+from .spacing_stage import spacing
+
+__all__ = ["build_portraits", "spacing"]
 
 # General language counts as this many documents in the average text.
 _GENERAL_DOCUMENTS = 200
 _TREES_AT_ONCE = 5_000
-
-
-@annotator(provides="spacing", requires=("terms", "sentences"))
-def spacing(documents: Sequence[Document]) -> Iterator[Layer]:
-    """Say what each term comes `after`: a sentence's "stop", a "term", or a "gap"."""
-    for document in documents:
-        terms = document["terms"]
-        sentences = np.searchsorted(document["sentences"].start, terms.start, "right").tolist()
-        touching = (terms.start[1:] - terms.end[:-1] < 2).tolist()
-        after = [
-            "stop" if a != b else "term" if touches else "gap"
-            for (a, b), touches in zip(pairwise([-1, *sentences]), [False, *touching])
-        ]
-        yield Layer(terms.start, terms.end, after=after)
 
 
 @builder(name="portraits", provides="portraits", requires=("spacing", "lexicon", "space"))
@@ -41,28 +32,37 @@ def build_portraits(corpus: Corpus) -> Artifact:
         return {}
     lexicon = corpus.lexicon()
     addition = corpus.addition() if lexicon.grew_from(len(corpus) - corpus.added) else None
-    if addition and (before := corpus.previous("portraits")):
-        past, stream = _renumbered(before, space, lexicon.previous_rows), _stream(addition, space)
-        pairs = past["pairs"]
+    before = corpus.previous("portraits") if addition else {}
+    read = addition if addition and before else corpus
+    stream, negations = _stream(read, space), dict[str, list[int]]()
+    if before:
+        rows = renumbering(lexicon.previous_rows)
+        pairs = rows[before["pairs"]].astype(np.int64)
+        negations = dict(zip(Strings(before, "negations"), rows[before["negated"]].tolist()))
     else:
-        past, stream, kinds = {}, _stream(corpus, space), lexicon.kinds
-        words = ~np.isin(kinds, [*NAMES, "PROPN", "X", "ADV"])
-        pairs = distant_pairs(stream, words, np.isin(kinds, ["NOUN", "PHRASE"]))
+        words = ~np.isin(lexicon.kinds, [*NAMES, "PROPN", "X", "ADV"])
+        pairs = distant_pairs(stream, words, np.isin(lexicon.kinds, ["NOUN", "PHRASE"]))
+    stream, compounds = _negated(stream, read, len(space.own) + len(pairs), negations)
+    past = _renumbered(before, space, lexicon.previous_rows, pairs, compounds) if before else {}
+    pairs, negated = past.get("pairs", pairs), compounds["negated"]
     general = space.own.general
-    general = np.r_[general, 0.1 * general[pairs].min(axis=1)].astype(np.float32)
+    general = np.r_[general, COMPOUND_SHARE * general[np.r_[pairs, negated]].min(axis=1)]
+    general = general.astype(np.float32)
     rows, terms, weights, counts = term_frequencies(stream, pairs, len(space.own))
     del stream
     document_counts = np.bincount(
         np.r_[past["terms"], terms] if past else terms, minlength=len(general)
     )
     specific = idf(document_counts, len(corpus), general)
-    specific *= salience([*lexicon.kinds.tolist(), *["PAIR"] * len(pairs)])
+    specific *= salience(
+        [*lexicon.kinds.tolist(), *["PAIR"] * len(pairs), *["NEGATION"] * len(negated)]
+    )
     weights *= specific[terms]
     order = Rows.order(rows, weights)
     found = Rows.of(rows, terms, weights, corpus.added if past else len(corpus), order)
     corpus.advance(0.2)
 
-    portraits = Portraits(space, past or {"pairs": pairs}, stop_words)
+    portraits = Portraits(space, past or {"pairs": pairs, **compounds}, stop_words)
     sums = _sums(portraits, found)
     if not past:
         portraits.average = (
@@ -92,6 +92,7 @@ def build_portraits(corpus: Corpus) -> Artifact:
     ).tocsc()
     return {
         **made,
+        **compounds,
         "documents": len(corpus),
         "pairs": pairs,
         "general": general,
@@ -119,6 +120,21 @@ def _stream(corpus: Corpus, space: Space) -> Stream:
     return stream_of(corpus.column, number, phrase_number)
 
 
+def _negated(
+    stream: Stream, corpus: Corpus, start: int, known: dict[str, list[int]]
+) -> tuple[Stream, Artifact]:
+    """The stream with its negations, numbered from `start`, and those with the `known` packed."""
+    numbers = {text: number for number, text in enumerate(known, start)}
+
+    def number(text: str, first: int, last: int) -> int:
+        known.setdefault(text, [first, last])
+        return numbers.setdefault(text, start + len(numbers))
+
+    stream = with_negations(stream, corpus.column, number)
+    negated = np.array([*known.values()], np.int64).reshape(-1, 2)
+    return stream, {"negated": negated, **Strings.pack("negations", known)}
+
+
 def _table(rows: Rows, size: int) -> Any:
     from scipy.sparse import csr_array
 
@@ -139,22 +155,24 @@ def _tree_of(roots: Ints, size: int) -> Ints:
     return places
 
 
-def _renumbered(past: Artifact, space: Space, was: Ints) -> Artifact:
+def _renumbered(
+    past: Artifact, space: Space, was: Ints, pairs: Ints, compounds: Artifact
+) -> Artifact:
     """The last build's portraits, with the numbers that their terms have now."""
     assert space.own
-    rows = renumbering(was)
-    pairs = rows[past["pairs"]].astype(np.int64)
     order = np.argsort(pair_key(pairs[:, 0], pairs[:, 1]))
-    size = len(was) + len(pairs)
+    negations = len(was) + len(pairs) + np.arange(len(past["negated"]))
+    size = len(was) + len(pairs) + len(compounds["negated"])
     # A word of the base that the added documents use is now the corpus's own.
     outsiders, in_base = size + np.arange(len(space.base)), space.own.base_rows
     adopted = np.flatnonzero((was < 0) & (in_base >= 0))
     outsiders[in_base[adopted]] = adopted
-    now = np.r_[rows, len(was) + renumbering(order), outsiders].astype(np.int32)
-    moved = {name: now[past[name]] for name in ("terms", "roots", "trees", "pool")}
+    now = np.r_[renumbering(was), len(was) + renumbering(order), negations, outsiders]
+    moved = {name: now[past[name]].astype(np.int32) for name in ("terms", "roots", "trees", "pool")}
     return {
         **past,
         **moved,
+        **compounds,
         "pairs": pairs[order],
         "lengths": np.diff(past["bounds"]),
         "tree_of": _tree_of(moved["roots"], size),
