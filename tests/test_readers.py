@@ -62,10 +62,10 @@ def test_an_unexpected_code_page_is_named():
         ("a.html", '<meta charset="utf-8">\n<p>@{}'),
     ],
 )
-def test_a_stray_byte_in_utf8_is_named_and_garbles_nothing(name, form, text):
+def test_a_stray_byte_in_utf8_is_named_and_garbles_nothing(name, form, text, capsys):
     path = write(name, form.format(text).encode().replace(b"@", b"\xa0"))
-    with pytest.raises(InputError, match="is UTF-8 with a stray byte, 0xa0 on line 2"):
-        rows(path)
+    assert text.strip() in rows(path)[0][1]
+    assert "is UTF-8 with a stray byte, 0xa0 on line 2" in capsys.readouterr().err
 
 
 def test_a_file_joined_from_two_encodings_is_refused():

@@ -6,6 +6,7 @@ from functools import partial
 from typing import IO
 
 from textmine.errors import InputError
+from textmine.output.progress import notice
 
 _BLOCK = 1 << 16
 _ENOUGH = 1 << 18
@@ -16,12 +17,12 @@ _CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
 # A byte order mark, a dash or a quotation mark, or four Cyrillic letters.
 _SURELY_UTF8 = rb"\xef\xbb\xbf|\xe2\x80[\x93-\x9e]|\xd0[\x90-\xbf](?:[\xd0\xd1][\x80-\xbf]){3}"
 _OTHER_SCRIPT = rb"(?<![A-Za-z\x80-\xff])(?=[\x80-\xff]*[\xc0-\xff])[\x80-\xff]{2,}+(?![A-Za-z])"
-_TELLING_LETTERS = 30
+_TELLING_LETTERS, _FEW_STRAYS = 30, 5
 _SERBIAN = "[šžčćđŠŽČĆĐ]".encode("cp1250")
 
 
 def encoding_of(stream: IO[bytes], name: str) -> str:
-    """The codec that reads all of the stream. A file that none reads is refused."""
+    """The codec that reads all of the stream but a few stray bytes. Without one, it is refused."""
     stream.seek(0)
     head = stream.read(_BLOCK)
     if wide := _utf16(head):
@@ -72,10 +73,10 @@ def _code_page(stream: IO[bytes], name: str, first: str) -> str:
             if len(lines) < _ENOUGH:
                 lines += b"".join(line for line in block.splitlines(True) if not line.isascii())
     if sure or sound >= stray:
-        raise InputError(
-            f"{name} is UTF-8 with a stray byte, {first}",
-            "mend that line, or drop all such bytes with `iconv -c -f utf-8 -t utf-8`",
-        )
+        if stray > max(_FEW_STRAYS, sound // 100):
+            raise InputError(f"{name} is UTF-8 only in part: byte {first}", "save it all as UTF-8")
+        notice(f"{name} is UTF-8 with a stray byte, {first}; each such byte is read as \ufffd")
+        return "utf-8-sig"
     if (found := guess(bytes(lines) + b"\n")) not in _CODE_PAGES:
         raise InputError(f"{name} is not UTF-8, and may be {found}", "name its --encoding")
     return found

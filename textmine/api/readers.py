@@ -33,6 +33,10 @@ class Source:
     _: KW_ONLY
     text: Annotated[str | None, "A document given in place of a file."] = None
     lines: Annotated[bool, "Read each line of a text file as a document."] = False
+    split: Annotated[
+        Literal["chapters", "paragraphs", "none"] | None,
+        "Make documents of each text's chapters or paragraphs. Later builds remember it.",
+    ] = None
     # A string, unless several are named. The host names none to ask for a table without texts.
     text_column: Annotated[
         Sequence[str], "The column or field that holds the text, if it is not found. Repeatable."
@@ -78,6 +82,10 @@ class Record:
     fields: Mapping[str, Any] = field(default_factory=dict)
     # Whether its file is of a kind in which 1,234 is likelier a fraction than a thousand.
     decimal_comma: bool = False
+    # The level and text of each line that its file marks as a heading, for `--split`.
+    headings: Sequence[tuple[int, str]] = ()
+    # Whether it has this id in every export, so that a second copy is no new document.
+    universal: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +119,8 @@ class File:
         """The file as text, with its line ends as they are."""
         encoding = self.source.encoding or encoding_of(self.stream, self.name)
         self.stream.seek(0)
-        return io.TextIOWrapper(self.stream, encoding, newline="")
+        lenient = encoding == "utf-8-sig" and not self.source.encoding
+        return io.TextIOWrapper(self.stream, encoding, "replace" if lenient else None, newline="")
 
     def whole(self, most: int = LONGEST_DOCUMENT, remedy: str = "split it") -> str:
         """All of the text. A file of over `most` characters is refused."""

@@ -33,6 +33,8 @@ class Cells(NamedTuple):
     given: Mapping[str, Any]
     table: Hashable
     name: str
+    # The options that its file was read with.
+    options: Source
     line: int | None = None
     folder: str | None = None
     decimal_comma: bool = False
@@ -53,6 +55,7 @@ class _Column:
 @dataclass(slots=True)
 class _Table:
     decimal_comma: bool
+    options: Source
     entries: list[Entry] = field(default_factory=list)
     # Where each row stands: its table's name or a whole file's, and its line or else 0.
     names: list[str] = field(default_factory=list)
@@ -64,8 +67,7 @@ class _Table:
 class FieldTables:
     """Gathers cells as documents are read, and gives the documents their fields at the end."""
 
-    def __init__(self, source: Source, stored: Iterable[Entry]) -> None:
-        self._source = source
+    def __init__(self, stored: Iterable[Entry]) -> None:
         self._tables: dict[Hashable, _Table] = {}
         kinds = {(name, type(value)) for entry in stored for name, value in entry.fields.items()}
         # Names that differ only in case are one field, spelt as it first was.
@@ -81,7 +83,7 @@ class FieldTables:
             return
         table = self._tables.get(cells.table)
         if table is None:
-            table = self._tables[cells.table] = _Table(cells.decimal_comma)
+            table = self._tables[cells.table] = _Table(cells.decimal_comma, cells.options)
         for given, value in flattened(cells.given).items():
             if not (cell := value.strip() if type(value) is str else _cell(value)):
                 continue
@@ -106,8 +108,8 @@ class FieldTables:
         undecided = []
         while self._tables:
             table = self._tables.pop(next(iter(self._tables)))
-            mark, usual = _MARKS.get(self._source.decimal_mark or ""), ".,"[table.decimal_comma]
-            customs = Customs(self._source.date_order, mark, _shown_mark(table), usual)
+            mark, usual = _MARKS.get(table.options.decimal_mark or ""), ".,"[table.decimal_comma]
+            customs = Customs(table.options.date_order, mark, _shown_mark(table), usual)
             while table.columns:
                 column = table.columns.pop(next(iter(table.columns)))
                 found = _typed(column, customs)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, NamedTuple
 
 from textmine.api import (
     Reader,
@@ -16,13 +16,13 @@ from textmine.api import (
 )
 from textmine.ingest.archives import Allowance
 from textmine.ingest.fields import Cells
+from textmine.ingest.remembered import Remembered
 from textmine.ingest.side_tables import Row
 
 ZIP = ".zip"
 
 
-@dataclass(frozen=True, slots=True)
-class Incoming:
+class Incoming(NamedTuple):
     """A document as read. `named` is false where its id only says which line it was on."""
 
     id: str
@@ -99,6 +99,9 @@ class Reading:
     writer_of: Callable[[Path | zipfile.Path], str | None]
     coverage: Coverage
     told: Counter[str]
+    remembered: Remembered
+    # The id and a hash of the text of each message so far.
+    messages: set[tuple[str | None, int]] = field(default_factory=set)
     # By their paths: what tables say of files, and those tables.
     described: Mapping[str, Row] = field(default_factory=dict)
     side_tables: frozenset[str] = frozenset()

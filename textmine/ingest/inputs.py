@@ -28,7 +28,9 @@ from textmine.ingest.archives import Allowance, member, members, unpacked
 from textmine.ingest.fields import Cells
 from textmine.ingest.folders import HIDDEN, files_of
 from textmine.ingest.incoming import ZIP, Coverage, Fault, Found, Incoming, Reading, own_suffix
+from textmine.ingest.remembered import Remembered
 from textmine.ingest.side_tables import SUFFIXES, FileNames, Row
+from textmine.ingest.splitting import PARENT, parts
 from textmine.ingest.titles import titled
 from textmine.output.effects import Effect, require
 from textmine.output.progress import notice
@@ -43,14 +45,17 @@ def read(
     readers: Mapping[str, Reader],
     writer_of: Callable[[Path | zipfile.Path], str | None] = lambda path: None,
     coverage: Coverage | None = None,
+    remembered: Remembered | None = None,
 ) -> Iterator[Incoming | Skipped]:
     """Every document in order. A bad file among others is skipped; one named alone fails."""
     if files := not all(isinstance(item, Mapping) for item in source.inputs):
         require(Effect.READS_FILES)
     _check(source, readers)
-    reading = Reading(source, readers, writer_of, coverage or Coverage(), Counter())
+    remembered = remembered or Remembered()
+    reading = Reading(source, readers, writer_of, coverage or Coverage(), Counter(), remembered)
+    plain = replace(reading, source=remembered.source(source, None, ()))
     if source.text is not None:
-        yield _incoming(Record(source.text), Found("text", BytesIO, None, None), reading)
+        yield from _parts(Record(source.text), Found("text", BytesIO, None, None), plain)
     seen: set[Path] = set()
     listed = [
         [] if isinstance(item, Mapping) else list(files_of(item, seen, reading))
@@ -60,7 +65,7 @@ def read(
     records = Found("record", BytesIO, None, None)
     for number, item in enumerate(source.inputs, 1):
         if isinstance(item, Mapping):
-            yield _incoming(to_record(item, source, number), records, reading)
+            yield from _parts(to_record(item, source, number), records, plain)
             continue
         for found in listed[number - 1]:
             if isinstance(found, Skipped):
@@ -83,7 +88,8 @@ def _with_side_tables(listed: Sequence[Found | Skipped], reading: Reading) -> Re
         return reading
     names, allowance = FileNames([file.path for file in files]), copy(tables[0].allowance)
     source = replace(reading.source, text_column=(), id_column="", format=None, label_folders=False)
-    probe = replace(reading, source=source, coverage=Coverage())
+    probe = replace(reading, source=replace(source, split="none"), coverage=Coverage())
+    probe = replace(probe, messages=set())
     texts = {*map(column_key, reading.source.text_columns)}
 
     def rows(table: Found) -> Iterator[Row]:
@@ -138,6 +144,8 @@ def documents(items: Iterable[Incoming | Skipped]) -> Iterator[Incoming]:
 def _check(source: Source, readers: Mapping[str, Reader]) -> None:
     if not source.inputs and source.text is None:
         raise UsageError("no input", "name a file, a folder or -, or give --text")
+    if source.lines and source.split not in (None, "none"):
+        raise UsageError("--lines and --split both cut a text into documents", "pass one of them")
     if source.format and f".{source.format}" not in (*readers, ZIP):
         formats = choices(source.format, (suffix[1:] for suffix in (*readers, ZIP) if suffix), 30)
         raise UsageError(f'no reader for "{source.format}"', f"the formats are {formats}")
@@ -180,7 +188,9 @@ def _among_others(
 
 
 def _file(found: Found, reading: Reading) -> Iterator[Incoming | Skipped]:
-    name, suffix, source = found.name, reading.suffix(found), reading.source
+    source = reading.remembered.source(reading.source, found.origin, reading.coverage.folders)
+    name, suffix, given = found.name, reading.suffix(found), reading
+    reading = reading if source is reading.source else replace(reading, source=source)
     readers, sound = reading.readers, reading.coverage.files
     if not reading.knows(suffix):
         raise InputError(
@@ -188,13 +198,13 @@ def _file(found: Found, reading: Reading) -> Iterator[Incoming | Skipped]:
             f"textmine reads {' '.join(sorted(filter(None, readers)))}; --format picks one",
         )
     sound.setdefault(found.origin, True)
-    item, reader = None, readers.get(suffix)
+    record, reader = None, readers.get(suffix)
     try:
         with found.open() as packed:
             allowance = found.allowance or Allowance(packed)
             with unpacked(packed, allowance) as stream:
                 if suffix not in readers:
-                    yield from _archive(found, stream, allowance, reading)
+                    yield from _archive(found, stream, allowance, given)
                     return
                 head, reader = stream.read(_CLAIMED_BYTES), readers[suffix]
                 while reader and reader.claims and not reader.claims(head):
@@ -203,12 +213,13 @@ def _file(found: Found, reading: Reading) -> Iterator[Incoming | Skipped]:
                     raise InputError(f"no reader claims this {suffix} file", "--format picks one")
                 stream.seek(0)
                 for record in reader.read(File(name, stream, source, reading.told)):
-                    yield (item := _incoming(record, found, reading))
-                    sound[found.origin] &= not isinstance(item, Fault)
+                    for item in _parts(record, found, reading):
+                        yield item
+                        sound[found.origin] &= not isinstance(item, Fault)
     except (Exception, SystemExit) as error:
         sound[found.origin] = False
         raise _named(error, name, reader) from error
-    if item is None:
+    if record is None:
         yield Skipped(name, "holds no documents")
 
 
@@ -266,6 +277,41 @@ def _archive(
             yield from [item] if isinstance(item, Skipped) else _among_others(item, reading)
 
 
+def _parts(
+    record: Record | Unreadable, found: Found, reading: Reading
+) -> Sequence[Incoming | Skipped]:
+    """A record as one document, as its chapters or paragraphs, or as none if it came before."""
+    item, unit = _incoming(record, found, reading), reading.source.split
+    if isinstance(item, Skipped) or isinstance(record, Unreadable):
+        return [item]
+    if record.universal:
+        if (key := (record.id, hash(record.text))) in reading.messages:
+            _tell(found, reading, "messages that an earlier file also holds are read once")
+            return []
+        reading.messages.add(key)
+    if not unit:
+        return [item]
+    pieces, cells = list(parts(item.text, unit, record.headings)), item.cells
+    kept = {f"{k}_given" if column_key(k) == PARENT else k: v for k, v in cells.given.items()}
+    kept[PARENT] = item.id
+    if len(pieces) < 2:
+        if item.whole:
+            _tell(found, reading, f"no {unit} were found, so it is one document")
+        return [item._replace(cells=cells._replace(given=kept))]
+    split = []
+    for n, (text, chapter, number) in enumerate(pieces, 1):
+        given = {"chapter": chapter, "chapter_number": number, **kept}
+        own = item._replace(id=f"{item.id}:{n}", text=text, cells=cells._replace(given=given))
+        split.append(own._replace(named=False, whole=False, body=None))
+    return split
+
+
+def _tell(found: Found, reading: Reading, text: str) -> None:
+    if not reading.told[once := f"{found.path}: {text}"]:
+        reading.told[once] += 1
+        File(found.name, BytesIO(), reading.source, reading.told).tell(text)
+
+
 def _incoming(record: Record | Unreadable, found: Found, reading: Reading) -> Incoming | Skipped:
     if not (isinstance(record, Unreadable) or isinstance(getattr(record, "text", None), str)):
         raise TypeError("a reader must yield Records whose text is a string")
@@ -287,9 +333,8 @@ def _incoming(record: Record | Unreadable, found: Found, reading: Reading) -> In
     folder = found.folder if whole or "/" in found.name else None
     key = side.table if whole else (found.origin, table)
     given = {**record.fields, **side.cells} if side.cells else record.fields
-    cells = Cells(
-        given, key, table, record.line, folder, record.decimal_comma or side.decimal_comma
-    )
+    comma = record.decimal_comma or side.decimal_comma
+    cells = Cells(given, key, table, source, record.line, folder, comma)
     body = None if text is record.text else record.text
     blank = "" in (record.label, side.label)
     return Incoming(id or place, text, label, found.origin, named, whole, blank, cells, body)

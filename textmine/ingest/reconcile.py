@@ -12,6 +12,7 @@ from typing import Any
 from textmine.ingest.edits import NEARLY_EQUAL, RELATED, is_formulaic, likeness, same_numbers
 from textmine.ingest.fields import FOLDER
 from textmine.ingest.incoming import Coverage
+from textmine.ingest.resplitting import resplit
 from textmine.store.catalogue import Entry
 
 File = tuple[str | None, str]
@@ -51,11 +52,14 @@ def reconcile(
     prune: bool,
 ) -> Merged:
     """A stored document is replaced only by its own next version, and dropped only by `prune`."""
+    gone, kept = resplit(old, arrivals, coverage, text_of)
+    outdated = gone | kept
     known_as = [replace(a, digest=a.former) if a.former else a for a in arrivals]
-    matcher = _Matcher(old, known_as, coverage, text_of)
+    matcher = _Matcher([e for e in old if e.id not in outdated], known_as, coverage, text_of)
     matches = matcher.matches
-    absent = [entry.id for entry in matcher.unclaimed() if coverage.lacks(entry.source)]
-    entries = {entry.id: entry for entry in old}
+    left = (*matcher.unclaimed(), *(entry for entry in old if entry.id in kept))
+    absent = [entry.id for entry in left if coverage.lacks(entry.source)]
+    entries = {entry.id: entry for entry in old if entry.id not in gone}
     for id in absent if prune else ():
         del entries[id]
     merged = Merged(entries, absent=absent)

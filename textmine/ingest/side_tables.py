@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from textmine.api.readers import cell_text
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson")
+SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson")
 _LONGEST_PATH, _DEEPEST = 1000, 4
 
 

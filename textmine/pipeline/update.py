@@ -12,6 +12,7 @@ from textmine.ingest.fields import FieldTables
 from textmine.ingest.incoming import Coverage
 from textmine.ingest.inputs import read
 from textmine.ingest.reconcile import Arrival, reconcile
+from textmine.ingest.remembered import Remembered
 from textmine.output.progress import progress
 from textmine.pipeline.building import Building
 from textmine.pipeline.chain import Chain
@@ -184,12 +185,13 @@ def _arrivals(
 ) -> Iterator[Arrival]:
     if not edit.add:
         return
-    reading = reading_of(edit.add)
+    options, reading = edit.add, reading_of(edit.add)
     routed = {entry.digest: entry.lang for entry in old}
     spell = _label_speller(old)
-    tables = FieldTables(edit.add, old)
+    tables = FieldTables(old)
     with progress("reading") as advance:
-        for item in read(edit.add, chain.host.readers, chain.host.writer_of, coverage):
+        host = chain.host
+        for item in read(edit.add, host.readers, host.writer_of, coverage, Remembered(old)):
             advance(1)
             if isinstance(item, Skipped):
                 skipped.append(item)
@@ -209,6 +211,8 @@ def _arrivals(
             if code is None:
                 skipped.append(Skipped(item.id, chain.foreign))
                 continue
+            if item.cells.options is not options:
+                options, reading = item.cells.options, reading_of(item.cells.options)
             label, given = spell(code, item.label), item.id if item.named else ""
             entry = Arrival(item.id, code, label, key, item.source, given, reading)
             entry.whole, entry.blank = item.whole, item.blank
