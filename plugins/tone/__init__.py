@@ -1,1 +1,5 @@
 """Tone: how positive or negative each sentence and document is."""
+
+from .stage import tone_field, tone_score, tone_stage
+
+__all__ = ["tone_field", "tone_score", "tone_stage"]

@@ -1,10 +1,11 @@
 """The scope of negation: which tokens a "not" or a "без" governs, by NegEx's method of triggers."""
 
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -35,11 +36,14 @@ class Negation:
 
     @classmethod
     def read(cls, path: Path) -> "Negation":
-        """From a TOML file of these fields, in which each list is a string with commas."""
-        table = tomllib.loads(path.read_text(encoding="utf-8"))
-        window = table.pop("window", cls.window)
-        lists = {name: tuple(map(fold, text.split(","))) for name, text in table.items()}
-        return cls(**lists, window=window)
+        """From a TOML file, as `of` takes its table."""
+        return cls.of(tomllib.loads(path.read_text(encoding="utf-8")))
+
+    @classmethod
+    def of(cls, table: Mapping[str, Any]) -> "Negation":
+        """From a table of these fields, in which each list is a string with commas."""
+        lists = {n: tuple(map(fold, table[n].split(","))) for n in table if n != "window"}
+        return cls(**lists, window=table.get("window", cls.window))
 
     def scope(self, forms: Sequence[str], codes: Ints, bounds: Ints) -> Mask:
         """Which tokens are negated, of a column such as `corpus.column("tokens", "form")`.
@@ -58,7 +62,7 @@ class Negation:
         if not (self.negators and len(codes)):
             return found
         keys = [*map(fold, forms)]
-        words = np.array([self._numbers.get(key, 0) for key in keys], np.int16)[codes]
+        words = np.array([self.words.get(key, 0) for key in keys], np.int16)[codes]
         opens = np.zeros(len(codes) + 1, bool)
         opens[bounds] = opens[-1] = True
         ends = np.array([_CLAUSE_MARKS.issuperset(key) for key in keys], bool)[codes]
@@ -85,15 +89,15 @@ class Negation:
         return found
 
     @cached_property
-    def _numbers(self) -> dict[str, int]:
-        """Each word of the triggers, from 1."""
+    def words(self) -> dict[str, int]:
+        """The words of all the triggers, numbered from 1."""
         every = self.negators + self.enders + self.exceptions + self.postposed + self.trailers
         return {word: n for n, word in enumerate(dict.fromkeys(" ".join(every).split()), 1)}
 
     def _matches(self, triggers: Iterable[str], words: Ints, opens: Mask) -> tuple[Ints, Ints]:
         """Where the triggers start and stop, in order."""
-        runs = [[self._numbers[word] for word in trigger.split()] for trigger in triggers]
-        leading = np.zeros(len(self._numbers) + 1, bool)
+        runs = [[self.words[word] for word in trigger.split()] for trigger in triggers]
+        leading = np.zeros(len(self.words) + 1, bool)
         leading[[run[0] for run in runs]] = True
         candidates = np.flatnonzero(leading[words])
         firsts, lengths = words[candidates], np.zeros(len(candidates), np.int64)
