@@ -20,7 +20,9 @@ from textmine.api import (
 )
 from textmine.toolkit.numbers import Numeral
 
+from .chat_exports import exported
 from .columns import SAMPLE_ROWS, is_prose, is_usual, settled, text_key
+from .messages import documents
 
 DEEPEST = 200
 LONGEST_FILE = 200_000_000
@@ -43,25 +45,27 @@ def json_lines(file: File) -> Iterable[Record | Unreadable]:
     """One object a line. A bad line costs that line, unless none of the first is good."""
     if file.stream.read(64).translate(None, b"\0\xef\xbb\xbf\xfe\xff \t\r\n").startswith(b"[{"):
         return json_file.read(file)
-    return _records(file, _lines(file.lines()))
+    return object_records(file, _lines(file.lines()))
 
 
 @reader(".json")
 def json_file(file: File) -> Iterator[Record | Unreadable]:
     """One record, or a collection of them in any of the usual shapes."""
-    text = file.whole(LONGEST_FILE, "save it as JSON Lines, which may be of any size")
+    text = file.whole(LONGEST_FILE, "export less at a time, or save it as JSON Lines")
     try:
         value = _parsed(text.rstrip(_PADDING) or "[]", object_pairs_hook=_object)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data" and "\n" not in text[: error.pos].strip():
-            return _records(file, _lines(io.StringIO(text, newline="")))
+            return object_records(file, _lines(io.StringIO(text, newline="")))
         raise InputError(
             f"{file.name}, line {error.lineno}: {_invalid(error)}", "mend it there"
         ) from error
     except RecursionError:
         raise InputError(f"{file.name}: {_TOO_DEEP}", "flatten it") from None
+    if messages := exported(value, file.source.label_column):
+        return documents(file, messages)
     values = _collection(value, file.source)
-    return _records(file, (_item(n, value, file.source) for n, value in enumerate(values, 1)))
+    return object_records(file, (_item(n, value, file.source) for n, value in enumerate(values, 1)))
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -191,7 +195,7 @@ def _with_inner(fields: dict[str, Any], own: str, source: Source) -> list[Any]:
     return [outer, *chain.from_iterable(inner.values())]
 
 
-def _records(file: File, items: Iterator[Item]) -> Iterator[Record | Unreadable]:
+def object_records(file: File, items: Iterator[Item]) -> Iterator[Record | Unreadable]:
     head = list(islice(items, SAMPLE_ROWS))
     columns = defaultdict(list)
     for item in head:

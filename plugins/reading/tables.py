@@ -8,6 +8,7 @@ from itertools import chain, islice, repeat
 from textmine.api import File, InputError, Record, Source, Unreadable, column_key, to_record
 
 from .columns import SAMPLE_ROWS, is_prose, is_usual, no_column, settled, text_key
+from .surveys import survey_header
 
 _HEADER_WITHIN = 30
 
@@ -26,7 +27,10 @@ def records(
     head = list(islice(rows, SAMPLE_ROWS))
     if not head:
         return
-    place, named = header_of([cells for _, cells in head], file.source)
+    top = [cells for _, cells in head]
+    if survey := survey_header(top, {*map(column_key, file.source.text_columns)} - {"text"}):
+        head[: survey[1]] = [(head[0][0], survey[0])]
+    place, named = (0, True) if survey else header_of(top, file.source)
     header = [cell.strip() or f"column {n}" for n, cell in enumerate(head[place][1], 1)]
     body = head[place + 1 :]
     columns = {
