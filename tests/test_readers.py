@@ -323,8 +323,10 @@ def test_a_broken_row_is_never_misread():
     assert rows(write("a.csv", "text,label\nwell, no,x\n")) == [
         ("a.csv:2", "3 cells under 2 headers")
     ]
-    with pytest.raises(InputError, match="line 2"):
-        rows(write("b.csv", 'text,label\n"never closed,x\nand, cut, short\n'))
+    assert rows(write("b.csv", 'text,label\n"never closed,x\nand, cut, short\nSound,y\n')) == [
+        ("b.csv:2", 'a cell starts with " and never ends'),
+        ("b.csv:4", "Sound", "y"),
+    ]
 
 
 def test_a_bad_file_fails_when_named_and_is_skipped_in_a_folder():

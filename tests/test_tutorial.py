@@ -108,12 +108,11 @@ def test_a_result_that_cannot_be_shown_does_not_end_the_chat():
 
 
 def test_the_single_file_examples(samples):
-    plugins = [EXAMPLES / name for name in ("isbn.py", "subtitles.py", "naive_bayes.py")]
+    plugins = [EXAMPLES / name for name in ("isbn.py", "bibliography.py", "naive_bayes.py")]
     workspace = textmine.open(samples.path, plugins=plugins)
-    cues = "1\r\n00:00:01,000 --> 00:00:02,000\r\n<i>Read 978-0-306-40615-7,</i>\r\n\r\n"
-    cues += "2\r\n00:00:03,000 --> 00:00:04,000\r\nand not 978-0-306-40615-8.\r\n"
-    (found,) = workspace.annotate(write("film.srt", cues))
-    assert found.document.text == "Read 978-0-306-40615-7, and not 978-0-306-40615-8."
+    paper = "TY  - JOUR\r\nTI  - Books\r\nAB  - Read 978-0-306-40615-7, not 978-0-306-40615-8.\r\n"
+    (found,) = workspace.annotate(write("library.ris", paper + "ER  - \r\n"))
+    assert found.document.text == "Books\n\nRead 978-0-306-40615-7, not 978-0-306-40615-8."
     assert [e["value"] for e in found.entities if e["type"] == "ISBN"] == [
         {"isbn": "9780306406157"}
     ]

@@ -3,9 +3,32 @@
 from .delimited import table
 from .json_records import json_file, json_lines
 from .office import docx
+from .parquet import parquet
 from .pdf_pages import pdf
 from .plain import markdown, text
-from .spreadsheets import xlsx
+from .spreadsheets import workbook
+from .subtitles import subtitles
 from .web import html
 
-__all__ = ["docx", "html", "json_file", "json_lines", "markdown", "pdf", "table", "text", "xlsx"]
+# isort: split
+# These claim some of the files of a reader above, and so must come after it.
+from .mail import eml, mail_folder, mbox
+from .whatsapp import whatsapp
+
+__all__ = [
+    "docx",
+    "eml",
+    "html",
+    "json_file",
+    "json_lines",
+    "mail_folder",
+    "markdown",
+    "mbox",
+    "parquet",
+    "pdf",
+    "subtitles",
+    "table",
+    "text",
+    "whatsapp",
+    "workbook",
+]

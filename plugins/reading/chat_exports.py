@@ -21,7 +21,9 @@ def exported(value: Any, label: str) -> Iterator[Message] | None:
         return _telegram(chats, label)
     if firsts and ({"sender_name", "timestamp_ms"} <= firsts[0].keys() or "threadName" in value):
         return _meta_chat(value, label)
-    lists = [value] if isinstance(value, list) else value.values() if isinstance(value, dict) else ()
+    lists = (
+        [value] if isinstance(value, list) else value.values() if isinstance(value, dict) else ()
+    )
     for items in map(_objects, lists):
         if any(_post(item)[0] for item in items[:100]):
             return _meta_posts(items)

@@ -2,21 +2,31 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 
 from textmine.api import LONGEST_DOCUMENT, File, InputError, Record, Unreadable, reader
 
 from .columns import SAMPLE_ROWS
-from .tables import Row, header_of, records
+from .tables import Row, Unclosed, header_of, records
 
 _DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 1 << 20
+# Of a row with a quotation mark out of place.
+_LINES, _MOST_MARKS = 30, 200
 
 
 @reader(".csv", ".tsv", ".tab")
 def table(file: File) -> Iterator[Record | Unreadable]:
     """One document a row."""
+    rows, delimiter = parted(file)
+    return records(file, rows, delimiter=delimiter)
+
+
+def parted(file: File) -> tuple[Iterator[Row], str]:
+    """The rows, and what parts their cells."""
     csv.field_size_limit(LONGEST_DOCUMENT + 1)
     lines = (line.lstrip("\ufeff").rstrip("\x1a") for line in file.lines())
     head: list[str] = []
@@ -27,7 +37,7 @@ def table(file: File) -> Iterator[Record | Unreadable]:
             break
     delimiters = _DELIMITERS if ".csv" in file.name.lower() else "\t" + _DELIMITERS
     delimiter = max(delimiters, key=lambda mark: _fit(file, head, mark))
-    return records(file, _rows(file, head, lines, delimiter), delimiter=delimiter)
+    return _rows(file, head, lines, delimiter), delimiter
 
 
 def _fit(file: File, head: Sequence[str], delimiter: str) -> tuple[bool, bool, float]:
@@ -45,43 +55,60 @@ def _fit(file: File, head: Sequence[str], delimiter: str) -> tuple[bool, bool, f
 
 def _rows(file: File, head: Sequence[str], rest: Iterator[str], delimiter: str) -> Iterator[Row]:
     """Quoting is CSV's own, until a quotation mark is seen to be text."""
-    lines = chain(head, rest)
-    taken: list[str] = []
+    again, taken = deque(head), list[str]()
 
-    def noted() -> Iterator[str]:
-        for line in lines:
+    def take() -> str | None:
+        if (line := again.popleft() if again else next(rest, None)) is not None:
             taken.append(line)
-            yield line
+        return line
 
     sample = [_alone(line[:_SAMPLE_CHARACTERS], delimiter) for line in head]
     filled = [cells for cells in sample if any(map(str.strip, cells))]
-    header = filled[header_of(filled, file.source)[0]] if filled else []
+    width = len(filled[header_of(filled, file.source)[0]]) if filled else 0
     # A program that puts quotation marks around a delimiter seldom leaves one bare.
-    quoting = any(delimiter in cell for row in filled if len(row) == len(header) for cell in row)
-    parser = csv.reader(noted(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    quoting = any(delimiter in cell for row in filled if len(row) == width for cell in row)
     number = 1
     while True:
         try:
-            if (cells := next(parser, None)) is None:
+            lines = iter(take, None)
+            for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True):
+                if _swallows(file, taken, cells, width, delimiter, quoting):
+                    break
+                yield number, cells
+                number += len(taken)
+                taken.clear()
+            else:
                 return
-            bare = _swallows(file, taken, cells, len(header), delimiter, quoting)
         except csv.Error as error:
-            bare = "field limit" not in str(error) and (
-                delimiter == "\t" or _widths(taken, delimiter) == {len(header)}
-            )
-            if not bare:
-                raise InputError(
-                    f"{file.name}, line {number}: {error}",
-                    'a cell that starts with " must end with it, and double any " inside it',
-                ) from error
-        if not bare:
-            yield number, cells or []
-        elif delimiter == "\t" and not quoting:  # Many TSV files have no quoting at all.
-            yield from enumerate((_split(line, "\t") for line in chain(taken, lines)), number)
-        else:
-            yield from enumerate((_alone(line, delimiter) for line in taken), number)
-        number += len(taken)
+            if "field limit" in str(error):
+                raise InputError(f"{file.name}, line {number}: {error}", "split it") from error
+        if delimiter == "\t" and not quoting:  # Many TSV files have no quoting at all.
+            yield from enumerate((_split(s, "\t") for s in chain(taken, again, rest)), number)
+            return
+        # The row goes on at most until a line that is a whole row itself.
+        again.extendleft(reversed(taken[1:]))
+        del taken[1:]
+        while len(taken) < _LINES and take() and len(_alone(taken[-1], delimiter)) != width:
+            pass
+        cells, length = _mended(taken, width, delimiter)
+        again.extendleft(reversed(taken[length:]))
+        yield number, cells
+        number += length
         taken.clear()
+
+
+def _mended(lines: list[str], width: int, delimiter: str) -> tuple[list[str], int]:
+    """The row with a stray quotation mark that starts these lines, and how many it takes."""
+    for length in (n for n in range(2, len(lines) + 1) if '"' in lines[n - 1]):
+        cells = _alone("".join(lines[:length]), delimiter)
+        whole = len(_alone(lines[length - 1], delimiter)) == width
+        if len(cells) == width and not whole:
+            return cells, length
+    cells = _alone(lines[0], delimiter)
+    loose = [line for line in lines[1:] if len(_alone(line, delimiter)) != width]
+    if lines[0].count('"') % 2 and (len(cells) != width or "".join(loose).strip()):
+        return Unclosed(cells), 1 + len(loose)
+    return cells, 1
 
 
 def _swallows(
@@ -110,16 +137,19 @@ def _swallows(
     return sure
 
 
-def _widths(lines: Sequence[str], delimiter: str) -> set[int]:
-    return {len(_alone(line, delimiter)) for line in lines if line.strip()}
-
-
 def _alone(line: str, delimiter: str) -> list[str]:
-    """A line as a row. Quotation marks that do not enclose cells are text."""
-    try:
+    """A line as a row. Quotation marks that do not enclose cells are text, doubled or not."""
+    with suppress(csv.Error):
         return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
-    except csv.Error:
+    if line.count('"') > _MOST_MARKS:
         return _split(line, delimiter)
+    mark = re.escape(delimiter)
+    # In `"Acme" is "great"`, the second mark closes the first.
+    cell = (
+        rf'(?s)(?: *+"(?![^"{mark}]*\w" [^"{mark}]*"\w)(.*?)"(?={mark}(?! \w))|([^{mark}]*)){mark}'
+    )
+    found = re.findall(cell, line.rstrip("\r\n") + delimiter)
+    return [quoted.replace('""', '"') or bare for quoted, bare in found]
 
 
 def _split(line: str, delimiter: str) -> list[str]:

@@ -139,7 +139,9 @@ def _text_parts(file: File, part: Mime, depth: int) -> Iterator[Mime]:
     if kind in ("text/plain", "text/html") and not attached:
         yield part
     elif part.is_multipart() and kind.startswith("multipart/"):
-        inner = [list(_text_parts(file, p, depth + 1)) for p in cast(list[Mime], part.get_payload())]
+        inner = [
+            list(_text_parts(file, p, depth + 1)) for p in cast(list[Mime], part.get_payload())
+        ]
         if kind == "multipart/alternative":
             inner = [some for some in inner if some]
             inner = [some for some in inner if not _is_stub(some[0])][:1] or inner[-1:]

@@ -27,7 +27,7 @@ def without_quotations(markup: str) -> str:
 
 
 def own_words(text: str, forward: bool) -> tuple[str, str]:
-    """The text and the signature. Answers between quotations stay, and so does what is forwarded."""
+    """The text and the signature. Answers between quotations stay, as does what is forwarded."""
     lines = [line.rstrip() for line in text.split("\n")]
     if forward:
         lines = [re.sub(r"^> ?", "", line) for line in lines]

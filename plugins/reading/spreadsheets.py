@@ -1,11 +1,9 @@
-"""Spreadsheets."""
+"""Excel's and LibreOffice's workbooks, known by their content whatever their suffix."""
 
-import io
-import re
-import shutil
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain, islice
@@ -14,39 +12,22 @@ from typing import IO, Any
 from textmine.api import File, InputError, Record, Unreadable, reader
 from textmine.toolkit.numbers import Numeral
 
+from .calamine_rows import visible_sheets
 from .columns import SAMPLE_ROWS, OwnTextError
+from .false_workbooks import text_rows
+from .formulas import marked, unmarked
 from .tables import Row, header_of, records
 
-_STRICT = rb"http://purl\.oclc\.org/ooxml/(\w+)/"
 
-
-def _require_package(file: File, kind: str) -> None:
-    if not zipfile.is_zipfile(file.stream):
-        raise InputError(
-            f"{file.name} is not {kind}, or is locked with a password",
-            f"save it as {kind}, with no password",
-        )
-
-
-@reader(".xlsx", ".xlsm")
-def xlsx(file: File) -> Iterator[Record | Unreadable]:
+@reader(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+def workbook(file: File) -> Iterator[Record | Unreadable]:
     """One document a row, of each visible sheet that has a text column."""
-    from openpyxl import load_workbook
-
-    _require_package(file, "XLSX")
-    # openpyxl warns of each feature that it would drop on saving.
-    warnings.filterwarnings("ignore", module="openpyxl")
-    book = load_workbook(
-        _transitional(file.stream), read_only=True, data_only=True, keep_links=False
-    )
-    if not book.worksheets:
-        raise InputError(f"{file.name} has no sheet that can be read", "save it as XLSX or CSV")
     sheets = {}
-    for sheet in book.worksheets:
-        rows = _rows(sheet)
-        if sheet.sheet_state == "visible" and (head := list(islice(rows, SAMPLE_ROWS))):
+    for title, rows in _sheets(file).items():
+        filled = (row for row in rows if any(map(str.strip, row[1])))
+        if head := list(islice(filled, SAMPLE_ROWS)):
             named = header_of([cells for _, cells in head], file.source)[1]
-            sheets[sheet.title] = named, chain(head, rows)
+            sheets[title] = named, chain(head, filled)
     any_named = any(named for named, _ in sheets.values())
     passed, failures = [], []
     for title, (named, content) in sheets.items():
@@ -57,7 +38,7 @@ def xlsx(file: File) -> Iterator[Record | Unreadable]:
         try:
             sheet_file = replace(file, name=f"{file.name}/{part}") if part else file
             for record in records(sheet_file, content):
-                yield replace(record, part=part)
+                yield unmarked(file, replace(record, part=part) if part else record)
         except InputError as error:
             if named or isinstance(error, OwnTextError):
                 raise
@@ -69,40 +50,45 @@ def xlsx(file: File) -> Iterator[Record | Unreadable]:
         file.tell(f"no text column in these sheets, which are left out: {', '.join(passed)}")
 
 
-def _transitional(stream: IO[bytes]) -> IO[bytes]:
-    """A Strict workbook under the usual namespaces, as openpyxl finds no sheets in any other."""
-    with zipfile.ZipFile(stream) as package:
-        links = (name for name in package.namelist() if name.endswith("workbook.xml.rels"))
-        if not any(re.search(_STRICT, package.read(name)) for name in links):
-            return stream
-        copy = io.BytesIO()
-        with zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as usual:
-            for name in package.namelist():
-                with package.open(name) as part, usual.open(name, "w", force_zip64=True) as out:
-                    head = part.read(1 << 20)
-                    out.write(re.sub(_STRICT, rb"http://schemas.openxmlformats.org/\1/2006/", head))
-                    shutil.copyfileobj(part, out)
-    return copy
+def _sheets(file: File) -> dict[str, Iterable[Row]]:
+    if (rows := text_rows(file)) is not None:
+        return rows
+    stream = marked(file.stream) if zipfile.is_zipfile(file.stream) else file.stream
+    if streamed := _streamed(stream):
+        return streamed
+    stream.seek(0)
+    try:
+        found = visible_sheets(stream.read()).items()
+    except ValueError as error:
+        raise InputError(f"is no workbook that can be read: {error}", "save it as CSV") from None
+    return {title: ((n, [*map(_shown, row)]) for n, row in rows) for title, rows in found}
+
+
+def _streamed(stream: IO[bytes]) -> dict[str, Iterable[Row]]:
+    """Unlike calamine, openpyxl reads XLSX of any size and sees that 8 is shown as 008."""
+    from openpyxl import load_workbook
+
+    # openpyxl warns of each feature that it would drop on saving.
+    warnings.filterwarnings("ignore", module="openpyxl")
+    with suppress(Exception):  # It fails in many ways on other kinds, and on styles that are odd.
+        book = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+        return {s.title: _rows(s) for s in book.worksheets if s.sheet_state == "visible"}
+    return {}
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
-    """Rows that are not blank. A sheet may misstate its size."""
-    sheet.reset_dimensions()
-    for number, cells in enumerate(sheet.iter_rows(), 1):
-        shown = ["" if cell.value is None else _shown(cell) for cell in cells]
-        if any(map(str.strip, shown)):
-            yield number, shown
-
-
-def _shown(cell: Any) -> str:
     from openpyxl.utils.escape import unescape
 
-    value = cell.value
-    if isinstance(value, str):
-        return "" if cell.data_type == "e" else unescape(value)
+    sheet.reset_dimensions()  # A sheet may misstate its size.
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        cells = (None if c.value is None or c.data_type == "e" else c for c in row)
+        shown = (_shown(cell.value, cell.number_format) if cell else "" for cell in cells)
+        yield number, [unescape(text) if "_x" in text else text for text in shown]
+
+
+def _shown(value: object, form: str = "") -> str:
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
-    if isinstance(value, int | float) and not isinstance(value, bool) and value == int(value):
-        zeros = cell.number_format if set(cell.number_format) == {"0"} else ""
-        return str(int(value)).zfill(len(zeros))
+    if isinstance(value, int | float) and not isinstance(value, bool) and value % 1 == 0:
+        return str(int(value)).zfill(len(form) * (set(form) == {"0"}))
     return Numeral(value) if isinstance(value, float) else str(value)

@@ -42,7 +42,9 @@ def subtitles(file: File) -> Iterator[Record]:
         turn += cue.voice != before.voice or cue.start - before.end >= _PAUSE
         if new := words[length * rolling :].strip():
             turns.append((turn, new))
-    paragraphs = (" ".join(words for _, words in some) for _, some in groupby(turns, lambda t: t[0]))
+    paragraphs = (
+        " ".join(words for _, words in some) for _, some in groupby(turns, lambda t: t[0])
+    )
     speakers = list(dict.fromkeys(cue.voice for cue in cues if cue.voice))
     yield Record("\n\n".join(paragraphs), fields={"speakers": speakers} if speakers else {})
 

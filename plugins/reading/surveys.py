@@ -12,7 +12,9 @@ _RESPONDENT = ("respondentid", "responseid", "idреспондента", "иде
 _ONE_ANSWER = ("response", "open-ended response", "ответ", "открытый ответ")
 
 
-def survey_header(rows: Sequence[list[str]], named: Collection[str]) -> tuple[list[str], int] | None:
+def survey_header(
+    rows: Sequence[list[str]], named: Collection[str]
+) -> tuple[list[str], int] | None:
     """If a survey's header starts these rows: its columns' names, and how many rows it takes.
 
     A column that is `named` by its question, or by its choice, goes by that.

@@ -16,6 +16,10 @@ _HEADER_WITHIN = 30
 Row = tuple[int, list[str]]
 
 
+class Unclosed(list[str]):
+    """The cells of a row that cannot be trusted, as a quotation mark in it is never closed."""
+
+
 def records(
     file: File, rows: Iterable[Row], *, delimiter: str | None = None
 ) -> Iterator[Record | Unreadable]:
@@ -51,7 +55,9 @@ def records(
     if delimiter == ";":
         source = replace(source, decimal_mark=source.decimal_mark or "comma")
     for line, cells in chain(body, rows):
-        if delimiter and any(map(str.strip, cells[len(header) :])):
+        if isinstance(cells, Unclosed):
+            yield Unreadable(line, 'a cell starts with " and never ends')
+        elif delimiter and any(map(str.strip, cells[len(header) :])):
             yield Unreadable(line, f"{len(cells)} cells under {len(header)} headers")
         elif cells != head[place][1]:
             yield to_record(dict(zip(header, chain(cells, repeat("")))), source, line)

@@ -291,6 +291,8 @@ def _parts(
         reading.messages.add(key)
     if not unit:
         return [item]
+    if unit == "chapters" and "chapter" in record.fields:
+        return [item]
     pieces, cells = list(parts(item.text, unit, record.headings)), item.cells
     kept = {f"{k}_given" if column_key(k) == PARENT else k: v for k, v in cells.given.items()}
     kept[PARENT] = item.id

@@ -26,7 +26,7 @@ from textmine.toolkit.arrays import Ints, Matrix, Vector, unit
 from textmine.toolkit.files import check_output
 from textmine.toolkit.plots import PICTURES
 
-from .items import picked, read_rows
+from .items import named, picked, rating_column, read_rows, word_columns
 from .rank_plot import plot_ranks
 from .solver import mean_cosines
 from .solving import Method, solver_of
@@ -34,7 +34,6 @@ from .solving import Method, solver_of
 _BATCH = 64
 # 256 MB.
 _SCORES_HELD = 1 << 26
-_SOLUTION = ("solution", "answer", "target")
 # The paper's swarm: the words within this cosine of the clues' mean.
 _SWARM = 0.3
 
@@ -151,12 +150,11 @@ def evaluate_puzzles(
     """Solve a file of puzzles, and say where the solutions rank."""
     if out:
         check_output(out, PICTURES)
-    header, rows = read_rows(workspace, file, ("clue1", "clue 1", "solution"))
-    width = max(len(header or rows[-1][1]), 2)
-    solution = next((header.index(name) for name in _SOLUTION if name in header), width - 1)
-    clues = [place for place, name in enumerate(header) if name.startswith("clue")] or range(
-        solution
-    )
+    header, rows = read_rows(workspace, file, "clue", "solution")
+    free = [n for n in range(max(len(header or rows[-1][1]), 2)) if n not in named(header, "other")]
+    clues = named(header, "clue")
+    solution = [*named(header, "solution"), *[n for n in free if n not in clues][-1:], 1][0]
+    clues = clues or [n for n in free if n < solution] or [n for n in free if n != solution]
     words = picked(file, rows, [*clues, solution], "its clues and then its solution")
     lang, space, found = _looked_up(workspace, words, lang, which_space)
     items = [
@@ -185,8 +183,8 @@ def evaluate_analogies(
     lang: Lang = None,
 ) -> Ranks:
     """Answer a file of analogies, and say where the answers rank."""
-    _, rows = read_rows(workspace, file, ("word1", "word 1", "a1", "b"))
-    words = picked(file, rows, range(4), "four words: A is to B as C is to D")
+    header, rows = read_rows(workspace, file, "word")
+    words = picked(file, rows, word_columns(header, rows, 4), "four words: A is to B as C is to D")
     _, space, found = _looked_up(workspace, words, lang, which_space)
     items = _answerable(space, [([a, b, c], d) for a, b, c, d in found if a and b and c and d])
 
@@ -214,7 +212,7 @@ class Correlation(Result):
 @command("evaluate pairs", section="Measuring", reads="workspace", slow=True)
 def evaluate_pairs(
     workspace: Workspace,
-    file: Annotated[Path, "Rows of two words and a rating."],
+    file: Annotated[Path, "Rows of two words and a rating, or columns so named."],
     *,
     which_space: str,
     lang: Lang = None,
@@ -222,8 +220,9 @@ def evaluate_pairs(
     """Correlate the closeness of word pairs with people's ratings."""
     from scipy.stats import rankdata
 
-    _, rows = read_rows(workspace, file, ("word1", "word 1", "score", "rating", "sim"))
-    cells = picked(file, rows, range(3), "two words and a rating")
+    header, rows = read_rows(workspace, file, "word", "rating")
+    pair = word_columns(header, rows, 2)
+    cells = picked(file, rows, [*pair, rating_column(header, rows, pair)], "two words and a rating")
     ratings = []
     for (line, _), (_, _, rating) in zip(rows, cells):
         try:
