@@ -41,27 +41,36 @@ def fields(*inputs, **options):
     return [entry.fields for entry in entries]
 
 
-def pdf(name, *pages, picture=False, times=1, info=""):
-    """Each page is a list of (x, y, text), in Courier of 10 points, drawn so many times."""
+def pdf(name, *pages, picture=False, times=1, info="", form=()):
+    """Each page is a list of (x, y, text) or (x, y, text, size), in Courier, drawn so many times.
+
+    `form` has the entries of each form field on the first page.
+    """
     streams = []
     for lines in pages:
-        shown = [f"BT /F 10 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in lines]
+        shown = [
+            f"BT /F {(*size, 10)[0]} Tf {x} {y} Td ({text}) Tj ET" for x, y, text, *size in lines
+        ]
         scan = ["q 500 0 0 700 50 50 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"] * picture
         drawn = "".join(f"{line}\n" for line in shown or scan).encode()
         streams.append(zlib.compress(drawn * times, 1).hex())
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
+    widgets = " ".join(f"{4 + 2 * len(pages) + n} 0 R" for n in range(len(form)))
+    acroform = f"/AcroForm << /Fields [{widgets}] >>" if form else ""
     objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R {acroform} >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} /MediaBox [0 0 600 800] >>",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Courier >>",
     ]
     for stream in streams:
         objects += [
             f"<< /Type /Page /Parent 2 0 R /Contents {len(objects) + 2} 0 R"
+            f" /Annots [{widgets * (len(objects) == 3)}]"
             " /Resources << /Font << /F 3 0 R >> >> >>",
             f"<< /Length {len(stream)} /Filter [/ASCIIHexDecode /FlateDecode] >>\n"
             f"stream\n{stream}\nendstream",
         ]
+    objects += [f"<< /Type /Annot /Subtype /Widget /T (f{n}) {f} >>" for n, f in enumerate(form)]
     objects.append(f"<< {info} >>")
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):

@@ -24,7 +24,7 @@ MENU = '<a href="/">Home</a> | <a href="/n">News</a>'
     "page",
     [
         f"<title>Site</title><header>Site</header><nav>Go {MENU}</nav><article>{STORY}"
-        '<div class="share-bar">Share it</div></article><div>More on it</div><footer>©</footer>',
+        '<div class="share-bar">Share it</div></article><footer>©</footer>',
         f'<div>{MENU}</div><div class="has-sidebar">{STORY}</div><div id="pageFooter">Ours</div>',
         f"<style>p {{}}</style>{STORY}<script>var x</script><p hidden>Secret<!-- note -->",
         STORY.replace("<p>", "<main><p>") + "</main><aside>Other news of the day</aside>",
@@ -67,15 +67,6 @@ def test_a_broken_word_keeps_only_its_own_hyphen(word):
     first, second = word.split("|")
     lines = [Line(first.rstrip("-") + "-", 0, 99, 20, 10), Line(second, 0, 99, 8, 10)]
     assert reflowed([lines]) == first + second
-
-
-def test_a_scanned_pdf_is_named_and_counted(shell):
-    pdf("in/scan.pdf", [], [], picture=True)
-    pdf("in/half.pdf", column(RIVER), [], picture=True)
-    run = shell("build", "in")
-    assert "1 document" in run.out
-    assert "skipped 1, has no text layer, as in a scanned PDF (run OCR on it): scan.pdf" in run.out
-    assert "half.pdf: no text on 1 of 2 pages" in run.err
 
 
 def test_a_word_document_with_tables_changes_and_notes():

@@ -1,11 +1,15 @@
 """Readers for text, Markdown, HTML, PDF, DOCX, CSV, TSV, XLSX, JSON and JSON Lines."""
 
+from .books import epub, fb2
 from .delimited import table
 from .json_records import json_file, json_lines
 from .office import docx
+from .opendocument import odt
 from .parquet import parquet
 from .pdf_pages import pdf
 from .plain import markdown, text
+from .rich_text import rtf
+from .slides import pptx
 from .spreadsheets import workbook
 from .subtitles import subtitles
 from .web import html
@@ -18,14 +22,19 @@ from .whatsapp import whatsapp
 __all__ = [
     "docx",
     "eml",
+    "epub",
+    "fb2",
     "html",
     "json_file",
     "json_lines",
     "mail_folder",
     "markdown",
     "mbox",
+    "odt",
     "parquet",
     "pdf",
+    "pptx",
+    "rtf",
     "subtitles",
     "table",
     "text",

@@ -1,92 +1,76 @@
 """Word documents."""
 
-import re
-import zipfile
-from collections.abc import Iterator
+import email
+import io
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
-from textmine.api import File, InputError, Record, reader
+from textmine.api import File, Record, reader
 
-from .metadata import carried
+from .markup import Paragraphs, Style
+from .packages import Package
+from .rich_text import rtf_text
+from .web import fragment_text
 
-_MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-# What was deleted or moved away, a paragraph's settings, and the second copy of a text box.
-_UNSEEN = ("del", "moveFrom", "pPr", "Fallback")
+CORE = {"title": "title", "author": "creator", "date": "created"}
 
 
-@reader(".docx")
+@reader(".docx", ".docm")
 def docx(file: File) -> Iterator[Record]:
     """The body, tables and notes, with tracked changes accepted and no running headers."""
-    from lxml import etree
+    package = Package(file, "DOCX")
+    main = dict(package.links("").values()).get("officeDocument", "word/document.xml")
+    links = package.links(main)
+    parts, embedded = dict(links.values()), set()
+    styles: dict[str, Style] = {}
+    for style in package.xml(parts.get("styles", "")).findall("{*}style") * 3:
+        # A style may be based on a later one.
+        id = _value(style.attrib, "styleId")
+        for own in (*style.findall("{*}basedOn"), *style.findall("*/*")):
+            styles[id] = styles.get(id, {}) | _set(own.tag.rpartition("}")[2], own.attrib, styles)
 
-    _require_package(file, "DOCX")
-    text = _Paragraphs()
-    with zipfile.ZipFile(file.stream) as package:
-        parts = [
-            name
-            for kind in ("document", "footnotes", "endnotes")
-            for name in package.namelist()
-            if re.fullmatch(rf"word/{kind}\d*\.xml", name)
-        ]
-        if not parts:
-            raise InputError(f"{file.name} holds no Word document", "save it as DOCX")
-        for name in parts:
-            with package.open(name) as part:
-                etree.parse(part, etree.XMLParser(target=text, resolve_entities="internal"))
-        fields = _core_properties(package)
-    paragraphs = ("".join(runs).strip() for runs in text.paragraphs)
-    yield Record("\n\n".join(filter(None, paragraphs)), fields=fields)
-
-
-def _core_properties(package: zipfile.ZipFile) -> dict[str, Any]:
-    """Properties that are missing or damaged cost only themselves."""
-    from lxml import etree
-
-    try:
-        with package.open("docProps/core.xml") as part:
-            core = etree.fromstring(part.read(1 << 20), etree.XMLParser(resolve_entities=False))
-    except (KeyError, etree.XMLSyntaxError, zipfile.BadZipFile):
+    def styler(tag: str, attributes: Mapping[str, str], around: list[Style]) -> Style:
+        if tag == "altChunk" and (name := links[_value(attributes, "id")][1]) not in embedded:
+            embedded.add(name)
+            return {"block": True, "mark": _embedded(file, name, package.read(package.part(name)))}
+        # The properties of a run or a paragraph are its first child's children.
+        if around[-1].get("tag") in ("rPr", "pPr") and around[-2]["tag"] in ("r", "p"):
+            around[-2].update(_set(tag, attributes, styles))
         return {}
-    names = {"title": "title", "author": "creator", "date": "created"}
-    return carried({field: core.findtext(f"{{*}}{name}") for field, name in names.items()})
+
+    target = Paragraphs("ooxml", styler)
+    for name in filter(None, (main, parts.get("footnotes"), parts.get("endnotes"))):
+        text = package.xml(name, target)
+    fields = package.properties("docProps/core.xml", **CORE)
+    yield Record(text, fields=fields, headings=target.headings())
 
 
-class _Paragraphs:
-    """Gathers text as lxml's parser reports it. A tree would take twenty times the memory."""
-
-    def __init__(self) -> None:
-        self.paragraphs: list[list[str]] = []
-        self._open: list[list[str]] = [[]]
-        self._unseen = 0
-        self._in_text = False
-
-    def start(self, tag: str, attributes: object) -> None:
-        tag = tag.rpartition("}")[2]
-        self._unseen += tag in _UNSEEN
-        self._in_text = tag == "t"
-        if tag == "p":
-            self._open.append([])
-        elif tag in _MARKS and not self._unseen:
-            self._open[-1].append(_MARKS[tag])
-
-    def end(self, tag: str) -> None:
-        tag = tag.rpartition("}")[2]
-        self._unseen -= tag in _UNSEEN
-        self._in_text = False
-        if tag == "p" and (runs := self._open.pop()):
-            self.paragraphs.append(runs)
-
-    def data(self, text: str) -> None:
-        if self._in_text and not self._unseen:
-            self._open[-1].append(text)
-
-    def close(self) -> None:
-        """The parser has ended every element."""
+def _value(attributes: Mapping[str, str], name: str = "val") -> str:
+    return next((value for key, value in attributes.items() if key.endswith("}" + name)), "")
 
 
-def _require_package(file: File, kind: str) -> None:
-    if not zipfile.is_zipfile(file.stream):
-        raise InputError(
-            f"{file.name} is not {kind}, or is locked with a password",
-            f"save it as {kind}, with no password",
+def _set(tag: str, attributes: Any, styles: Mapping[str, Style]) -> Style:
+    """What one property of a style or a run says of its text."""
+    if tag in ("basedOn", "pStyle", "rStyle"):
+        return styles.get(_value(attributes), {})
+    if tag == "outlineLvl":
+        return {"heading": (int(_value(attributes) or 9) + 1) % 10}
+    if tag == "vanish":
+        return {"hidden": _value(attributes) not in ("0", "false", "off")}
+    return {"raised": _value(attributes) == "superscript"} if tag == "vertAlign" else {}
+
+
+def _embedded(file: File, name: str, content: bytes) -> str:
+    if content.startswith(b"PK"):
+        file.tell("a Word file inside it is left out; open it in Word and save it again")
+        return ""
+    if name.lower().endswith((".mht", ".mhtml")):
+        parts: Any = email.message_from_bytes(content).walk()
+        content = b"".join(
+            p.get_payload(decode=True) for p in parts if "html" in p.get_content_type()
         )
+    inner = replace(file, stream=io.BytesIO(content))
+    if content.startswith(b"{\\rtf"):
+        return rtf_text(inner)[0]
+    return inner.whole() if name.lower().endswith(".txt") else fragment_text(inner.whole())

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from textmine.api import File, InputError, Record, notice, reader
 
 from .metadata import carried
-from .pdf_lines import read_pages
+from .pdf_lines import isolated, read_pages
 from .reflow import Line, leading, reflowed
+from .scans import recognised, remedy
 
 _EDGE_LINES = 3
 # Heights within so many points are the same.
@@ -19,13 +20,18 @@ _PAGE_NUMBER = r"[-–— ]*(?:\d{1,4}|[ivx]{1,5})[-–— ]*"
 @reader(".pdf")
 def pdf(file: File) -> Iterator[Record]:
     """One document, its paragraphs joined across lines and pages."""
-    pages, scans, info = read_pages(file)
+    pages, scans, info = isolated(read_pages, file)
+    for number, lines in recognised(file, scans):
+        if sum(len(line.text) for line in lines) > 1.5 * sum(
+            len(old.text) for old in pages[number]
+        ):
+            pages[number] = lines
     pages = _without_running_lines(pages)
     text = reflowed(pages)
     if not any(map(str.isalpha, text)):
-        raise InputError(f"{file.name} has no text layer, as in a scanned PDF", "run OCR on it")
+        raise InputError("has no text layer, as in a scanned PDF", remedy())
     if bare := sum(not pages[number] for number in scans):
-        notice(f"{file.name}: no text on {bare:,} of {len(pages):,} pages, which may be scans")
+        notice(f"{file.name}: no text on {bare:,} of {len(pages):,} pages ({remedy()})")
     yield Record(text, fields=carried({**info, "date": _iso(info.get("CreationDate", ""))}))
 
 

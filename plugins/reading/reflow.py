@@ -87,8 +87,12 @@ def _hyphenated(first: str, second: str, used: Counter[str]) -> bool:
         return parted > solid
     if not (first + second).isalpha() or first[-1].isupper() != second[0].isupper():
         return not (first + second).istitle() or not second.isalpha()
+    whole, *parts = map(frequency, (first + second, first, second))
+    return whole < _COMMON <= min(parts) and whole < min(parts) - _FAR_RARER
+
+
+def frequency(word: str) -> float:
+    """On the Zipf scale, in English or in Russian."""
     from wordfreq import zipf_frequency
 
-    lang = "ru" if "\u0400" <= first[-1] <= "\u04ff" else "en"
-    whole, *parts = (zipf_frequency(word, lang) for word in (first + second, first, second))
-    return whole < _COMMON <= min(parts) and whole < min(parts) - _FAR_RARER
+    return zipf_frequency(word, "ru" if "\u0400" <= word[:1] <= "\u04ff" else "en")
