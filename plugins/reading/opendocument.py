@@ -35,6 +35,7 @@ class _Styles:
     def __init__(self) -> None:
         self._own: dict[str, Style] = {}
         self._parents: dict[str, str] = {}
+        self._answers: dict[str, str] = {}
         self.hid_slides = False
 
     def __call__(self, tag: str, attributes: Mapping[str, str], around: list[Style]) -> Style:
@@ -51,6 +52,11 @@ class _Styles:
             if said.get("visibility") == "hidden":
                 defined["unseen"] = True
             return {}
+        # A form's answers are listed before the text, which then says where each stands.
+        if "current-value" in said and tag != "password":
+            self._answers[said.get("id", "")] = said["current-value"]
+        if tag == "control":
+            return {"mark": self._answers.pop(said.get("control", ""), "")}
         if said.get("display") == "none" or said.get("class") in _RUNNING:
             return {"unseen": True}
         style: Style = {"heading": int(said.get("outline-level") or 1)} if tag == "h" else {}

@@ -76,14 +76,14 @@ def _without_line_numbers(pieces: list[Line]) -> list[Line]:
 
 def _with_drop_capitals(pieces: list[Line]) -> list[Line]:
     """A large letter starts the first of the lines beside it, which are not indented by it."""
-    for big in [p for p in pieces if re.fullmatch(r"[\"“«‘]?[A-ZА-ЯЁ]\s*", p.text)][:99]:
+    for big in [p for p in pieces if re.fullmatch(r"[(\"“«‘]?[A-ZА-ЯЁ]?\s*", p.text)][:99]:
         level = (
             p for p in pieces if -p.height < p.bottom - big.bottom < big.height > 1.7 * p.height
         )
         if beside := [p for p in level if big.left < p.left < big.right + 2 * p.height]:
             top, letter = max(beside, key=lambda p: (round(p.bottom), -p.left)), big.text.strip()
             rest, word = re.split(r"\W", top.text)[0], letter[-1] in rules("pdf")["words"]
-            apart = rest[1:].islower() and rest[0].isupper()
+            apart = letter[-1].isalpha() and rest[1:].islower() and rest[0].isupper()
             apart |= word and frequency(rest) > frequency(letter[-1] + rest) + 0.8
             moved = {p: p._replace(left=big.left) for p in beside}
             moved[top] = moved[top]._replace(text=letter + " " * apart + top.text)

@@ -27,12 +27,16 @@ def html(file: File) -> Iterator[Record]:
     parser = HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     page = document_fromstring(re.sub("[\0-\b\v\f\x0e-\x1f]", " ", head).encode() + b"<p>", parser)
     fields = _fields(page)
-    whole = fragment_text(markup, target := Paragraphs("html", styler := html_styler(markup)))
+    titles = re.split(rules("web")["separator"], fields.get("title", ""))
+    text = fragment_text(markup, target := Paragraphs("html", styler := html_styler(markup)))
     if head != markup or page.xpath("/*" * DEEPEST_TREE):
         file.tell("is too large or too deeply nested to find an article in, and is read whole")
     elif _find(page, "site"):
-        whole = _article(page, styler, fields.get("title", "")) or whole
-    yield Record(whole, fields=fields, headings=target.headings())
+        text = _article(page, styler, titles[0]) or text
+    # A title may add the site's name to the heading.
+    if text and (heading := text.partition("\n")[0]) in titles:
+        fields["title"] = heading
+    yield Record(text, fields=fields, headings=target.headings())
 
 
 def fragment_text(markup: str, target: Paragraphs | None = None) -> str:
@@ -67,11 +71,12 @@ def _article(page: Any, styler: Styler, title: str) -> str:
     from trafilatura import bare_extraction
 
     # trafilatura keeps no trace of what was raised, so that is marked in the text itself.
-    for element in list(page.iter("sup", "a", "span"))[::-1]:
-        near = (element, *element.iterancestors("sup", "a"))
-        style = {name: True for one in near for name in styler(one.tag, one.attrib, [])}
-        if (text := enclosed(element.text_content(), style)) != element.text_content():
-            element[:], element.tag, element.text = [], "span", text
+    for element in list(page.iter("sup", "a", "span")):
+        if style := styler(element.tag, element.attrib, []):
+            for inner in element.iter("sup", "a"):
+                style |= styler(inner.tag, inner.attrib, [])
+            if (text := enclosed(element.text_content(), style)) != element.text_content():
+                element[:], element.tag, element.text = [], "span", text
     found: Any = bare_extraction(page, include_comments=False, prune_xpath=rules("web")["hidden"])
     for element in found.body.iter("head", "lb", "quote") if found else ():
         element.tag = {"head": "h2", "lb": "br"}.get(element.tag, element.get("rend", "div"))
@@ -103,20 +108,20 @@ def _text(element: Any) -> str:
 
 
 def _fields(page: Any) -> dict[str, Any]:
-    """trafilatura drops a date's time and a one-word author, so the page's own word comes first."""
+    """What the page declares comes first: trafilatura drops a date's time and a one-word author."""
     from trafilatura import extract_metadata
 
     found = extract_metadata(page, extensive=False)
     authors = (found.author or "").split("; ")
     named = all(re.fullmatch(rules("web")["name"], author) for author in authors)
-    said: dict[str, Any] = {}
+    said: dict[str, Any] = {"title": page.xpath("(//title[not(ancestor::svg)])[1]/text()")}
     for meta in page.xpath("(//meta[@content] | //time[@pubdate or @itemprop])[position() < 300]"):
         name = meta.get("property") or meta.get("name") or meta.get("itemprop") or "time"
         said.setdefault(name.lower(), []).append(meta.get("content") or meta.get("datetime"))
-    said["og:title"] = found.title
     for script in page.xpath("//script[@type='application/ld+json']/text()"):
         with suppress(ValueError, RecursionError, TypeError, AttributeError, StopIteration):
             data = json.loads(script, strict=False)
             things = data.get("@graph", [data]) if isinstance(data, dict) else data
             said = next(thing for thing in things if "headline" in thing) | said
-    return carried({"author": authors * named, "date": found.date}) | carried(said)
+    guessed = {"title": found.title, "author": authors * named, "date": found.date}
+    return carried(guessed) | carried(said)
