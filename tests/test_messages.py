@@ -180,7 +180,7 @@ def test_a_letter_is_its_own_words(charset, cte, capsys):
         "{}\n\nвт, 9 апр. 2024 г. в 10:00, Омар <omar@example.org>:\n> Old news",
         "{}\n\n09.04.2024 10:00, Омар пишет:\n> Old news",
         "{}\n\n-----Original Message-----\nFrom: Omar\n\nOld news",
-        "{}\n________________\nОт: Омар\nОтправлено: 9 апреля 2024 г. 10:00\nКому: Вера\n\nOld news",
+        "{}\n________\nОт: Омар\nОтправлено: 9 апреля 2024 г. 10:00\nКому: Вера\n\nOld news",
         "<div>{}</div><div class=gmail_quote>On 9 Apr 2024 Omar wrote:<blockquote>Old</blockquote>",
         "<p>{}<hr><b>From:</b> o@example.org<br><b>Sent:</b> Tuesday<br><b>To:</b> Vera<p>Old news",
     ],

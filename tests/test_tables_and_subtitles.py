@@ -81,7 +81,13 @@ def test_a_formula_with_no_saved_value_is_named():
 
 
 @pytest.mark.parametrize(
-    "content", ["id\ttext\n7\t{}\n", "<table><tr><th>id<th>text<tr><td>7<td><b>{}</b></table>"]
+    "content",
+    [
+        "id\ttext\n7\t{}\n",
+        "<table><tr><th>id<th>text<tr><td>7<td><b>{}</b></table>",
+        "<?xml version='1.0'?><Workbook><Table><Row><Cell>id</Cell><Cell/><Cell>text</Cell></Row>"
+        "<Row><Cell>7</Cell><Cell ss:Index='3'><Data>{}</Data></Cell></Row></Table></Workbook>",
+    ],
 )
 def test_what_sites_export_as_xls(content):
     assert rows(write("a.xls", content.format(WISH))) == [("7", WISH, None)]

@@ -43,8 +43,8 @@ def _sheets() -> object:
                 sheets[about.name] = [(n, row) for n, row in rows if row.count("") < len(row)]
     except calamine.PasswordError:
         return "it is locked with a password"
-    except calamine.CalamineError as error:
-        return f"it is damaged, locked with a password, or of another kind: {error}"
+    except calamine.CalamineError:  # Whatever the fault, it says that the format is unknown.
+        return "it is damaged, locked with a password, or has a cell very far from the others"
     return sheets
 
 

@@ -181,28 +181,39 @@ def to_record(fields: Mapping[str, Any], source: Source, line: int) -> Record | 
     """The record in a row of named fields. Those that are not its text are kept with it."""
     flat = flattened(fields)
     every = flat if flat is fields else {**fields, **flat}
-    named = dict(zip(map(column_key, every), every.values()))
-    texts = [column_key(name) for name in source.text_columns]
-    for name, key in zip(source.text_columns, texts):
-        if key not in named:
-            return Unreadable(line, f'no "{name}" field among {", ".join(named)[:300]}')
-    keys = column_key(source.id_column), column_key(source.label_column)
-    cells = [named.get(key) for key in (*keys, *([k for k in texts if not is_title(k)] or texts))]
-    if any(isinstance(value, list | dict) for value in cells):
-        return Unreadable(line, "its text, id or label is a list or an object")
-    id, label, *parts = map(cell_text, cells)
+    roles = _roles(tuple(every), source.text_column, source.id_column, source.label_column)
+    if isinstance(roles, str):
+        return Unreadable(line, roles)
+    wanted, used = roles
+    cells = [every.get(name, "") for name in wanted]
+    if {*map(type, cells)} != {str}:
+        if any(isinstance(value, list | dict) for value in cells):
+            return Unreadable(line, "its text, id or label is a list or an object")
+        cells = [*map(cell_text, cells)]
+    id, label, *parts = cells
     text = parts[0] if len(parts) == 1 else "\n\n".join(filter(str.strip, parts))
-    label = " ".join(re.sub(_DEBRIS, "", label).split())
-    used = {*texts, *{"id", "label"}.intersection(keys)}
-    rest = {n: value for n, value in flat.items() if column_key(n) not in used or is_title(n)}
-    return Record(
-        text,
-        id if id.strip() else None,
-        label if keys[1] in named else None,
-        line,
-        fields=rest,
-        decimal_comma=source.decimal_mark == "comma",
-    )
+    rest, comma = dict(flat), source.decimal_mark == "comma"
+    for name in used:
+        rest.pop(name, None)
+    label = None if wanted[1] is None else _label(label)
+    return Record(text, id if id.strip() else None, label, line, None, rest, comma)
+
+
+@lru_cache(1 << 8)
+def _roles(names: tuple[Any, ...], text: Any, id: str, label: str) -> tuple[list[Any], ...] | str:
+    """The names of the id, the label and the texts, and those that are no fields. Or a fault."""
+    named, texts = {column_key(name): name for name in names}, Source(text_column=text).text_columns
+    if missing := [name for name in texts if column_key(name) not in named]:
+        return f'no "{missing[0]}" field among {", ".join(named)[:300]}'
+    keys, bodies = (column_key(id), column_key(label)), [*map(column_key, texts)]
+    wanted = [named.get(k) for k in (*keys, *([k for k in bodies if not is_title(k)] or bodies))]
+    used = {*bodies, *{"id", "label"}.intersection(keys)}
+    return wanted, [name for name in names if column_key(name) in used and not is_title(name)]
+
+
+@lru_cache(1 << 10)
+def _label(cell: str) -> str:
+    return " ".join(re.sub(_DEBRIS, "", cell).split())
 
 
 def flattened(fields: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -69,7 +69,8 @@ def typed(name: str, counts: Mapping[Any, int], customs: Customs) -> Typed:
     if lists := _lists(counts):
         return lists
     words, says = _words(), _says(name)
-    cells = [c for c in counts if not is_marker(c) and c.lower() not in words["wordy_markers"]]
+    blanks = words["markers"] | words["wordy_markers"]
+    cells = [cell for cell in counts if cell.lower() not in blanks]
     if not cells:
         return as_text(() if all(map(is_marker, counts)) else counts)
     if all(cell.lower() in words["true"] or cell.lower() in words["false"] for cell in cells):

@@ -2,10 +2,10 @@
 
 import sys
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, compress, count, groupby, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +21,8 @@ from textmine.toolkit.spelling import fold
 
 FOLDER = "folder"
 MOST_FIELDS = 1000
-_MOST_TOLD, _SAMPLE = 3, 200
+_MOST_TOLD, _SAMPLE, _BATCH = 3, 200, 200
+_EXACT = (Numeral, float, np.floating)
 # Every document has these, so a column of such a name that serves as none of them gets another.
 _RESERVED = ("id", "label", "text")
 _MARKS = {"point": ".", "comma": ","}
@@ -45,7 +46,7 @@ class _Column:
     """Row `rows[i]` has the cell whose number is `codes[i]`."""
 
     name: str
-    cells: dict[Cell, int] = field(default_factory=dict)
+    cells: dict[Cell, int] = field(default_factory=lambda: defaultdict(count().__next__))
     rows: "array[int]" = field(default_factory=lambda: array("i"))
     codes: "array[int]" = field(default_factory=lambda: array("i"))
     # Whether its file marks some of its fractions as numbers.
@@ -61,6 +62,7 @@ class _Table:
     names: list[str] = field(default_factory=list)
     lines: "array[int]" = field(default_factory=lambda: array("q"))
     columns: dict[str, _Column] = field(default_factory=dict)
+    waiting: list[Mapping[str, Any]] = field(default_factory=list)
     full: bool = False
 
 
@@ -75,6 +77,7 @@ class FieldTables:
         self._dated = {name for name, kind in kinds if kind is Date}
         self._names: dict[str, str] = {}
         self._told = Counter[str]()
+        self._last: _Table | None = None
 
     def add(self, entry: Entry, cells: Cells) -> None:
         if cells.folder:
@@ -84,30 +87,47 @@ class FieldTables:
         table = self._tables.get(cells.table)
         if table is None:
             table = self._tables[cells.table] = _Table(cells.decimal_comma, cells.options)
-        for given, value in flattened(cells.given).items():
-            if not (cell := value.strip() if type(value) is str else _cell(value)):
-                continue
-            name = self._names.get(given) or self._name(given)
-            if (column := table.columns.get(name)) is None:
-                if len(table.columns) == MOST_FIELDS:
-                    if not table.full:
-                        notice(f"{cells.name}: only the first {MOST_FIELDS:,} fields are kept")
-                    table.full = True
-                    continue
-                column = table.columns[name] = _Column(name)
-            column.rows.append(len(table.entries))
-            column.codes.append(column.cells.setdefault(cell, len(column.cells)))
-            if type(value) is not str and isinstance(value, Numeral | float | np.floating):
-                column.exact = True
+        if self._last and (self._last is not table or len(table.waiting) == _BATCH):
+            self._gather(self._last)
+        self._last = table
+        table.waiting.append(dict(cells.given))
         table.entries.append(entry)
         table.names.append(cells.name)
         table.lines.append(cells.line or 0)
+
+    def _gather(self, table: _Table) -> None:
+        """Code the waiting rows a column at a time, which is much quicker than by cell."""
+        row = len(table.entries) - len(table.waiting)
+        plain = {*map(type, chain.from_iterable(cells.values() for cells in table.waiting))} == {
+            str
+        }
+        for names, alike in groupby(
+            table.waiting if plain else map(flattened, table.waiting), tuple
+        ):
+            rows = [cells.values() for cells in alike]
+            for given, values in zip(names, zip(*rows)):
+                cells = [*map(str.strip if plain else _cell, values)]
+                if any(cells) and (column := self._column(table, given)):
+                    column.rows.extend(compress(count(row), cells))
+                    column.codes.extend(map(column.cells.__getitem__, filter(None, cells)))
+                    column.exact |= not plain and any(isinstance(v, _EXACT) for v in values)
+            row += len(rows)
+        table.waiting.clear()
+
+    def _column(self, table: _Table, given: str) -> _Column | None:
+        if (name := self._names.get(given) or self._name(given)) not in table.columns:
+            if len(table.columns) < MOST_FIELDS:
+                table.columns[name] = _Column(name)
+            elif not table.full:
+                table.full = True
+                notice(f"{table.names[-1]}: only the first {MOST_FIELDS:,} fields are kept")
+        return table.columns.get(name)
 
     def fill(self) -> None:
         """Type each column. Documents with equal values share them."""
         undecided = []
         while self._tables:
-            table = self._tables.pop(next(iter(self._tables)))
+            self._gather(table := self._tables.pop(next(iter(self._tables))))
             mark, usual = _MARKS.get(table.options.decimal_mark or ""), ".,"[table.decimal_comma]
             customs = Customs(table.options.date_order, mark, _shown_mark(table), usual)
             while table.columns:
@@ -133,9 +153,10 @@ class FieldTables:
             self._tell(table, column, *found.doubt)
         if found.strays:
             aside = self._name(f"{column.name}_text")
-            count = _give(table, column, aside, as_text(found.strays))
+            _give(table, column, aside, as_text(found.strays))
+            number = np.bincount(column.codes)[[column.cells[c] for c in found.strays]].sum()
             kind = "date" if column.name in self._dated else "number"
-            kept = f"such cells, {count:,} in all, are in the field {aside}"
+            kept = f"such cells, {number:,} in all, are in the field {aside}"
             self._tell(table, column, found.strays[0], f"is not a {kind}", kept)
 
     def _name(self, given: str) -> str:
@@ -161,14 +182,12 @@ def _typed(column: _Column, customs: Customs) -> Typed:
     return typed(column.name, counts, customs._replace(mark=".") if column.exact else customs)
 
 
-def _give(table: _Table, column: _Column, name: str, found: Typed) -> int:
-    """Give the documents these values of a column's cells. Returns how many got one."""
-    values, count = [found.values.get(cell) for cell in column.cells], 0
+def _give(table: _Table, column: _Column, name: str, found: Typed) -> None:
+    """Give the documents these values of a column's cells."""
+    values = [found.values.get(cell) for cell in column.cells]
     for row, code in zip(column.rows, column.codes):
         if (value := values[code]) is not None:
             table.entries[row].fields[name] = value
-            count += 1
-    return count
 
 
 def _shown_mark(table: _Table) -> str | None:
@@ -178,6 +197,8 @@ def _shown_mark(table: _Table) -> str | None:
 
 
 def _cell(value: Any) -> Cell:
+    if isinstance(value, str):
+        return value.strip()
     if isinstance(value, list | tuple | set | frozenset) or getattr(value, "ndim", 0) > 0:
         items = (cell_text(item).strip() for item in value)
         return tuple(filter(None, sorted(items) if isinstance(value, set | frozenset) else items))

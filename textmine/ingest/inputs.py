@@ -322,11 +322,9 @@ def _incoming(record: Record | Unreadable, found: Found, reading: Reading) -> In
     if isinstance(record, Unreadable):
         return Fault(place, record.reason)
     source, side = reading.source, reading.described.get(found.path, _NO_ROW)
-    by_folder = found.label if source.label_folders else None
-    id, label = (
-        str(given) if given not in (None, "") else None
-        for given in (record.id, record.label or by_folder or side.label)
-    )
+    label = record.label or (found.label if source.label_folders else None) or side.label
+    id = None if record.id in (None, "") else str(record.id)
+    label = None if label in (None, "") else str(label)
     if len(record.text) > LONGEST_DOCUMENT:
         return Fault(id or place, f"longer than {LONGEST_DOCUMENT:,} characters")
     named, whole = id is not None or record.line is None, id is None and record.line is None

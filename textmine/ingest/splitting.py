@@ -159,12 +159,12 @@ def _paragraphs(text: str) -> Iterator[str]:
     for block in _BLANK_LINE.split(text):
         lines = [line for line in re.split(_BREAK, block) if line.strip()]
         ended = [line.rstrip().endswith(_SENTENCE_END) for line in lines]
-        width, start = max(map(len, lines), default=0), 0
+        width, start = sorted(map(len, lines or [""]))[len(lines) * 9 // 10], 0
         flush = not all(line[0].isspace() for line in lines[1:])
         for n, line in enumerate(lines, 1):
             following = lines[n] if n < len(lines) else ""
             # The next word would have fitted on this line.
-            short = following and len(line) + len(following.split()[0]) < 0.85 * width
+            short = following and len(line) + len(following.split()[0]) < 0.95 * width
             indented = flush and following[:1].isspace()
             if not following or (ended[n - 1] and (width > _WRAPPED or short or indented)):
                 paragraph, start = "\n".join(lines[start:n]).strip(), n
