@@ -73,7 +73,7 @@ def _meta_chat(chat: dict[str, Any], label: str) -> Iterator[Message]:
         if any(map(message.get, _META_EVENTS)) or _is_notice(text, author):
             text = ""
         time = message.get("timestamp_ms") or message.get("timestamp")
-        fields = {label: _mended(message[label])} if label in message else {}
+        fields: dict[str, Any] = {label: _mended(message[label])} if label in message else {}
         fields |= {"date": _date(time), "author": author, "chat": name}
         yield Message(f"meta/{thread}/{fingerprint(seen, time)}", text, line, fields)
 

@@ -84,7 +84,7 @@ def _marked(lines: Sequence[re.Match[str]], marked: Sequence[tuple[int, str]]) -
 
 def _markdown(lines: Sequence[re.Match[str]]) -> list[Heading]:
     found = []
-    for before, line in pairwise([None, *lines]):
+    for before, line in zip([None, *lines], lines):
         if len(line[0]) > 2 * _LONGEST_HEADING:
             continue
         if hashed := _MARKDOWN.match(line[0]):
@@ -113,7 +113,7 @@ def _outer(headings: list[Heading]) -> list[Heading]:
 def _worded(lines: Sequence[re.Match[str]]) -> list[Heading]:
     """Lines such as "Chapter 3", and bare numbers where they count the chapters."""
     found: dict[str, list[Heading]] = {kind: [] for kind in _rules()}
-    for before, line in pairwise([None, *lines]):
+    for before, line in zip([None, *lines], lines):
         if len(line[0]) > _LONGEST_HEADING or (before and _runs_on(before, line)):
             continue
         title = " ".join(line[0].split())
