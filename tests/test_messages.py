@@ -47,14 +47,14 @@ def twice(text):
 
 
 def test_facebook_and_instagram():
-    said = [WATER, "Nina sent an attachment.", "Liked a message", "My bank sent a link.", None]
+    said = [WATER, "Nina sent an attachment.", "Liked a message", "Omar sent a link.", None]
     messages = [
         {"sender_name": "Nina", "timestamp_ms": 1_700_000_000_000 - n, "content": t and twice(t)}
         for n, t in enumerate(said)
     ]
     chat = {"messages": messages, "title": twice("Дача"), "thread_path": "inbox/dacha_12"}
     path = write("message_1.json", json.dumps(chat))
-    assert texts(path) == ["My bank sent a link.", WATER]
+    assert texts(path) == ["Omar sent a link.", WATER]
     assert fields(path)[1] == {
         "date": "2023-11-14T22:13:20+00:00",
         "author": "Nina",

@@ -27,7 +27,9 @@ MONKEY = [
 
 
 @pytest.mark.parametrize("options", [{}, {"text_column": "What would you change?"}])
-@pytest.mark.parametrize("header", [QUALTRICS, [*QUALTRICS, ["{'ImportId': 'a'}"] * 3], MONKEY])
+@pytest.mark.parametrize(
+    "header", [QUALTRICS, [["Library", "", ""], *QUALTRICS, ["{'ImportId': 'a'}"] * 3], MONKEY]
+)
 def test_a_surveys_header_rows_are_no_documents(header, options):
     table = [*header, [*["101", "Hall", "Attic"][: len(header[0]) - 1], WISH]]
     write("a.csv", "\n".join(map(",".join, table)))

@@ -1,5 +1,6 @@
 """Telegram's, Facebook's and Instagram's JSON, which are known by their shape."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -80,11 +81,10 @@ def _meta_chat(chat: dict[str, Any], label: str) -> Iterator[Message]:
 
 def _is_notice(text: str, author: str) -> bool:
     """A notice starts with its sender's name or with its own words, unlike talk of someone else."""
-    if not wording("meta_notice").fullmatch(text.strip()):
-        return False
-    first, _, rest = text.strip().partition(" ")
-    own = first in (*author.split()[:1], "You", "Вы")
-    return own or not wording("meta_notice").search(rest)
+    deed = re.sub(rf"^(?:{re.escape(author)}|{re.escape(author.partition(' ')[0])}) ", "", text)
+    deed = deed[you.end() :] if (you := wording("you").match(deed)) else deed
+    done = deed != text and wording("meta_deed").fullmatch(deed.strip())
+    return bool(done or wording("meta_notice").fullmatch(deed.strip()))
 
 
 def _meta_posts(items: list[dict[str, Any]]) -> Iterator[Message]:

@@ -96,7 +96,8 @@ def _message(file: File, content: bytes, line: int, seen: Counter[str]) -> Messa
     if len(content) > LARGEST_MAIL:
         raise InputError(f"is larger than {LARGEST_MAIL // 10**6} MB", "remove its attachments")
     try:
-        mime = message_from_bytes(content.lstrip())
+        # Servers may pad a line, and so hide the = that joins it to the next.
+        mime = message_from_bytes(re.sub(rb"=[ \t]++(?=\r?\n)", b"=", content.lstrip()))
         parts = list(_text_parts(file, mime, 0))
     except RecursionError:
         raise InputError(f"has parts nested over {DEEPEST_MAIL} deep", "save its text") from None

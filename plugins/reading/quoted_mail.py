@@ -9,6 +9,7 @@ _QUOTATIONS = (
     "//blockquote | //*[contains(@class, 'gmail_quote') or contains(@class, 'yahoo_quoted')]"
 )
 _QUOTED = re.compile(r" {0,4}>")
+_TIME = re.compile(r"\d:\d\d")
 _RULE = re.compile(r"[-_=]{5,}")
 
 
@@ -64,7 +65,7 @@ def _is_header(line: str, kinds: tuple[str, ...] = ("sender", "header")) -> bool
 
 def _starts_letter(lines: list[str], n: int) -> bool:
     """Whether another letter starts here: at "Original Message", or at its block of headers."""
-    if lines[n][:1] in "-BНн " and wording("original").fullmatch(lines[n].strip("- ")):
+    if wording("original").fullmatch(lines[n].strip("- ")):
         return lines[n].lstrip().startswith("-") or lines[n].endswith(":")
     if not _is_header(lines[n], ("sender",)):
         return False
@@ -79,7 +80,8 @@ def _attribution(lines: list[str], n: int) -> int:
         some = lines[n : n + length]
         if not (some[0] and some[-1].endswith(":")) or len(said := " ".join(some)) > _LONGEST_LINE:
             continue
-        wrapped = length == 1 or (re.search(r"\d:\d\d", some[0]) and not _attribution(lines, n + 1))
+        # Its first line has the time, or the line above it would be taken for its start.
+        wrapped = length == 1 or (_TIME.search(some[0]) and not _TIME.search(some[1]))
         if wrapped and wording("wrote").fullmatch(said) and re.search(r"@|\d:\d\d|\d{4}", said):
             return length
     return 0

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cache
 from itertools import pairwise
-from pathlib import PurePosixPath
+from pathlib import Path
 
 from textmine.api import File, Record, Unreadable, reader
 from textmine.toolkit.dates import read_date
@@ -38,7 +38,9 @@ def _stamp() -> re.Pattern[str]:
 def _is_chat(head: bytes) -> bool:
     """Whether it starts with a stamp, and people speak in it, unlike in a diary or a log."""
     wide = "utf-16-be" if head.startswith((b"\0", b"\xfe", b" \x0e")) else "utf-16-le"
-    text = _unix(head.decode(wide if b"\0" in head else "utf-8-sig", "replace")).lstrip("\ufeff\n ")
+    text = _unix(head.decode(wide if b"\0" in head[:8] else "utf-8-sig", "replace")).lstrip(
+        "\ufeff\n "
+    )
     if not _stamp().match(text):
         return False
     said = [_SAID.match(text, stamp.end()) for stamp in _stamp().finditer(text)]
@@ -60,7 +62,7 @@ def _unix(text: str) -> str:
 
 def _messages(file: File) -> Iterator[Message]:
     whole = _unix(file.whole(LONGEST_CHAT))
-    order, (chat, known) = _order(file, whole), _chat(file.name)
+    order, (chat, known) = _order(file, whole), _chat(file)
     line, seen = 1, Counter[str]()
     for stamp, following in pairwise([*_stamp().finditer(whole), None]):
         assert stamp
@@ -92,9 +94,10 @@ def _written(body: str) -> str:
     return "\n".join(kept).strip()
 
 
-def _chat(name: str) -> tuple[str, bool]:
+def _chat(file: File) -> tuple[str, bool]:
     """The chat's name, and whether WhatsApp gave it. An iPhone names only the zip."""
-    parts = PurePosixPath(name).parts
+    path = getattr(file.stream, "name", None)
+    parts = (Path(path).resolve() if isinstance(path, str) else Path(file.name)).parts[-3:]
     stems = [re.sub(r"(?i)(?: ?\(\d+\))?(?:\.(?:txt|zip|gz))*$", "", part) for part in parts]
     for stem in reversed(stems):
         if found := wording("chat_file").match(stem := stem.translate(_INVISIBLE)):
