@@ -74,6 +74,6 @@ def enclosed(text: str, style: Style) -> str:
 
 
 def tidied(paragraph: str) -> str:
-    """Without note marks, soft hyphens and spare spaces."""
-    text = without_note_marks(paragraph.replace("\u00ad", ""))
-    return re.sub(" ?\n ?", "\n", re.sub("  +", " ", text)).strip()
+    """Without note marks, invisible characters, and spare or special spaces."""
+    text = without_note_marks(re.sub("[\0\u00ad\u200b\ufeff]", "", paragraph))
+    return re.sub(" ?\n ?", "\n", re.sub(r"[^\S\n\t]{2,}|[^\S\n\t ]", " ", text)).strip()

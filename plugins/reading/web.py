@@ -32,7 +32,7 @@ def html(file: File) -> Iterator[Record]:
     if head != markup or page.xpath("/*" * DEEPEST_TREE):
         file.tell("is too large or too deeply nested to find an article in, and is read whole")
     elif _find(page, "site"):
-        text = _article(page, styler, titles[0]) or text
+        text = _article(page, styler, titles[0], len(text) / 2) or text
     # A title may add the site's name to the heading.
     if text and (heading := text.partition("\n")[0]) in titles:
         fields["title"] = heading
@@ -67,7 +67,7 @@ def html_styler(css: str) -> Styler:
     return styler
 
 
-def _article(page: Any, styler: Styler, title: str) -> str:
+def _article(page: Any, styler: Styler, title: str, half: float) -> str:
     from trafilatura import bare_extraction
 
     # trafilatura keeps no trace of what was raised, so that is marked in the text itself.
@@ -81,14 +81,18 @@ def _article(page: Any, styler: Styler, title: str) -> str:
     for element in found.body.iter("head", "lb", "quote") if found else ():
         element.tag = {"head": "h2", "lb": "br"}.get(element.tag, element.get("rend", "div"))
     body = _text(found.body) if found else ""
+    titles = {title, *map(_text, _find(page, "heading")[:9])}
+    start = next((part for part in body.split("\n\n") if part not in titles), body)[:60]
     for element in _find(page, "around"):
-        element.drop_tree()
-    shown, titles = _text(page), {title, *map(_text, _find(page, "heading")[:9])}
+        # A class such as "with-sidebar" may be on the block that holds the article.
+        held = _text(element) if element.xpath("self::div//p | self::form//p") else ""
+        if len(held) <= half and not (start and start in held):
+            element.drop_tree()
+    shown = _text(page)
     if not body or (len(body) < _SHORT and len(shown) < 8 * _SHORT):
         return shown
     # The heading and the lead often stand before the element that holds the body.
-    start = next((part for part in body.split("\n\n") if part not in titles), body)
-    above = shown[: max(0, shown.find(start[:80], 1))].split("\n\n")[:-1]
+    above = shown[: max(0, shown.find(start, 1))].split("\n\n")[:-1]
     if (at := max((n for n, part in enumerate(above) if part in titles), default=None)) is None:
         return body
     leads = "\n\n".join(map(_text, _find(page, "lead")[:9]))
