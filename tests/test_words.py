@@ -120,3 +120,21 @@ def test_a_small_corpus_teaches_without_noise(news, base):
     assert news.similarity("fire", "Sydney").score > base.similarity("fire", "Sydney").score + 0.1
     vectors = news.built.space("en").own.vectors[:1000]
     assert abs((vectors @ vectors.T).mean()) < 0.2
+
+
+@pytest.mark.parametrize(
+    ("form", "others", "lemma"),
+    [
+        ("сливы", "яблоки груши", "слива"),
+        ("сливы", "утечки компромат", "слив"),
+        ("полки", "шкафы столы", "полка"),
+        ("полки", "дивизии батальоны", "полк"),
+        ("стали", "чугун медь", "сталь"),
+    ],
+)
+def test_a_form_of_two_words_is_the_one_that_fits_the_others(base, form, others, lemma):
+    assert base.built.space("ru").among(form, others.split()).text == lemma
+
+
+def test_plums_are_fruit(base):
+    assert base.similar("сливы").words[0].term == "персик"

@@ -18,6 +18,8 @@ from textmine.toolkit.vocabulary import Vocabulary
 LONGEST_TERM = 200
 # A word with this share of running text that is never an answer is a function word.
 _FUNCTION_WORD = 1e-4
+# The head start, as a cosine, of a form's usual lemma.
+_USUAL_LEMMA = 0.03
 
 
 @dataclass(frozen=True)
@@ -176,6 +178,26 @@ class Finder:
         vector = unit(np.sum([sense.vector for sense in senses], axis=0))
         phrase = self._phrase(word.split(), parts)
         return self.exact(fold(phrase)) or Term(phrase, vector)
+
+    def among(self, word: str, others: Iterable[str]) -> Term:
+        """As `term`, but a form of several lemmas is the one that the other words are near.
+
+        "белки" are squirrels beside "зайцы", and proteins beside "жиры".
+        """
+        usual = self.term(word)
+        # An English word's other lemmas are only guesses, as "car" is for "caring".
+        if word.isascii() or not word.isalpha() or fold(usual.text) == fold(word):
+            return usual
+        context = [term.vector for other in others if other != word and (term := self.find(other))]
+        if not context or not usual.text.islower():
+            return usual
+        found = (self.exact(fold(lemma)) for lemma in self._lemmas(fold(word)))
+        rivals = [term for term in found if term and term.text.islower()]
+        centre = np.mean(context, axis=0)
+        return max(
+            [usual, *rivals],
+            key=lambda term: float(term.vector @ centre) + _USUAL_LEMMA * (term == usual),
+        )
 
     def as_spelt(self, term: Term, word: str) -> Term | None:
         """The term that was found for the folded word, or its twin if the capitals are that one's.

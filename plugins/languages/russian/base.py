@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from textmine.toolkit.spelling import fold
 from textmine.toolkit.twins import Senses, Twins, with_twins
 from textmine.toolkit.vocabulary import Vocabulary
 
+from .homographs import own_parses, settled
 from .model import embedding
 from .morphology import lemma_of, parses
 
@@ -50,6 +50,8 @@ def derive(language: Language) -> Artifact:
             readings.append(_readings(form, listed, content))
             advance(1)
         vectors = navec.pq.codes[navec.pq.qdims, navec.pq.indexes[rows]].reshape(len(rows), -1)
+        own = [row for row, form in enumerate(forms) if _is_own_word(form, readings[row], listed)]
+        readings = settled(forms, vectors, readings, own, written)
         derived = lemma_vectors(
             WordForms(forms, vectors, frequency, _attested(forms, readings, listed)),
             in_dictionary=listed.__contains__,
@@ -70,7 +72,7 @@ def _twins(base: Artifact) -> dict[str, Twins]:
     found = {}
     for row in np.flatnonzero(~names & ~common).tolist():
         name = max(spellings[row] - {terms[row].lower()})
-        own = (parse.tag for parse in _own_parses(name))
+        own = (parse.tag for parse in own_parses(name))
         if not any(
             tag.POS == "NOUN" and _cased(name.lower(), tag.grammemes).islower() for tag in own
         ):
@@ -81,7 +83,7 @@ def _twins(base: Artifact) -> dict[str, Twins]:
 
 
 def _spellings(lemma: str) -> set[str]:
-    return {_cased(lemma.lower(), parse.tag.grammemes) for parse in _own_parses(lemma)}
+    return {_cased(lemma.lower(), parse.tag.grammemes) for parse in own_parses(lemma)}
 
 
 def _readings(form: str, listed: set[str], content: set[str]) -> dict[str, float]:
@@ -98,17 +100,17 @@ def _readings(form: str, listed: set[str], content: set[str]) -> dict[str, float
             if parse.tag.POS in _CONTENT and not marks & {"Apro", "Patr", "Ques", "Dmns"}:
                 content.add(spelt)
         likelihoods[spelt] += parse.score
-    if likelihoods.get(form, 0) >= _OWN_WORD and form in listed and _parts(form) & (NOUN | ADVERB):
-        return {form: 1.0}  # "слива" is a plum, though in the news mostly of "слив".
     return dict(likelihoods) or {form: 1.0}
 
 
+def _is_own_word(form: str, readings: dict[str, float], listed: set[str]) -> bool:
+    """Whether a form is a headword itself, beside being a form of another."""
+    likely = len(readings) > 1 and readings.get(form, 0) >= _OWN_WORD
+    return likely and form in listed and bool(_parts(form) & (NOUN | ADVERB))
+
+
 def _parts(lemma: str) -> int:
-    return sum({_PARTS.get(str(parse.tag.POS), 0) for parse in _own_parses(lemma)})
-
-
-def _own_parses(lemma: str) -> list[Any]:
-    return [p for p in parses(lemma.lower()) if p.is_known and fold(lemma_of(p)) == fold(lemma)]
+    return sum({_PARTS.get(str(parse.tag.POS), 0) for parse in own_parses(lemma)})
 
 
 def _cased(lemma: str, marks: frozenset[str]) -> str:
