@@ -1,10 +1,13 @@
 from datetime import date
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from .conftest import write
+import textmine
+
+from .conftest import jsonl, write
 
 TYPES = ("DATE", "MONEY", "MEASURE", "PHONE", "EMAIL", "URL", "ADDRESS", "LAW", "BANK", "PASSPORT")
 
@@ -32,7 +35,7 @@ def rub(amount):
         ("ru", "100 рублей 50 копеек", rub("100.5")),
         ("ru", "от пяти до семи тыс. евро", {"min": "5000", "max": "7000", "currency": "EUR"}),
         ("ru", "от пяти до семи тысяч евро", {"min": "5000", "max": "7000", "currency": "EUR"}),
-        ("ru", "1.500 рублей", None),
+        ("ru", "1.500 рублей", rub("1500")),
         ("en", "€2.4m", {"amount": "2400000", "currency": "EUR"}),
         ("en", "two point five billion dollars", {"amount": "2500000000", "currency": "USD"}),
         ("en", "a billion euros", {"amount": "1000000000", "currency": "EUR"}),
@@ -107,6 +110,86 @@ def test_lookalikes_are_not_values(base, lang, text):
     assert values(base, text, lang) == []
 
 
+@pytest.mark.parametrize("lang", ["en", "ru"])
+def test_the_forms_that_people_write(base, lang):
+    """The cases are model-written and model-labelled. "DATE?" is a date with no value."""
+    lines = Path(__file__).with_name("value-cases.tsv").read_text("utf-8").splitlines()
+    wanted = dict(line.split("\t")[1:] for line in lines if line.startswith(f"{lang}\t"))
+    records = [{"text": text, "date": "2024-03-13"} for text in wanted]
+    found = {
+        annotation.document.text: "; ".join(
+            e["normal"] if e["value"] else f"{e['type']}?"
+            for e in annotation.entities
+            if e["type"] in TYPES
+        )
+        for annotation in base.annotate(records, lang=lang)
+    }
+    assert found == wanted
+
+
+def test_a_relative_date_is_as_exact_as_the_document_s(base):
+    text = "It rained yesterday, as it did last year."
+    known = [{"date": "2024-03-01T23:30:00-05:00"}, {"date": "2024-03"}, {"year": 1950}, {}]
+    found = [base.annotate([{"text": text, **fields}])[0].entities for fields in known]
+    assert [[e["value"] for e in entities] for entities in found] == [
+        [{"date": "2024-02-29"}, {"date": "2023"}],
+        [None, {"date": "2023"}],
+        [None, {"date": "1949"}],
+        [None, None],
+    ]
+
+
+def test_stored_relative_dates_follow_their_documents_dates():
+    def built(**dates):
+        rows = (
+            {"id": id, "text": "The river rose yesterday.", "sent": day}
+            for id, day in dates.items()
+        )
+        workspace = textmine.build(jsonl("a.jsonl", *rows), workspace="ws")
+        stored = [d["entities"]["value"][0] for d in workspace.built.corpus().documents()]
+        return stored, {entity.name for entity in workspace.entities(type="DATE").entities}
+
+    assert built(a="2024-03-01", b="2020-01-01", c=None) == (
+        [{"date": "2024-02-29"}, {"date": "2019-12-31"}, None],
+        {"2024-02-29", "2019-12-31", "yesterday"},
+    )
+    assert built(a="2025-06-10", b="2020-01-01", c="2020-01-01") == (
+        [{"date": "2025-06-09"}, {"date": "2019-12-31"}, {"date": "2019-12-31"}],
+        {"2025-06-09", "2019-12-31"},
+    )
+
+
+def test_entities_and_citation_marks_keep_offsets_into_the_text(base):
+    text = "Tom &amp; Ann paid&nbsp;&pound;5&#160;000 in Bristol.[4] Leeds² is far."
+    (annotation,) = base.annotate(text=text)
+    tokens = [text[token["start"] : token["end"]] for token in annotation.tokens]
+    assert tokens == [
+        "Tom",
+        "&amp;",
+        "Ann",
+        "paid",
+        "&pound;",
+        "5",
+        "000",
+        "in",
+        "Bristol",
+        ".",
+        "Leeds",
+        "is",
+        "far",
+        ".",
+    ]
+    assert annotation.tokens[1]["lemma"] == "&"
+    assert len(annotation.document["sentences"]) == 2
+
+
+def test_a_hyphenated_word_is_one_token_unless_it_is_a_phrase(base):
+    (annotation,) = base.annotate(text="My mother-in-law sells London-made T-shirts by e-mail.")
+    assert {"mother-in-law", "London", "t-shirt", "e-mail"} <= {
+        t["lemma"] for t in annotation.tokens
+    }
+
+
 def test_a_weight_is_not_a_year(base):
     assert [e["normal"] for e in values(base, "Он весит 1500 г, а сделан в 1500 г.", "ru")] == [
         "1500 g",
@@ -161,6 +244,7 @@ def test_any_day_is_read(base, day):
 PIECES = (
     "0 5 31 00 2024 1,5 7707083893 ٣ ² . , - – / + ( $ % № от до с по мая года рублей кг тысяча"
 )
+PIECES += " ) ) [4] &amp; &#0; ½ 1/3 и с по and between Feb Q1 last назад ago pounds 1.500 « т.р."
 PIECES += (
     " сто двадцать третье ул. Мира ИНН May of million a point five to тел. \u00ad \x01 \x02 İ ſ"
 )

@@ -12,6 +12,7 @@ from textmine.errors import PluginError, TextmineError
 from textmine.output.progress import progress
 from textmine.pipeline.chain import Chain
 from textmine.pipeline.corpus import StoredCorpus
+from textmine.pipeline.dating import LAYERS
 from textmine.pipeline.planner import Plan, Step
 from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder
@@ -106,5 +107,7 @@ def _recipes(
         known[layer] = digest([variants[e.variant][layer] for e in entries]) if by_class else usual
     for step in steps.builders:
         needs = {name: known.get(name) for name in step.reads}
+        if LAYERS.intersection(step.stage.requires):
+            needs["dates"] = digest([entry.date for entry in entries])
         known[step.stage.provides[0]] = digest(step.key, texts, needs)
     return {name: str(known[name]) for step in steps.builders for name in step.stage.provides}

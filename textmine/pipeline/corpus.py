@@ -14,6 +14,7 @@ from textmine.api import Column, Corpus, Language, decided
 from textmine.artifacts.space import Space, Vectors
 from textmine.document import Document
 from textmine.errors import WorkspaceError
+from textmine.pipeline.dating import COLUMNS, LAYERS, dated, dated_column
 from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder
 from textmine.store.shards import Shard
@@ -81,7 +82,7 @@ class StoredCorpus(Corpus):
             rows = [entry.row for entry in entries]
             stored = Shard(self._folder.get(key)).documents(rows, self.language.code, self.reads)
             yield from (
-                replace(document, id=entry.id, label=label)
+                dated(replace(document, id=entry.id, label=label), entry.date)
                 for entry, document, label in zip(entries, stored, labels)
             )
 
@@ -89,6 +90,13 @@ class StoredCorpus(Corpus):
         return (self._texts_of(entry.shard)[entry.row] for entry in self._entries)
 
     def column(self, layer: str, name: str) -> Column:
+        stored, dates = self._column(layer, name), [entry.date for entry in self._entries]
+        if layer not in LAYERS or name not in COLUMNS or not (name == "value" or any(dates)):
+            return stored
+        values = stored if name == "value" else self._column(layer, "value")
+        return dated_column(name, stored, values, dates)
+
+    def _column(self, layer: str, name: str) -> Column:
         self._check(layer)
         known: defaultdict[object, int] = defaultdict(count().__next__)
         originals: dict[object, Any] = {}

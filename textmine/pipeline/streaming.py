@@ -6,11 +6,13 @@ from dataclasses import replace
 
 from textmine.document import UNDETERMINED, Document, in_batches
 from textmine.errors import PluginError
+from textmine.ingest.fields import Cells
 from textmine.ingest.incoming import Incoming
 from textmine.output.progress import notice
 from textmine.pipeline.annotation import BATCH_CHARACTERS, Batch
 from textmine.pipeline.chain import Chain
 from textmine.pipeline.dispatch import Dispatcher
+from textmine.pipeline.own_dates import dated_records
 from textmine.store.shards import Shard
 
 
@@ -19,16 +21,18 @@ def annotated(
 ) -> Iterator[Document]:
     """One document for each that was read. A blank or foreign one has no layers."""
     waiting: deque[list[Document]] = deque()
+    records: deque[Cells] = deque()
 
     def batches() -> Iterator[Batch]:
-        for window in in_batches(_routed(items, chain, lang), BATCH_CHARACTERS):
+        for window in in_batches(_routed(items, chain, lang, records), BATCH_CHARACTERS):
             waiting.append(window)
             for (code, label), places in _groups(window).items():
                 yield Batch(code, [window[place].text for place in places], label)
 
     def finished() -> Iterator[Document]:
         while waiting and not _groups(waiting[0]):
-            yield from waiting.popleft()
+            window = waiting.popleft()
+            yield from dated_records(window, [records.popleft() for _ in window])
 
     for result in Dispatcher(chain, chain.cores(workers), packs=False).annotate(batches()):
         yield from finished()
@@ -52,8 +56,11 @@ def _groups(window: list[Document]) -> dict[tuple[str, str | None], list[int]]:
     return groups
 
 
-def _routed(items: Iterable[Incoming], chain: Chain, lang: str | None) -> Iterator[Document]:
+def _routed(
+    items: Iterable[Incoming], chain: Chain, lang: str | None, records: deque[Cells]
+) -> Iterator[Document]:
     for item in items:
+        records.append(item.cells)
         code = lang or chain.route(item.text)
         if code is None and any(map(str.isalpha, item.text)):
             notice(f"{item.id} is {chain.foreign}; --lang names its language")

@@ -17,6 +17,7 @@ from textmine.output.progress import progress
 from textmine.pipeline.building import Building
 from textmine.pipeline.chain import Chain
 from textmine.pipeline.dispatch import Dispatcher
+from textmine.pipeline.own_dates import give_dates
 from textmine.pipeline.parallel_build import Work, build_languages
 from textmine.pipeline.recovery import RECOVERED, home_of, last_build, reading_of, salvage
 from textmine.pipeline.settings import read_settings
@@ -81,6 +82,7 @@ def update(
         shards.want_again(e for e in entries if e.variant != chain.plans[e.lang].variant(e.label))
         shards.annotate()
         shards.place(entries)
+        give_dates(entries)
         named = set(skipped)
         skipped += [s for e in entries if e.fault and (s := Skipped(e.id, e.fault)) not in named]
 

@@ -36,6 +36,8 @@ class Entry:
     fault: str | None = None
     shard: str = ""
     row: int = 0
+    # Its own day, month or year, from which "yesterday" is counted.
+    date: str | None = None
     # What else it came with: numbers, `Date`s, texts, and lists of texts.
     fields: dict[str, Any] = field(default_factory=dict)
 

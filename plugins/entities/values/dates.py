@@ -3,25 +3,57 @@
 import datetime
 import re
 
-from .grammar import Reading, Rule
+from textmine.toolkit.relative_dates import in_year
 
-# A two-digit year from this one up is of the twentieth century.
-_PIVOT = 50
+from .grammar import Reading, Rule, around, plain
+
+# Two-digit years up to the first are of this century, and from the last on of the one before.
+_THIS_CENTURY, _LAST_CENTURY = 35, 50
+# A birth from this year on is of the last century, and a deadline before that one of this.
+_LATEST_BIRTH, _LATEST_DEADLINE = 28, 70
 _LEAP_YEAR = 2000
+_NO_VALUE: Reading = "", None
 
 Point = tuple[int | None, int | None, int | None]
 
 
 def date(match: re.Match[str], rule: Rule) -> Reading | None:
-    """A range's ends are in the groups `y`, `m`, `d` and `y2`, `m2`, `d2`; they share the rest."""
-    got = {name: text.strip("\x01\x02") for name, text in match.groupdict().items() if text}
-    if not got or "era" in got:
-        return "", None
+    """A range's ends are in the groups `y`, `m`, `d` and `y2`, `m2`, `d2`; they share the rest.
+
+    A pattern that may find the first year in several places calls the others `yy`, `y3` and so on.
+    """
+    groups = match.groupdict()
+    got = {name: text.strip("\x01\x02") for name, text in groups.items() if text}
+    if not got or "era" in got or groups.get("unsure") is not None:
+        return _NO_VALUE
     if "century" in got or "decade" in got:
         return _period(got)
+    for spare in got.keys() & {"yy", "y3", "y4", "y5"}:
+        got.setdefault("y", got[spare])
+    for name in ("y", "y2"):
+        if len(got.get(name, "")) == 2 and (name == "y" or "d2" in got):
+            if not (year := _full_year(int(got[name]), match, rule)):
+                return _NO_VALUE
+            got[name] = str(year)
     if "a" in got:
         return _numeric(got, rule)
+    if share := got.get("share") or got.get("share2"):
+        months = int(rule.grammar.meaning("share", share))
+        last = months * _number(got.get("nth") or got["nth2"])
+        got |= {"m": str(last - months + 1), "m2": str(last)}
+    reading = _calendar(got, rule)
+    if not reading:
+        # "31 февраля 2024" is meant as a date, and must not be read as its month.
+        return (
+            _NO_VALUE if got.get("m", "")[:1].isalpha() and not got.keys() & {"m2", "d2"} else None
+        )
+    if not got.keys() & {"shift", "this_year"} or not reading[1]:
+        return reading
+    shift = rule.grammar.meaning("shift", plain(got.get("shift", ""))) or 0
+    return "", in_year(int(shift), reading[1])
 
+
+def _calendar(got: dict[str, str], rule: Rule) -> Reading | None:
     def number(name: str) -> int | None:
         text = got.get(name)
         if text is None:
@@ -32,7 +64,9 @@ def date(match: re.Match[str], rule: Rule) -> Reading | None:
     if end == [None] * 3:
         return _point((start[0], start[1], start[2]))
     if end[0] is not None and end[0] < 100 and start[0]:
-        end[0] += start[0] // 100 * 100
+        if start[0] % 100 < 90 and 0 < end[0] <= min(start[0] % 100, 12) and not start[1]:
+            return _point((start[0], end[0], None))  # 2021-08 is a month.
+        end[0] += start[0] // 100 * 100 + 100 * (start[0] % 100 - end[0] > 80)
     borrowed = start[0] is None
     for part in (0, 1):
         start[part], end[part] = start[part] or end[part], end[part] or start[part]
@@ -44,27 +78,48 @@ def date(match: re.Match[str], rule: Rule) -> Reading | None:
     return f"{first}/{last}", {"start": first, "end": last}
 
 
+def _full_year(year: int, match: re.Match[str], rule: Rule) -> int | None:
+    """None for one that either century could have, if its sentence does not say which."""
+    if year < _LATEST_BIRTH or year >= _LATEST_DEADLINE:
+        return year + (2000 if year < _LATEST_BIRTH else 1900)
+    before = around(match)[0]
+    birth, bygone, deadline = (
+        rule.grammar.compiled(cue).search(before) for cue in ("{birth}", "{bygone}", "{deadline}")
+    )
+    if birth or (year > _THIS_CENTURY and not deadline and (bygone or year >= _LAST_CENTURY)):
+        return 1900 + year
+    return 2000 + year if year <= _THIS_CENTURY or (deadline and not bygone) else None
+
+
 def _numeric(got: dict[str, str], rule: Rule) -> Reading | None:
     """Day and month in either order. Where both are dates, the language may not tell which."""
     a, b, year = int(got["a"]), int(got["b"]), int(got["y"])
-    if len(got["y"]) == 2:
-        year += 1900 if year >= _PIVOT else 2000
     day_first, month_first = _point((year, b, a)), _point((year, a, b))
-    if got["mark"] == "." or rule.grammar.settings["day_first"]:
-        return day_first
     both = day_first and month_first and a != b
-    return ("", None) if both else day_first or month_first
+    if both and got["mark"] != "." and not rule.grammar.settings["day_first"]:
+        return _NO_VALUE
+    return day_first or month_first
+
+
+def _number(text: str) -> int:
+    """One in Arabic or Roman numerals."""
+    if text.isdecimal():
+        return int(text)
+    values = [{"I": 1, "V": 5, "X": 10, "Х": 10}.get(letter, 0) for letter in text.upper()]
+    return sum(-v if v < after else v for v, after in zip(values, [*values[1:], 0]))
 
 
 def _period(got: dict[str, str]) -> Reading:
     if "decade" in got:
         first = int(got["decade"])
-        return _years(first, first + 9) if first >= 1000 else ("", None)
-    text = got["century"].upper().translate(str.maketrans("ХІ", "XI"))
-    values = [{"I": 1, "V": 5, "X": 10}.get(letter, 0) for letter in text]
-    roman = sum(-v if v < after else v for v, after in zip(values, [*values[1:], 0]))
-    century = int(text) if text.isdecimal() else roman
-    return _years(100 * century - 99, 100 * century) if century else ("", None)
+        # The 1800s may be a decade or a century.
+        return (
+            _years(first, first + 9)
+            if first >= 1000 and (first % 100 or first == 2000)
+            else _NO_VALUE
+        )
+    century = _number(got["century"])
+    return _years(100 * century - 99, 100 * century) if century else _NO_VALUE
 
 
 def _years(first: int, last: int) -> Reading:

@@ -1,21 +1,27 @@
 """A language's rules: those of `shared.toml`, with the parts, tables and rules of its own file."""
 
 import re
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from textmine.api import language_data
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.rules import expand
+from textmine.toolkit.tokens import TOP_DOMAIN
 
 # A type's normal form and its value, which is None unless it is exact.
 Reading = tuple[str, dict[str, Any] | None]
 _LOOK_BACK = 40
+# How much of a sentence may say what an amount or a year in it is.
+_CONTEXT = 120
+_STOP = re.compile(r"\x03|(?:(?<=\w{3})|(?<=\d))[.!?]\s+(?=[A-ZА-Я])")
 
 
-@dataclass
+@dataclass(eq=False)
 class Rule:
     """`after` and `not_after` are patterns for the text just before a match."""
 
@@ -24,6 +30,7 @@ class Rule:
     opens: str
     pattern: str
     kind: str = ""
+    anchor: str = ""
     after: str = ""
     not_after: str = ""
 
@@ -31,11 +38,22 @@ class Rule:
     def _compiled(self) -> re.Pattern[str]:
         return self.grammar.compiled(f"(?:{self.pattern}\n){{end}}")
 
-    def match(self, text: str, at: int) -> re.Match[str] | None:
-        match = self._compiled.match(text, at)
+    @cached_property
+    def starts_with(self) -> Callable[[str], object]:
+        return memoize(lambda form: bool(self.grammar.compiled(self.opens).match(form)))
+
+    def match(self, text: str, at: int, limit: int = sys.maxsize) -> re.Match[str] | None:
+        match = self._compiled.match(text, at, limit)
         if not match or (self.after and not self.grammar.precedes(self.after, text, at)):
             return None
         return None if self.not_after and self.grammar.precedes(self.not_after, text, at) else match
+
+
+class Cues(NamedTuple):
+    """The rules whose matches may start at a token, and those whose may start shortly before it."""
+
+    opened: tuple[Rule, ...]
+    anchored: tuple[Rule, ...]
 
 
 class Grammar:
@@ -54,18 +72,23 @@ class Grammar:
                 known = self._tables.setdefault(name, {})
                 for key, words in table.items():
                     known[key] = "|".join([*words.split(), *([known[key]] if key in known else [])])
-        self._parts = shared["parts"] | own.get("parts", {})
+        self._parts = {"top_domain": TOP_DOMAIN} | shared["parts"] | own.get("parts", {})
         for name, table in self._tables.items():
-            self._parts[name] = f"(?:{'|'.join(table.values()) or '(?!)'}){{end}}"
+            self._parts[f"any_{name}"] = "|".join(table.values()) or "(?!)"
+            self._parts[name] = f"{{any_{name}}}{{end}}"
         self._rules = [Rule(self, **rule) for rule in [*own.get("rules", ()), *shared["rules"]]]
         self.compiled = cache(self._compile)
-        self._opened = cache(self._rules_of)
+        self._cues = cache(self._cues_of)
         self.meaning = lru_cache(20_000)(self._meaning)
-        self.opened_by = memoize(self._opened_by)
+        self.cued_by = memoize(self._cued_by)
 
     def precedes(self, pattern: str, text: str, at: int) -> bool:
         ending = self.compiled(rf"(?<!\w)(?:{pattern})\s*\Z")
         return ending.search(text, max(at - _LOOK_BACK, 0), at) is not None
+
+    def words(self, table: str, key: str) -> re.Pattern[str]:
+        """Finds the words that a table has under a key."""
+        return self.compiled(rf"(?<!\w)(?:{self._tables[table].get(key, '(?!)')})(?![^\W\d])")
 
     def _compile(self, pattern: str) -> re.Pattern[str]:
         return re.compile(expand(pattern, self._parts), re.VERBOSE | re.IGNORECASE)
@@ -79,23 +102,23 @@ class Grammar:
                     return key
         return ""
 
-    def _opened_by(self, form: str) -> tuple[Rule, ...]:
-        """The rules whose matches may start with this token."""
-        if not self._any_opening.match(form):
-            return ()
-        fitting = {opens for opens, pattern in self._openings.items() if pattern.match(form)}
-        return self._opened(frozenset(fitting))
+    def _cued_by(self, form: str) -> Cues | None:
+        if not self._any_cue.match(form):
+            return None
+        return self._cues(frozenset(cue for cue, pattern in self._every_cue if pattern.match(form)))
 
-    def _rules_of(self, openings: frozenset[str]) -> tuple[Rule, ...]:
-        return tuple(rule for rule in self._rules if rule.opens in openings)
-
-    @cached_property
-    def _openings(self) -> dict[str, re.Pattern[str]]:
-        return {rule.opens: self.compiled(rule.opens) for rule in self._rules}
+    def _cues_of(self, fitting: frozenset[str]) -> Cues:
+        opened = tuple(rule for rule in self._rules if rule.opens in fitting and not rule.anchor)
+        return Cues(opened, tuple(rule for rule in self._rules if rule.anchor in fitting))
 
     @cached_property
-    def _any_opening(self) -> re.Pattern[str]:
-        return self.compiled("|".join(self._openings))
+    def _every_cue(self) -> list[tuple[str, re.Pattern[str]]]:
+        cues = dict.fromkeys(rule.anchor or rule.opens for rule in self._rules)
+        return [(cue, self.compiled(cue)) for cue in cues]
+
+    @cached_property
+    def _any_cue(self) -> re.Pattern[str]:
+        return self.compiled("|".join(cue for cue, _ in self._every_cue))
 
 
 grammar = cache(Grammar)
@@ -103,4 +126,11 @@ grammar = cache(Grammar)
 
 def plain(text: str) -> str:
     """A piece of the scanned text, with single spaces and none of its markers."""
-    return " ".join(re.sub("[\x01\x02]", "", text).replace("\x03", " ").split())
+    return " ".join(text.replace("\x01", "").replace("\x02", "").replace("\x03", " ").split())
+
+
+def around(match: re.Match[str]) -> tuple[str, str]:
+    """What its sentence has before a match, and after it."""
+    text, (start, end) = match.string, match.span()
+    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+    return _STOP.split(before)[-1], _STOP.split(f"___{after}", maxsplit=1)[0][3:]

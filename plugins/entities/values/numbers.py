@@ -12,16 +12,25 @@ from .grammar import Grammar, plain
 CARDINAL, ORDINAL = "\x01", "\x02"
 _NEXT_WORD = re.compile(r"[ \n\u00a0-]?([^\W\d_]+)")
 _HUNDRED = 100
+_FRACTIONS = str.maketrans({"½": " 1/2", "¼": " 1/4", "¾": " 3/4"})
 
 
 def parse(digits: str, decimal: str, grouping: str) -> Decimal | None:
-    """None where the marks could be read in two ways."""
-    digits = plain(digits).replace(" ", "").replace("−", "-")
+    """None where the marks could be read in two ways, or a fraction has no exact decimal."""
+    digits = plain(digits)
+    if digits.isdecimal():
+        return Decimal(digits)
+    digits = digits.replace("−", "-").translate(_FRACTIONS)
+    if mixed := re.fullmatch(r"(-?)(\d+)[ -]+(\d)/(\d+)", digits):
+        number, above, below = map(Decimal, mixed.groups()[1:])
+        exact = above < below and not 10**6 * above % below
+        return (number + above / below) * (-1 if mixed[1] else 1) if exact else None
+    digits = re.sub(",? |'", "", digits)
     marks = re.findall("[.,]", digits)
     if not marks:
         return Decimal(digits)
     whole, _, tail = digits.rpartition(marks[-1])
-    groups = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
+    groups = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*|-?[1-9]\d?(,\d\d)+,\d{3}")
     if len(marks) == 1 and (marks[0] == decimal or not groups.fullmatch(digits)):
         return Decimal(f"{whole}.{tail}")
     if groups.fullmatch(digits) and (len(marks) > 1 or marks[0] == grouping):
@@ -68,6 +77,8 @@ class NumberWords:
         total = part = Decimal(0)
         room, scales, end, at = 1000, [Decimal("inf")], start, start
         unscaled = None
+        # The number so far, in case what follows is the next: "a million and two million".
+        closed: tuple[int, Decimal, Decimal, tuple[int, Decimal] | None] | None = None
         while match := _NEXT_WORD.match(text, at):
             word, at = match[1].lower().replace("ё", "е"), match.end()
             if word not in self.words:
@@ -78,7 +89,13 @@ class NumberWords:
                     if end < at:
                         break
                     room, at = 0, end
-                elif word != self._table.get("and") or room < _HUNDRED or end == start:
+                elif word != self._table.get("and") or end == start:
+                    break
+                elif room >= _HUNDRED:
+                    closed = end, total, part, unscaled
+                elif tens := self._tens(text, start, at, part):
+                    part, room, end, at = part + tens[0], 0, tens[1], tens[1]
+                else:
                     break
                 continue
             value, ordinal = self.words[word]
@@ -89,15 +106,21 @@ class NumberWords:
                     return None
                 start, part = opening, Decimal(1)
             if multiplies and value == _HUNDRED and 0 < part < _HUNDRED:
-                part, room = part * value, _HUNDRED
+                part, room, unscaled = part * value, _HUNDRED, None
             elif multiplies and value > _HUNDRED and value < scales[-1] and (part or total):
                 unscaled = (end, part) if len(scales) == 1 and counted else None
                 total, part, room = total + (part or 1) * value, Decimal(0), 1000
                 scales.append(value)
+                closed = at, total, part, unscaled
+                if (comma := self._table.get("comma")) and re.compile(comma).match(text, at):
+                    end, at = at, at + 1
+                    continue
             elif not multiplies and (0 < value < room or not counted):
                 part, unscaled = part + value, None
                 room = _HUNDRED if value >= _HUNDRED else 10 if value >= 20 else 0
             else:
+                if multiplies and closed:
+                    end, total, part, unscaled = closed
                 break
             end = at
             if ordinal:
@@ -106,6 +129,15 @@ class NumberWords:
         if unscaled:
             return start, *unscaled, False
         return (start, end, total + part, False) if end > start else None
+
+    def _tens(self, text: str, start: int, at: int, ones: Decimal) -> tuple[Decimal, int] | None:
+        """The rest of "five and twenty", with its end."""
+        match = _NEXT_WORD.match(text, at)
+        tens, ordinal = self.words.get(match[1].lower() if match else "", (Decimal(0), False))
+        if not match or ordinal or not (0 < ones % _HUNDRED < 10 and 20 <= tens < _HUNDRED):
+            return None
+        ranged = re.compile(self._table["between"]).search(text, max(start - 8, 0), start)
+        return None if ranged else (tens, match.end())
 
     def _alone(self, text: str, start: int, word: str) -> int | None:
         """Where a number that opens with a scale starts: "a million", but not "several million"."""

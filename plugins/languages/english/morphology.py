@@ -15,6 +15,7 @@ _INFLECTED = {
     **dict.fromkeys(("JJR", "JJS"), "adj"),
     **dict.fromkeys(("RBR", "RBS"), "adv"),
 }
+_TENS = re.compile("(?:twen|thir|for|fif|six|seven|eigh|nine)ty-")
 _CLOCK = {"am", "pm", "AM", "PM"}
 _ENDINGS = {"noun": ("s",), "verb": ("s", "ed", "ing"), "adj": ("er", "est"), "adv": ()}
 
@@ -81,7 +82,7 @@ class Dictionary:
         if word in self._compounds or word.removesuffix("s") in self._compounds:
             return True
         # The dictionary has names and numbers too, which the recognisers read in parts.
-        if not hyphenated[1:].islower() or word in self.words["adj"]:
+        if not hyphenated[1:].islower() or word in self.words["adj"] or _TENS.match(word):
             return False
         return word in self.words["noun"] or bool(self.sources(word, "noun"))
 
