@@ -1,19 +1,18 @@
-"""Key terms, neighbourhood portraits, and what is compared, grouped and found by them."""
+"""Key terms, neighbourhood portraits, and what is compared and found by them."""
 
 from .building import build_portraits, spacing
-from .clusters import clusters
 from .commands import portrait
 from .comparing import compare, related
-from .duplicates import duplicates
+from .duplicates import duplicates, repeat
 from .key_terms import terms
 
 __all__ = [
     "build_portraits",
-    "clusters",
     "compare",
     "duplicates",
     "portrait",
     "related",
+    "repeat",
     "spacing",
     "terms",
 ]

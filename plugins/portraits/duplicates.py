@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from textmine.api import Artifact, Corpus, builder
+from textmine.api import Artifact, Corpus, Workspace, builder, document_field
+from textmine.artifacts import Duplicates
 from textmine.toolkit.minhash import OVERLAP, bands_of, leaders_of, originals_of, word_pairs
 
 
@@ -25,3 +26,14 @@ def duplicates(corpus: Corpus, *, overlap: float = OVERLAP) -> Artifact:
     first[:] = originals_of(first, leaders, texts, overlap, known)
     repeats = np.flatnonzero(first != np.arange(len(first)))
     return {"repeats": repeats, "originals": first[repeats], "bands": bands}
+
+
+@document_field
+def repeat(workspace: Workspace, lang: str) -> list[str] | None:
+    """Whether a document repeats an earlier one: "yes" or "no"."""
+    built = workspace.built
+    if not built.artifact(lang, Duplicates.NAME):
+        return None
+    found = np.full(built.languages[lang].documents, "no", object)
+    found[built.duplicates(lang).repeats] = "yes"
+    return found.tolist()

@@ -12,6 +12,7 @@ _CENTRE_SHARE = 0.4
 _GRADES = ((0.0, 0.05, 0.15, 0.3, 0.45, 0.65, 1.0), (0.0, 0.09, 0.23, 0.53, 0.7, 0.9, 1.0))
 # The least cosine of terms that match: where one is in the other's tree, and where the trees meet.
 _AKIN = (0.35, 0.48)
+_IN_FULL = 100
 _SHORTLIST = 100
 _ROWS_AT_ONCE = 1_000
 
@@ -24,6 +25,12 @@ class _Expanded:
     terms: Ints
     weights: Vector
     roots: Ints
+
+
+def tapered(rows: Rows) -> Rows:
+    """Long portraits with their tails turned down: all long texts share their lesser terms."""
+    ranks = 1 + np.arange(len(rows.terms)) - rows.bounds[row_ids(rows.bounds)]
+    return Rows(rows.bounds, rows.terms, rows.weights * np.minimum(1, _IN_FULL / ranks, dtype="f"))
 
 
 def expand(portraits: Portraits, rows: Rows, depth: int = DEPTH) -> _Expanded:

@@ -9,7 +9,6 @@ from textmine.api import Corpus, Selection, UsageError, Workspace, notice, progr
 from textmine.artifacts.entity_counts import EntityCounts
 from textmine.artifacts.portraits import Portraits, Rows
 from textmine.toolkit.arrays import Ints, encode, ragged_indices
-from textmine.toolkit.clustering import cluster
 
 from .contents import entities_of, has_classifier, predictions_of
 from .layouts import document_map
@@ -110,7 +109,7 @@ class Gathering:
     def _add_groups(
         self, code: str, portraits: Portraits, predicted: dict[str, Any]
     ) -> dict[int, list[int]]:
-        """Each row's groups of `by`, or its class, given or predicted, or else its cluster."""
+        """Each row's groups of `by`, or its class, given or predicted, or else its theme."""
         entries, rows, by = self._built.entries(code), self._selection.rows(code), self._by
         clustered = not (by or has_classifier(self._workspace, code)) and bool(portraits.documents)
         if by:
@@ -119,7 +118,8 @@ class Gathering:
             rows, which = by.documents[own] - span.start, by.codes[own]
             values = [f"no {by.field}" if value is None else str(value) for value in by.names]
         elif clustered:
-            values, which = encode(cluster(portraits.centres[rows], None, self._seed)[0].tolist())
+            themes = self._workspace.extension("field", "theme").run(self._workspace, code)
+            values, which = encode(themes[row] or "no theme" for row in rows.tolist())
         else:
             guesses = {id: p.label for id, p in predicted.items() if not p.none_of_these}
             chosen = map(entries.__getitem__, rows.tolist())
@@ -135,9 +135,7 @@ class Gathering:
             if portraits.documents:
                 terms = self._portrait(code, portraits, portraits.typical(members))
             name = values[value]
-            if clustered:
-                name = ", ".join(self.data["terms"][term] for term, _ in terms[:2]) or "no terms"
-            elif by and len(self._selection.languages) > 1:
+            if by and len(self._selection.languages) > 1:
                 name += f" ({self._workspace.language(code).name})"
             for row in np.flatnonzero(members).tolist():
                 found[row].append(len(groups))

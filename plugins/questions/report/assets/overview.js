@@ -13,7 +13,7 @@ const figures = [
 byId("figures").append(...figures.map(([value, name]) => make("div", {}, make("b", {}, value), name)));
 
 const largest = Math.max(...data.groups.map(({ size }) => size));
-const kinds = new Set(data.groups.map(({ cluster }) => data.by ?? (cluster ? "Cluster" : "Class")));
+const kinds = new Set(data.groups.map(({ cluster }) => data.by ?? (cluster ? "Theme" : "Class")));
 byId("groups").append(
   make("tr", {}, [[...kinds].join(" or "), "Documents", "Significant terms"].map((name) => make("th", {}, name))),
   ...data.groups.map(({ name, size, terms }, n) => make("tr", tinted(colour(n), ""),

@@ -1,0 +1,105 @@
+"""The stage that finds the corpus's themes, with the user's decisions, and the field `theme`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+
+from textmine.api import (
+    Artifact,
+    Corpus,
+    Effect,
+    Snapshot,
+    Workspace,
+    builder,
+    decided,
+    document_field,
+    progress,
+    require,
+)
+
+from .finding import Finder, Theme, Themes
+
+TOPIC = "themes"
+# Once this share of the documents has come or gone, the themes are sought anew.
+_DRIFT = 0.05
+QUICK_DOCUMENTS = 20_000
+
+
+@builder(provides=TOPIC, requires=("terms", "portraits", decided(TOPIC)))
+def themes(corpus: Corpus, *, seed: int = 0) -> Artifact:
+    """Group the documents into named themes, and leave the odd ones out."""
+    if not corpus.artifact("portraits"):
+        return {}
+    return _made(corpus, seed).pack()
+
+
+@document_field
+def theme(workspace: Workspace, lang: str) -> list[str | None] | None:
+    """The name of a document's theme, as `clusters` shows it."""
+    if not (found := themes_of(workspace.built, lang)):
+        return None
+    return np.array([*found.names, None], object)[found.codes].tolist()
+
+
+def themes_of(built: Snapshot, lang: str) -> Themes | None:
+    """A language's themes. A workspace that has not stored them gets them in memory."""
+
+    def load() -> Themes | None:
+        if packed := built.artifact(lang, TOPIC):
+            return Themes.unpack(packed)
+        if not built.artifact(lang, "portraits"):
+            return None
+        if built.languages[lang].documents > QUICK_DOCUMENTS:
+            require(Effect.TAKES_LONG, "finding the themes")
+        with progress("finding the themes, which `textmine build` would store"):
+            return _made(built.corpus(lang), built.manifest.seed)
+
+    return built.keep((Themes, lang), load)
+
+
+def decide(workspace: Workspace, changed: Mapping[str, Sequence[Theme]]) -> None:
+    """Store all the themes of these languages, so that a change to one moves no other."""
+    built = workspace.built
+    decisions = built.decisions(TOPIC) or {}
+    for lang, kept in changed.items():
+        listed = [
+            {**vars(theme), "examples": [*_digests(built.corpus(lang, theme.examples.tolist()))]}
+            for theme in kept
+        ]
+        size = built.languages[lang].documents
+        decisions = {**decisions, lang: {"documents": size, "themes": listed}}
+    workspace.change(decisions={TOPIC: decisions})
+
+
+def _made(corpus: Corpus, seed: int) -> Themes:
+    finder = Finder(corpus, np.arange(len(corpus)), seed)
+    known, documents, lost = list[Theme](), 0, 0.0
+    if corpus.addition() and (past := corpus.previous(TOPIC)):
+        known, documents = Themes.unpack(past).themes, past["documents"]
+    elif decision := (corpus.decisions(TOPIC) or {}).get(corpus.language.code):
+        known, documents = _recalled(corpus, decision["themes"]), decision["documents"]
+        had = sum(len(theme["examples"]) for theme in decision["themes"])
+        lost = 1 - sum(len(theme.examples) for theme in known) / had
+    if max(lost, abs(len(corpus) - documents) / len(corpus)) <= _DRIFT:
+        return finder.assign(known, documents)
+    own = [theme for theme in known if theme.decided]
+    return finder.assign([*own, *finder.find(own)], len(corpus))
+
+
+def _recalled(corpus: Corpus, listed: list[dict[str, Any]]) -> list[Theme]:
+    """Those that still have examples."""
+    rows, found = dict[str, int](), []
+    for row, digest in enumerate(_digests(corpus)):
+        rows.setdefault(digest, row)
+    for theme in listed:
+        if examples := [rows[digest] for digest in theme["examples"] if digest in rows]:
+            found.append(Theme(theme["name"], np.array(examples), (*theme["path"],), theme["decided"]))
+    return found
+
+
+def _digests(corpus: Corpus) -> Iterator[str]:
+    """Examples are known by their text, which outlasts rows, ids and vectors."""
+    encoded = (text.encode("utf-8", "surrogatepass") for text in corpus.texts())
+    return (blake2b(text, digest_size=8).hexdigest() for text in encoded)
