@@ -1,4 +1,4 @@
-"""`--where` and `--by` on `portrait`, `compare`, `related` and `clusters`."""
+"""`--where` and `--by` on `portrait`, `compare` and `related`."""
 
 import pytest
 
@@ -101,21 +101,12 @@ def test_related_names_a_group_of_another_language(samples):
     assert "is in en" in ru.error
 
 
-def test_clusters_hold_the_selection_or_each_group(samples):
-    chosen = {e.id for e in samples.built.entries("en") if e.label in ("sport", "weather")}
-    found = samples.clusters(where="label=sport,weather", count=2).clusters
-    assert sorted(id for cluster in found for id in cluster.documents) == sorted(chosen)
-    assert {cluster.documents[0].split("-")[1] for cluster in found} == {"sport", "weather"}
-    groups = samples.clusters(by="lang").groups
-    assert groups[1].result == samples.clusters(lang="ru")
-
-
 def test_documents_are_listed_with_a_title_or_their_first_words(shell, papers, samples):
     found = shell("related", "--text", "chess", "-w", papers.path, "--json").json
     assert found["documents"][0]["title"] == "Chess"
-    for command, key in ((["related", "en-sport-01"], "documents"), (["clusters"], "clusters")):
-        title = shell(*command, "-w", samples.path, "--json").json[key][0]["title"]
-        assert " ".join(title.split()[:2]) in shell(*command, "-w", samples.path).out
+    command = "related", "en-sport-01", "-w", samples.path
+    title = shell(*command, "--json").json["documents"][0]["title"]
+    assert " ".join(title.split()[:2]) in shell(*command).out
 
 
 def test_the_bot_takes_a_selection(bot, samples):

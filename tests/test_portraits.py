@@ -204,7 +204,7 @@ def test_scores_are_graded_from_unrelated_to_the_same_story(base):
 def test_related_agrees_with_compare(news):
     id = news.built.entries("en")[0].id
     found = news.related(id, top=1000).documents
-    assert len(found) == 299
+    assert sum(1 + document.copies for document in found) == 299
     assert found[0].score == pytest.approx(news.compare(found[0].id, id).score, abs=1e-3)
     assert [d.id for d in news.related(id, top=5).documents] == [d.id for d in found[:5]]
 
@@ -221,14 +221,17 @@ def test_compare_takes_two_things_of_one_language(samples):
         samples.compare(label=["sport", "спорт"])
 
 
-def test_clusters_recover_the_topics_without_reading_the_labels(samples):
-    labels = {entry.id: entry.label for entry in samples.built.entries("ru")}
-    groups = samples.clusters(lang="ru").clusters
-    members = [[labels[id] for id in group.documents] for group in groups]
-    assert sum(map(len, members)) == len(labels)
-    assert sum(max(map(held.count, held)) for held in members) > 0.8 * len(labels)
-    assert any("матч" in group.terms for group in groups)
-    assert len(samples.clusters(lang="ru", count=2).clusters) == 2
+def test_groups_are_judged_by_their_subject_whatever_marks_each_out(samples):
+    halves = [[f"ru-sport-{n:02}" for n in range(first, 21, 2)] for first in (1, 2)]
+    alike = samples.compare(where={"id": halves[0]}, against="id=" + ",".join(halves[1]))
+    apart = samples.compare(label=["спорт", "погода"])
+    assert (alike.verdict, apart.verdict) == ("the same subject", "unrelated subjects")
+
+
+def test_long_texts_are_not_one_story_for_being_long(news):
+    texts = list(news.built.corpus("en").texts())
+    found = news.compare(text=["\n\n".join(texts[start : start + 16]) for start in (0, 280)])
+    assert found.score < 0.78 and "subjects" in found.verdict
 
 
 @pytest.mark.parametrize(
@@ -238,7 +241,6 @@ def test_clusters_recover_the_topics_without_reading_the_labels(samples):
         ("где упоминается мороз?", "concordance"),
         ("find documents like en-sport-01", "related"),
         ("compare documents en-sport-01 and en-sport-02", "compare"),
-        ("разбей документы на 3 группы", "clusters"),
         ("key terms: Solar panels are cheap", "terms"),
     ],
 )

@@ -2,9 +2,10 @@
 
 from .building import build_portraits, spacing
 from .commands import portrait
-from .comparing import compare, related
+from .comparing import compare
 from .duplicates import duplicates, repeat
 from .key_terms import terms
+from .relating import related
 
 __all__ = [
     "build_portraits",

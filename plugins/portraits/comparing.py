@@ -1,13 +1,12 @@
-"""The `compare` and `related` commands."""
+"""The `compare` command."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import combinations, product
 from pathlib import Path
 from typing import Annotated
 
 from textmine.api import (
-    VIEW_ONLY,
     Bar,
     By,
     DocumentId,
@@ -15,11 +14,9 @@ from textmine.api import (
     Lang,
     Limits,
     Result,
-    Say,
     Selection,
     Table,
     TextmineError,
-    Top,
     UsageError,
     View,
     Workspace,
@@ -29,17 +26,20 @@ from textmine.api import (
 )
 from textmine.artifacts.portraits import Portraits, Rows
 
-from .commands import File, Label, Text
-from .likeness import blend, graded, matches, nearest
+from .group_likeness import same_subject
+from .likeness import blend, graded, matches
 from .subjects import Subject, Subjects
 
+# From each score: of two short texts, and of groups or long texts, which tell no one story.
 _VERDICTS = {
-    0.78: "the same story",
-    0.45: "closely related",
-    0.22: "loosely related",
-    0: "unrelated",
+    0.78: ("the same story", "the same subject"),
+    0.45: ("closely related", "closely related subjects"),
+    0.22: ("loosely related", "loosely related subjects"),
+    0: ("unrelated", "unrelated subjects"),
 }
-_SHARED = 5
+# A text of more distinct terms than this is long.
+_LONG = 600
+SHARED = 5
 _MOST_PAIRS, _QUICK_PAIRS = 1000, 15
 
 
@@ -73,30 +73,7 @@ class Comparisons(Result):
     pairs: list[Comparison]
 
     def view(self) -> Iterator[View]:
-        yield Table([(p.a, p.b, Bar(p.score), ", ".join(p.shared[:_SHARED])) for p in self.pairs])
-
-
-@dataclass(frozen=True)
-class Neighbour:
-    id: str
-    score: float
-    shared: list[str]
-    label: str | None
-    title: str
-
-
-@dataclass(frozen=True)
-class Related(Result):
-    documents: list[Neighbour]
-    title: str = field(default="", metadata=VIEW_ONLY, repr=False)
-
-    def view(self) -> Iterator[View]:
-        yield Say(
-            f"{'related' if self.documents else 'nothing is related'} to {self.title}", "title"
-        )
-        yield Table(
-            [(d.id, d.title, d.label, Bar(d.score), ", ".join(d.shared)) for d in self.documents]
-        )
+        yield Table([(p.a, p.b, Bar(p.score), ", ".join(p.shared[:SHARED])) for p in self.pairs])
 
 
 @command(section="Documents", says=Path(__file__).parent, reads="workspace")
@@ -180,9 +157,6 @@ def _groups(subjects: Subjects, selection: Selection, by: str, each: bool) -> li
 
 def _compared(first: Subject, second: Subject, top: int) -> Comparison:
     portraits, one, other = first.portraits, first.terms, second.terms
-    score = 0.0
-    if len(one.terms) and len(other.terms):
-        score = float(graded(blend(portraits, one, other, portraits.centre(other)[None]))[0])
     met = matches(portraits, one, other)
     # Under a long list of terms in common, those met through neighbours still get a place.
     through = [match for match in met if one.terms[match[0]] != other.terms[match[1]]]
@@ -194,13 +168,11 @@ def _compared(first: Subject, second: Subject, top: int) -> Comparison:
         free = [term for place, term in enumerate(rows.terms.tolist()) if place not in taken]
         return [*map(portraits.text, free[:top])]
 
-    verdict = next(name for least, name in _VERDICTS.items() if score >= least)
-    shared = _named(portraits, one, other, [match for match in met if match in shown])
+    shared = shared_terms(portraits, one, other, [match for match in met if match in shown])
     return Comparison(
         first.title,
         second.title,
-        score,
-        verdict,
+        *_judged(first, second),
         shared,
         alone(one, 0),
         alone(other, 1),
@@ -208,66 +180,22 @@ def _compared(first: Subject, second: Subject, top: int) -> Comparison:
     )
 
 
-def _named(
+def _judged(first: Subject, second: Subject) -> tuple[float, str]:
+    """The score and the verdict."""
+    portraits, one, other = first.portraits, first.texts, second.texts
+    groups, shorter = max(len(one), len(other)) > 1, min(len(one.terms), len(other.terms))
+    if not shorter:
+        score = 0.0
+    elif groups:
+        score = same_subject(first.profile, second.profile)
+    else:
+        score = float(graded(blend(portraits, one, other, portraits.centre(other)[None]))[0])
+    verdicts = next(words for least, words in _VERDICTS.items() if score >= least)
+    return score, verdicts[groups or shorter > _LONG]
+
+
+def shared_terms(
     portraits: Portraits, a: Rows, b: Rows, met: Sequence[tuple[int, int, float]]
 ) -> list[str]:
     pairs = ((int(a.terms[i]), int(b.terms[j])) for i, j, _ in met)
     return [" ≈ ".join(map(portraits.text, dict.fromkeys(pair))) for pair in pairs]
-
-
-@command(section="Documents", says=Path(__file__).parent, reads="workspace")
-def related(
-    workspace: Workspace,
-    selection: Selection,
-    id: DocumentId | None = None,
-    *,
-    file: File = None,
-    text: Text = None,
-    term: Annotated[str | None, "A word, name or phrase."] = None,
-    label: Label = None,
-    top: Top = 10,
-    lang: Lang = None,
-) -> Related:
-    """Find the documents nearest to a document, a file, a typed query, a term or a class.
-
-    --where and --by say among which documents to look.
-    """
-    built = workspace.built
-    built.require()
-    if sum(item is not None for item in (id, file, text, term, label)) != 1:
-        raise UsageError(
-            "related takes one thing", "give an id, or --file, --text, --term or --label"
-        )
-    known = Subjects(workspace, lang)
-    named = known.named([id], [file], [text], [term])
-    subjects = named[0] if named else known.selected(workspace.select(lang=lang), label)
-    title, found = subjects[0].title, []
-    if selection.title:
-        if not any(subject.lang in selection.languages for subject in subjects):
-            raise TextmineError(
-                f"{title} is in {subjects[0].lang}, and no document with {selection.title} is",
-                "each language has its own space; look among documents of the same",
-            )
-        subjects = [subject for subject in subjects if subject.lang in selection.languages]
-        title += f", among {selection.title}"
-    for subject in subjects:
-        portraits, one = subject.portraits, subject.terms
-        if not portraits.documents and subject.row is None:
-            raise TextmineError(
-                f"the workspace has no documents in {subject.lang}",
-                f"ask in {' or '.join(built.languages)}, or name the language with --lang",
-            )
-        # Terms that have no vector, and that no document has, are near nothing.
-        if not ((one.terms < portraits.own_size).any() or portraits.centre(one).any()):
-            continue
-        among = selection.rows(subject.lang) if selection.title else None
-        rows, scores = nearest(portraits, one, top + 1, among=among)
-        entries = built.entries(subject.lang)
-        for row, score in zip(rows.tolist(), graded(scores).tolist()):
-            if row != subject.row:
-                entry, other = entries[row], portraits.of_document(row)
-                shared = _named(portraits, one, other, matches(portraits, one, other)[:_SHARED])
-                found.append(
-                    Neighbour(entry.id, score, shared, entry.label, *built.titles([entry.id]))
-                )
-    return Related(sorted(found, key=lambda item: -item.score)[:top], title)

@@ -9,7 +9,9 @@ from textmine.toolkit.arrays import Ints, Vector, row_ids, unit
 
 # So many of a group's documents stand for it, each by so many of its terms.
 _DOCUMENTS, _TERMS = 600, 60
-_CENTRE_SHARE = 0.4
+_CENTRE_SHARE = 0.35
+# To the scale of single texts: any two subjects have something in common.
+_GRADES = ((0.0, 0.35, 0.6, 0.8, 1.0), (0.0, 0.2, 0.5, 0.78, 1.0))
 # A document's cosine with itself counts as this much of a pair's, which steadies small groups.
 _SELF = 0.1
 
@@ -29,14 +31,8 @@ class Profile:
     cohesion: Vector | None
 
     @classmethod
-    def of_rows(cls, portraits: Portraits, rows: Ints) -> "Profile":
-        """Of documents of the corpus."""
-        rows = rows[np.diff(portraits.stored.bounds)[rows] > 0]
-        drawn = np.sort(np.random.default_rng(0).permutation(rows)[:_DOCUMENTS])
-        return cls.of(portraits, portraits.stored.take(drawn))
-
-    @classmethod
     def of(cls, portraits: Portraits, texts: Rows) -> "Profile":
+        """Of portraits, none of which is empty."""
         size, distinct, places = len(texts), *np.unique(texts.terms, return_inverse=True)
         general = idf(np.zeros(len(distinct), int), 0, portraits.general(distinct))
         weights = texts.weights * (general / portraits.idf(distinct).clip(1e-9))[places]
@@ -55,6 +51,12 @@ class Profile:
         return cls(terms, weights, centre, cohesion.clip(1e-3) if size > 1 else None)
 
 
+def sample_of(portraits: Portraits, rows: Ints) -> Rows:
+    """The portraits that stand for these documents of the corpus."""
+    rows = rows[np.diff(portraits.stored.bounds)[rows] > 0]
+    return portraits.stored.take(np.random.default_rng(0).permutation(rows)[:_DOCUMENTS])
+
+
 def same_subject(a: Profile, b: Profile) -> float:
     """The mean cosine across the two, over that within them: 1 for two samples of one kind.
 
@@ -64,6 +66,5 @@ def same_subject(a: Profile, b: Profile) -> float:
     across = np.array([a.weights[in_a] @ b.weights[in_b], a.centre @ b.centre])
     known = [profile.cohesion for profile in (a, b) if profile.cohesion is not None] or [np.ones(2)]
     terms, centres = (across / np.sqrt(known[0] * known[-1])).clip(0, 1)
-    if not (a.centre.any() and b.centre.any()):
-        return float(terms)
-    return float((1 - _CENTRE_SHARE) * terms + _CENTRE_SHARE * centres)
+    share = _CENTRE_SHARE * bool(a.centre.any() and b.centre.any())
+    return float(np.interp((1 - share) * terms + share * centres, *_GRADES))

@@ -12,7 +12,9 @@ _CENTRE_SHARE = 0.4
 _GRADES = ((0.0, 0.05, 0.15, 0.3, 0.45, 0.65, 1.0), (0.0, 0.09, 0.23, 0.53, 0.7, 0.9, 1.0))
 # The least cosine of terms that match: where one is in the other's tree, and where the trees meet.
 _AKIN = (0.35, 0.48)
-_IN_FULL = 100
+# So many terms of a portrait count in full. Past the second number its centre counts for less,
+# since the centres of long texts tell of their genre.
+_IN_FULL, _CENTRED = 100, 250
 _SHORTLIST = 100
 _ROWS_AT_ONCE = 1_000
 
@@ -27,7 +29,7 @@ class _Expanded:
     roots: Ints
 
 
-def tapered(rows: Rows) -> Rows:
+def _tapered(rows: Rows) -> Rows:
     """Long portraits with their tails turned down: all long texts share their lesser terms."""
     ranks = 1 + np.arange(len(rows.terms)) - rows.bounds[row_ids(rows.bounds)]
     return Rows(rows.bounds, rows.terms, rows.weights * np.minimum(1, _IN_FULL / ranks, dtype="f"))
@@ -54,11 +56,13 @@ def _cosines(one: _Expanded, others: _Expanded, size: int) -> Vector:
 def blend(
     portraits: Portraits, one: Rows, others: Rows, centres: Matrix, depth: int = DEPTH
 ) -> Vector:
-    overlap = _cosines(expand(portraits, one, depth), expand(portraits, others, depth), len(others))
-    centre = portraits.centre(one)
+    trees = (expand(portraits, _tapered(rows), depth) for rows in (one, others))
+    overlap, centre = _cosines(next(trees), next(trees), len(others)), portraits.centre(one)
     if not (centre.any() and centres.any()):
         return overlap
-    return (1 - _CENTRE_SHARE) * overlap + _CENTRE_SHARE * (centres @ centre)
+    shorter = np.minimum(len(one.terms), np.diff(others.bounds))
+    share = _CENTRE_SHARE * _CENTRED / shorter.clip(_CENTRED)
+    return (1 - share) * overlap + share * (centres @ centre)
 
 
 def graded(blended: Vector) -> Vector:

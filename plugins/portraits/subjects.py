@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 
 from textmine.api import InputError, Selection, Source, Workspace
 from textmine.artifacts.portraits import Portraits, Rows
+from textmine.toolkit.arrays import Ints
 from textmine.toolkit.strings import shortened
+
+from .group_likeness import Profile, sample_of
 
 _LONGEST_TITLE = 60
 
@@ -24,6 +27,17 @@ class Subject:
     terms: Rows
     row: int | None = None
     documents: int = 1
+    # A group's rows, with one of each text that is repeated.
+    members: Ints | None = None
+
+    @cached_property
+    def texts(self) -> Rows:
+        """Its own portrait, or those of the documents that stand for a group."""
+        return self.terms if self.members is None else sample_of(self.portraits, self.members)
+
+    @cached_property
+    def profile(self) -> Profile:
+        return Profile.of(self.portraits, self.texts)
 
 
 class Subjects:
@@ -82,9 +96,10 @@ class Subjects:
         subjects = []
         for code in selection.languages:
             if (portraits := self._portraits(code)).documents:
-                members = selection.mask(code)
+                members, rows = selection.mask(code), selection.rows(code)
+                distinct = np.unique(self._built.duplicates(code).stand_ins(rows, len(members)))
                 terms = portraits.typical(members)
-                subjects.append(Subject(title, code, portraits, terms, None, int(members.sum())))
+                subjects.append(Subject(title, code, portraits, terms, None, len(rows), distinct))
         if not subjects:
             raise InputError("these documents have no terms", "see `textmine status`")
         return subjects

@@ -95,7 +95,9 @@ def _recalled(corpus: Corpus, listed: list[dict[str, Any]]) -> list[Theme]:
         rows.setdefault(digest, row)
     for theme in listed:
         if examples := [rows[digest] for digest in theme["examples"] if digest in rows]:
-            found.append(Theme(theme["name"], np.array(examples), (*theme["path"],), theme["decided"]))
+            found.append(
+                Theme(theme["name"], np.array(examples), (*theme["path"],), theme["decided"])
+            )
     return found
 
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from textmine.api import Selection, Snapshot, Workspace
 from textmine.api.selection import Grouping
-from textmine.artifacts import Portraits
-from textmine.artifacts.tone import Tone
+from textmine.artifacts import Portraits, Tone
 from textmine.toolkit.arrays import Ints, Mask, Vector, ragged_indices, top_k
 
 from .finding import Themes
@@ -46,7 +45,12 @@ def described(
 
 
 def _clusters(
-    built: Snapshot, selection: Selection, lang: str, found: Themes, times: Grouping | None, top: int
+    built: Snapshot,
+    selection: Selection,
+    lang: str,
+    found: Themes,
+    times: Grouping | None,
+    top: int,
 ) -> Iterator[Cluster]:
     portraits, entries = built.portraits(lang), built.entries(lang)
     tone, first = Tone(built.artifact(lang, Tone.NAME)), built.duplicates(lang).first(len(entries))
@@ -98,7 +102,9 @@ def _sentences(built: Snapshot, lang: str, rows: Ints, marks: Vector) -> list[Se
     lengths, documents = stops - starts, index.documents_at(starts)
     fitness = np.minimum(lengths / _SHORTEST, _LONGEST / lengths).clip(0, 1) / np.sqrt(lengths + 15)
     chosen = []
-    while len(chosen) < _SENTENCES and (scores := np.bincount(which, weights[held]) * fitness).any():
+    while (
+        len(chosen) < _SENTENCES and (scores := np.bincount(which, weights[held]) * fitness).any()
+    ):
         chosen.append(best := int(scores.argmax()))
         fitness[documents == documents[best]] = 0
         weights[held[which == best]] *= 0.7  # The next is to tell something more.

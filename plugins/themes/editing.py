@@ -145,7 +145,9 @@ def _named(workspace: Workspace, asked: str, lang: str | None) -> tuple[str, dic
     fitting = [name for name in names if fold(name) == key]
     fitting = fitting or [name for name in names if f" {key} " in f" {fold(name)} "]
     if len(fitting) > 1:
-        raise UsageError(f'"{asked[:80]}" fits {len(fitting)} themes', f"name {' or '.join(fitting)}")
+        raise UsageError(
+            f'"{asked[:80]}" fits {len(fitting)} themes', f"name {' or '.join(fitting)}"
+        )
     if not fitting:
         near = nearest(asked, names)
         raise UsageError(

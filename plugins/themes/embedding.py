@@ -37,7 +37,7 @@ class Embedding:
         self._emphasis[kept] = np.where(
             np.isin(kinds, NAMES),
             np.interp(self._say, (0, 1), _NAME),
-            specific ** self._say * np.where(kinds == "VERB", _VERB, 1),
+            specific**self._say * np.where(kinds == "VERB", _VERB, 1),
         )
         self._emphasis[kept[vague(map(portraits.text, kept.tolist()), lang)]] *= _VAGUEST
         self._columns = (np.cumsum(holders * self._emphasis > 0) - 1).clip(0)

@@ -21,7 +21,8 @@ _WORDS_AT_ONCE = 30_000
 def word_pairs(column: Columns) -> tuple[Ints, Ints]:
     """Shingles: a number for each word with the one before, in any corpus, and their bounds."""
     forms, codes, bounds = column("tokens", "form")
-    kept = np.array([*map(is_word, forms)], bool)[codes]
+    # Each copy of a post has a shortened link of its own.
+    kept = np.array([is_word(form) and "://" not in form for form in forms], bool)[codes]
     numbers = [crc32(form.lower().encode("utf-8", "surrogatepass")) for form in forms]
     words, bounds = np.array(numbers, np.uint32)[codes[kept]], bounds_of(kept)[bounds]
     pairs = np.roll(words, 1).astype(np.uint64)

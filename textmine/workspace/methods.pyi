@@ -17,10 +17,10 @@ from textmine.plugins.graph.comparing import GraphComparison
 from textmine.plugins.graph.structure import Core, Followers, GraphStats
 from textmine.plugins.graph.writing import Embedding, Generated
 from textmine.plugins.languages.russian.inflection import Inflection
-from textmine.plugins.portraits.clusters import Clusters
 from textmine.plugins.portraits.commands import Portrait
-from textmine.plugins.portraits.comparing import Comparison, Comparisons, Related
+from textmine.plugins.portraits.comparing import Comparison, Comparisons
 from textmine.plugins.portraits.key_terms import KeyTerms
+from textmine.plugins.portraits.relating import Related
 from textmine.plugins.questions.annotate import Annotation
 from textmine.plugins.questions.associations.evaluation import Correlation, Ranks
 from textmine.plugins.questions.associations.game import Position
@@ -52,6 +52,8 @@ from textmine.plugins.setup.corpus.summary import Status
 from textmine.plugins.setup.extending import Plugins, Script
 from textmine.plugins.setup.models import Models
 from textmine.plugins.setup.scaffold import Scaffold
+from textmine.plugins.themes.editing import Changed
+from textmine.plugins.themes.results import Clusters
 from textmine.plugins.vectors.commands import Moved
 from textmine.plugins.vectors.word2vec import Trained
 
@@ -369,6 +371,7 @@ class Methods:
         where: str | Iterable[str] = ...,
         by: str | None = ...,
         count: int | None = ...,
+        keep: bool = ...,
         top: int = ...,
         lang: str | None = ...,
         seed: int | None = ...,
@@ -455,6 +458,12 @@ class Methods:
         lang: str | None = ...,
     ) -> Related: ...
     def show(self, id: str, *, lang: str | None = ...) -> Shown: ...
+    def theme_label(
+        self, theme: str, name: str | None = ..., *, lang: str | None = ...
+    ) -> Changed: ...
+    def theme_rename(self, theme: str, name: str, *, lang: str | None = ...) -> Changed: ...
+    def theme_reset(self, *, lang: str | None = ...) -> Changed: ...
+    def theme_split(self, theme: str, *, count: int = ..., lang: str | None = ...) -> Changed: ...
     def abstractness(
         self,
         *words: str | Term | Iterable[str | Term],

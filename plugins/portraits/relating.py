@@ -1,0 +1,127 @@
+"""The `related` command."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from textmine.api import (
+    VIEW_ONLY,
+    Bar,
+    DocumentId,
+    Lang,
+    Result,
+    Say,
+    Selection,
+    Table,
+    TextmineError,
+    Top,
+    UsageError,
+    View,
+    Workspace,
+    command,
+)
+from textmine.artifacts import Duplicates
+from textmine.toolkit.arrays import Ints, Mask
+
+from .commands import File, Label, Text
+from .comparing import SHARED, shared_terms
+from .likeness import graded, matches, nearest
+from .subjects import Subjects
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    """It stands for so many `copies` of its text besides."""
+
+    id: str
+    score: float
+    shared: list[str]
+    label: str | None
+    title: str
+    copies: int
+
+
+@dataclass(frozen=True)
+class Related(Result):
+    documents: list[Neighbour]
+    title: str = field(default="", metadata=VIEW_ONLY, repr=False)
+
+    def view(self) -> Iterator[View]:
+        yield Say(
+            f"{'related' if self.documents else 'nothing is related'} to {self.title}", "title"
+        )
+        rows = [
+            (d.id, f"{d.title} (×{d.copies + 1:,})" if d.copies else d.title, d.label, Bar(d.score))
+            for d in self.documents
+        ]
+        yield Table([(*row, ", ".join(d.shared)) for row, d in zip(rows, self.documents)])
+
+
+@command(section="Documents", says=Path(__file__).parent, reads="workspace")
+def related(
+    workspace: Workspace,
+    selection: Selection,
+    id: DocumentId | None = None,
+    *,
+    file: File = None,
+    text: Text = None,
+    term: Annotated[str | None, "A word, name or phrase."] = None,
+    label: Label = None,
+    top: Top = 10,
+    lang: Lang = None,
+) -> Related:
+    """Find the documents nearest to a document, a file, a typed query, a term or a class.
+
+    --where and --by say among which documents to look. Copies of one text are shown once.
+    """
+    built = workspace.built
+    built.require()
+    if sum(item is not None for item in (id, file, text, term, label)) != 1:
+        raise UsageError(
+            "related takes one thing", "give an id, or --file, --text, --term or --label"
+        )
+    known = Subjects(workspace, lang)
+    named = known.named([id], [file], [text], [term])
+    subjects = named[0] if named else known.selected(workspace.select(lang=lang), label)
+    title, found = subjects[0].title, []
+    if selection.title:
+        if not any(subject.lang in selection.languages for subject in subjects):
+            raise TextmineError(
+                f"{title} is in {subjects[0].lang}, and no document with {selection.title} is",
+                "each language has its own space; look among documents of the same",
+            )
+        subjects = [subject for subject in subjects if subject.lang in selection.languages]
+        title += f", among {selection.title}"
+    for subject in subjects:
+        portraits, one = subject.portraits, subject.terms
+        if not portraits.documents and subject.row is None:
+            raise TextmineError(
+                f"the workspace has no documents in {subject.lang}",
+                f"ask in {' or '.join(built.languages)}, or name the language with --lang",
+            )
+        # Terms that have no vector, and that no document has, are near nothing.
+        if not ((one.terms < portraits.own_size).any() or portraits.centre(one).any()):
+            continue
+        copies = _copies(built.duplicates(subject.lang), selection.mask(subject.lang), subject.row)
+        rows, scores = nearest(portraits, one, top, among=np.flatnonzero(copies))
+        entries = built.entries(subject.lang)
+        for row, score in zip(rows.tolist(), graded(scores).tolist()):
+            entry, other = entries[row], portraits.of_document(row)
+            shared = shared_terms(portraits, one, other, matches(portraits, one, other)[:SHARED])
+            (heading,), more = built.titles([entry.id]), int(copies[row]) - 1
+            found.append(Neighbour(entry.id, score, shared, entry.label, heading, more))
+    return Related(sorted(found, key=lambda item: -item.score)[:top], title)
+
+
+def _copies(duplicates: Duplicates, among: Mask, asked: int | None) -> Ints:
+    """How many of these documents, less the one asked about, each row is the first to stand for."""
+    counts = among.astype(np.int64)
+    if asked is not None:
+        counts[asked] = 0
+    rows = np.union1d(duplicates.repeats, duplicates.originals)
+    rows = rows[counts[rows] > 0]
+    counts[rows] = 0
+    return counts + np.bincount(duplicates.stand_ins(rows, len(counts)), minlength=len(counts))
