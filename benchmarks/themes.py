@@ -1,4 +1,4 @@
-"""`clusters` against true classes, beside k-means on LSA and NMF, on texts that nothing was tuned on.
+"""`clusters` against true classes, beside k-means on LSA and NMF, on held-out texts.
 
 Documents that we leave out are scored as one more group, and as a group each. The worse counts.
 """

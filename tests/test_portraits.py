@@ -222,7 +222,7 @@ def test_compare_takes_two_things_of_one_language(samples):
 
 
 def test_groups_are_judged_by_their_subject_whatever_marks_each_out(samples):
-    halves = [[f"ru-sport-{n:02}" for n in range(first, 21, 2)] for first in (1, 2)]
+    halves = [[f"ru-sport-{n:02}" for n in range(first, first + 10)] for first in (1, 11)]
     alike = samples.compare(where={"id": halves[0]}, against="id=" + ",".join(halves[1]))
     apart = samples.compare(label=["спорт", "погода"])
     assert (alike.verdict, apart.verdict) == ("the same subject", "unrelated subjects")

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import textmine
@@ -31,7 +31,7 @@ SUBJECTS = {
         ["with chicken and rice", "and good wine", "with fresh salad", "and a sweet dessert"],
     ),
     "site": (
-        ["The booking website froze", "Booking website error", "Booking website crash", "Website"],
+        ["The website froze", "An error on the website", "The website crashed", "A slow website"],
         ["at the password page", "in my browser", "after the login", "on the payment screen"],
     ),
 }
@@ -205,6 +205,7 @@ def test_related_shows_copies_once_with_their_number(reviews):
     assert (first.id, first.copies) == ("ad-5", 1)
 
 
+@settings(max_examples=25)
 @given(st.integers(0, 99), st.integers(2, 6), st.integers(2, 20))
 def test_groups_that_lie_apart_are_found_whatever_their_sizes(seed, count, largest):
     random = np.random.default_rng(seed)

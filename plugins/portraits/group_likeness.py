@@ -13,7 +13,7 @@ _CENTRE_SHARE = 0.35
 # To the scale of single texts: any two subjects have something in common.
 _GRADES = ((0.0, 0.35, 0.6, 0.8, 1.0), (0.0, 0.2, 0.5, 0.78, 1.0))
 # A document's cosine with itself counts as this much of a pair's, which steadies small groups.
-_SELF = 0.1
+_SELF = 0.02
 
 
 @dataclass(frozen=True)

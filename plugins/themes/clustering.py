@@ -8,8 +8,8 @@ from textmine.toolkit.neighbours import nearest_rows
 _NEIGHBOURS, _ATTEMPTS = 10, 4
 # Groups whose centroids have this cosine are of one theme, unless a number is asked for.
 TWINS = 0.6
-# A group with less than this share of an even one's points is no theme.
-_SMALLEST = 0.1
+# A group with less than this share of an even one's points, or with so few, is no theme.
+_SMALLEST, _FEWEST = 0.1, 6
 
 
 def readable_count(size: int) -> int:
@@ -69,9 +69,11 @@ def _kmeans(points: Matrix, count: int, random: np.random.Generator) -> Ints:
 def _joined(points: Matrix, pieces: Ints, most: int, exactly: bool) -> Ints:
     sums, sizes = sums_of(points, pieces), np.bincount(pieces).astype(float)
     products, owners = (sums @ sums.T).astype(float), np.arange(len(sizes))
+    even = len(points) / most
+    smallest = max(_SMALLEST * even, 0 if exactly else min(_FEWEST, 0.6 * even))
     while len(sizes) > (most if exactly else min(most, 2)):
         likeness = products / np.outer(sizes, sizes)
-        if sizes.min() < _SMALLEST * len(points) / most:
+        if sizes.min() < smallest:
             likeness[np.arange(len(sizes)) != sizes.argmin()] = -np.inf
         elif len(sizes) <= most:
             lengths = np.sqrt(products.diagonal().clip(1e-12))

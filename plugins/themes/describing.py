@@ -86,7 +86,10 @@ def _clusters(
 def _weights(portraits: Portraits, members: Mask) -> tuple[Vector, Ints]:
     """Each term's total weight in some documents, and how many of them have it."""
     taken, size = portraits.stored.take(np.flatnonzero(members)), portraits.own_size
-    return np.bincount(taken.terms, taken.weights, size), np.bincount(taken.terms, minlength=size)
+    mass = np.bincount(taken.terms, np.sqrt(taken.weights), size)
+    if own := portraits.space.own:  # People come and go, and say less of what a theme is.
+        mass[: len(own)][own.kinds == "PERSON"] *= 0.4
+    return mass, np.bincount(taken.terms, minlength=size)
 
 
 def _sentences(built: Snapshot, lang: str, rows: Ints, marks: Vector) -> list[Sentence]:
