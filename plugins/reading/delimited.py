@@ -5,7 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from textmine.api import LONGEST_DOCUMENT, File, InputError, Record, Unreadable, reader
 
@@ -85,30 +85,25 @@ def _rows(file: File, head: Sequence[str], rest: Iterator[str], delimiter: str) 
         if delimiter == "\t" and not quoting:  # Many TSV files have no quoting at all.
             yield from enumerate((_split(s, "\t") for s in chain(taken, again, rest)), number)
             return
-        # The row goes on at most until a line that is a whole row itself.
-        again.extendleft(reversed(taken[1:]))
-        del taken[1:]
-        while len(taken) < _LINES and take() and len(_alone(taken[-1], delimiter)) != width:
-            pass
-        cells, length = _mended(taken, width, delimiter)
+        again.extendleft(reversed(taken))
+        taken.clear()
+        cells, length = _mended(iter(take, None), width, delimiter)
         again.extendleft(reversed(taken[length:]))
         yield number, cells
         number += length
         taken.clear()
 
 
-def _mended(lines: list[str], width: int, delimiter: str) -> tuple[list[str], int]:
-    """The row with a stray quotation mark that starts these lines, and how many it takes."""
-    for length in (n for n in range(2, len(lines) + 1) if '"' in lines[n - 1]):
-        cells = _alone("".join(lines[:length]), delimiter)
-        whole = len(_alone(lines[length - 1], delimiter)) == width
-        if len(cells) == width and not whole:
-            return cells, length
-    cells = _alone(lines[0], delimiter)
-    loose = [line for line in lines[1:] if len(_alone(line, delimiter)) != width]
-    if lines[0].count('"') % 2 and (len(cells) != width or "".join(loose).strip()):
-        return Unclosed(cells), 1 + len(loose)
-    return cells, 1
+def _mended(lines: Iterator[str], width: int, delimiter: str) -> tuple[list[str], int]:
+    """A row with a stray quotation mark, and its number of lines. It ends before a whole row."""
+    row = [first := next(lines)]
+    for line in takewhile(lambda s: len(_alone(s, delimiter)) != width, islice(lines, _LINES)):
+        row.append(line)
+        if '"' in line and len(cells := _alone("".join(row), delimiter)) == width:
+            return cells, len(row)
+    cells = _alone(first, delimiter)
+    unclosed = first.count('"') % 2 and (len(cells) != width or "".join(row[1:]).strip())
+    return (Unclosed(cells), len(row)) if unclosed else (cells, 1)
 
 
 def _swallows(

@@ -62,9 +62,7 @@ def unmarked(file: File, record: Record | Unreadable) -> Record | Unreadable:
         return Unreadable(record.line or 0, f"its text is {_CAUSE}", record.part)
     if _MARK not in (record.id, record.label, *record.fields.values()):
         return record
-    if not file.told[said := f"{file.name}: {_CAUSE}"]:
-        file.told[said] += 1
-        file.tell(f"a cell is blank where it is {_CAUSE}")
+    file.tell(f"a cell is blank where it is {_CAUSE}")
     id, label = (None if cell == _MARK else cell for cell in (record.id, record.label))
     fields = {name: cell for name, cell in record.fields.items() if cell != _MARK}
     return replace(record, id=id, label=label, fields=fields)

@@ -108,10 +108,12 @@ class File:
     told: Counter[str] = field(default_factory=Counter)
 
     def tell(self, text: str) -> None:
-        """Say something of this file, unless it has been said of several others."""
-        self.told[text] += 1
+        """Say something of this file once, unless it has been said of several others."""
+        if self.told[said := f"{self.name}: {text}"]:
+            return
+        self.told.update((said, text))
         if self.told[text] <= _MOST_TOLD:
-            notice(f"{self.name}: {text}")
+            notice(said)
         elif self.told[text] == _MOST_TOLD + 1:
             notice(f"{self.name}, and any later such file: {text}")
 

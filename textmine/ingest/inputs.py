@@ -1,4 +1,4 @@
-"""From the input's files to documents: opening files and archives, and giving ids."""
+"""From the input's files to documents: opening files and archives, and choosing their readers."""
 
 import os
 import zipfile
@@ -13,31 +13,26 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from textmine.api import (
-    LONGEST_DOCUMENT,
     File,
     Reader,
     Record,
     Skipped,
     Source,
-    Unreadable,
     column_key,
     to_record,
 )
 from textmine.errors import InputError, TextmineError, UsageError, choices
 from textmine.ingest.archives import Allowance, member, members, unpacked
-from textmine.ingest.fields import Cells
 from textmine.ingest.folders import HIDDEN, files_of
 from textmine.ingest.incoming import ZIP, Coverage, Fault, Found, Incoming, Reading, own_suffix
+from textmine.ingest.records import documents_of
 from textmine.ingest.remembered import Remembered
-from textmine.ingest.side_tables import SUFFIXES, FileNames, Row
-from textmine.ingest.splitting import PARENT, parts
-from textmine.ingest.titles import titled
+from textmine.ingest.side_tables import NO_ROW, SUFFIXES, FileNames, Row
 from textmine.output.effects import Effect, require
 from textmine.output.progress import notice
 from textmine.store.folder import SETTINGS
 
 _DEEPEST_ARCHIVE, _CLAIMED_BYTES = 4, 1 << 16
-_NO_ROW = Row({}, None)
 
 
 def read(
@@ -55,7 +50,7 @@ def read(
     reading = Reading(source, readers, writer_of, coverage or Coverage(), Counter(), remembered)
     plain = replace(reading, source=remembered.source(source, None, ()))
     if source.text is not None:
-        yield from _parts(Record(source.text), Found("text", BytesIO, None, None), plain)
+        yield from documents_of(Record(source.text), Found("text", BytesIO, None, None), plain)
     seen: set[Path] = set()
     listed = [
         [] if isinstance(item, Mapping) else list(files_of(item, seen, reading))
@@ -65,7 +60,7 @@ def read(
     records = Found("record", BytesIO, None, None)
     for number, item in enumerate(source.inputs, 1):
         if isinstance(item, Mapping):
-            yield from _parts(to_record(item, source, number), records, plain)
+            yield from documents_of(to_record(item, source, number), records, plain)
             continue
         for found in listed[number - 1]:
             if isinstance(found, Skipped):
@@ -88,8 +83,8 @@ def _with_side_tables(listed: Sequence[Found | Skipped], reading: Reading) -> Re
         return reading
     names, allowance = FileNames([file.path for file in files]), copy(tables[0].allowance)
     source = replace(reading.source, text_column=(), id_column="", format=None, label_folders=False)
-    probe = replace(reading, source=replace(source, split="none"), coverage=Coverage())
-    probe = replace(probe, messages=set())
+    source = replace(source, split="none")
+    probe = replace(reading, source=source, coverage=Coverage(), messages=set())
     texts = {*map(column_key, reading.source.text_columns)}
 
     def rows(table: Found) -> Iterator[Row]:
@@ -115,7 +110,7 @@ def _with_side_tables(listed: Sequence[Found | Skipped], reading: Reading) -> Re
             joined.add(table.path)
             reading.coverage.files.setdefault(table.origin, True)
             for number, row in join.rows.items():
-                before = described.get(files[number].path, _NO_ROW)
+                before = described.get(files[number].path, NO_ROW)
                 given = {
                     k: v for k, v in row.cells.items() if k != join.column and v not in ("", None)
                 }
@@ -213,7 +208,7 @@ def _file(found: Found, reading: Reading) -> Iterator[Incoming | Skipped]:
                     raise InputError(f"no reader claims this {suffix} file", "--format picks one")
                 stream.seek(0)
                 for record in reader.read(File(name, stream, source, reading.told)):
-                    for item in _parts(record, found, reading):
+                    for item in documents_of(record, found, reading):
                         yield item
                         sound[found.origin] &= not isinstance(item, Fault)
     except (Exception, SystemExit) as error:
@@ -275,66 +270,3 @@ def _archive(
         reading = _with_side_tables(listed, reading)
         for item in listed:
             yield from [item] if isinstance(item, Skipped) else _among_others(item, reading)
-
-
-def _parts(
-    record: Record | Unreadable, found: Found, reading: Reading
-) -> Sequence[Incoming | Skipped]:
-    """A record as one document, as its chapters or paragraphs, or as none if it came before."""
-    item, unit = _incoming(record, found, reading), reading.source.split
-    if isinstance(item, Skipped) or isinstance(record, Unreadable):
-        return [item]
-    if record.universal:
-        if (key := (record.id, hash(record.text))) in reading.messages:
-            _tell(found, reading, "messages that an earlier file also holds are read once")
-            return []
-        reading.messages.add(key)
-    if not unit:
-        return [item]
-    if unit == "chapters" and "chapter" in record.fields:
-        return [item]
-    pieces, cells = list(parts(item.text, unit, record.headings)), item.cells
-    kept = {f"{k}_given" if column_key(k) == PARENT else k: v for k, v in cells.given.items()}
-    kept[PARENT] = item.id
-    if len(pieces) < 2:
-        if item.whole:
-            _tell(found, reading, f"no {unit} were found, so it is one document")
-        return [item._replace(cells=cells._replace(given=kept))]
-    split = []
-    for n, (text, chapter, number) in enumerate(pieces, 1):
-        given = {"chapter": chapter, "chapter_number": number, **kept}
-        own = item._replace(id=f"{item.id}:{n}", text=text, cells=cells._replace(given=given))
-        split.append(own._replace(named=False, whole=False, body=None))
-    return split
-
-
-def _tell(found: Found, reading: Reading, text: str) -> None:
-    if not reading.told[once := f"{found.path}: {text}"]:
-        reading.told[once] += 1
-        File(found.name, BytesIO(), reading.source, reading.told).tell(text)
-
-
-def _incoming(record: Record | Unreadable, found: Found, reading: Reading) -> Incoming | Skipped:
-    if not (isinstance(record, Unreadable) or isinstance(getattr(record, "text", None), str)):
-        raise TypeError("a reader must yield Records whose text is a string")
-    table = f"{found.name}/{record.part}" if record.part else found.name
-    place = table if record.line is None else f"{table}:{record.line}"
-    if isinstance(record, Unreadable):
-        return Fault(place, record.reason)
-    source, side = reading.source, reading.described.get(found.path, _NO_ROW)
-    label = record.label or (found.label if source.label_folders else None) or side.label
-    id = None if record.id in (None, "") else str(record.id)
-    label = None if label in (None, "") else str(label)
-    if len(record.text) > LONGEST_DOCUMENT:
-        return Fault(id or place, f"longer than {LONGEST_DOCUMENT:,} characters")
-    named, whole = id is not None or record.line is None, id is None and record.line is None
-    text = record.text if whole else titled(record, source)
-    # The rows of a table that lies in the input folder itself would all have the same folder.
-    folder = found.folder if whole or "/" in found.name else None
-    key = side.table if whole else (found.origin, table)
-    given = {**record.fields, **side.cells} if side.cells else record.fields
-    comma = record.decimal_comma or side.decimal_comma
-    cells = Cells(given, key, table, source, record.line, folder, comma)
-    body = None if text is record.text else record.text
-    blank = "" in (record.label, side.label)
-    return Incoming(id or place, text, label, found.origin, named, whole, blank, cells, body)

@@ -8,7 +8,19 @@ from typing import Any, NamedTuple
 
 from textmine.api.readers import cell_text
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson")
+SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".xlsx",
+    ".xlsm",
+    ".xls",
+    ".ods",
+    ".parquet",
+    ".json",
+    ".jsonl",
+    ".ndjson",
+)
 _LONGEST_PATH, _DEEPEST = 1000, 4
 
 
@@ -18,6 +30,9 @@ class Row(NamedTuple):
     # Its table, over which its cells are typed.
     table: str = ""
     decimal_comma: bool = False
+
+
+NO_ROW = Row({}, None)
 
 
 class Join(NamedTuple):
