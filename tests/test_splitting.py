@@ -40,7 +40,7 @@ def chapters(text, marked=()):
 )
 def test_chapters_are_known_by_their_headings(headings, end):
     text = "".join(f"  {heading}{end}{prose}{end}" for heading, prose in zip(headings, PROSE))
-    assert [name.rpartition(", ")[2] for name in chapters(text)] == list(headings)
+    assert [name.rpartition(" / ")[2] for name in chapters(text)] == list(headings)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_prose_and_lists_are_no_headings(text):
 
 def test_parts_hold_chapters_and_a_table_of_contents_is_none():
     text = "Часть первая\nI\n{}\nII\n{}\nЧасть вторая\nI\n{}\nЭпилог\n{}".format(*PROSE)
-    assert chapters(text) == ["Часть первая, I", "Часть первая, II", "Часть вторая, I", "Эпилог"]
+    assert chapters(text) == ["Часть первая / I", "Часть первая / II", "Часть вторая / I", "Эпилог"]
     contents = "The Mill\n\nContents\nChapter 1\nChapter 2\n\n"
     front, first, _ = parts(contents + BOOK, "chapters")
     assert (front.text, first.number) == (contents.strip(), 1)
@@ -135,3 +135,8 @@ def test_the_order_of_dates_is_remembered_for_its_file_alone(toy):
     toy.change(Source(["in/a.csv"], date_order="mdy"))
     toy.change(Source(["in"]))
     assert len(toy.workspace.select("month=2024-03")) == 1
+
+
+def test_an_option_for_reading_needs_an_input(samples):
+    with pytest.raises(UsageError, match="need an input"):
+        samples.build(split="chapters")

@@ -25,6 +25,8 @@ class Message(NamedTuple):
 def documents(file: File, messages: Iterable[Message]) -> Iterator[Record | Unreadable]:
     """Any of a message's fields may be named as its label."""
     source, left_out = replace(file.source, text_column="text", id_column="id"), False
+    if file.source.text_columns and (source != file.source):
+        file.tell("its messages have their own texts and ids, whatever columns are named")
     for id, text, line, fields in messages:
         if text.strip():
             record = to_record({**fields, "id": id, "text": text.strip()}, source, line)

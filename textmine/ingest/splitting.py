@@ -48,7 +48,7 @@ def parts(text: str, unit: str, marked: Sequence[tuple[int, str]] = ()) -> Itera
             above = [*(h for h in above if h.level < heading.level), heading]
         # The heading of a part goes with its first chapter.
         leads = heading and following and following.level > heading.level and _is_caption(body)
-        chapter = ", ".join(h.title for h in above) or None
+        chapter = " / ".join(h.title for h in above) or None
         number += bool(heading and not leads)
         if unit == "paragraphs":
             yield from (Part(piece, chapter, number or None) for piece in _paragraphs(body))

@@ -1,6 +1,7 @@
 """Putting documents into a workspace, taking them out, and saying what it holds."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -41,6 +42,8 @@ def build(
     if prune and not source.inputs:
         raise UsageError("--prune needs the inputs to compare with", "name the files or folders")
     nothing = not source.inputs and source.text is None and workspace.exists()
+    if nothing and replace(source, inputs=()) != Source():
+        raise UsageError("options such as --split need an input", "name the files or folders")
     added = None if nothing else source
     workspace.change(
         added,
