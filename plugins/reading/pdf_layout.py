@@ -105,7 +105,7 @@ def _parted(run: list[Line], edge: float) -> list[Line]:
     sides = [p for p in run if p.left < edge], [p for p in run if p.left >= edge]
     turns = sum((a.left < edge) != (b.left < edge) for a, b in pairwise(run))
     left, right = map(_lines, sides) if turns > 3 else ([], [])
-    if not (_is_prose(left) and _is_prose(right) and turns > 1.3 * min(len(left), len(right))):
+    if not (_is_prose(left) and _is_prose(right) and turns > 1.1 * min(len(left), len(right))):
         return run
     full = median((line.right - line.left) / (edge - line.left) for line in left) > 0.6
     return [*sides[0], *_by_column(sides[1])] if full else run

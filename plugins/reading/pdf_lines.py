@@ -3,6 +3,7 @@
 import atexit
 import ctypes
 import faulthandler
+import logging
 import os
 import re
 import sys
@@ -56,6 +57,7 @@ def _confined(work: Callable[..., T], content: str | bytes, *more: Any) -> T:
     import pypdfium2
 
     faulthandler.disable()
+    logging.disable()
     if sys.platform != "win32":
         import resource
         import signal
@@ -81,6 +83,8 @@ def read_pages(document: Any) -> tuple[list[list[Line]], list[int], dict[str, st
     for key in ("Title", "Author", "CreationDate"):
         with suppress(UnicodeError):
             info[key] = document.get_metadata_value(key)
+    if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
+        raise InputError("is an XFA form, which only Adobe's programs show", "print it to a PDF")
     document.init_forms()
     for number in range(len(document)):
         with closing(document[number]) as page, closing(page.get_textpage()) as layer:

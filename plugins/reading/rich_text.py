@@ -17,11 +17,11 @@ _HIDDEN, _DELETED, _RAISED, _NOTE = 1, 2, 4, 8
 _STATES = "".join(map(chr, range(0xFDE0, 0xFDF0)))
 _SWITCHES = {"v": _HIDDEN, "deleted": _DELETED, "super": _RAISED, "up": _RAISED, "footnote": _NOTE}
 _RESETS = {"plain": _HIDDEN | _DELETED | _RAISED, "nosupersub": _RAISED, "sub": _RAISED}
-# It would part cells with bars, add each link's address, and drop notes and text boxes.
+# It would part cells with bars, and drop notes and text boxes.
 _RENAMED = {
     **dict.fromkeys(("cell", "nestcell"), r"\par "),
     **dict.fromkeys(("shp", "shpinst", "shptxt"), ""),
-    **dict.fromkeys(("fldinst", "listtext"), r"\fldtype "),
+    "listtext": r"\fldtype ",
     "footnote": r"\par ",
 }
 _WORDS = "|".join([*_SWITCHES, *_RESETS, *_RENAMED])
@@ -40,17 +40,16 @@ def rtf_text(file: File) -> tuple[str, dict[str, Any]]:
     if file.stream.seek(0, io.SEEK_END) > LARGEST:
         raise InputError(f"is larger than {LARGEST // 10**6} MB", "split it, or save it as DOCX")
     file.stream.seek(0)
-    source = (
-        replace(file, stream=io.BytesIO(_without_pictures(file.stream.read()))).whole().lstrip()
-    )
+    bare = io.BytesIO(_without_pictures(file.stream.read()))
+    source = replace(file, stream=bare).whole().lstrip()
     if not source.startswith("{\\rtf"):
         raise InputError("is not RTF", "save it as RTF or DOCX, or name its --format")
-    source = re.sub(f"[{_STATES}]", "", source)
+    # Its patterns for fonts and links can take hours, and it would add each link's address.
+    source = re.sub(r"(?i)\\(?:fonttbl|fldinst)", r"\\fldtype", re.sub(f"[{_STATES}]", "", source))
     body: list[str] = []
     notes: list[str] = []
-    for code, text in re.findall(
-        f"([{_STATES}])([^{_STATES}]*)", _STATES[0] + _text(_marked(source))
-    ):
+    marked = _STATES[0] + _text(_marked(source))
+    for code, text in re.findall(f"([{_STATES}])([^{_STATES}]*)", marked):
         if not (state := _STATES.index(code)) & (_HIDDEN | _DELETED):
             lines = (enclosed(line, {"raised": state & _RAISED}) for line in text.split("\n"))
             (notes if state & _NOTE else body).append("\n".join(lines))
@@ -64,9 +63,8 @@ def _without_pictures(content: bytes) -> bytes:
     while found := binary.search(content, at):
         kept.append(content[at : found.start()])
         at = found.end() + int(found[1])
-    return re.sub(
-        rb"(?<=\s)[0-9a-fA-F]{64}[0-9a-fA-F\r\n]{500,}+", b"", b"".join([*kept, content[at:]])
-    )
+    content = b"".join([*kept, content[at:]])
+    return re.sub(rb"(?<=\s)[0-9a-fA-F]{64}[0-9a-fA-F\r\n]{500,}+", b"", content)
 
 
 def _marked(source: str) -> str:
@@ -94,7 +92,10 @@ def _marked(source: str) -> str:
     marked = re.sub(_TOKEN, mark, source)
     if len(states) > 1:
         raise InputError("is damaged: it breaks off", "open it and save it again")
-    return re.sub(r"(?=\{\s*\\fonttbl)", lambda _: font, marked, count=1)
+    # Character sets 1 and 2 leave the code page to the document.
+    fonts = re.findall(r"\\f\d{1,6}[^;{}]{0,80}?\\fcharset(?![12]\b)\d{1,3}", marked)
+    table = "".join(f"{{{entry} x;}}" for entry in fonts)
+    return rf"{{{{\fonttbl{table}}}{font}{marked[1:]}"
 
 
 def _text(source: str) -> str:
