@@ -1,4 +1,4 @@
-"""Readers for text, Markdown, HTML, PDF, DOCX, CSV, TSV, XLSX, JSON and JSON Lines."""
+"""Readers for text, web pages, PDF, office files, books, tables, JSON, chats and mail."""
 
 from .books import epub, fb2
 from .delimited import table
