@@ -20,7 +20,6 @@ FOLDER = Path(__file__).parent
 NUMBER = "<n>"
 # Negation shifts more than it flips: "not good" is bad, but "not bad" is hardly good.
 _NEGATED_PRAISE, _NEGATED_BLAME = -0.9, -0.35
-_STRONG = 2
 _STRETCHED = re.compile(r"(.)\1+")
 
 # For each entry, what to add to its weight as it stands, and to its weight when negated.
@@ -41,6 +40,7 @@ class SentimentLexicon:
         self.skipped = frozenset(rules["skipped"].split())
         self.contrasts = frozenset(rules["contrasts"].split())
         self.numbers = frozenset(rules["numbers"].split())
+        self.reporting = frozenset(rules["reporting"].split())
         self.personal = re.compile(rules["personal"], re.VERBOSE)
         self.irrealis = Negation.of(rules["irrealis"])
         self.concession = Negation.of(rules["concession"])
@@ -61,7 +61,6 @@ class SentimentLexicon:
         self.weights[[rows[entry] for entry in negated], 1] = list(negated.values())
         self.is_opinion = np.zeros(len(rows), bool)
         self.is_opinion[[rows[entry] for entry in opinions]] = True
-        self.is_strong = self.is_opinion & (np.abs(self.weights[:, 0]) >= _STRONG)
         self.weights[[*map(rows.get, corrections)]] += np.reshape([*corrections.values()], (-1, 2))
         self.boosts = np.ones((len(rows), 2), np.float32)
         for entry, boost in (boosts | excess).items():

@@ -1,8 +1,9 @@
 """Scores as sums of valences, with Polanyi and Zaenen's contextual valence shifters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,16 +20,15 @@ _TOKENS_AT_ONCE = 250_000
 
 @dataclass(frozen=True)
 class Cues:
-    """The lexicon's entries in some documents, whose first token is at `offset`.
+    """The lexicon's entries in some neighbouring documents, whose tokens are numbered from 0.
 
-    Cue i is of `entries[i]`, and with its negator covers the tokens from `starts[i]` to `stops[i]`.
+    Cue i is `entries[i]` at `positions[i]`, and with its negator covers the tokens of `spans[i]`.
     Its weight, `negated` or not, is multiplied by `factors[i]` to give `valences[i]`. It counts for
     `sentences[i]`, and by `shares[i]` for `documents[i]`.
     """
 
-    offset: int
-    starts: Ints
-    stops: Ints
+    positions: Ints
+    spans: Ints
     entries: Ints
     negated: Mask
     factors: Vector
@@ -36,16 +36,16 @@ class Cues:
     sentences: Ints
     documents: Ints
     shares: Vector
-    sentence_lengths: Ints
-    document_lengths: Ints
+    sentence_bounds: Ints
+    document_bounds: Ints
 
     def sentence_scores(self) -> Vector:
-        sums = np.bincount(self.sentences, self.valences, len(self.sentence_lengths))
-        return _squashed(sums / _norm(self.sentence_lengths))
+        lengths = np.diff(self.sentence_bounds)
+        return _squashed(np.bincount(self.sentences, self.valences, len(lengths)) / _norm(lengths))
 
     def document_scores(self) -> Vector:
         shared = self.valences * self.shares
-        return _squashed(np.bincount(self.documents, shared, len(self.document_lengths)))
+        return _squashed(np.bincount(self.documents, shared, len(self.document_bounds) - 1))
 
 
 def _norm(lengths: Ints) -> Vector:
@@ -56,6 +56,27 @@ def _norm(lengths: Ints) -> Vector:
 
 def _squashed(sums: Vector) -> Vector:
     return np.tanh(sums / SHIFTS["scale"]).astype(np.float32)
+
+
+class _Text(NamedTuple):
+    """Some neighbouring documents. `signs` are the tokens as the rules see them."""
+
+    types: Ints
+    signs: Ints
+    sentence_bounds: Ints
+    document_bounds: Ints
+    # Each token's sentence, and each sentence's document.
+    sentences: Ints
+    documents: Ints
+
+
+class _Found(NamedTuple):
+    """Where entries stand. One that `follows` comes right after the one before it."""
+
+    starts: Ints
+    stops: Ints
+    entries: Ints
+    follows: Mask
 
 
 class Scorer:
@@ -77,6 +98,9 @@ class Scorer:
         self._kept = np.array([*map(lexicon.skipped.isdisjoint, zip(forms, lemmas))], bool)
         pairs = map(" ".join, zip(forms, lemmas))
         self._personal = np.array([*map(lexicon.personal.match, pairs)], bool)
+        self._reporting = np.array([*map(lexicon.reporting.__contains__, lemmas)], bool)
+        self._titled = np.array([*map(str.istitle, tokens.forms)], bool) & ~self._personal
+        self._lower = np.array([len(form) > 3 and form.islower() for form in tokens.forms], bool)
         scopes = language.negation, lexicon.irrealis, lexicon.concession
         triggers = lexicon.contrasts.union(*(scope.words for scope in scopes))
         # To the rules, all other words are alike.
@@ -86,66 +110,43 @@ class Scorer:
 
     def __iter__(self) -> Iterator[Cues]:
         """The cues of a few documents at a time, in order."""
-        sentences, documents = self._tokens.sentence_bounds, self._tokens.document_bounds
-        cuts = documents.searchsorted(np.arange(0, documents[-1], _TOKENS_AT_ONCE))
-        for first, last in pairwise(np.unique(np.r_[0, cuts, len(documents) - 1]).tolist()):
-            bounds = documents[first : last + 1]
-            low, high = sentences.searchsorted(bounds[[0, -1]])
-            yield self._cues(
-                int(bounds[0]), sentences[low : high + 1] - bounds[0], bounds - bounds[0]
-            )
+        tokens, every = self._tokens, self._tokens.document_bounds
+        cuts = every.searchsorted(np.arange(0, every[-1], _TOKENS_AT_ONCE))
+        for first, last in pairwise(np.unique(np.r_[0, cuts, len(every) - 1]).tolist()):
+            offset, types = int(every[first]), tokens.types[every[first] : every[last]]
+            low, high = tokens.sentence_bounds.searchsorted(every[[first, last]])
+            sentences = tokens.sentence_bounds[low : high + 1] - offset
+            documents = every[first : last + 1] - offset
+            owners = row_ids(sentences), documents.searchsorted(sentences[:-1], "right") - 1
+            text = _Text(types, self._sign_codes[types], sentences, documents, *owners)
+            yield self._cues(text)
 
-    def _cues(self, offset: int, sentence_bounds: Ints, document_bounds: Ints) -> Cues:
-        lexicon, types = self._lexicon, self._tokens.types[offset : offset + document_bounds[-1]]
-        signs = self._sign_codes[types]
-        column = self._signs, signs, sentence_bounds
-        sentence_of = row_ids(sentence_bounds)
-        owners = document_bounds.searchsorted(sentence_bounds[:-1], "right") - 1
-
-        kept = np.flatnonzero(self._kept[types] & ~self._brackets(types, signs, document_bounds))
-        opens = np.diff(sentence_of[kept], prepend=-1, append=-1) != 0
-        first, stop, entries = lexicon.trie.find(
-            self._forms[types[kept]], self._lemmas[types[kept]], opens
-        )
-        starts, stops = kept[first], kept[stop - 1] + 1
-        sentences = sentence_of[starts]
-
-        negators = self._negators(self._negation.governors(*column), starts, stops, entries)
+    def _cues(self, text: _Text) -> Cues:
+        lexicon, found = self._lexicon, self._find(text)
+        starts, stops, entries, follows = found
+        negators = self._negators(text, found)
         negated = negators >= 0
         weights = lexicon.weights[entries, negated.astype(np.intp)]
-        blames = (weights < 0).astype(np.intp)
-        factors = np.where(blames, SHIFTS["blame"], 1)
+        factors = self._shifts(text, starts, weights > 0) * self._subjectivity(text, found)
+        boosted = np.flatnonzero(follows & ~negated)
+        factors[boosted] *= lexicon.boosts[entries[boosted - 1], (weights[boosted] < 0) * 1]
+        factors[follows & (entries == np.roll(entries, 1))] *= SHIFTS["repeated"]
         # The negator of an opinion has had its say.
-        spent = np.zeros(len(types), bool)
+        spent = np.zeros(len(text.types), bool)
         spent[negators[negated & lexicon.is_opinion[entries]]] = True
-        factors[spent[starts] & (stop - first == 1)] = 0
-        follows = (first[1:] == stop[:-1]) & ~opens[first[1:]] & ~negated[1:]
-        factors[1:][follows] *= lexicon.boosts[entries[:-1], blames[1:]][follows]
+        factors[spent[starts] & (stops - starts == 1)] = 0
 
-        unreal = lexicon.irrealis.scope(*column)[starts]
-        factors[unreal] *= np.where(blames[unreal], SHIFTS["unreal_blame"], SHIFTS["unreal_praise"])
-        factors[lexicon.concession.scope(*column)[starts]] *= SHIFTS["conceded"]
-        asks = self._are(signs[sentence_bounds[1:] - 1], [s for s in self._signs if "?" in s])
-        factors[asks[sentences] & (weights > 0)] *= SHIFTS["asked_praise"]
-        turns, at = np.full(len(owners), -1), np.flatnonzero(self._are(signs, lexicon.contrasts))
-        turns[sentence_of[at]] = at
-        factors[starts < turns[sentences]] *= SHIFTS["before_contrast"]
-        factors[(starts > turns[sentences]) & (turns[sentences] >= 0)] *= SHIFTS["after_contrast"]
-
-        lengths, sizes = np.diff(sentence_bounds), np.diff(document_bounds)
-        voiced = np.r_[sentence_of[self._personal[types]], sentences[lexicon.is_strong[entries]]]
-        voice = np.bincount(owners[voiced], minlength=len(sizes)) / np.maximum(sizes, 1)
-        voice = np.clip(voice / SHIFTS["personal_share"], SHIFTS["impersonal"], 1)[owners]
-        voice[voiced] = 1
-        factors *= np.where(lexicon.is_opinion[entries], 1, voice[sentences])
-
-        outer = np.diff(owners, prepend=-1) != 0, np.diff(owners, append=-1) != 0
-        shares = np.where(outer[0] | outer[1], 1, SHIFTS["inner_sentence"]) / _norm(sizes)[owners]
+        sentences, owners, sizes = (
+            text.sentences[starts],
+            text.documents,
+            np.diff(text.document_bounds),
+        )
+        inner = (np.diff(owners, prepend=-1) == 0) & (np.diff(owners, append=-1) == 0)
+        shares = np.where(inner, SHIFTS["inner_sentence"], 1) / _norm(sizes)[owners]
         shown = np.where(negated, negators, starts)
         return Cues(
-            offset,
-            np.minimum(starts, shown),
-            np.maximum(stops, shown + 1),
+            starts,
+            np.c_[np.minimum(starts, shown), np.maximum(stops, shown + 1)],
             entries,
             negated,
             factors,
@@ -153,13 +154,35 @@ class Scorer:
             sentences,
             owners[sentences],
             shares[sentences],
-            lengths,
-            sizes,
+            text.sentence_bounds,
+            text.document_bounds,
         )
 
-    def _negators(self, governors: Ints, starts: Ints, stops: Ints, entries: Ints) -> Ints:
+    def _find(self, text: _Text) -> _Found:
+        kept = np.flatnonzero(self._kept[text.types] & ~self._brackets(text))
+        types = text.types[kept]
+        opens = np.diff(text.sentences[kept], prepend=-1, append=-1) != 0
+        first, stop, entries = self._lexicon.trie.find(
+            self._forms[types], self._lemmas[types], opens
+        )
+        follows = (first == np.roll(stop, 1)) & ~opens[first]
+        return _Found(kept[first], kept[stop - 1] + 1, entries, follows)
+
+    def _brackets(self, text: _Text) -> Mask:
+        """The parentheses that pair up or number a list. The others are smiles and frowns."""
+        found = np.zeros(len(text.types), bool)
+        at = np.flatnonzero(self._are(text.signs, "()"))
+        opening, owners = self._are(text.signs[at], "("), text.documents[text.sentences[at]]
+        paired = opening[:-1] & ~opening[1:] & (owners[:-1] == owners[1:])
+        found[at[:-1][paired]] = found[at[1:][paired]] = True
+        numbered = self._lemmas[text.types[at - 1]] == self._lexicon.trie.words[NUMBER]
+        found[at[numbered & (text.document_bounds[owners] < at)]] = True
+        return found
+
+    def _negators(self, text: _Text, found: _Found) -> Ints:
         """Each cue's negator, or -1."""
-        negators, weights = governors[starts], self._lexicon.weights[entries, 0]
+        starts, stops, weights = found.starts, found.stops, self._lexicon.weights[found.entries, 0]
+        negators = self._negation.governors(self._signs, text.signs, text.sentence_bounds)[starts]
         # In "can't wait" or "не нарадуюсь", it is part of the praise and governs nothing.
         idioms = np.flatnonzero((stops - starts > 1) & (weights > 0))
         before = np.r_[0, stops[idioms]][starts[idioms].searchsorted(negators, "right")]
@@ -167,16 +190,60 @@ class Scorer:
         far = (weights < 0) & (starts - negators > SHIFTS["reach_of_denial"])
         return np.where((negators < before) | far, -1, negators)
 
-    def _brackets(self, types: Ints, signs: Ints, document_bounds: Ints) -> Mask:
-        """The parentheses that pair up or number a list. The others are smiles and frowns."""
-        found = np.zeros(len(types), bool)
-        at = np.flatnonzero(self._are(signs, "()"))
-        opening, owners = self._are(signs[at], "("), document_bounds.searchsorted(at, "right")
-        paired = opening[:-1] & ~opening[1:] & (owners[:-1] == owners[1:])
-        found[at[:-1][paired]] = found[at[1:][paired]] = True
-        found[at[self._lemmas[types[at - 1]] == self._lexicon.trie.words[NUMBER]]] = True
-        return found
+    def _shifts(self, text: _Text, starts: Ints, praises: Mask) -> Vector:
+        """What conditions, concessions, questions and contrasts multiply each cue by."""
+        lexicon, sentences = self._lexicon, text.sentences[starts]
+        column = self._signs, text.signs, text.sentence_bounds
+        factors = np.where(praises, 1.0, SHIFTS["blame"])
+        unreal = lexicon.irrealis.scope(*column)[starts]
+        factors[unreal] *= np.where(
+            praises[unreal], SHIFTS["unreal_praise"], SHIFTS["unreal_blame"]
+        )
+        factors[lexicon.concession.scope(*column)[starts]] *= SHIFTS["conceded"]
+        last = text.signs[text.sentence_bounds[1:] - 1]
+        asks = self._are(last, [sign for sign in self._signs if "?" in sign])
+        factors[asks[sentences] & praises] *= SHIFTS["asked_praise"]
+        at = np.flatnonzero(self._are(text.signs, lexicon.contrasts))
+        turns = np.full(len(text.documents), -1)
+        np.maximum.at(turns, text.sentences[at], at)
+        turns = turns[sentences]
+        factors[starts < turns] *= SHIFTS["before_contrast"]
+        factors[(starts > turns) & (turns >= 0)] *= SHIFTS["after_contrast"]
+        return factors
 
-    def _are(self, signs: Ints, wanted: "str | list[str] | frozenset[str]") -> Mask:
+    def _subjectivity(self, text: _Text, found: _Found) -> Vector:
+        """How far each cue is somebody's judgement, and not a detail of a report.
+
+        "I", "you" and "!" show a speaker, and so do many opinions and short sentences. Names and
+        words such as "spokesman" show a report.
+        """
+        lexicon, sizes = self._lexicon, np.maximum(np.diff(text.document_bounds), 1)
+
+        def share(positions: Ints | Mask) -> Vector:
+            return np.bincount(text.documents[text.sentences[positions]], None, len(sizes)) / sizes
+
+        # In A Headline, Capitals Show No Name.
+        prose = np.bincount(text.sentences[self._lower[text.types]], None, len(text.documents)) > 0
+        named = self._titled[text.types] & prose[text.sentences]
+        named[text.sentence_bounds[:-1]] = False
+        personal, sentences = self._personal[text.types], text.sentences[found.starts]
+        opinions = lexicon.is_opinion[found.entries] & ~named[found.starts]
+        judging = opinions | (lexicon.boosts[found.entries, 1] > 1)
+        lean = share(found.starts[judging]) + SHIFTS["stop"] * share(text.sentence_bounds[:-1])
+        lean -= SHIFTS["reporting"] * share(named | self._reporting[text.types])
+        speaking = share(personal) / SHIFTS["personal_share"]
+        speaking += np.maximum(lean, 0) / SHIFTS["opinion_share"]
+        speaking = np.minimum(speaking, 1)[text.documents]
+        speaking[text.sentences[personal]] = 1
+        # The longer a story, the more of its troubles are only its setting.
+        story = (
+            np.minimum(SHIFTS["short_text"] / sizes, 1) ** SHIFTS["story"] * SHIFTS["circumstance"]
+        )
+        told = np.maximum(speaking**2, SHIFTS["reported_circumstance"]) * story[text.documents]
+        judged = np.maximum(speaking, SHIFTS["reported_opinion"])
+        factors = np.where(lexicon.is_opinion[found.entries], judged[sentences], told[sentences])
+        return np.where(named[found.starts] & (speaking[sentences] < 1), 0, factors)
+
+    def _are(self, signs: Ints, wanted: Iterable[str]) -> Mask:
         among = set(wanted)
         return np.array([sign in among for sign in self._signs], bool)[signs]

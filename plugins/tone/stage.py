@@ -14,27 +14,24 @@ from .tokens import Tokens
 def tone_stage(corpus: Corpus) -> Artifact:
     """Score how positive or negative each sentence and document is."""
     past = Tone(corpus.previous(Tone.NAME) if corpus.addition() else {})
-    index = Index(corpus.artifact(Index.NAME), corpus.language, corpus.space(), corpus.network)
+    index = corpus.index()
     sentences, documents = [past.sentences], [past.documents]
     tokens = Tokens.indexed(index, index.document_bounds[len(past) :])
     for cues in Scorer(tokens, corpus.language):
         sentences.append(cues.sentence_scores())
         documents.append(cues.document_scores())
-        corpus.advance(len(cues.document_lengths) / (len(index) - len(past)))
+        corpus.advance(len(documents[-1]) / (len(index) - len(past)))
     return {"sentences": np.concatenate(sentences), "documents": np.concatenate(documents)}
 
 
 @document_field("tone")
 def tone_field(workspace: Workspace, lang: str) -> list[str] | None:
     """Whether a document is negative, neutral or positive."""
-    scores = Tone(workspace.built.artifact(lang, Tone.NAME)).documents
+    scores = workspace.built.tone(lang).documents
     return [Tone.CLASSES[place] for place in Tone.classes(scores).tolist()] or None
 
 
 @document_field("tone_score")
 def tone_score(workspace: Workspace, lang: str) -> list[float] | None:
     """A document's tone, from -1 to 1."""
-    return (
-        Tone(workspace.built.artifact(lang, Tone.NAME)).documents.astype(float).round(3).tolist()
-        or None
-    )
+    return workspace.built.tone(lang).documents.astype(float).round(3).tolist() or None

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, get_args, get_type_hints
 
 from textmine.api.languages import Language
-from textmine.artifacts import Duplicates, Lexicon, Network, Portraits, Space
+from textmine.artifacts import Duplicates, Index, Lexicon, Network, Portraits, Space, Tone
 from textmine.document import Document
 from textmine.toolkit.arrays import Artifact, Ints
 
@@ -140,6 +140,14 @@ class Corpus(Protocol):
 
     def space(self) -> Space:
         """The base vectors, joined with the corpus's own for a stage that requires "space"."""
+
+    def index(self) -> Index:
+        """Where the words and terms stand, for a stage that requires "index"."""
+        return Index(self.artifact(Index.NAME), self.language, self.space(), self.network)
+
+    def tone(self) -> Tone:
+        """The sentences' and the documents' tone, for a stage that requires "tone"."""
+        return Tone(self.artifact(Tone.NAME))
 
     def portraits(self) -> Portraits:
         """The documents' portraits, for a stage that requires "portraits"."""

@@ -54,6 +54,8 @@ from textmine.plugins.setup.models import Models
 from textmine.plugins.setup.scaffold import Scaffold
 from textmine.plugins.themes.editing import Changed
 from textmine.plugins.themes.results import Clusters
+from textmine.plugins.tone.opinions import Opinions
+from textmine.plugins.tone.texts import TextTone
 from textmine.plugins.vectors.commands import Moved
 from textmine.plugins.vectors.word2vec import Trained
 
@@ -696,6 +698,28 @@ class Methods:
         date_order: Literal["dmy", "mdy", "ymd"] | None = ...,
         decimal_mark: Literal["point", "comma"] | None = ...,
     ) -> list[KeyTerms]: ...
+    def tone(
+        self,
+        *inputs: Input | Iterable[Input],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
+        term: str | Iterable[str] = ...,
+        sentences: bool = ...,
+        top: int | None = ...,
+        lang: str | None = ...,
+        workers: int | None = ...,
+        text: str | None = ...,
+        lines: bool = ...,
+        split: Literal["chapters", "paragraphs", "none"] | None = ...,
+        text_column: str | Iterable[str] = ...,
+        id_column: str = ...,
+        label_column: str = ...,
+        label_folders: bool = ...,
+        format: str | None = ...,
+        encoding: str | None = ...,
+        date_order: Literal["dmy", "mdy", "ymd"] | None = ...,
+        decimal_mark: Literal["point", "comma"] | None = ...,
+    ) -> list[TextTone] | Opinions: ...
     def train(
         self,
         file: str | PathLike[str],

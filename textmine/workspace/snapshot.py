@@ -6,8 +6,8 @@ from copy import copy, deepcopy
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
-from textmine.api import Corpus, is_title, progress
-from textmine.artifacts import Duplicates, Index, Lexicon, Network, Portraits, Space
+from textmine.api import Corpus, Effect, is_title, progress, require
+from textmine.artifacts import Duplicates, Index, Lexicon, Network, Portraits, Space, Tone
 from textmine.errors import UsageError, WorkspaceError
 from textmine.host import Host
 from textmine.pipeline.corpus import StoredCorpus, open_base
@@ -19,6 +19,8 @@ from textmine.toolkit.spelling import fold
 
 Loaded = TypeVar("Loaded")
 _TITLE = 80
+# The tone of more tokens than this takes long to work out.
+_QUICK_TOKENS = 1_000_000
 
 
 class Snapshot:
@@ -107,10 +109,25 @@ class Snapshot:
             found = self.keep((Network, lang), partial(self._made_now, lang, Network.NAME))
         return Network(found) if found else None
 
+    def tone(self, lang: str) -> Tone:
+        """A language's tone, if a stage knows it. A workspace that has none gets it in memory."""
+
+        def load() -> Artifact:
+            stage = self._host.stages.get(Tone.NAME)
+            if not stage or lang not in (stage.languages or [lang]):
+                return {}
+            if len(self.index(lang).types) > _QUICK_TOKENS:
+                require(Effect.TAKES_LONG, "the tone, which `textmine build` would store,")
+            return self._made_now(lang, Tone.NAME)
+
+        return Tone(self.artifact(lang, Tone.NAME) or self.keep((Tone, lang), load))
+
     def _made_now(self, lang: str, stage: str) -> Artifact:
-        """What format 1 did not store."""
+        """What an older version did not store."""
+        corpus = self.corpus(lang)
+        corpus.index = partial(self.index, lang)  # type: ignore[method-assign]
         with progress(f"making the {stage}, which `textmine build` would store"):
-            return self._host.stages[stage].run(self.corpus(lang))
+            return self._host.stages[stage].run(corpus)
 
     def duplicates(self, lang: str) -> Duplicates:
         """A language's documents that repeat an earlier one."""
