@@ -1,7 +1,7 @@
 """From any spelling of a word to its term: in the corpus's vocabulary, or else the base's."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Self
@@ -20,6 +20,7 @@ LONGEST_TERM = 200
 _FUNCTION_WORD = 1e-4
 # The head start, as a cosine, of a form's usual lemma.
 _USUAL_LEMMA = 0.03
+_MOST_CONTEXT = 20
 
 
 @dataclass(frozen=True)
@@ -179,7 +180,7 @@ class Finder:
         phrase = self._phrase(word.split(), parts)
         return self.exact(fold(phrase)) or Term(phrase, vector)
 
-    def among(self, word: str, others: Iterable[str]) -> Term:
+    def among(self, word: str, others: Sequence[str]) -> Term:
         """As `term`, but a form of several lemmas is the one that the other words are near.
 
         "белки" are squirrels beside "зайцы", and proteins beside "жиры".
@@ -188,7 +189,8 @@ class Finder:
         # An English word's other lemmas are only guesses, as "car" is for "caring".
         if word.isascii() or not word.isalpha() or fold(usual.text) == fold(word):
             return usual
-        context = [term.vector for other in others if other != word and (term := self.find(other))]
+        some = (other for other in others[:_MOST_CONTEXT] if other != word)
+        context = [term.vector for other in some if (term := self.find(other))]
         if not context or not usual.text.islower():
             return usual
         found = (self.exact(fold(lemma)) for lemma in self._lemmas(fold(word)))

@@ -62,4 +62,4 @@ def _own_dates(documents: Sequence[Mapping[str, Any]]) -> list[str | None]:
     name = Fields({}, {}, {}, [name for name, _ in kinds if name not in mixed]).date or next(
         (name for name, kind in kinds if kind is int and name.lower() in ("year", "год")), None
     )
-    return [str(fields[name])[:10] if name in fields else None for fields in documents]
+    return [str(fields[name])[:10] if name and name in fields else None for fields in documents]

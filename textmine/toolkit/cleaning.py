@@ -17,7 +17,10 @@ _BLANKED = re.compile(
 )
 _RAISED = "⁰¹²³⁴-⁹"
 # Each of these opens with a fixed character and looks back from there, which is far faster.
-_ENTITY = r"&(?:amp;){0,3}(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});"
+_ENTITY = (
+    r"&(?:amp;){0,3}(?:(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});"
+    r"|nbsp|(?:amp|quot)(?![\w=]))"
+)
 _CITATION = (
     r"\[(?<=[^\s(\[=]\[)(?:(?:\^|note |nb |прим\. ?)?[0-9]{1,3}"
     r"(?:[,;–-] ?(?:[pс]p?\. ?)?[0-9]{1,4}){0,12}\]|[a-z]\](?!\w))(?!\()"
@@ -86,7 +89,7 @@ def working_copy(text: str) -> _WorkingCopy:
 def _edited(old: str) -> str | None:
     """None for what only looks like an HTML entity, as "&D;" does in "R&D;"."""
     if old[0] == "&":
-        name = old[1:-1].rpartition(";")[2] + ";"
+        name = old[1:].removesuffix(";").rpartition(";")[2] + ";"
         new = html.unescape(f"&{name}") if name[0] == "#" else html5.get(name)
         return None if new is None or len(new) > 1 else new.strip(INVISIBLE)
     if old[0] == "[" or (old[0].isdigit() and not old[0].isdecimal()):

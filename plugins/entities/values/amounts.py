@@ -8,7 +8,7 @@ from .numbers import parse, written
 
 _NO_VALUE: Reading = "", None
 _ONE = Decimal(1)
-_THOUSANDS = re.compile(r"[-−]?[1-9]\d{0,2}([.,])(\d{3})")
+_THOUSANDS = re.compile(r"[-−–]?[1-9]\d{0,2}([.,])(\d{3})")
 _YEAR = re.compile(r"(19|20)\d\d")
 # With no word to say which, so many pounds are money, and fewer may be a weight.
 _SURELY_STERLING = 1000
@@ -104,7 +104,9 @@ def _number(digits: str, rules: Grammar, currency: str) -> Decimal | None:
     """A price has two decimals, so three digits after a lone mark are mostly its thousands."""
     decimal, grouping = rules.settings["decimal"], rules.settings["grouping"]
     found = _THOUSANDS.fullmatch(digits)
-    if found and currency not in ("", "BTC") and found[1] != grouping:
+    if found and found[2] == "000" and currency != "BTC":
+        decimal, grouping = "", found[1]
+    elif found and currency not in ("", "BTC") and found[1] != grouping:
         mark, tail = found.groups()
         if mark != decimal:
             decimal, grouping = "", mark * tail.endswith(("0", "99"))
@@ -132,7 +134,7 @@ def _total(got: dict[str, str], rules: Grammar, low: Decimal, scale: Decimal) ->
             return None
         total, scale = total + int(digits) * lesser, lesser
     for name in got.keys() & {"gloss", "late_gloss"}:
-        digits, word = re.findall(r"(\d(?:[\d.,e+]| \d{3})*) ?([^\s)]*)", plain(got[name]))[0]
+        digits, word = re.findall(r"(\d(?:[\d.,e+]| \d{3})*) ?([^\s)/]*)", plain(got[name]))[0]
         again = _number(digits.rstrip(",."), rules, "")
         if again is None or again * _scale(rules, word) not in (abs(low), total, int(abs(low))):
             return None

@@ -12,7 +12,7 @@ from .grammar import Grammar, plain
 CARDINAL, ORDINAL = "\x01", "\x02"
 _NEXT_WORD = re.compile(r"[ \n\u00a0-]?([^\W\d_]+)")
 _HUNDRED = 100
-_FRACTIONS = str.maketrans({"½": " 1/2", "¼": " 1/4", "¾": " 3/4"})
+_PLAIN = str.maketrans({"−": "-", "–": "-", "½": " 1/2", "¼": " 1/4", "¾": " 3/4"})
 
 
 def parse(digits: str, decimal: str, grouping: str) -> Decimal | None:
@@ -20,7 +20,7 @@ def parse(digits: str, decimal: str, grouping: str) -> Decimal | None:
     digits = plain(digits)
     if digits.isdecimal():
         return Decimal(digits)
-    digits = digits.replace("−", "-").translate(_FRACTIONS)
+    digits = digits.translate(_PLAIN)
     if mixed := re.fullmatch(r"(-?)(\d+)[ -]+(\d)/(\d+)", digits):
         number, above, below = map(Decimal, mixed.groups()[1:])
         exact = above < below and not 10**6 * above % below
@@ -62,6 +62,9 @@ class NumberWords:
         """The text with the numbers that start at these offsets in digits, and where they are."""
         pieces, places, done = [], [], 0
         for start in starts:
+            # The scale of "двадцать одна тысяча" stays a word, and is no number of its own.
+            if places and start == done + 1 and self._is_scale(text, start):
+                continue
             if start >= done and (found := self._read(text, start)):
                 start, end, number, ordinal = found
                 digits = written(number)
@@ -72,6 +75,10 @@ class NumberWords:
                     places.append(start)
                     done = end
         return "".join([*pieces, text[done:]]), places
+
+    def _is_scale(self, text: str, at: int) -> bool:
+        word = _NEXT_WORD.match(text, at)
+        return bool(word and word[1].lower() in self._table["scales"].split())
 
     def _read(self, text: str, start: int) -> tuple[int, int, Decimal, bool] | None:
         total = part = Decimal(0)

@@ -49,8 +49,8 @@ def _opening(
     opening = {at: cue.opened for (_, cue), at in zip(cued, starts[cues].tolist())}
     opening |= dict.fromkeys(numbers, _opened_by(rules, "1"))
     for found in _INSIDE.finditer(text):
-        cue = found[0][-1] + (found[1] or "$") * (found[0] in "-−–")
-        opening.setdefault(found.end() - 1, _opened_by(rules, cue))
+        like = found[0][-1] + (found[1] or "$") * (found[0] in "-−–")
+        opening.setdefault(found.end() - 1, _opened_by(rules, like))
     spelt, done = set(numbers), dict[Rule, int]()
     for i, cue in cued:
         for rule in cue.anchored:
