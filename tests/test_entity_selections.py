@@ -71,7 +71,7 @@ def test_an_entity_has_the_links_and_sentences_of_the_selection(dated):
 def test_a_connection_goes_through_the_selected_documents(dated):
     assert [link.document for link in dated.connection("Reed", "Marwood").links] == ["may"]
     chain = dated.connection("Reed", "Marwood", where="month=2024-06").links
-    assert [link.document for link in chain] == ["june", "also-june"]
+    assert [(link.type, link.document) for link in chain] == [("adjacent_sentences", "also-june")]
 
 
 def test_the_network_of_a_selection_in_a_file(dated):

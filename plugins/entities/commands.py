@@ -15,7 +15,6 @@ from textmine.api import (
     Say,
     Selection,
     Table,
-    TextmineError,
     Top,
     UsageError,
     View,
@@ -24,16 +23,17 @@ from textmine.api import (
     command,
     progress,
 )
-from textmine.artifacts.entity_counts import EntityCounts
 from textmine.toolkit.graphml import write_graphml
 from textmine.toolkit.strings import shortened
 from textmine.toolkit.terms import NAMES, VALUES
 
-from .network import CO_OCCURS, LONGEST_PATH, Entity, Link, Search
+from .connecting import ADJACENT, LONGEST_PATH, SAME_DOCUMENT, between
+from .network import CO_OCCURS, Entity, Link, Search, bearers, searches
 
 _SAYS = Path(__file__).parent
 _QUOTED = 200
-_TITLES = ("the", "mr", "mrs", "ms", "dr", "господин", "госпожа")
+# So many of those who bear each name are tried, for two who are named together.
+_TRIED = 3
 _NODE_KEYS = dict.fromkeys(("label", "name", "type", "lang", "aliases"), str) | {
     "mentions": int,
     "documents": int,
@@ -56,7 +56,7 @@ class Entities(Result):
 
     def view(self) -> Iterator[View]:
         if self.sentence is None:
-            rows = [(e.name, e.type, e.mentions, e.documents, _also(e)) for e in self.entities]
+            rows = [(_label(e), e.type, e.mentions, e.documents, _also(e)) for e in self.entities]
             headers = ["entity", "type", "mentions", "documents", "also"]
             yield Table(rows, headers) if rows else Say("no such entities were found")
         else:
@@ -65,7 +65,7 @@ class Entities(Result):
             yield Say(f"wrote the network to {self.file}", "quiet")
 
     def _one(self, entity: Entity, *others: Entity) -> Iterator[View]:
-        yield Say(f"{entity.name} ({entity.type})", "title")
+        yield Say(f"{_label(entity)} ({entity.type})", "title")
         also = f"; also {_also(entity)}" if entity.aliases else ""
         yield Say(f"mentions: {entity.mentions:,}; documents: {entity.documents:,}{also}", "quiet")
         # A position that says where it is held tells the workplace too.
@@ -78,7 +78,7 @@ class Entities(Result):
             named = (f"{k.tail if k.head == entity.name else k.head} ({k.weight})" for k in shared)
             yield Say("mentioned with: " + ", ".join(named))
         if others:
-            yield Say("others of that name: " + ", ".join(other.name for other in others), "quiet")
+            yield Say("others of that name: " + ", ".join(map(_label, others)), "quiet")
 
 
 @dataclass(frozen=True)
@@ -94,6 +94,10 @@ class Connection(Result):
         yield from _told(self.links)
 
 
+def _label(entity: Entity) -> str:
+    return f"{entity.name} of {entity.home}" if entity.home else entity.name
+
+
 def _also(entity: Entity) -> str:
     return ", ".join(entity.aliases[:4])
 
@@ -103,7 +107,8 @@ def _told(links: Sequence[Link]) -> Iterator[View]:
         said = f"kinship ({link.role})" if link.role else link.type.replace("_", " ")
         where, times = f", {link.at}" * bool(link.at), f" ×{link.weight}" * (link.weight > 1)
         yield Say(f"{link.head} — {said} — {link.tail}{where}{times}")
-        yield Say(f"  {link.document}: {shortened(link.sentence, _QUOTED)}", "quiet")
+        most = _QUOTED * (3 if link.type in (ADJACENT, SAME_DOCUMENT) else 1)
+        yield Say(f"  {link.document}: {shortened(link.sentence, most)}", "quiet")
 
 
 @command("entities", section="Documents", says=_SAYS, reads="workspace")
@@ -119,43 +124,41 @@ def show_entities(
     top: Top = 10,
 ) -> Entities:
     """List the most mentioned entities, or show one with its links and their sentences."""
-    counts, searches = _searches(workspace, selection)
-    kind = type and _type(type, searches)
-    file = _export(searches, out) if out else None
+    among = searches(workspace, selection)
+    kind = type and _type(type, among)
+    file = _export(among, out) if out else None
     if name is None:
-        of = {search.language.code: search for search in searches}
-        found = counts.commonest(top, *filter(None, [kind]))
+        of = {search.language.code: search for search in among}
+        found = among[0].counts.commonest(top, *filter(None, [kind])) if among else []
         return Entities([of[each.lang].entity(each.node) for each in found], file=file)
-    bearers = _bearers(searches, selection, name, kind)
-    search, node = bearers[0]
+    named = bearers(among, selection, name, kind)
+    search, node = named[0]
     sentence, document = search.first_sentence(node)
     links = [*search.links(search.touching(node, top))]
-    return Entities([s.entity(n) for s, n in bearers[:top]], links, sentence, file, document)
+    return Entities([s.entity(n) for s, n in named[:top]], links, sentence, file, document)
 
 
 @command(section="Documents", says=_SAYS, reads="workspace")
 def connection(workspace: Workspace, selection: Selection, a: Name, b: Name) -> Connection:
     """Show how two entities are connected, with the sentence behind each step."""
-    _, searches = _searches(workspace, selection)
-    firsts, seconds = (_bearers(searches, selection, name) for name in (a, b))
-    pairs = ((first, second) for first in firsts for second in seconds if first[0] is second[0])
-    (search, source), (other, target) = next(pairs, (firsts[0], seconds[0]))
-    ends = [search.entity(source), other.entity(target)]
+    among = searches(workspace, selection)
+    firsts, seconds = (bearers(among, selection, name) for name in (a, b))
+    pairs = [(x, y) for x in firsts[:_TRIED] for y in seconds[:_TRIED] if x[0] is y[0]]
+    (search, source), (other, target) = pairs[0] if pairs else (firsts[0], seconds[0])
     if (search, source) == (other, target):
-        return Connection(ends, [], f"{a} and {b} are both {ends[0].name}")
-    links = [*search.links(search.path(source, target))] if search is other else []
+        same = search.entity(source)
+        return Connection([same, same], [], f"{a} and {b} are both {same.name}")
+    links: list[Link] = []
+    if pairs:
+        ends_tried = [(x[1], y[1]) for x, y in pairs if x[0] is search and x[1] != y[1]]
+        (source, target), links = between(search, ends_tried)
+    ends = [search.entity(source), other.entity(target)]
     unlinked = f" are not connected within {LONGEST_PATH} steps" * (not links)
     return Connection(ends, links, f"{ends[0].name} and {ends[1].name}{unlinked}")
 
 
-def _searches(workspace: Workspace, selection: Selection) -> tuple[EntityCounts, list[Search]]:
-    built = workspace.built
-    counts = EntityCounts(built, selection)
-    return counts, [Search(counts, workspace.language(code), built) for code in counts.networks]
-
-
-def _type(given: str, searches: Sequence[Search]) -> str:
-    valid = {*NAMES, *VALUES, "POSITION", *(kind for s in searches for kind in s.network.types)}
+def _type(given: str, among: Sequence[Search]) -> str:
+    valid = {*NAMES, *VALUES, "POSITION", *(kind for s in among for kind in s.network.types)}
     if given.upper() not in valid:
         raise UsageError(
             f'there is no type "{given}"', f"the types are {choices(given.upper(), valid, 20)}"
@@ -163,42 +166,20 @@ def _type(given: str, searches: Sequence[Search]) -> str:
     return given.upper()
 
 
-def _bearers(
-    searches: Sequence[Search], selection: Selection, name: str, kind: str | None = None
-) -> list[tuple[Search, int]]:
-    """The entities that a name may stand for, the most often recognised first."""
-    for spelling in dict.fromkeys([name, name.partition(" ")[2] or name]):  # "Mr Smith"
-        for inflected in (False, True):
-            found = [(s, node) for s in searches for node in s.find(spelling, inflected)]
-            found = [(s, node) for s, node in found if kind in (None, s.network.type(node))]
-            if held := [(s, node) for s, node in found if s.entity(node).mentions]:
-                return sorted(held, key=lambda pair: -pair[0].network.mentions[pair[1]])
-            if found:
-                raise TextmineError(
-                    f'no document with {selection.title} mentions "{name[:100]}"',
-                    "other documents do; widen --where",
-                )
-        if name.partition(" ")[0].lower().rstrip(".") not in _TITLES:
-            break
-    near = dict.fromkeys(other for s in searches for other in s.resembling(name[:100]))
-    hint = f"did you mean {', '.join(near)}?" if near else "`entities` lists those that were found"
-    raise TextmineError(f'no entity is called "{name[:100]}"', hint)
-
-
-def _export(searches: Sequence[Search], out: Path) -> str:
+def _export(among: Sequence[Search], out: Path) -> str:
     """The names, and whatever else has a link."""
     if out.suffix.lower() != ".graphml":
         raise UsageError(f"{out} is not a GraphML file", "give a name that ends with .graphml")
     nodes: list[dict[str, str | int]] = []
     edges = []
-    for search in searches:
+    for search in among:
         pairs = search.network.edges[:, :2]
         kept = np.union1d(search.network.of_type(), pairs)
         ends = (np.searchsorted(kept, pairs) + len(nodes)).tolist()
         with progress("counting names", len(kept)) as advance:
             for entity in map(search.entity, kept.tolist()):
                 aliases = "; ".join(entity.aliases)
-                nodes.append(vars(entity) | {"label": entity.name, "aliases": aliases})
+                nodes.append(vars(entity) | {"label": _label(entity), "aliases": aliases})
                 advance(1)
         for (head, tail), link in zip(ends, search.links(range(len(ends)))):
             edges.append((head, tail, {key: getattr(link, key) for key in _EDGE_KEYS}))

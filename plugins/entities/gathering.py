@@ -1,23 +1,23 @@
 """A document's entities: names, values and positions together, each with the name it goes by."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from types import MappingProxyType
 
 import numpy as np
 
 from textmine.api import ENTITY_LAYERS, Document, Language, Layer, Span, annotator
-from textmine.toolkit.aliases import Name, merged
 from textmine.toolkit.rules import without_clashes
 from textmine.toolkit.terms import NAMES
 
+from .bounds import add_titles, by_majority
 from .descriptions import definitions, positions
 from .gazetteer import Gazetteer
 from .grammar import grammar
+from .merging import name_people
+from .spellings import merged
 
 _NONE: Mapping[str, list[str]] = MappingProxyType({})
-_BEARERS = 20
 # These hold no names.
 _OPAQUE = ("DATE", "MONEY", "MEASURE", "PHONE", "EMAIL", "URL", "BANK", "PASSPORT")
 
@@ -38,12 +38,15 @@ def entities(
     rules = grammar(language.code, language.script)
     for document in documents:
         values = list(document["values"])
-        names = known.applied(document, list(_outside(document["mentions"], values)))
+        names = known.applied(
+            document, by_majority(document, [*_outside(document["mentions"], values)])
+        )
         added = list(_from_plugins(document))
         if own := [span for span in added if span.type in NAMES]:
             runs = without_clashes((span.start, span.end, span) for span in (*own, *names))
             names = [span for _, _, span in runs]
-        _name(names, language, known)
+        add_titles(document, names, rules)
+        _name(document, names, language, known)
         others = [
             *(span for span in added if span.type not in NAMES),
             *values,
@@ -60,6 +63,8 @@ def entities(
             normal=[span.normal for span in rows],
             value=[span.value for span in rows],
             name=[vars(s).get("name") or language.script(s.normal) for s in rows],
+            gender=[s.gender if s.type == "PERSON" else None for s in rows],
+            title=[s.title if s.type == "PERSON" else None for s in rows],
             sentence=np.column_stack([sentences.start, sentences.end])[sentence_ids].tolist(),
         )
 
@@ -90,35 +95,12 @@ def _outside(mentions: Layer, values: Sequence[Span]) -> Iterator[Span]:
         yield name
 
 
-def _name(names: Sequence[Span], language: Language, known: Gazetteer) -> None:
+def _name(document: Document, names: Sequence[Span], language: Language, known: Gazetteer) -> None:
     """Give each mention the `name` of its entity."""
-    written = [(span.type, language.script(_in_order(span))) for span in names]
-    leads = merged(Counter(name for name in written if name[0] in NAMES), one_text=True)
-    genders: dict[Name, str] = {}
+    if people := [span for span in names if span.type == "PERSON"]:
+        name_people(document, people, language)
+    written = [(span.type, language.script(span.normal)) for span in names]
+    leads = merged(Counter(name for name in written if name[0] in NAMES[1:]), one_text=True)
     for span, name in zip(names, written):
-        if span.gender and " " in name[1]:
-            genders.setdefault(leads.get(name, name), span.gender)
-    met: dict[str, dict[Name, None]] = defaultdict(dict)
-    for span, name in zip(names, written):
-        lead = leads.get(name, name)
-        if name[0] == "PERSON" and " " in name[1]:
-            met[lead[1].rpartition(" ")[2]][lead] = None
-        elif name[0] == "PERSON":
-            # Of several bearers of a surname, only one may have been met, or be a "Mrs".
-            bearers = [lead] if lead != name else list(islice(met[name[1]], _BEARERS))
-            fitting = [
-                b for b in bearers if not span.gender or genders.get(b, span.gender) == span.gender
-            ]
-            lead = fitting[0] if len(fitting) == 1 else name
-            other = span.gender and genders.setdefault(lead, span.gender) != span.gender
-            if other or (bearers and not fitting):
-                lead = name[0], f"{(span.value or {}).get('title', '')} {name[1]}".strip()
-        span.name = known.alias(lead[1]) or known.alias(name[1]) or lead[1]
-
-
-def _in_order(span: Span) -> str:
-    """A person's name with the surname last."""
-    last = span.type == "PERSON" and span.value and span.value.get("last")
-    if last and span.normal.startswith(f"{last} ") and "first" in span.value:
-        return f"{span.normal.removeprefix(last).strip()} {last}"
-    return span.normal
+        lead = span.name if span.type == "PERSON" else leads.get(name, name)[1]
+        span.name = known.alias(lead) or known.alias(name[1]) or lead

@@ -34,6 +34,7 @@ class Grammar:
         self._classes = {
             word: codes[name] for name in codes for word in fold(data["words"][name]).split()
         }
+        self._codes = codes
         parts = codes | data.get("parts", {})
         self._patterns = [
             (kind, re.compile(f"(?={expand(pattern, parts)})", re.VERBOSE))
@@ -51,6 +52,10 @@ class Grammar:
         """Whether a list under `[lists]` has the word."""
         listed = self._lists.get(name)
         return bool(listed and listed.fullmatch(fold(self._script(word))))
+
+    def is_in(self, name: str, lemma: str) -> bool:
+        """Whether a lemma is of a class under `[words]`."""
+        return self.symbol(lemma, "") == self._codes.get(name)
 
     def matches(self, symbols: str) -> Iterator[tuple[str, re.Match[str]]]:
         """Each kind of link with the matches of its patterns."""

@@ -6,17 +6,21 @@ import numpy as np
 
 from textmine.api import Artifact, Language
 from textmine.artifacts import Network
-from textmine.toolkit.aliases import Name
 from textmine.toolkit.arrays import Ints, encode
 from textmine.toolkit.incremental import by_count
+from textmine.toolkit.people import given_name
 from textmine.toolkit.strings import StringMap, Strings
 from textmine.toolkit.terms import NOT_NAMES
 
+from .identifying import Identified
 from .network import lookup_keys
 
 
-def known_nodes(past: Network, names: Sequence[Name], language: Language) -> list[int | None]:
-    """For each name, the old node that goes by it, or else the only one that it is short for."""
+def known_nodes(past: Network, found: Identified, language: Language) -> list[int | None]:
+    """For each name, the old node that goes by it, or else the only one that it is short for.
+
+    A given name is short for nobody, and a document's own character is nobody else.
+    """
 
     def family(kind: str) -> str:
         return kind if kind == "PERSON" or kind in NOT_NAMES else "name"
@@ -27,9 +31,9 @@ def known_nodes(past: Network, names: Sequence[Name], language: Language) -> lis
         if kind in NOT_NAMES:
             return next((row for row in rows if past.names[row] == text), None)
         named = (row for row in rows if lookup_keys(past.names[row], language)[0] == key)
-        return next(named, rows[0] if len(rows) == 1 else None)
+        return next(named, rows[0] if len(rows) == 1 and not given_name(text) else None)
 
-    return [node(*name) for name in names]
+    return [None if at in found.local else node(*name) for at, name in enumerate(found.entities)]
 
 
 def joined(past: Artifact, part: Artifact, known: Sequence[int | None], since: int) -> Artifact:
@@ -58,6 +62,7 @@ def joined(past: Artifact, part: Artifact, known: Sequence[int | None], since: i
             keys[f"{key}\t{row}@{since}"] = int(now[row])
     kinds, kind = encode([*past["kinds"], *part["kinds"]])
     shift = np.array([since, 0, 0], np.int32)
+    later = np.array([len(past["mention.nodes"]), 0, 0], np.int32)
     return {
         **Strings.pack("names", map(texts.__getitem__, order.tolist())),
         **Strings.pack("spellings", map(spellings.__getitem__, order.tolist())),
@@ -69,6 +74,8 @@ def joined(past: Artifact, part: Artifact, known: Sequence[int | None], since: i
         "mention.nodes": now[np.r_[past["mention.nodes"], node[part["mention.nodes"]]]],
         "mention.sentences": np.r_[past["mention.sentences"], part["mention.sentences"] + shift],
         "mention.spans": np.r_[past["mention.spans"], part["mention.spans"]],
+        "references": np.r_[past["references"], part["references"] + later],
+        "parted": sorted({*past["parted"], *part["parted"]}),
         **_edges(past, {**part, "sources": part["sources"] + shift}, now, now[node]),
     }
 

@@ -1,7 +1,10 @@
 """Typed links between a sentence's entities, by patterns over its string of symbols."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -11,19 +14,22 @@ from textmine.toolkit.rules import sentence_bounds
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import NAMES
 
-from .grammar import SYMBOLS, Grammar, grammar
+from .datelines import in_datelines
+from .grammar import SYMBOLS, Grammar, grammar, tables
 
 # A type, the rows of its head and tail, the row of where a position is held, and a kinship's word.
 Link = tuple[str, int, int, int | None, str | None]
-_Range = tuple[int, int]
+# The tokens of an entity or of a reference to one, the entity's row, and its symbol.
+_Shown = tuple[int, int, int, str]
 _SUBJECTS = (*NAMES, "CONCEPT")
 
 
-@annotator(provides="links", requires=("tokens", "sentences", "morphology", "entities"))
+@annotator(provides="links", requires=("tokens", "sentences", "morphology", "references"))
 def links(documents: Sequence[Document], language: Language) -> Iterator[Layer]:
     """Link entities: positions, workplaces, locations, kin, other names and definitions.
 
-    A link's span is its sentence. `head`, `tail` and `at` are rows of the entities.
+    A link's span is its sentence. `head`, `tail` and `at` are rows of the entities, and one of
+    them may be of an earlier sentence, which a pronoun here stands for.
     """
     rules = grammar(language.code, language.script)
     return (_links(document, rules) for document in documents)
@@ -34,16 +40,28 @@ def _links(document: Document, rules: Grammar) -> Layer:
     kinds, ranges = entities["type"], entities.covering(document["tokens"])
     sentence_ids = (np.searchsorted(sentences.start, entities.start, side="right") - 1).tolist()
     bounds = sentence_bounds(document)
+    skipped, referring = in_datelines(document), _referring(document, bounds)
     found: list[Link] = []
     sources: list[int] = []
     for sentence, group in groupby(range(len(entities)), sentence_ids.__getitem__):
-        rows = list(group)
+        rows, pronouns = [row for row in group if row not in skipped], referring.get(sentence, [])
         subjects = [row for row in rows if kinds[row] in _SUBJECTS]
-        if len(rows) < 2 or not subjects:
+        if len(rows) + len(pronouns) < 2 or not (subjects or (rows and pronouns)):
             continue
-        shown = [row for row in rows if kinds[row] in SYMBOLS]
-        new = list(_matched(document, rules, shown, ranges, *bounds[sentence : sentence + 2]))
-        new += [("is_a", subjects[0], r, None, None) for r in rows if kinds[r] == "DEFINITION"]
+        shown = [(*ranges[r], r, SYMBOLS[kinds[r]]) for r in rows if kinds[r] in SYMBOLS]
+        new = list(
+            _matched(
+                document,
+                rules,
+                sorted(shown + pronouns, key=itemgetter(0)),
+                *bounds[sentence : sentence + 2],
+            )
+        )
+        if pronouns:
+            names = entities["name"]
+            new = [k for k in new if names[k[1]] != names[k[2]] and max(k[1:3]) >= rows[0]]
+        if subjects:
+            new += [("is_a", subjects[0], r, None, None) for r in rows if kinds[r] == "DEFINITION"]
         # Of two readings of one pair, that which says where a position is held is the fuller.
         distinct = {link[:3]: link for link in sorted(new, key=lambda link: link[3] is not None)}
         found += sorted(distinct.values(), key=lambda link: link[1:3])
@@ -52,18 +70,31 @@ def _links(document: Document, rules: Grammar) -> Layer:
     return Layer(sentences.start[sources], sentences.end[sources], **columns)
 
 
+def _referring(document: Document, bounds: Sequence[int]) -> dict[int, list[_Shown]]:
+    """Each sentence's references, with the symbols that stand for them."""
+    references, found = document["references"], defaultdict(list)
+    if not len(references):
+        return {}
+    forms, kinds = document["tokens"]["form"], document["entities"]["type"]
+    possessive = tables(document.lang)["references"]["possessive"]
+    for (first, stop), row in zip(references.covering(document["tokens"]), references["entity"]):
+        symbol = "O" if kinds[row] == "ORG" else "H" if forms[first].lower() in possessive else "S"
+        found[bisect_right(bounds, first) - 1].append((first, stop, row, symbol))
+    return found
+
+
 def _matched(
-    document: Document, rules: Grammar, rows: list[int], ranges: list[_Range], first: int, stop: int
+    document: Document, rules: Grammar, shown: list[_Shown], first: int, stop: int
 ) -> Iterator[Link]:
     entities, morphology = document["entities"], document["morphology"]
     lemmas = morphology["lemma"][first:stop]
     symbols = list(map(rules.symbol, lemmas, morphology["pos"][first:stop]))
     meanings: list[int | str] = list(lemmas)
     free = 0
-    for row in rows:
-        a, b = ranges[row][0] - first, min(ranges[row][1], stop) - first
+    for start, end, row, symbol in shown:
+        a, b = start - first, min(end, stop) - first
         if free <= a < b:
-            symbols[a:b] = [SYMBOLS[entities["type"][row]], *[""] * (b - a - 1)]
+            symbols[a:b] = [symbol, *[""] * (b - a - 1)]
             meanings[a], free = row, b
     kept = [at for at, symbol in enumerate(symbols) if symbol not in ("", "q")]
     for kind, match in rules.matches("".join(symbols[at] for at in kept)):

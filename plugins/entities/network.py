@@ -1,30 +1,33 @@
-"""Searching a network: entities by any of their names, their links, and paths between them."""
+"""Searching a network: entities by any of their names, and their links."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from textmine.api import Language, Snapshot
+from textmine.api import Language, Selection, Snapshot, TextmineError, Workspace
 from textmine.artifacts import Network
 from textmine.artifacts.entity_counts import EntityCounts
 from textmine.toolkit.aliases import name_key
 from textmine.toolkit.arrays import Ints
 
 from .gazetteer import stems
+from .persons import title_of
 
 CO_OCCURS = "co_occurs"
-LONGEST_PATH = 4
 
 
 @dataclass(frozen=True)
 class Entity:
+    """One who has namesakes has a `home`: the id of the first document with them."""
+
     name: str
     type: str
     lang: str
     mentions: int
     documents: int
     aliases: list[str]
+    home: str | None = None
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ def lookup_keys(name: str, language: Language, surname: bool = False) -> list[st
     return [*wholes, *("~" + " ".join(stems(language.code, whole)) for whole in wholes)]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Search:
     """One language's network in a selection, with the documents that its sentences are in."""
 
@@ -75,18 +78,29 @@ class Search:
     def entity(self, node: int) -> Entity:
         net, lang = self.network, self.language.code
         counts = self.counts.count(lang, node)[2:]
-        return Entity(net.names[node], net.type(node), lang, *counts, net.aliases(node))
+        apart = net.mentions[node] and net.has_namesakes(node)
+        home = self.built.entries(lang)[net.first[node, 0]].id if apart else None
+        return Entity(net.names[node], net.type(node), lang, *counts, net.aliases(node), home)
+
+    def alias(self, node: int, name: str) -> str | None:
+        """The one of a node's other spellings that is this name, in any inflection."""
+        for inflected in (False, True):
+            wanted = lookup_keys(name, self.language)[inflected]
+            for each in (self.network.names[node], *self.network.aliases(node)):
+                if lookup_keys(each, self.language)[inflected] == wanted:
+                    return None if each == self.network.names[node] else each
+        return None
 
     def first_sentence(self, node: int) -> tuple[str, str]:
         """A sentence that mentions the node, and its document's id."""
         if self.network.mentions[node]:
-            return self._quoted(self.network.first[[node]])[0]
+            return self.quoted(self.network.first[[node]])[0]
         found = self.counts.found(self.network.names[node]).items()
         lang, (every, own) = next(item for item in found if len(item[1][1]))
         index = self.built.index(lang)
         sentence = index.sentences_at(every.starts[own[:1]])
         span = index.offsets(index.sentence_bounds[sentence], index.sentence_bounds[sentence + 1])
-        return self._quoted(np.column_stack([every.documents[own[:1]], *span]), lang)[0]
+        return self.quoted(np.column_stack([every.documents[own[:1]], *span]), lang)[0]
 
     def touching(self, node: int, top: int) -> list[int]:
         """The node's heaviest edges: so many typed ones, and then so many of the others."""
@@ -94,44 +108,15 @@ class Search:
         typed = self.network.is_typed[rows]
         return [*rows[typed][:top].tolist(), *rows[~typed][:top].tolist()]
 
-    def path(self, source: int, target: int) -> list[int]:
-        """The edges along a shortest chain of names, by typed and heavy links where it can."""
-        named = np.zeros(len(self.network.names), bool)
-        named[self.network.of_type()] = named[[source, target]] = True
-        ends = self.network.edges[:, :2]
-        cost = np.where(self.network.is_typed, 0.3, 1) / np.sqrt(self.network.weights)
-        usable = named[ends].all(axis=1)
-        total, before = np.full(len(named), np.inf), np.full(len(named), -1)
-        total[source] = 0
-        for _ in range(LONGEST_PATH):
-            reached = np.isfinite(total)[ends]
-            rows = np.flatnonzero(usable & (reached[:, 0] != reached[:, 1]))
-            old, new = (
-                ends[rows, side.astype(int)] for side in (reached[rows, 1], reached[rows, 0])
-            )
-            costs = total[old] + cost[rows]
-            order = np.argsort(costs, kind="stable")
-            best = order[np.unique(new[order], return_index=True)[1]]
-            total[new[best]], before[new[best]] = costs[best], old[best]
-            if before[target] >= 0:
-                return list(self._back(before, target))[::-1]
-        return []
-
-    def _back(self, before: Ints, node: int) -> Iterator[int]:
-        while (previous := before[node]) >= 0:
-            joins = np.isin(self.network.edges[:, :2], [node, previous]).all(axis=1)
-            yield from np.flatnonzero(joins)[:3][::-1].tolist()
-            node = previous
-
     def links(self, rows: Sequence[int]) -> Iterator[Link]:
         net, rows = self.network, list(rows)
         found = zip(net.edges[rows].tolist(), net.weights[rows].tolist())
-        for (edge, weight), source in zip(found, self._quoted(net.sources[rows])):
+        for (edge, weight), source in zip(found, self.quoted(net.sources[rows])):
             (kind, role), (head, tail, _, at) = net.labels[edge[2]], edge
             where = net.names[at] if at >= 0 else None
             yield Link(kind, net.names[head], net.names[tail], where, role, weight, *source)
 
-    def _quoted(self, sources: Ints, lang: str | None = None) -> list[tuple[str, str]]:
+    def quoted(self, sources: Ints, lang: str | None = None) -> list[tuple[str, str]]:
         """For each (document, start, end), the sentence and the document's id."""
         lang, rows = lang or self.language.code, np.unique(sources[:, 0]).tolist()
         texts = dict(zip(rows, self.built.corpus(lang, rows).texts()))
@@ -140,3 +125,32 @@ class Search:
             (" ".join(texts[row][start:end].split()), entries[row].id)
             for row, start, end in sources.tolist()
         ]
+
+
+def searches(workspace: Workspace, selection: Selection) -> list[Search]:
+    built = workspace.built
+    counts = EntityCounts(built, selection)
+    return [Search(counts, workspace.language(code), built) for code in counts.networks]
+
+
+def bearers(
+    among: Sequence[Search], selection: Selection, name: str, kind: str | None = None
+) -> list[tuple[Search, int]]:
+    """The entities that a name may stand for, the most often recognised first."""
+    for spelling in dict.fromkeys([name, name.partition(" ")[2] or name]):  # "Mr Smith"
+        for inflected in (False, True):
+            found = [(s, node) for s in among for node in s.find(spelling, inflected)]
+            found = [(s, node) for s, node in found if kind in (None, s.network.type(node))]
+            if held := [(s, node) for s, node in found if s.entity(node).mentions]:
+                return sorted(held, key=lambda pair: -pair[0].network.mentions[pair[1]])
+            if found:
+                raise TextmineError(
+                    f'no document with {selection.title} mentions "{name[:100]}"',
+                    "other documents do; widen --where",
+                )
+        word = name.partition(" ")[0].lower()
+        if word != "the" and not any(title_of(s.language.code, word) for s in among):
+            break
+    near = dict.fromkeys(other for s in among for other in s.resembling(name[:100]))
+    hint = f"did you mean {', '.join(near)}?" if near else "`entities` lists those that were found"
+    raise TextmineError(f'no entity is called "{name[:100]}"', hint)

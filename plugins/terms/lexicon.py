@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from textmine.api import BASE, Artifact, Corpus, builder
 from textmine.artifacts import Lexicon
 from textmine.artifacts.finder import Vectors
-from textmine.toolkit.aliases import acronyms, is_acronym, merged
+from textmine.toolkit.aliases import acronyms, is_acronym
 from textmine.toolkit.arrays import Ints, Mask, bounds_of, commonest, encode
 from textmine.toolkit.incremental import by_count
 from textmine.toolkit.rules import is_word
@@ -18,6 +18,7 @@ from textmine.toolkit.spelling import fold, has_capitals_of
 from textmine.toolkit.terms import NAMES, is_stop_word, without_overlaps
 from textmine.toolkit.vocabulary import TWIN, Vocabulary
 
+from .names import entity_terms
 from .twins import twins_in_corpus
 
 _DWARFED = 10
@@ -25,7 +26,7 @@ _DWARFED = 10
 
 @builder(
     provides="lexicon",
-    requires=("tokens", "terms", BASE),
+    requires=("tokens", "terms", "network", BASE),
     prepare=partial(import_module, "gensim.models.phrases"),
 )
 def lexicon(corpus: Corpus, *, phrase_count: int = 3, phrase_score: float = 0.45) -> Artifact:
@@ -92,12 +93,13 @@ def _counted(
     are_phrases: Callable[[Ints, Ints, Mask, Sequence[str]], Mask],
     past: Artifact | None = None,
 ) -> Artifact:
-    spellings, spelt, bounds = corpus.column("terms", "term")
-    kind_names, kinds, _ = corpus.column("terms", "kind")
+    (spellings, spelt, bounds), (kind_names, kinds, _), leads = entity_terms(corpus)
     form_names, forms, _ = corpus.column("terms", "form")
     phrase_names, phrases, _ = corpus.column("terms", "phrase")
     stop_words, base = corpus.language.stop_words, corpus.space().base
-    kept = np.array([not is_stop_word(term, stop_words, base) for term in spellings], bool)[spelt]
+    dropped = {term for term, lead in leads.items() if lead is None}
+    counted = [not (term in dropped or is_stop_word(term, stop_words, base)) for term in spellings]
+    kept = np.array(counted, bool)[spelt]
     folded = [*map(fold, spellings)]
     twins = twins_in_corpus(base, spellings, folded, spelt, kind_names, kinds, Lexicon(past or {}))
 
@@ -132,7 +134,8 @@ def _counted(
     kind_of = [kind_names[kind] for kind in commonest(terms, kinds, len(keys)).tolist()]
     spelling_of = commonest(terms, spelt, len(keys), np.array([*map(_credit, spellings)]))
     written = [spellings[spelling] if spelling >= 0 else "" for spelling in spelling_of.tolist()]
-    same = _merges(base, keys, written, kind_of, terms, form_keys, forms)
+    joined = _joined(leads, keys, twins, written, kind_of)
+    same = _merges(base, keys, written, kind_of, terms, form_keys, forms, joined)
     counts = np.bincount(same[terms], minlength=len(keys))
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     row_of = np.full(len(keys), -1, np.int32)
@@ -142,6 +145,7 @@ def _counted(
 
     leads_to = dict(zip(form_keys, commonest(forms, stream, len(form_keys)).tolist()))
     leads_to.update((key, row) for key, row in zip(keys, row_of.tolist()) if key not in leads_to)
+    leads_to.update((keys[place], int(row_of[place])) for place in joined)
     leads_to = {key: row for key, row in leads_to.items() if row >= 0}
     for key in twins:  # A name with no twin here answers to any case.
         if (row := leads_to.get(key + TWIN)) is not None and leads_to.setdefault(key, row) == row:
@@ -211,6 +215,25 @@ def _spelling(base: Vectors, seen: str, kind: str, count: int, twins: Mapping[st
     return seen if row is None else base.terms[row]
 
 
+def _joined(
+    leads: Mapping[str, str | None],
+    keys: Sequence[str],
+    twins: Mapping[str, str],
+    written: list[str],
+    kinds: list[str],
+) -> dict[int, int]:
+    """For each term that is a name, that of its entity, which is given its spelling."""
+    places, joined = {key: place for place, key in enumerate(keys)}, {}
+    for name, lead in leads.items():
+        place = places[_key(twins, name, fold(name))]
+        # "Bill" may be somebody, but most of the term's uses are of the word.
+        if lead and kinds[place] in (*NAMES, "PROPN"):
+            joined[place] = head = places[_key(twins, lead, fold(lead))]
+            if not written[head]:
+                written[head], kinds[head] = lead, kinds[place]
+    return joined
+
+
 def _merges(
     base: Vocabulary,
     keys: Sequence[str],
@@ -219,6 +242,7 @@ def _merges(
     terms: Ints,
     form_keys: Sequence[str],
     forms: Ints,
+    joined: Mapping[int, int],
 ) -> Ints:
     """For each term, the one that it counts as: itself, or one that it is merely a spelling of."""
     counts = np.bincount(terms, minlength=len(keys))
@@ -227,11 +251,13 @@ def _merges(
     same = np.arange(len(keys), dtype=np.int32)
     for key, place in places.items():
         other, named = usual.get(key, place), kinds[place] in (*NAMES, "PROPN")
-        if named and other != place:
+        if place in joined:
+            same[place] = joined[place]
+        elif named and other != place:
             # A bare surname that mostly stands for one person, or a common word taken for a name.
             word = key.removesuffix(TWIN)
             short = keys[other].endswith(f" {word}") or word in acronyms(written[other])
-            if short or counts[other] > _DWARFED * counts[place]:
+            if (short and kinds[place] == "PROPN") or counts[other] > _DWARFED * counts[place]:
                 same[place] = other
         elif kinds[place] not in NAMES and base.term(key) is None:
             # A misspelling, or "Stocks" in a headline.
@@ -242,13 +268,6 @@ def _merges(
             apart = named and (apart or counts[place] > _DWARFED * counts[other])
             if not apart and (named or counts[other] > _DWARFED * counts[place]):
                 same[place] = other
-    names = {
-        (kinds[place], written[place]): place for place in places.values() if kinds[place] in NAMES
-    }
-    leads = merged({name: int(counts[place]) for name, place in names.items()}, one_text=False)
-    for name, lead in leads.items():
-        if name != lead:
-            same[names[name]] = names[lead]
     return np.where(same[same] == same, same, np.arange(len(keys)))
 
 

@@ -51,12 +51,29 @@ class EntityCounts:
             found[lang] = kept[lang, name], np.flatnonzero(mask[kept[lang, name].documents])
         return found
 
+    def _of_node(self, lang: str, node: int) -> dict[str, tuple[Mentions, Ints]]:
+        """As `found`. One who has namesakes has only those in the documents that mean them."""
+        network = self._whole[lang]
+        found = self.found(network.names[node])
+        if not network.has_namesakes(node):
+            return found
+        every, own = found[lang]
+        theirs = np.isin(every.documents[own], network.mentions_of([node])[:, 0])
+        return {lang: (every, own[theirs])}
+
+    def positions(self, lang: str, node: int) -> Ints:
+        """Where a name's selected mentions start, in its own language."""
+        if self._whole[lang].type(node) in NOT_NAMES:
+            return np.zeros(0, np.int32)
+        every, own = self._of_node(lang, node)[lang]
+        return every.starts[own]
+
     def count(self, lang: str, node: int) -> Counted:
         """What is no name, such as a date, has the mentions that the recogniser marked."""
         network = self.networks[lang]
         if network.type(node) in NOT_NAMES:
             return Counted(lang, node, int(network.mentions[node]), int(network.documents[node]))
-        held = [every.documents[own] for every, own in self.found(network.names[node]).values()]
+        held = [every.documents[own] for every, own in self._of_node(lang, node).values()]
         documents = sum(int(np.count_nonzero(np.diff(each, prepend=-1))) for each in held)
         return Counted(lang, node, sum(map(len, held)), documents)
 
@@ -83,7 +100,7 @@ class EntityCounts:
         for number, (lang, node) in enumerate(nodes, 1):
             ends = {
                 code: np.stack([every.starts[own], every.stops[own] - 1])
-                for code, (every, own) in self.found(self._whole[lang].names[node]).items()
+                for code, (every, own) in self._of_node(lang, node).items()
             }
             first, last = np.hstack([owners[code][at] for code, at in ends.items()])
             inside = np.count_nonzero((first > 0) & (first == last))
@@ -96,7 +113,7 @@ class EntityCounts:
         """Whether it is a word that was now and then taken for a name, as "Thanks" may be."""
         network, index = self._whole[lang], self._built.index(lang)
         every = self.found(network.names[node])[lang][0]
-        if network.mentions[node] >= _NAMED * len(every):
+        if network.mentions[node] >= _NAMED * len(every) or network.has_namesakes(node):
             return False
         ends = index.types[np.r_[every.starts, every.stops - 1]]
         types, places = np.unique(ends, return_inverse=True)

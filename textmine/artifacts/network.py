@@ -1,14 +1,20 @@
 """A corpus's entities, and the links between them."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from textmine.toolkit.aliases import name_key
-from textmine.toolkit.arrays import Artifact, Ints, Mask
+from textmine.toolkit.arrays import Artifact, Ints, Mask, row_ids
 from textmine.toolkit.spelling import fold
+from textmine.toolkit.streams import Columns
 from textmine.toolkit.strings import StringMap, Strings
 from textmine.toolkit.terms import NOT_NAMES
+
+if TYPE_CHECKING:
+    from textmine.api import Corpus
 
 # In a sentence that lists many names, each goes with only this many of those after it.
 _NEIGHBOURS = 10
@@ -93,17 +99,80 @@ class Network:
 
     def marked(self, name: str) -> Ints:
         """The document, start and end of each mention, by any alias, of those who go by a name."""
-        named = (n for n in self.find(name_key(name)) if self.type(n) not in NOT_NAMES)
-        nodes = [node for node in named if fold(self.names[node]) == fold(name)]
+        return self.mentions_of(self.named(name))
+
+    def named(self, name: str) -> list[int]:
+        """The nodes that go by a name. People of different documents may share one."""
+        found = (node for node in self.find(name_key(name)) if self.type(node) not in NOT_NAMES)
+        return [node for node in found if _plain(self.names[node]) == _plain(name)]
+
+    def has_namesakes(self, node: int) -> bool:
+        """Whether it is a person, and another goes by the same name."""
+        people = (n for n in self.named(self.names[node]) if self.type(n) == "PERSON")
+        return self.type(node) == "PERSON" and any(other != node for other in people)
+
+    def mentions_of(self, nodes: Sequence[int]) -> Ints:
+        """The document, start and end of each mention of these nodes in the whole corpus."""
         every = self._artifact[self.MENTIONS]
         at = np.concatenate([every[:0], *(np.flatnonzero(every == node) for node in nodes)])
-        return np.c_[
-            self._artifact["mention.sentences"][at, 0], self._artifact["mention.spans"][at]
-        ]
+        return self._placed(at)
+
+    def _placed(self, mentions: Ints) -> Ints:
+        documents = self._artifact["mention.sentences"][mentions, 0]
+        return np.column_stack([documents, self._artifact["mention.spans"][mentions]])
+
+    def references(self) -> tuple[Ints, Ints]:
+        """The document, start and end of each "he", "she" or "the company" that stands for a name,
+        and those of that name's mention. An older workspace has none.
+        """
+        found = self._artifact.get("references", np.zeros((0, 3), np.int32))
+        names = self._placed(found[:, 0])
+        return np.column_stack([names[:, 0], found[:, 1:]]), names
+
+    def term_nodes(self, corpus: "Corpus") -> Ints:
+        """For each row of the `terms` layer, its name's node or -1.
+
+        The corpus is the network's own, or the last of its documents.
+        """
+        starts, _, bounds = corpus.spans("terms")
+        every = self._artifact[self.MENTIONS]
+        names = np.flatnonzero(self._of_types(())[every])
+        placed = self._placed(names).astype(np.int64)
+        keys = placed[:, 0] - (self._artifact["size"] - len(corpus)) << 32 | placed[:, 1]
+        terms = row_ids(bounds).astype(np.int64) << 32 | starts
+        rows, nodes = terms.searchsorted(keys), np.full(len(terms), -1, np.int32)
+        met = np.append(terms, -1)[rows] == keys
+        nodes[rows[met]] = every[names[met]]
+        return nodes
+
+    @property
+    def parted(self) -> list[int]:
+        """The nodes that users have split from others."""
+        return [node for name in self._artifact.get("parted", ()) for node in self.named(name)]
 
     def find(self, key: str) -> list[int]:
         """The nodes that a name's key leads to."""
         return sorted(int(self.keys.rows[place]) for place in self.keys.starting(f"{key}\t"))
+
+
+def _plain(name: str) -> str:
+    return fold(name).replace(".", "")
+
+
+def corrected_columns(corpus: "Corpus") -> Columns:
+    """Reads a corpus's columns, with the terms of the names that users have split from others."""
+    network = corpus.network()
+
+    def column(layer: str, name: str) -> tuple[list[Any], Ints, Ints]:
+        values, codes, bounds = corpus.column(layer, name)
+        if (layer, name) == ("terms", "term") and network and (parted := network.parted):
+            nodes = network.term_nodes(corpus)
+            for node in parted:
+                codes[nodes == node] = len(values)
+                values.append(network.names[node])
+        return values, codes, bounds
+
+    return column
 
 
 def node_counts(node: Ints, sources: Ints, size: int) -> Artifact:
@@ -122,7 +191,7 @@ def node_counts(node: Ints, sources: Ints, size: int) -> Artifact:
 
 
 def edge_counts(node: Ints, sources: Ints, named: Mask, typed: Ints, label: int) -> Artifact:
-    """The edges of these mentions. A row of `typed` is an edge and the mention at its head."""
+    """The edges of these mentions. A row of `typed` is an edge and a mention in its sentence."""
     edges, weights = _counted(np.r_[typed, _cooccurring(node, sources, named, typed, label)])
     return {
         "edges": edges[:, :4].astype(np.int32),

@@ -1,20 +1,25 @@
 """Each Russian name in the nominative, and a person's with its parts."""
 
-from collections.abc import Sequence
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from textmine.api import Document, Layer
 from textmine.toolkit.batches import over_tokens, respaced
 from textmine.toolkit.capitals import cased
 from textmine.toolkit.rules import is_word
-from textmine.toolkit.spelling import fold
 
 from .normal_forms import normal_words
-from .people import Reading, person, readings
-from .words import listed
+from .people import GENDERS, Person, Reading, people
+from .words import bare, listed
 
-_GENDERS = {"masc": "male", "femn": "female"}
-_person = lru_cache(100_000)(person)
+# A name's words and their tags.
+_Tagged = tuple[tuple[str, ...], tuple[str, ...]]
+_people = lru_cache(100_000)(people)
+_ROUNDS = 3
+# The text's other names say more than the tagger does.
+_TRUST = 1.5
 
 
 def mentions(document: Document) -> Layer:
@@ -22,24 +27,17 @@ def mentions(document: Document) -> Layer:
     tags = document["morphology"]["tag"]
     rows: list[tuple[object, ...]] = []
     ranges = list(zip(names.covering(tokens), names["type"]))
-    people = {
-        first: _person(tuple(forms[first:stop]), tuple(tags[first:stop]))
+    tagged = {
+        first: (tuple(map(bare, forms[first:stop])), tuple(tags[first:stop]))
         for (first, stop), kind in ranges
         if kind == "PERSON"
     }
-    known = {
-        (fold(word.nominative), gender): word
-        for words, gender in people.values()
-        if len(words) > 1
-        for word in words
-    }
+    chosen = _in_agreement(Counter(tagged.values()))
     for (first, stop), kind in ranges:
         if kind == "PERSON":
-            words, gender = people[first]
-            if len(words) == 1:
-                words, gender = _as_in_full(forms[first], tags[first], known) or (words, gender)
+            _, words, gender = chosen[tagged[first]]
             normal = respaced(tokens, first, [word.nominative for word in words])
-            sure = _GENDERS[gender] if len(words) > 1 and words[0].merit > 0.5 else None
+            sure = GENDERS[gender] if _shows_gender(words) else None
             rows.append((first, stop, kind, normal, _parts(words), sure))
         else:
             plain = first > 1 and forms[first - 1] in '«"„' and _is_apposed(forms[first - 2])
@@ -54,21 +52,44 @@ def _is_apposed(before: str) -> bool:
     return bool(listed("descriptors").fullmatch(before.lower()))
 
 
-def _as_in_full(
-    form: str, tag: str, known: dict[tuple[str, str], Reading]
-) -> tuple[list[Reading], str] | None:
-    """A word on its own, read as it is in a full name of the same text."""
-    ways = readings(form.lower())
-    she = "Case=Nom" in tag and "Gender=Fem" in tag and ways["nomn", "femn"].merit > 0
-    fitting = [
-        (reading.merit + she * (way == ("nomn", "femn")), known[key], way[1])
-        for way, reading in ways.items()
-        if reading.merit > -2 and (key := (fold(reading.nominative), way[1])) in known
-    ]
-    if not fitting or (she and all(gender == "masc" for _, _, gender in fitting)):
-        return None
-    _, word, gender = max(fitting)
-    return [word], gender
+def _in_agreement(counts: Mapping[_Tagged, int]) -> dict[_Tagged, Person]:
+    """Each name as the text's other names suggest, by expectation-maximisation.
+
+    "Раскольникова" is a man's where most forms of the word can only be.
+    """
+    options = {name: _people(*name) for name in counts}
+    odds = {
+        name: [math.exp(p.merit - ways[0].merit) for p in ways] for name, ways in options.items()
+    }
+    beliefs = odds
+    for _ in range(_ROUNDS if len(counts) > 1 else 0):
+        uses: dict[tuple[str, str], float] = defaultdict(float)
+        for name, ways in options.items():
+            weight = counts[name] * _weight(name[0]) / sum(beliefs[name])
+            for person, belief in zip(ways, beliefs[name]):
+                for word in person.words:
+                    uses[word.nominative, person.gender] += weight * belief
+        beliefs = {
+            name: [
+                odd
+                * max(uses[word.nominative, person.gender] for word in person.words[:2]) ** _TRUST
+                for person, odd in zip(ways, odds[name])
+            ]
+            for name, ways in options.items()
+        }
+    return {name: options[name][each.index(max(each))] for name, each in beliefs.items()}
+
+
+def _weight(forms: Sequence[str]) -> float:
+    """A full name is read more surely than one word, and "Иванову" says next to nothing."""
+    return 5 if len(forms) > 1 else 0.05 if listed("either").fullmatch(forms[0].lower()) else 1
+
+
+def _shows_gender(words: Sequence[Reading]) -> bool:
+    """Unlike "Путин" and "Анна Котт", "Меркель" may be anybody's."""
+    if len(words) > 1:
+        return words[0].merit > 0.5
+    return bool(listed("gendered").fullmatch(words[0].nominative.lower()))
 
 
 def _parts(words: Sequence[Reading]) -> dict[str, str]:

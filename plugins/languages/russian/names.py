@@ -7,15 +7,22 @@ from textmine.api import Document
 from textmine.toolkit.capitals import cased
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.name_spans import pieces, propagate
-from textmine.toolkit.rules import Run, sentence_bounds, where, without_clashes
+from textmine.toolkit.people import given_name
+from textmine.toolkit.rules import Run, is_word, sentence_bounds, where, without_clashes
 
-from .words import is_common, is_distinct, listed, share, stem
+from .morphology import parses, times_used
+from .people import disagree, readings
+from .words import bare, is_common, is_distinct, listed, share, stem
 
 _TYPES = {"PER": "PERSON", "ORG": "ORG", "LOC": "PLACE"}
 _CUTS = frozenset("()•|;/")
 _QUOTES = {"«": "»", "„": "“", '"': '"', "“": "”"}
 _LATIN = re.compile(r"[A-Z][\w.&'-]*")
 _LONGEST_QUOTED = 6
+# A word after one of these may owe its capital to the mark.
+_OPENS = frozenset(["—", "–", "-", "--", "!", "?", "…", "...", ":"])
+# A word that the news has more often than this is no surname at the start of a sentence.
+_RARE = 300
 
 
 def tidy_names(document: Document, runs: Iterable[Run]) -> list[Run]:
@@ -25,15 +32,105 @@ def tidy_names(document: Document, runs: Iterable[Run]) -> list[Run]:
         kind = _TYPES[label]
         for piece in pieces(forms, (first, stop, kind), _CUTS if kind == "ORG" else _CUTS | {","}):
             for run in _apart(forms, piece):
+                if _is_plain(document["tokens"]["form"], forms, run, opening):
+                    continue
                 if checked := _checked(forms, run, opening, found[-1] if found else None):
                     found.append((run[0], run[1], checked))
-    found += [*_quoted(forms), *_known(forms, opening)]
-    return propagate(forms, without_clashes(found), stem, is_distinct)
+    found += [*_quoted(forms), *_known(document["tokens"]["form"], forms, opening)]
+    return _people(forms, propagate(forms, without_clashes(found), stem, is_distinct), opening)
+
+
+def _people(forms: Sequence[str], runs: Sequence[Run], opening: set[int]) -> list[Run]:
+    """Each person with their patronymic, and apart from one who stands in another case."""
+    found: list[Run] = []
+    for first, stop, kind in runs:
+        if kind != "PERSON":
+            found.append((first, stop, kind))
+            continue
+        if found and found[-1][1:] == (first, kind) and _continues(forms, first, opening):
+            first = found.pop()[0]
+        for at in range(first + 1, stop):
+            if (
+                _role(forms[at - 1])
+                and _role(forms[at])
+                and disagree(*map(bare, forms[at - 1 : at + 1]))
+            ):
+                found.append((first, at, kind))
+                first = at
+        found.append((first, stop, kind))
+    return found
+
+
+def _continues(forms: Sequence[str], at: int, opening: set[int]) -> bool:
+    roles = _role(forms[at - 1]), _role(forms[at])
+    return at not in opening and roles in (("first", "middle"), ("middle", "last"))
+
+
+@memoize
+def _role(form: str) -> str | None:
+    """Which part of a Russian name a word with a capital looks like."""
+    word = bare(form).lower()
+    if not form.istitle() and not bare(form).istitle():
+        return None
+    if listed("patronymic").fullmatch(word) and not is_common(word):
+        return "middle"
+    ways = readings(word).values()
+    if any(way.role == "first" and given_name(way.nominative) for way in ways):
+        return "first"
+    return "last" if listed("surname").fullmatch(word) and not _is_no_name(form) else None
+
+
+def _opens(forms: Sequence[str], at: int, opening: set[int]) -> bool:
+    """Whether any word would have a capital here."""
+    while at not in opening and not is_word(forms[at - 1]) and forms[at - 1] not in _OPENS:
+        if forms[at - 1] == ",":
+            return False
+        at -= 1
+    return at in opening or forms[at - 1] in _OPENS
+
+
+def _is_plain(written: Sequence[str], forms: Sequence[str], run: Run, opening: set[int]) -> bool:
+    """Whether it is an ordinary word, with the capital of a sentence or one that was restored."""
+    first, stop, kind = run
+    word = bare(forms[first]).lower()
+    if stop - first == 1 and written[first].islower():
+        opened = next(at for at in range(first, -1, -1) if at in opening)
+        return any(map(str.istitle, written[opened:first])) and _is_also_a_word(word)
+    if (forms[first].isupper() and len(word) > 1) or not _opens(forms, first, opening):
+        return False
+    if stop - first > 1 and (kind == "ORG" or not all(map(str.islower, forms[first + 1 : stop]))):
+        return False
+    if (
+        first
+        and forms[first - 1] in _QUOTES
+        and forms[stop : stop + 1] == [_QUOTES[forms[first - 1]]]
+    ):
+        return False
+    if listed("cry").fullmatch(word):
+        return True
+    if _role(forms[first]) and kind == "PERSON":
+        return is_common(word) and times_used(word) > _RARE and share(word) < 0.1
+    if is_common(word):
+        return stop - first == 1 or first not in opening
+    guesses, spoken = parses(word), first > 0 and forms[first - 1] in _OPENS
+    return (
+        spoken
+        and bool(guesses)
+        and not _role(forms[first])
+        and all(parse.tag.POS != "NOUN" for parse in guesses)
+    )
+
+
+def _is_also_a_word(word: str) -> bool:
+    return any(parse.is_known for parse in parses(word)) and share(word) < 1
 
 
 def _apart(forms: Sequence[str], run: Run) -> Iterator[Run]:
     """A name in quotes without the words before it, and a person without their organisation."""
     first, stop, kind = run
+    if kind != "ORG" and stop - first > 1 and (trimmed := _without_words(forms, run)) != run:
+        yield trimmed
+        return
     for at in range(first + 1, stop):
         if forms[at] in _QUOTES and kind == "ORG":
             closed = forms[stop - 1] == _QUOTES[forms[at]] and at < stop - 1
@@ -47,6 +144,30 @@ def _apart(forms: Sequence[str], run: Run) -> Iterator[Run]:
             yield from ((first, at, kind), (at, stop, "PERSON"))
             return
     yield run
+
+
+def _without_words(forms: Sequence[str], run: Run) -> Run:
+    """A person without the ordinary words around them: "Ай да Соня", "Свидригайлов поил"."""
+    first, stop, kind = run
+    named = [at for at in range(first, stop) if _role(forms[at])]
+    if not named:
+        return run
+    before = forms[first : named[0]]
+    described = _role(forms[named[0]]) == "first" and all(
+        is_common(f) and not share(f) for f in before
+    )
+    if kind == "PERSON" and (described or all(map(_is_no_name, before))):
+        first = named[0]
+    after = forms[named[-1] + 1 : stop]
+    if all(form.islower() and (kind == "PERSON" or _is_no_name(form)) for form in after):
+        stop = named[-1] + 1
+    return first, stop, kind
+
+
+def _is_no_name(form: str) -> bool:
+    ways = parses(bare(form).lower())
+    known = bool(ways) and ways[0].is_known and not form.isupper()
+    return known and ways[0].tag.POS not in ("NOUN", "ADJF")
 
 
 def _checked(forms: Sequence[str], run: Run, opening: set[int], last: Run | None) -> str | None:
@@ -63,14 +184,17 @@ def _checked(forms: Sequence[str], run: Run, opening: set[int], last: Run | None
         return "ORG"
     if before == "(" and last and last[1] >= first - 2 and phrase.isascii():
         return last[2]
+    if kind == "PLACE" and not quoted and all(map(_role, forms[first:stop])):
+        placed = share(phrase, "Geox") > 0.3 or listed("before_place").fullmatch(before)
+        if not alone or not (placed or is_common(phrase)) or share(phrase, "Name") > 0.7:
+            return "PERSON"
     if (
         alone
-        and first in opening
-        and is_common(phrase)
-        and not share(phrase)
-        and not forms[first].isupper()
+        and kind == "PERSON"
+        and quoted
+        and forms[stop : stop + 1] == [_QUOTES[forms[first - 1]]]
     ):
-        return None
+        return kind if share(phrase) or _role(forms[first]) else "ORG"
     if alone and share(phrase, "Geox") == 1 and not quoted and kind == "PERSON":
         return "PLACE"
     return kind
@@ -92,21 +216,26 @@ def _listed_as(form: str) -> str | None:
         return None
     if _LATIN.fullmatch(form):
         return "latin"
-    return "PLACE" if share(form, "Geox") > 0.7 else "PERSON" if share(form, "Name") > 0.7 else None
+    if share(bare(form), "Geox") > 0.7:
+        return "PLACE"
+    return "PERSON" if share(form, "Name") > 0.7 or _role(form) else None
 
 
-def _known(forms: Sequence[str], opening: set[int]) -> Iterator[Run]:
+def _known(written: Sequence[str], forms: Sequence[str], opening: set[int]) -> Iterator[Run]:
     """Names that the dictionary knows, for where the recogniser saw none."""
     for first in where(_listed_as, forms):
         kind, stop = _listed_as(forms[first]), first + 1
+        if _is_plain(written, forms, (first, stop, ""), opening):
+            continue
         if kind == "PLACE":
             yield first, stop, kind
-        elif kind == "PERSON":
+        elif kind == "PERSON" and not (first and forms[first - 1] in _QUOTES):
             while (
                 stop < min(len(forms), first + 3) and stop not in opening and forms[stop].istitle()
             ):
                 stop += 1
-            if stop > first + 1:
+            adjective = any(parse.tag.POS == "ADJF" for parse in parses(forms[first].lower())[:1])
+            if stop > first + 1 or (_role(forms[first]) and not adjective):
                 yield first, stop, kind
         elif first and listed("descriptors").fullmatch(forms[first - 1].lower()):
             while stop < min(len(forms), first + 4) and _LATIN.fullmatch(forms[stop]):

@@ -9,12 +9,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from textmine.api import language_data
+from textmine.toolkit.people import given_name
 
 from .morphology import grammemes, parses, recased
 
 _CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 _GENDERS = ("masc", "femn")
 _WAYS = tuple(product(_CASES, _GENDERS))
+GENDERS = {"masc": "male", "femn": "female"}
+_GENDERED = re.compile(r".{3,}(?:(?P<male>[оеё]в|[сц]кий)|(?P<female>[оеё]ва|[сц]кая))")
+# In merit: what a listed given name gains, what makes a reading unlikely, and what parts two words.
+_LISTED, _UNLIKELY, _DISCORD = 1.5, 5.0, 1.2
 _ROLES = {"Name": "first", "Patr": "middle", "Surn": "last"}
 
 
@@ -26,8 +31,16 @@ class Reading(NamedTuple):
     role: str
 
 
-def person(forms: Sequence[str], tags: Sequence[str]) -> tuple[list[Reading], str]:
-    """The best reading of each word, and the gender."""
+class Person(NamedTuple):
+    """A whole name in one gender, and in the case that suits it best."""
+
+    merit: float
+    words: tuple[Reading, ...]
+    gender: str
+
+
+def people(forms: Sequence[str], tags: Sequence[str]) -> list[Person]:
+    """Who the words may name, the likeliest first."""
     words = [readings(form.lower()) for form in forms]
     tagged = [grammemes(tag) for form, tag in zip(forms, tags) if len(form) > 2]
 
@@ -36,11 +49,29 @@ def person(forms: Sequence[str], tags: Sequence[str]) -> tuple[list[Reading], st
         heard = sum(1.5 * (case in tag) + 0.7 * (gender in tag) for tag in tagged)
         return sum(word[way].merit for word in words) + heard / max(len(tagged), 1) ** 0.5
 
-    way = max(_WAYS, key=merit)
-    return [
-        word[way]._replace(nominative=recased(word[way].nominative, form))
-        for word, form in zip(words, forms)
-    ], way[1]
+    ranked = sorted(zip(map(merit, _WAYS), _WAYS), key=lambda pair: -pair[0])
+    found: dict[tuple[str, ...], Person] = {}
+    for score, way in ranked:
+        key = way[1], *(word[way].nominative for word in words)
+        if key not in found and score > ranked[0][0] - _UNLIKELY:
+            spelt = (
+                Reading(word[way].merit, recased(word[way].nominative, form), word[way].role)
+                for word, form in zip(words, forms)
+            )
+            found[key] = Person(score, tuple(spelt), way[1])
+    return [*found.values()]
+
+
+def person(forms: Sequence[str], tags: Sequence[str]) -> tuple[Sequence[Reading], str]:
+    """The best reading of each word, and the gender."""
+    return people(forms, tags)[0][1:]
+
+
+def disagree(a: str, b: str) -> bool:
+    """Whether two words have no case and gender in common, as in "сказал Аркадию Базаров"."""
+    first, second = readings(a.lower()), readings(b.lower())
+    apart = sum(max(way.merit for way in word.values()) for word in (first, second))
+    return apart - max(first[way].merit + second[way].merit for way in _WAYS) > _DISCORD
 
 
 @lru_cache(50_000)
@@ -70,7 +101,14 @@ def readings(word: str) -> dict[tuple[str, str], Reading]:
             if ending == "ый" and any(p.normal_form == stem + "ой" for p in parses(word)):
                 ending = "ой"  # The stress is on the ending, as in the adjective "лесной".
             role = "middle" if (stem + ending).endswith(("вич", "вна", "ична")) else "last"
-            offer(cases, genders, Reading(merit, stem + ending, role))
+            given, shown = given_name(stem + ending), _GENDERED.fullmatch(stem + ending)
+            sex = given.gender if given else shown and shown.lastgroup
+            fitting = [gender for gender in genders if sex in (None, GENDERS[gender])]
+            offer(
+                cases,
+                fitting,
+                Reading(merit + _LISTED * bool(given), stem + ending, "first" if given else role),
+            )
     for parse in parses(word) if declines else ():
         role = next((role for name, role in _ROLES.items() if name in parse.tag), "")
         if (

@@ -12,6 +12,7 @@ from .morphology import parses
 
 _PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
 _ENDING = re.compile("(?<=...)(?:[иыо]й|ого|ому|[ая]ми?|[оеиы][мй]|[ая]х|ая|ую|[аеиуыьюя])$")
+_PARTICLE = re.compile("(?<=[а-яё])(?:-(?:то|с|ка|тка|таки|де))+$")
 
 
 @cache
@@ -33,6 +34,12 @@ def share(form: str, mark: str = "") -> float:
 
 
 @memoize
+def bare(form: str) -> str:
+    """Without a particle: "Соня-то", "извините-с"."""
+    return _PARTICLE.sub("", form)
+
+
+@memoize
 def is_common(form: str) -> bool:
     return any(parse.is_known for parse in parses(form.lower())) and share(form) < 0.3
 
@@ -43,7 +50,7 @@ def is_distinct(form: str) -> bool:
 
 @memoize
 def stem(form: str) -> str:
-    return form if form.isupper() else _ENDING.sub("", form.lower().replace("ё", "е"))
+    return form if form.isupper() else _ENDING.sub("", bare(form).lower().replace("ё", "е"))
 
 
 def usual(form: str, previous: str) -> str:

@@ -65,32 +65,53 @@ class Speech:
 
 
 def is_person(index: Index, mentions: Mentions) -> bool:
-    if not len(mentions) or "PERSON" not in index.kinds:
+    """Whether they are of somebody who can speak, as an organisation too can."""
+    if not len(mentions) or not len(index.term_starts):
         return False
     return bool(np.mean(_whole_names(index, mentions)[2]) >= _PERSONAL)
 
 
 def _whole_names(index: Index, mentions: Mentions) -> tuple[Ints, Ints, Mask]:
-    """The starts and stops of the terms that hold the mentions, and which are people there."""
+    """The starts and stops of the terms that hold the mentions, and which can speak."""
     uses = (index.term_starts.searchsorted(mentions.stops - 1, "right") - 1).clip(0)
     starts, stops = index.term_starts[uses], index.term_starts[uses] + index.term_lengths[uses]
-    personal = (stops >= mentions.stops) & (index.term_kinds[uses] == index.kinds.index("PERSON"))
+    speaking = np.array([kind in ("PERSON", "ORG") for kind in index.kinds], bool)
+    personal = (stops >= mentions.stops) & speaking[index.term_kinds[uses]]
     starts = np.where(personal, np.minimum(starts, mentions.starts), mentions.starts)
     return starts, np.where(personal, stops, mentions.stops), personal
+
+
+def _with_references(built: Snapshot, lang: str, starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """These runs of tokens in order, with each "he", "she" or "the company" that stands for one."""
+    index, network = built.index(lang), built.network(lang)
+    if not network:
+        return starts, stops
+    references, names = network.references()
+    ours = index.documents_at(starts).astype(np.int64) << 32 | index.offsets(starts, stops)[1]
+    references = references[np.isin(names[:, 0].astype(np.int64) << 32 | names[:, 2], ours)]
+    found = [starts[:0]]
+    references = references[evenly(np.arange(len(references)), _MOST_MENTIONS)]
+    for row in np.unique(references[:, 0]).tolist():
+        tokens = np.arange(*index.document_bounds[row : row + 2])
+        offsets, _ = index.offsets(tokens, tokens + 1)
+        found.append(tokens[offsets.searchsorted(references[references[:, 0] == row, 1])])
+    added = np.concatenate(found)
+    order = np.argsort(every := np.r_[starts, added], kind="stable")
+    return every[order], np.r_[stops, added + 1][order]
 
 
 def speeches(built: Snapshot, lang: str, mentions: Mentions) -> Iterator[Speech]:
     """The speech of those mentions that are a speaker's, in the documents' order."""
     index, words, found = built.index(lang), words_for(lang), {}
-    tokens, places = Tokens(index), evenly(np.arange(len(mentions)), _MOST_MENTIONS)
-    starts, stops, _ = _whole_names(index, mentions)
-    numbers = index.sentences_at(mentions.starts[places])
+    starts, stops = _with_references(built, lang, *_whole_names(index, mentions)[:2])
+    tokens, places = Tokens(index), evenly(np.arange(len(starts)), _MOST_MENTIONS)
+    numbers, documents = index.sentences_at(starts[places]), index.documents_at(starts)
     for place, number in zip(places.tolist(), numbers.tolist()) if words else ():
         first, stop = index.sentence_bounds[number : number + 2].tolist()
         sentence = Sentence([tokens[type] for type in index.types[first:stop].tolist()], words)
         start, end = int(starts[place]) - first, int(stops[place]) - first
         if start >= 0 and end <= stop - first and (clause := sentence.clause(start, end)):
-            found[number, clause.name] = int(mentions.documents[place]), number, sentence, clause
+            found[number, clause.name] = int(documents[place]), number, sentence, clause
     rows = sorted({row for row, *_ in found.values()})
     texts = dict(zip(rows, built.corpus(lang, rows).texts()))
     for row, number, sentence, clause in found.values():

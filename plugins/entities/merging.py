@@ -1,0 +1,280 @@
+"""Which of a document's mentions are of one person, by their names and by their use."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+
+from textmine.api import Document, Language, Span
+from textmine.toolkit.people import given_name
+
+from .grammar import Grammar, grammar
+from .persons import Bearer, Person, Register, formal_names, parsed, title_of
+
+# In characters: a mention this far back is still in mind, and one this far off is in the scene.
+_RECENT, _SCENE = 1500, 2500
+# This share of a short name's mentions, or of its bearer's, have to be in a scene with the other.
+_NEAR = 0.25
+# Somebody is frequent from so many mentions on, and a main character from so many.
+_FREQUENT, _MAIN = 10, 40
+# So many times more mentions outweigh the others.
+_DOMINANT = 4
+# Names that are in one clause so often, and in this share of the rarer one's uses, are two people.
+_TOGETHER, _TOGETHER_SHARE = 3, 0.03
+_CLAUSE_END = re.compile(r"""[.!?;:"“”«»—–]|--| - |,['’]""")
+_CLAUSE = 80
+_WOMEN = ("mrs", "miss", "lady")
+
+
+def name_people(document: Document, spans: Sequence[Span], language: Language) -> None:
+    """Give each mention the `name` and the `gender` of its person."""
+    written = [language.script(_in_order(span)) for span in spans]
+    cast = _Cast(document, spans, written, grammar(language.code, language.script))
+    for bearer, rows in cast.mentions.items():
+        name = cast.name(bearer)
+        told = (spans[row].gender for row in rows)
+        gender = bearer.person.gender or next(filter(None, told), None)
+        for row in rows:
+            spans[row].name, spans[row].gender = name, gender
+
+
+def _in_order(span: Span) -> str:
+    """A person's name with the surname last."""
+    last = span.value and span.value.get("last")
+    if last and span.normal.startswith(f"{last} ") and "first" in span.value:
+        return f"{span.normal.removeprefix(last).strip()} {last}"
+    return span.normal
+
+
+class _Cast:
+    """The fullest names make people, whom the shorter ones then join where the evidence allows."""
+
+    def __init__(
+        self, document: Document, spans: Sequence[Span], written: Sequence[str], rules: Grammar
+    ) -> None:
+        self._document, self._spans, self._written = document, spans, written
+        self._starts = [span.start for span in spans]
+        self._register, self._rules = Register(), rules
+        self.mentions: dict[Bearer, list[int]] = defaultdict(list)
+        lang = document.lang
+        self._names = [
+            parsed(lang, text, span.title, span.gender if " " in text else None)
+            for text, span in zip(written, spans)
+        ]
+        self._read_single_words()
+        uses: dict[tuple[Person, str | None], list[int]] = defaultdict(list)
+        for row, (name, span) in enumerate(zip(self._names, spans)):
+            is_office = span.title and not name.first and not title_of(lang, span.title)
+            uses[name, span.title if is_office else None].append(row)
+        for (name, office), rows in sorted(
+            uses.items(), key=lambda use: _turn(use[0][0], use[0][1], use[1])
+        ):
+            self._place(name, office, rows)
+        if len(self.mentions) > 1:
+            self._join_by_given_names()
+
+    def _read_single_words(self) -> None:
+        """The text's full names show whether Hareton and Howard are given names or surnames."""
+        names = set(self._names)
+        firsts = {name.first for name in names if name.is_full}
+        lasts = {n.last for n, span in zip(self._names, self._spans) if n.first or span.title}
+        for row, name in enumerate(self._names):
+            if name.is_full:
+                continue
+            title = self._spans[row].title
+            known = title_of(self._document.lang, title)
+            may_be_given = not title or (known and known.given)
+            if name.last in firsts and name.last not in lasts and may_be_given:
+                self._names[row] = name._replace(first=name.last, last="")
+            elif name.first and name.first in lasts and name.first not in firsts and not title:
+                self._names[row] = Person(last=name.first)
+
+    def _place(self, name: Person, office: str | None, rows: list[int]) -> None:
+        fitting = [b for b in self._register.fitting(name) if self._may_be(b, name, office, rows)]
+        if len(fitting) > 1:
+            fitting = self._likeliest(fitting, name)
+        if len(fitting) > 1:
+            support = {bearer: self._support(bearer, name) for bearer in fitting}
+            fitting.sort(key=lambda bearer: -support[bearer])
+            sizes = [support[bearer] for bearer in fitting]
+            usual = fitting[:1] * (sizes[0] >= _DOMINANT * sum(sizes[1:]))
+            # A name that is used far more than its bearers' is somebody's own, and stays whole.
+            if not name.is_full and len(rows) < max(_FREQUENT, _DOMINANT * sum(sizes)):
+                rows = self._by_context(fitting, rows)
+            fitting = usual
+        if rows:
+            self._give(self._register.add(name, fitting[0] if fitting else None), rows)
+
+    def _support(self, bearer: Bearer, name: Person) -> int:
+        """How many of somebody's mentions have a name's part: a given name, or else the surname."""
+        names = map(self._names.__getitem__, self.mentions[bearer])
+        return sum(bool(each.first if name.first else each.last or each.middle) for each in names)
+
+    def _join_by_given_names(self) -> None:
+        """Now that all their mentions are known, Маша Миронова may join Марья Ивановна."""
+        for bearer in sorted(self.mentions, key=lambda bearer: len(self.mentions[bearer])):
+            other = self._partner(bearer)
+            if other and (not bearer.person.is_full or self._partner(other) is bearer):
+                self._give(self._register.add(bearer.person, other), self.mentions.pop(bearer))
+
+    def _partner(self, bearer: Bearer) -> Bearer | None:
+        """The only one, or by far the commonest, who has somebody's given name and may be them."""
+        person, rows = bearer.person, self.mentions[bearer]
+        if len(person.first) < 2:
+            return None
+        sizes = {
+            other: len(self.mentions[other])
+            for other in self._register.fitting(person._replace(last=""))
+            if other is not bearer and other in self.mentions and other.fits(person)
+            if not (person.last and other.person.last)
+        }
+        best = max(sizes, key=sizes.__getitem__, default=None)
+        if not best or sizes.pop(best) < _DOMINANT * sum(sizes.values()):
+            return None
+        return (
+            best if self._may_be(best, Person(person.first, rank=person.rank), None, rows) else None
+        )
+
+    def _give(self, bearer: Bearer, rows: list[int]) -> None:
+        self.mentions[bearer] += rows
+        self.mentions[bearer].sort()
+
+    def _may_be(self, bearer: Bearer, name: Person, office: str | None, rows: list[int]) -> bool:
+        own, person = self.mentions[bearer], bearer.person
+        if name.is_full:
+            return bool(name.last or person.middle or not person.last)
+        if min(len(own), len(rows)) >= _FREQUENT and self._together(own, rows, name):
+            return False
+        if name.first:
+            kept = sum(self._has_kept_title(row) for row in own)
+            formal = not name.rank and len(own) > 2 and 2 * kept > len(own)
+            if self._rules.has("coarse", name.first) and len(rows) >= _FREQUENT:
+                formal = all(each.first in formal_names(each.first) for each in bearer.names)
+            return not formal and self._near(own, rows)
+        if not name.gender and not person.first and person.rank in _WOMEN:
+            # "Colonel Forster" is not "Mrs Forster", though "Thatcher" may be "Mrs Thatcher".
+            return not self._spans[rows[0]].title and len(rows) < _FREQUENT
+        if office:
+            return len(own) > 2 or self._near(own, rows) or self._holds(own, office)
+        if name.rank in (None, "miss") or person.rank or len(rows) < _FREQUENT:
+            return True
+        # "Mrs Bennet" is not the Jane Bennet who is called Jane, nor "Mr Gradgrind" his son Tom.
+        familiar = sum(not self._names[row].last for row in own)
+        if name.gender == "female":
+            return not familiar and len(own) > 2
+        return min(familiar, len(rows)) < _MAIN
+
+    def _has_kept_title(self, row: int) -> bool:
+        title = title_of(self._document.lang, self._spans[row].title)
+        return bool(title and title.kept)
+
+    def _holds(self, rows: Sequence[int], office: str) -> bool:
+        return any(self._spans[row].title == office for row in rows)
+
+    def _likeliest(self, fitting: list[Bearer], name: Person) -> list[Bearer]:
+        """Those who have the very title or given name. A bare surname is no Mrs's or Miss's."""
+        tests: list[Callable[[Bearer], object]] = [
+            lambda bearer: name.rank and bearer.person.rank == name.rank,
+            lambda bearer: name.first and any(each.first == name.first for each in bearer.names),
+            lambda bearer: not (name.first or name.gender) and bearer.person.rank not in _WOMEN,
+        ]
+        for test in tests:
+            fitting = [*filter(test, fitting)] or fitting
+        return fitting
+
+    def _by_context(self, fitting: list[Bearer], rows: list[int]) -> list[int]:
+        """Give each mention to the only bearer who is in mind. The others are returned."""
+        given: dict[Bearer, list[int]] = defaultdict(list)
+        left = []
+        for row in rows:
+            last = {
+                bearer: max([own[at - 1], *given[bearer][-1:]])
+                for bearer in fitting
+                if (at := bisect_left(own := self.mentions[bearer], row))
+            }
+            recent = [b for b in last if self._starts[row] - self._starts[last[b]] < _RECENT]
+            if len(met := recent if len(last) > 1 else [*last]) == 1:
+                given[met[0]].append(row)
+            else:
+                left.append(row)
+        for bearer, own in given.items():
+            self._give(bearer, own)
+        return left
+
+    def _near(self, some: Sequence[int], others: Sequence[int]) -> bool:
+        """Whether the rarer of two names is used in the scenes of the other."""
+        few, many = sorted((some, others), key=len)
+        near, starts = 0, self._starts
+        for row in few:
+            at = bisect_left(many, row)
+            near += any(
+                abs(starts[n] - starts[row]) < _SCENE for n in many[max(at - 1, 0) : at + 1]
+            )
+        return near >= _NEAR * len(few)
+
+    def _together(self, own: Sequence[int], rows: Sequence[int], name: Person) -> bool:
+        """Whether the name often stands in a clause with one of somebody's other names."""
+        times, text = 0, self._document.text
+        for row in rows:
+            at = bisect_left(own, row)
+            for other in own[max(at - 1, 0) : at + 1]:
+                start, end = self._spans[min(row, other)].end, self._starts[max(row, other)]
+                end -= len(self._spans[max(row, other)].title or "") + 1
+                apart = end - start > _CLAUSE or _CLAUSE_END.search(text, start, end)
+                if not apart and name.word not in self._names[other]:
+                    times += 1
+                    break
+        return times >= max(_TOGETHER, _TOGETHER_SHARE * min(len(own), len(rows)))
+
+    def name(self, bearer: Bearer) -> str:
+        """The fullest name that the text really uses: not one that it has once, in passing."""
+        rows = self.mentions[bearer]
+        if len(rows) == 1 and not self._spans[rows[0]].title:
+            return self._written[rows[0]]
+        counts = Counter(self._written[row] for row in rows)
+        example = {self._written[row]: row for row in reversed(rows)}
+
+        def fullness(text: str) -> tuple[int, int]:
+            name = self._names[example[text]]
+            introduces = example[text] == rows[0] and bool(
+                given_name(name.first) or len(rows) < _MAIN
+            )
+            if counts[text] == 1 and len(rows) >= _FREQUENT and not introduces:
+                return -1, 0
+            spelt = len(name.first) > 1 and name.is_full
+            return 2 * spelt + bool(name.is_full and name.last), counts[text]
+
+        usual = self._names[example[counts.most_common(1)[0][0]]]
+        # One who is mostly "Базаров" does not go by "Евгений Васильич".
+        fitting = (t for t in counts if not usual.last or self._names[example[t]].last)
+        text = max(fitting, key=fullness)
+        name = self._names[example[text]]
+        worn = Counter(self._spans[row].title for row in rows if self._written[row] == text)
+        title, times = worn.most_common(1)[0]
+        known = title_of(self._document.lang, title)
+        if name.is_full:
+            # "Mrs John Dashwood"
+            own = given_name(name.first)
+            wife = known and own and own.gender and known.gender not in (None, own.gender)
+            titled = wife or (known and known.kept)
+        else:
+            shared = len(self._register.fitting(name._replace(gender=None, rank=None))) > 1
+            titled = known and (shared or known.kept or known.gender == "female" or times > 2)
+            titled = titled and (text.isascii() or shared)
+        return f"{title} {text}" if titled else text
+
+
+def _turn(name: Person, office: str | None, rows: Sequence[int]) -> tuple[int, ...]:
+    """Fuller names come first, given names before surnames, and then the commoner."""
+    titled = bool(name.rank or (name.gender and not name.first))
+    words = bool(name.first) + len(name.middle) + bool(name.last)
+    initial = len(name.first) == 1
+    return (
+        not (name.first and name.last),
+        initial,
+        -words,
+        not name.first,
+        not titled,
+        bool(office),
+        -len(rows),
+    )

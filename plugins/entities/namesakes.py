@@ -1,0 +1,183 @@
+"""Which people of different documents are one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from textmine.toolkit.people import given_name
+
+from .persons import Bearer, Person, Register, has_father, parsed, title_of
+
+# With so many mentions in a document, a bare given name, or any other, is somebody of its own.
+_OWN_GIVEN, _OWN = 3, 15
+# Beside a person with so many mentions, a common given name is no evidence of the same company.
+_HERO = 50
+# A document's company is its most mentioned people, and one in so many documents is well known.
+_COMPANY, _KNOWN = 5, 3
+_DOMINANT = 4
+
+
+class Figure(NamedTuple):
+    """A person in one document, with the `usual` form of their name there and their usual title."""
+
+    document: int
+    name: str
+    usual: str
+    title: str | None
+    gender: str | None
+    mentions: int
+
+
+class Identity(NamedTuple):
+    """`key` tells namesakes apart. One that is `local` belongs to its documents alone."""
+
+    name: str
+    key: Hashable
+    local: bool
+
+
+def identities(figures: Sequence[Figure], lang: str) -> list[Identity]:
+    """Who each figure is. They are in the order of their documents.
+
+    Full names that fit are one person's. A shorter name joins one whose documents have the same
+    company, and a surname also its only or usual bearer.
+    """
+    names = [parsed(lang, f.name, f.title, f.gender if " " in f.name else None) for f in figures]
+    bearers = _Bearers(figures, names, lang)
+    passing = Counter(name.word for name, f in zip(names, figures) if not _is_own(name, f))
+    own = [
+        _is_own(name, f) and ((not name.middle and not name.last) or passing[name.word] < _KNOWN)
+        for name, f in zip(names, figures)
+    ]
+    unsure = [not name.is_full or is_own for name, is_own in zip(names, own)]
+    keys: list[Hashable] = [bearers.of.get(name) for name in names]
+    for circle in _circles(figures, unsure):
+        known = {keys[at]: None for at in circle if not unsure[at]}
+        local = any(own[at] for at in circle)
+        for at in (at for at in circle if unsure[at]):
+            name = names[at]
+            fitting = [b for b in known if isinstance(b, Bearer) and bearers.may_be(b, at)]
+            bearer = fitting[0] if len(fitting) == 1 else bearers.usual(at, local)
+            married = name.gender == "female" and name.rank
+            keys[at] = bearer or (circle[0] if local else (name.first, name.word, married or None))
+    called: dict[Hashable, Counter[str]] = defaultdict(Counter)
+    for figure, name, key in zip(figures, names, keys):
+        if name.is_full or not isinstance(key, Bearer):
+            called[key][figure.name] += figure.mentions * (1 if len(name.first) == 1 else 100)
+    found = {
+        key: Identity(max(tally, key=tally.__getitem__), key, isinstance(key, int))
+        for key, tally in called.items()
+    }
+    return [found[key] for key in keys]
+
+
+def _is_own(name: Person, figure: Figure) -> bool:
+    """Whether a document says so much of a short name that it is not merely another's."""
+    if name.is_full and (name.last or not has_father(name)):
+        return False
+    return figure.mentions >= (_OWN if name.middle or name.last else _OWN_GIVEN)
+
+
+class _Bearers:
+    """The people who have a full name somewhere in the corpus."""
+
+    def __init__(self, figures: Sequence[Figure], names: Sequence[Person], lang: str) -> None:
+        self._figures, self._names, self._lang = figures, names, lang
+        self._register = Register()
+        self.of: dict[Person, Bearer] = {}
+        self._documents: dict[Bearer, set[int]] = defaultdict(set)
+        self._titles: dict[Bearer, set[str | None]] = defaultdict(set)
+        self._fitting: dict[Person, list[Bearer]] = {}
+        full = [at for at, name in enumerate(names) if name.is_full]
+        full = [at for at in full if not _is_own(names[at], figures[at])]
+        counts = Counter(names[at] for at in full)
+        for name in sorted(
+            counts, key=lambda n: (self._is_odd(n, counts), *_fullness(n), -counts[n])
+        ):
+            short = _without_first(name) if self._is_odd(name, counts) else name
+            fitting = [b for b in self._register.fitting(short) if short.last or b.person.middle]
+            self.of[name] = self._register.add(short, fitting[0] if len(fitting) == 1 else None)
+        for at in full:
+            self._documents[self.of[names[at]]].add(figures[at].document)
+            self._titles[self.of[names[at]]].add(figures[at].title)
+
+    @staticmethod
+    def _is_odd(name: Person, counts: Counter[Person]) -> bool:
+        """Whether it is a common name after a stray word, as "Thanks Barack Obama" is."""
+        if not (name.middle and name.last) or given_name(name.first) or len(name.first) == 1:
+            return False
+        return counts[_without_first(name)] >= _DOMINANT * counts[name]
+
+    def may_be(self, bearer: Bearer, at: int) -> bool:
+        """Those whom a document has kept apart stay so."""
+        figure, name = self._figures[at], self._names[at]
+        return figure.document not in self._documents[bearer] and bearer.fits(name)
+
+    def usual(self, at: int, local: bool) -> Bearer | None:
+        """The only bearer of a surname, or the one that nearly all documents mean."""
+        figure, name = self._figures[at], self._names[at]
+        if name.is_full:
+            return None
+        # "Howard" is a surname only beside a well-known man of that name.
+        surname = name if name.last else Person(last=name.first, gender=None)
+        if surname not in self._fitting:
+            found = self._register.fitting(surname)
+            self._fitting[surname] = sorted(found, key=lambda b: -len(self._documents[b]))
+        fitting = self._fitting[surname]
+        if any(figure.document in self._documents[bearer] for bearer in fitting):
+            return None
+        if figure.title and not title_of(self._lang, figure.title):
+            # Somebody who is often named, and never as "Vice President", holds no such office.
+            fitting = [b for b in fitting if figure.title in self._titles[b]] or [
+                b
+                for b in fitting
+                if len(self._documents[b]) < _KNOWN
+                or (
+                    self._titles[b] != {None}
+                    and not any(title_of(self._lang, title) for title in self._titles[b])
+                )
+            ]
+        most, *others = [len(self._documents[bearer]) for bearer in fitting] or [0]
+        least = max(_DOMINANT * sum(others), _KNOWN if local or not name.last else 1)
+        return (
+            fitting[0] if most >= least and len(fitting[0].person.first) > (not name.last) else None
+        )
+
+
+def _fullness(name: Person) -> tuple[bool, bool, int]:
+    return not name.last, len(name.first) == 1, -len(name.middle)
+
+
+def _without_first(name: Person) -> Person:
+    first, *middle = name.middle
+    listed = given_name(first)
+    return name._replace(
+        first=first, middle=tuple(middle), gender=listed.gender if listed else None
+    )
+
+
+def _circles(figures: Sequence[Figure], unsure: Sequence[bool]) -> Iterator[list[int]]:
+    """The groups of figures who are called alike and have the same company, as chapters do."""
+    wanted = {figure.usual for figure, doubtful in zip(figures, unsure) if doubtful}
+    parent = {at: at for at, figure in enumerate(figures) if figure.usual in wanted}
+
+    def root(at: int) -> int:
+        while parent[at] != at:
+            parent[at] = parent[parent[at]]
+            at = parent[at]
+        return at
+
+    first: dict[tuple[str, str], int] = {}
+    for _, group in groupby(range(len(figures)), lambda at: figures[at].document):
+        cast = sorted(group, key=lambda at: -figures[at].mentions)
+        company = [figures[at].usual for at in cast[:_COMPANY]]
+        for at in (at for at in cast if at in parent):
+            usual, hero = figures[at].usual, figures[at].mentions >= _HERO
+            for other in company:
+                if other != usual and not (hero and given_name(other)):
+                    parent[root(at)] = root(first.setdefault((usual, other), at))
+    circles: dict[int, list[int]] = defaultdict(list)
+    for at in parent:
+        circles[root(at)].append(at)
+    return iter(circles.values())

@@ -1,0 +1,183 @@
+"""A person's name as its parts, and which names can be one person's."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from textmine.toolkit.aliases import PARTICLES, SUFFIXES
+from textmine.toolkit.people import given_name
+from textmine.toolkit.spelling import fold
+
+from .grammar import tables
+
+_WORD = re.compile(r"[\w'-]+")
+_PATRONYMIC = re.compile(r"(\w{2,}?)ь?(?:(?:[ое]в)?ич|ыч|[ое]вна|(?:ин)?и[чш]на)")
+# A name is compared with no more than this many people who share a word of it.
+_NAMESAKES = 100
+
+
+class Title(NamedTuple):
+    """The fields are explained in en.toml. Any other title is an office, such as "President"."""
+
+    gender: str | None = None
+    rank: str | None = None
+    given: bool = False
+    kept: bool = False
+
+
+@cache
+def titles(lang: str) -> dict[str, Title]:
+    return {word: Title(**facts) for word, facts in tables(lang).get("titles", {}).items()}
+
+
+def title_of(lang: str, word: str | None) -> Title | None:
+    return titles(lang).get(word.lower().rstrip(".")) if word else None
+
+
+class Person(NamedTuple):
+    """Folded words. One word by itself is `last`, unless it is known to be a given name."""
+
+    first: str = ""
+    middle: tuple[str, ...] = ()
+    last: str = ""
+    suffix: str = ""
+    gender: str | None = None
+    rank: str | None = None
+
+    @property
+    def is_full(self) -> bool:
+        return bool(self.first and (self.last or self.middle))
+
+    @property
+    def word(self) -> str:
+        """The one that it is likeliest to be shortened to."""
+        return self.last or (self.middle or (self.first,))[-1]
+
+
+@lru_cache(100_000)
+def parsed(lang: str, name: str, title: str | None = None, gender: str | None = None) -> Person:
+    """A name with the surname last, and perhaps with its title before it."""
+    words = _WORD.findall(fold(name)) or [name]
+    if len(words) > 1 and title_of(lang, words[0]):
+        title = words.pop(0)
+    known = title_of(lang, title)
+    suffix = words.pop() if len(words) > 1 and words[-1] in SUFFIXES else ""
+    *given, last = words
+    given = [word for at, word in enumerate(given) if word not in PARTICLES or _is_given(given, at)]
+    if len(words) == 1 and given_name(last) and (not title or (known and known.given)):
+        given, last = [last], ""
+    elif len(given) == 1 and len(given[0]) > 1 and _PATRONYMIC.fullmatch(last):
+        given, last = [*given, last], ""
+    listed = given_name(given[0]) if given else None
+    gender = (known.gender if known else None) or (listed.gender if listed else gender)
+    first, *middle = given or [""]
+    return Person(first, tuple(middle), last, suffix, gender, known.rank if known else None)
+
+
+def _is_given(given: list[str], at: int) -> bool:
+    """Бен Аффлек and Al Gore are not "bin Laden"."""
+    return not at and given[0] in ("бен", "al", "ван")
+
+
+def has_father(person: Person) -> bool:
+    """Whether what follows the given name is a patronymic, and no surname such as Джокович."""
+    stem = _father(person.word)
+    return stem != person.word and any(given_name(stem + end) for end in ("", "й", "ий", "а", "я"))
+
+
+def _father(word: str) -> str:
+    """Романович and Романыч are alike."""
+    found = _PATRONYMIC.fullmatch(word)
+    return found[1] if found else word
+
+
+def formal_names(first: str) -> frozenset[str]:
+    """What a given name is, or is short for."""
+    known = given_name(first)
+    return known.formal if known else frozenset([first])
+
+
+def _alike(a: str, b: str) -> bool:
+    """Whether two given names or patronymics can be one, as an initial or a short form is."""
+    if len(a) == 1 or len(b) == 1:
+        return a[0] == b[0]
+    return _father(a) == _father(b) or not formal_names(a).isdisjoint(formal_names(b))
+
+
+@dataclass(eq=False)
+class Bearer:
+    """Somebody, with all that their `names` say of them in `person`."""
+
+    person: Person
+    names: list[Person] = field(default_factory=list)
+
+    def fits(self, name: Person) -> bool:
+        own = self.person
+        pairs = (own.gender, name.gender), (own.rank, name.rank), (own.last, name.last)
+        by_father = not name.first and _father(name.last) in map(_father, own.middle)
+        if any(a and b and a != b for a, b in pairs[: 2 if by_father else 3]):
+            return False
+        if own.suffix != name.suffix and (name.suffix or (name.is_full and own.is_full)):
+            return False
+        given = zip((own.first, *own.middle), (name.first, *name.middle))
+        return all(_alike(a, b) for a, b in given if a and b)
+
+
+class Register:
+    """People by the words of their names."""
+
+    def __init__(self) -> None:
+        self.bearers: list[Bearer] = []
+        self._by_word: dict[tuple[str, str], dict[Bearer, None]] = defaultdict(dict)
+
+    def add(self, name: Person, bearer: Bearer | None = None) -> Bearer:
+        """Give somebody one more name, or make a new person of it."""
+        if bearer is None:
+            self.bearers.append(bearer := Bearer(name))
+        else:
+            own = bearer.person
+            first = own.first if len(own.first) > 1 else name.first or own.first
+            last = own.last or name.last * (name.is_full or not own.middle)
+            bearer.person = Person(
+                first,
+                own.middle or name.middle,
+                last,
+                own.suffix,
+                own.gender or name.gender,
+                own.rank or name.rank,
+            )
+        bearer.names.append(name)
+        for key in _keys(name):
+            if len(self._by_word[key]) < _NAMESAKES:
+                self._by_word[key][bearer] = None
+        return bearer
+
+    def fitting(self, name: Person) -> list[Bearer]:
+        """Those who may go by a name."""
+        if name.first and name.last:
+            keys = [(name.last, initial) for initial in _initials(name.first)]
+        elif name.first:
+            keys = [("", formal) for formal in sorted(formal_names(name.first))]
+        else:
+            keys = [(name.last, ""), (_father(name.last), name.last[-1])]
+        found = {bearer: None for key in keys for bearer in self._by_word.get(key, ())}
+        return [bearer for bearer in found if bearer.fits(name)]
+
+
+def _initials(first: str) -> list[str]:
+    return sorted({word[0] for word in (first, *formal_names(first))})
+
+
+def _keys(name: Person) -> Iterator[tuple[str, str]]:
+    if name.last:
+        yield name.last, ""
+        yield from (
+            (name.last, initial) for initial in (_initials(name.first) if name.first else ())
+        )
+    elif name.middle:
+        yield _father(name.word), name.word[-1]
+    if len(name.first) > 1:
+        yield from (("", formal) for formal in formal_names(name.first))

@@ -1,0 +1,25 @@
+"""Where in a text somebody speaks, in quotation marks or after a dash."""
+
+import re
+from collections.abc import Iterator
+
+_DASH = r"(?:[—–―]|--?)"
+_SPOKEN = re.compile(
+    r"""(?<![\w.,!?])"(?=\S)[^"]{1,2000}"|“[^“”]{1,2000}”|«(?:[^«»]|«[^«»]{1,80}»){1,2000}»"""
+    r"""|(?<![\w.,!?])['‘](?=[A-Za-z])(?:[^'‘’\n]|(?<=\w)['’]|\n(?!['‘\n])){1,2000}(?<=\W)['’]"""
+    rf"""|(?m:^[^\S\n]*{_DASH}\s.*)"""
+)
+_BREAK = re.compile(rf"(?<=[,.!?…:])\s{_DASH}\s")
+# Anything shorter with no mark at its end is a name or a turn of phrase.
+_FEWEST_WORDS = 5
+
+
+def speeches(text: str) -> Iterator[tuple[int, int]]:
+    """The stretches of direct speech, without the narrator's words between their dashes."""
+    for found in _SPOKEN.finditer(text):
+        said = found.group()
+        if said.count(" ") < _FEWEST_WORDS - 1 and said[-2].isalnum() and said[-1] in '"”»':
+            continue
+        breaks = [mark.start() for mark in _BREAK.finditer(text, *found.span())]
+        edges = [found.start(), *(breaks if not said.isascii() else ()), found.end()]
+        yield from zip(edges[::2], edges[1::2])
