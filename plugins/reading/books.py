@@ -51,7 +51,7 @@ def epub(file: File) -> Iterator[Record]:
         markup = replace(file, stream=io.BytesIO(package.read(package.part(name)))).whole()
         _add_page(chapters, markup, contents.get(name, {}), shared, by_headings=not contents)
     fields = package.properties(root, title="title", author="creator", date="date")
-    yield from _records(chapters, fields)
+    yield from _records(file, chapters, fields)
 
 
 def _contents(package: Package, name: str) -> dict[str, dict[str, str]]:
@@ -125,7 +125,7 @@ def fb2(file: File) -> Iterator[Record]:
         if starts is not None:
             chapters.append((" ".join(" ".join(texts).split()), []))
         chapters[-1][1].extend(texts)
-    yield from _records(chapters, _described(markup))
+    yield from _records(file, chapters, _described(markup))
 
 
 def _described(markup: str) -> dict[str, Any]:
@@ -144,7 +144,7 @@ def _described(markup: str) -> dict[str, Any]:
     return carried({"title": info.findtext("book-title"), "author": authors, "date": dates})
 
 
-def _records(chapters: list[Chapter], fields: dict[str, Any]) -> Iterator[Record]:
+def _records(file: File, chapters: list[Chapter], fields: dict[str, Any]) -> Iterator[Record]:
     """A heading with nothing under it, such as a part's, opens the chapter after it."""
     joined: list[Chapter] = []
     waiting: list[str] = []
@@ -153,7 +153,7 @@ def _records(chapters: list[Chapter], fields: dict[str, Any]) -> Iterator[Record
         if " ".join(" ".join(paragraphs).split()).casefold() not in title.casefold():
             joined.append((title, waiting))
             waiting = []
-    if len(joined) < 2:
+    if len(joined) < 2 or file.source.split == "none":
         yield Record("\n\n".join(text for _, texts in chapters for text in texts), fields=fields)
         return
     joined[-1][1].extend(waiting)

@@ -23,7 +23,7 @@ def documents_of(
             _tell(found, reading, "messages that an earlier file also holds are read once")
             return []
         reading.messages.add(key)
-    if not unit:
+    if not unit or unit == "none":
         return [item]
     if unit == "chapters" and "chapter" in record.fields:
         return [item]

@@ -34,6 +34,6 @@ class Remembered:
             splits = {s for f in folders if Path(file).is_relative_to(f) for s in self._splits[f]}
             options = {"split": splits.pop()} if len(splits) == 1 else {}
         options = {name: value for name, value in options.items() if getattr(given, name) is None}
-        if given.split == "none" or (given.lines and options):
+        if given.lines and options:
             options["split"] = None
         return replace(given, **options) if options else given

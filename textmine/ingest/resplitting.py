@@ -74,7 +74,9 @@ def _parent(entry: Entry) -> str:
 def _cut(entry: Entry) -> str | None:
     """The unit that its text was split into, unless it is all of that text."""
     whole = entry.given or entry.fields.get(PARENT) == _first_id(entry)
-    return None if whole else _unit(entry.reading)
+    # A book's reader cuts it into chapters unasked.
+    unit = _unit(entry.reading) or ("chapters" if "chapter_number" in entry.fields else "none")
+    return None if whole or unit == "none" else unit
 
 
 def _first_id(entry: Entry) -> str:
