@@ -85,19 +85,24 @@ def corrections(
     language: Language, base: Vectors, valences: dict[str, float], tokens: Tokens, classes: Matrix
 ) -> dict[str, tuple[float, float]]:
     """The valences as the examples correct them. Words with like vectors are corrected alike."""
-    content = (word for word in valences if word not in language.stop_words)
+    content = (word for word in valences if len(word) > 2 and word not in language.stop_words)
     prior = {word: (valences[word], float(when_negated(valences[word]))) for word in content}
     lexicon = SentimentLexicon(language.code, prior)
     (cues,) = Scorer(tokens, language, lexicon)
     size, words = len(lexicon.entries), common_words(base)
     cells = cues.documents, 2 * cues.entries + cues.negated
     design = sparse.csr_array((cues.factors * cues.shares, cells), (len(classes), 2 * size))
+    start, edge = design @ lexicon.weights.ravel(), SHIFTS["scale"] * np.arctanh(Tone.NEUTRAL)
+    # Function words, and entries that are listed as having no tone, stay as they are.
+    free = np.array(
+        [lexicon.listed.get(e) != 0 and e not in language.stop_words for e in lexicon.entries]
+    )
+    design = design @ sparse.diags_array(free.repeat(2) * 1.0)
     vectors = base.vectors[[words.get(entry, 0) for entry in lexicon.entries]].astype(float)
-    vectors[[entry not in words for entry in lexicon.entries]] = 0
+    vectors *= (free & [entry in words for entry in lexicon.entries])[:, None]
     # What a corrected text's sum is a linear function of: one number for each example.
     plain = design[:, ::2] @ vectors
     gram = (design @ design.T).toarray() / OF_A_WORD + plain @ plain.T / OF_A_DIRECTION
-    start, edge = design @ lexicon.weights.ravel(), SHIFTS["scale"] * np.arctanh(Tone.NEUTRAL)
     # Each text is on one side of each of the two edges of neutrality.
     sides, edges = np.where([classes >= 0, classes > 0], 1, -1), np.array([[-edge], [edge]])
 
@@ -111,8 +116,6 @@ def corrections(
     change = (design.T @ dual).reshape(size, 2) / OF_A_WORD
     change[:, 0] += vectors @ (plain.T @ dual) / OF_A_DIRECTION
     change += [prior.get(entry, (0, 0)) for entry in lexicon.entries]
-    # An entry that is listed as having no tone keeps none.
-    change[[lexicon.listed.get(entry) == 0 for entry in lexicon.entries], 0] = 0
     # A rare word's faint valence is noise.
     least = dict.fromkeys(list(words)[:COMMON], LEAST)
     return {

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from textmine.api import language_data
-from textmine.toolkit.negation import Negation
-from textmine.toolkit.spelling import fold
+from textmine.toolkit.negation import Negation, phrases
 
 from .trie import Trie
 
@@ -85,7 +84,7 @@ class SentimentLexicon:
 
     def _entries(self, text: str) -> Iterator[str]:
         """Commas part the entries, `a|b` is either word, and `a?` may be left out."""
-        for pattern in fold(text).split(","):
+        for pattern in phrases(text):
             slots = [re.sub(r"(?<=.)\?$", "|", slot).split("|") for slot in pattern.split()]
             for words in product(*slots):
                 if kept := [word for word in words if word and word not in self.skipped]:

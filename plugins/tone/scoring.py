@@ -130,6 +130,9 @@ class Scorer:
         factors = self._shifts(text, starts, weights > 0) * self._subjectivity(text, found)
         boosted = np.flatnonzero(follows & ~negated)
         factors[boosted] *= lexicon.boosts[entries[boosted - 1], (weights[boosted] < 0) * 1]
+        # In "ужасно вкусно", the first word only intensifies.
+        only = lexicon.is_opinion[entries[boosted]] & (lexicon.boosts[entries[boosted - 1], 0] > 1)
+        factors[boosted[only] - 1] = 0
         factors[follows & (entries == np.roll(entries, 1))] *= SHIFTS["repeated"]
         # The negator of an opinion has had its say.
         spent = np.zeros(len(text.types), bool)
@@ -188,7 +191,8 @@ class Scorer:
         before = np.r_[0, stops[idioms]][starts[idioms].searchsorted(negators, "right")]
         # Far from a negator, a bad word is more often a second complaint than a denial.
         far = (weights < 0) & (starts - negators > SHIFTS["reach_of_denial"])
-        return np.where((negators < before) | far, -1, negators)
+        own = (starts < negators) & (negators < stops)
+        return np.where((negators < before) | far | own, -1, negators)
 
     def _shifts(self, text: _Text, starts: Ints, praises: Mask) -> Vector:
         """What conditions, concessions, questions and contrasts multiply each cue by."""

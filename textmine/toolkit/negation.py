@@ -41,8 +41,8 @@ class Negation:
 
     @classmethod
     def of(cls, table: Mapping[str, Any]) -> "Negation":
-        """From a table of these fields, in which each list is a string with commas."""
-        lists = {n: tuple(map(fold, table[n].split(","))) for n in table if n != "window"}
+        """From a table of these fields, in which each list is a string of `phrases`."""
+        lists = {name: tuple(phrases(table[name])) for name in table if name != "window"}
         return cls(**lists, window=table.get("window", cls.window))
 
     def scope(self, forms: Sequence[str], codes: Ints, bounds: Ints) -> Mask:
@@ -70,18 +70,19 @@ class Negation:
         excepted = np.zeros(len(codes), bool)
         starts, stops = self._matches(self.exceptions, words, opens)
         excepted[_ranges(starts, stops)] = True
-        # A scope lies between two neighbouring walls.
-        walls = np.flatnonzero(opens | np.r_[ends, False] | np.r_[False, ends])
+        closes = opens | np.r_[ends, False]
 
         starts, stops = self._matches(self.postposed, words, opens)
-        trailing = opens | np.r_[ends, False]
+        trailing = closes.copy()
         trailing[self._matches(self.trailers, words, opens)[0]] = True
         starts = starts[trailing[stops] & ~excepted[starts]]
+        walls = np.flatnonzero(opens | np.r_[False, ends])
         first = np.maximum(walls[walls.searchsorted(starts, "right") - 1], starts - self.window)
         found[_ranges(first, starts)] = starts.repeat(starts - first)
 
         starts, stops = self._matches(self.negators, words, opens)
         starts, stops = starts[~excepted[starts]], stops[~excepted[starts]]
+        walls = np.flatnonzero(closes)
         last = np.minimum(walls[walls.searchsorted(stops)], stops + self.window)
         last = np.maximum(np.minimum(last, np.r_[starts[1:], len(codes)]), stops)
         found[_ranges(stops, last)] = starts.repeat(last - stops)
@@ -108,6 +109,11 @@ class Negation:
                 at = at[words[candidates[at] + step] == word]
             lengths[at] = len(run)
         return candidates[lengths > 0], (candidates + lengths)[lengths > 0]
+
+
+def phrases(text: str) -> list[str]:
+    """The folded items of a list that commas part. A comma in an item is written `<comma>`."""
+    return [fold(item).replace("<comma>", ",") for item in text.split(",")]
 
 
 def _ranges(starts: Ints, stops: Ints) -> Ints:
