@@ -60,7 +60,8 @@ class NumberWords:
 
     def digitised(self, text: str, starts: Iterable[int]) -> tuple[str, list[int]]:
         """The text with the numbers that start at these offsets in digits, and where they are."""
-        pieces, places, done = [], [], 0
+        places: list[int] = []
+        pieces, done = [], 0
         for start in starts:
             # The scale of "двадцать одна тысяча" stays a word, and is no number of its own.
             if places and start == done + 1 and self._is_scale(text, start):
