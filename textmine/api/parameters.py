@@ -24,12 +24,17 @@ class KnownTerms(list[Term]):
     unknown: Sequence[str] = ()
 
 
-def known_terms(space: Space, words: Sequence[object], lenient: bool = True) -> KnownTerms:
-    """The words as terms. If lenient, an unknown one is announced and left out, unless all are."""
-    found, errors = KnownTerms(), []
+def known_terms(
+    space: Space, words: Sequence[object], lenient: bool = True, context: Sequence[str] = ()
+) -> KnownTerms:
+    """The words as terms. If lenient, an unknown one is announced and left out, unless all are.
+
+    A form of several lemmas is the one that fits the `context`, or else the other words.
+    """
+    found, errors, context = KnownTerms(), [], context or [*map(str, words)]
     for word in words:
         try:
-            found.append(word if isinstance(word, Term) else space.term(str(word)))
+            found.append(word if isinstance(word, Term) else space.among(str(word), context))
         except UnknownWordError as error:
             if not lenient:
                 raise

@@ -13,8 +13,6 @@ from textmine.toolkit.lemma_vectors import ADJECTIVE, NOUN
 from textmine.toolkit.spelling import fold
 from textmine.workspace import Workspace
 
-_CLEARLY_NEARER = 0.1
-
 
 class WordLookup:
     """Each word is looked up in its own language, unless the user has named one."""
@@ -83,19 +81,8 @@ class WordLookup:
         """A form of two words is the one that the others are near: "сливы" beside "яблоки"."""
         space = self.space(word, *others)
         usual = space.find(word)
-        if not usual or fold(usual.text) == fold(word) or not word.isalpha():
-            return word
-        built = self._workspace.built
-        lemmas = self._workspace.language(self._lang or built.language_of([word])).lemmas(
-            fold(word)
-        )
-        rivals = [term for lemma in lemmas if (term := space.exact(fold(lemma))) and term != usual]
-        context = [term.vector for other in others if (term := space.find(other))]
-        if not (rivals and context):
-            return word
-        centre = np.mean(context, axis=0)
-        best = max(rivals, key=lambda term: float(term.vector @ centre))
-        return best.text if (best.vector - usual.vector) @ centre > _CLEARLY_NEARER else word
+        meant = usual and space.among(word, others)
+        return meant.text if meant and meant != usual else word
 
     def meant(self, word: str, others: Sequence[str]) -> str:
         """For capitals that say nothing: the twin that fits the others, or else the usual one."""

@@ -77,7 +77,7 @@ def prepare(
         lang = lang or (built.language_of(words) if words or not bot_lang else bot_lang)
         space = built.space(lang, given.get("space", "joined"))
         for parameter in wordy:
-            found = known_terms(space, _listed(keywords[parameter.name]), parameter.lenient)
+            found = known_terms(space, _listed(keywords[parameter.name]), parameter.lenient, words)
             keywords[parameter.name] = found if parameter.many else found[0]
         if "space" in command.takes:
             keywords["space"] = space
