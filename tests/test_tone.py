@@ -110,6 +110,7 @@ def test_the_trie_finds_the_longest_expression_at_a_place(expressions, words):
         ("Не рекомендую. Не удобно, не выгодно, не быстро.", "negative"),
         ("Претензий нет.", "positive"),
         ("Хуже не бывает.", "negative"),
+        ("Хотелось бы поблагодарить мастера.", "positive"),
         ("Ужасно вкусно!", "positive"),
         ("Не сказал бы, что обслуживание хорошее.", "negative"),
         ("Никогда не видел такого хамства.", "negative"),
