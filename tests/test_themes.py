@@ -13,7 +13,8 @@ import textmine
 from textmine.errors import UsageError
 from textmine.plugins.themes import finding
 from textmine.plugins.themes.clustering import cluster
-from textmine.toolkit.arrays import unit
+from textmine.toolkit.arrays import bounds_of, unit
+from textmine.toolkit.minhash import set_keys
 
 # Each text is an opening with an ending, so that none is a copy of another.
 SUBJECTS = {
@@ -213,3 +214,10 @@ def test_groups_that_lie_apart_are_found_whatever_their_sizes(seed, count, large
     points = unit(np.eye(8)[truth] + 0.05 * random.standard_normal((len(truth), 8)))
     groups = cluster(points, count, seed)
     assert len({*zip(truth, groups)}) == len({*groups}) == count
+
+
+@given(st.lists(st.lists(st.integers(0, 5), unique=True, max_size=4), min_size=1, max_size=8))
+def test_rows_share_a_key_if_they_have_the_same_items(rows):
+    items = np.array([item for row in rows for item in row], np.int32)
+    keys = set_keys(items, bounds_of([*map(len, rows)])).tolist()
+    assert len({*zip(keys, map(frozenset, rows))}) == len({*keys}) == len({*map(frozenset, rows)})

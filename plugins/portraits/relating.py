@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from textmine.api import (
     Result,
     Say,
     Selection,
+    Snapshot,
     Table,
     TextmineError,
     Top,
@@ -23,13 +25,16 @@ from textmine.api import (
     Workspace,
     command,
 )
-from textmine.artifacts import Duplicates
-from textmine.toolkit.arrays import Ints, Mask
+from textmine.toolkit.arrays import Ints
+from textmine.toolkit.minhash import set_keys
 
 from .commands import File, Label, Text
 from .comparing import SHARED, shared_terms
 from .likeness import graded, matches, nearest
 from .subjects import Subjects
+
+# Texts of fewer terms may have the same ones by chance.
+_FEWEST_TERMS = 3
 
 
 @dataclass(frozen=True)
@@ -105,7 +110,9 @@ def related(
         # Terms that have no vector, and that no document has, are near nothing.
         if not ((one.terms < portraits.own_size).any() or portraits.centre(one).any()):
             continue
-        copies = _copies(built.duplicates(subject.lang), selection.mask(subject.lang), subject.row)
+        texts = built.keep((related, subject.lang), partial(_texts, built, subject.lang))
+        among = selection.rows(subject.lang)
+        copies = _copies(texts, among[among != subject.row])
         rows, scores = nearest(portraits, one, top, among=np.flatnonzero(copies))
         entries = built.entries(subject.lang)
         for row, score in zip(rows.tolist(), graded(scores).tolist()):
@@ -116,12 +123,16 @@ def related(
     return Related(sorted(found, key=lambda item: -item.score)[:top], title)
 
 
-def _copies(duplicates: Duplicates, among: Mask, asked: int | None) -> Ints:
-    """How many of these documents, less the one asked about, each row is the first to stand for."""
-    counts = among.astype(np.int64)
-    if asked is not None:
-        counts[asked] = 0
-    rows = np.union1d(duplicates.repeats, duplicates.originals)
-    rows = rows[counts[rows] > 0]
-    counts[rows] = 0
-    return counts + np.bincount(duplicates.stand_ins(rows, len(counts)), minlength=len(counts))
+def _texts(built: Snapshot, lang: str) -> Ints:
+    """A number for each row, which repeats share, and those that differ in no term."""
+    stored = built.portraits(lang).stored
+    keys, few = set_keys(stored.terms, stored.bounds), np.diff(stored.bounds) < _FEWEST_TERMS
+    keys[few] = np.flatnonzero(few)
+    return np.unique(keys[built.duplicates(lang).first(len(keys))], return_inverse=True)[1]
+
+
+def _copies(texts: Ints, rows: Ints) -> Ints:
+    """For the first of these rows with each text, how many of them have it. Others get 0."""
+    first = np.full(len(texts), len(texts))
+    np.minimum.at(first, texts[rows], rows)
+    return np.bincount(first[texts[rows]], minlength=len(texts))

@@ -32,7 +32,7 @@ def described(
     top: int,
     is_field: bool = True,
 ) -> Clusters:
-    built, times, clusters, left_out = workspace.built, _times(selection), [], []
+    built, times, clusters, left_out = workspace.built, _times(selection), list[Cluster](), []
     for lang in selection.languages:
         rows, entries = selection.rows(lang), built.entries(lang)
         if lang in found:
@@ -64,7 +64,7 @@ def _clusters(
         rows, size = order[own[order]], np.count_nonzero(own & examples)
         mass, holding = _weights(portraits, own & examples)
         marks = keyness(mass / size, (every - mass) / max(examples.sum() - size, 1), holding)
-        terms = top_k(marks, min(top, np.count_nonzero(marks)))
+        terms = top_k(marks, min(top, int(np.count_nonzero(marks))))
         ids = [entries[row].id for row in rows.tolist()]
         tones = np.bincount(Tone.classes(tone.documents[rows]), minlength=3) if tone else ()
         yield Cluster(
@@ -86,7 +86,7 @@ def _clusters(
 def _weights(portraits: Portraits, members: Mask) -> tuple[Vector, Ints]:
     """Each term's total weight in some documents, and how many of them have it."""
     taken, size = portraits.stored.take(np.flatnonzero(members)), portraits.own_size
-    mass = np.bincount(taken.terms, np.sqrt(taken.weights), size)
+    mass = np.bincount(taken.terms, np.sqrt(taken.weights), size).astype(float)
     if own := portraits.space.own:  # People come and go, and say less of what a theme is.
         mass[: len(own)][own.kinds == "PERSON"] *= 0.4
     return mass, np.bincount(taken.terms, minlength=size)
@@ -104,7 +104,7 @@ def _sentences(built: Snapshot, lang: str, rows: Ints, marks: Vector) -> list[Se
     starts, stops = index.sentence_bounds[sentences], index.sentence_bounds[sentences + 1]
     lengths, documents = stops - starts, index.documents_at(starts)
     fitness = np.minimum(lengths / _SHORTEST, _LONGEST / lengths).clip(0, 1) / np.sqrt(lengths + 15)
-    chosen = []
+    chosen: list[int] = []
     while (
         len(chosen) < _SENTENCES and (scores := np.bincount(which, weights[held]) * fitness).any()
     ):

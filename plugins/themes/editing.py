@@ -77,7 +77,7 @@ def theme_split(
 ) -> Changed:
     """Split a theme into narrower ones, which last through later builds."""
     old, holders = _named(workspace, theme, lang)
-    built, changed, names = workspace.built, {}, []
+    built, changed, names = workspace.built, {}, list[str]()
     for code, found in holders.items():
         whole = [each for each in found.themes if each.name == old]
         changed[code] = [each for each in found.themes if each.name != old]

@@ -9,7 +9,7 @@ import numpy as np
 from textmine.api import Artifact, Corpus
 from textmine.artifacts import Portraits
 from textmine.toolkit.arrays import Ints, Matrix, Vector, blocks, bounds_of, encode, unit
-from textmine.toolkit.minhash import bands_of, leaders_of, originals_of
+from textmine.toolkit.minhash import bands_of, leaders_of, originals_of, set_keys
 
 from .clustering import TWINS, cluster
 from .embedding import Embedding
@@ -154,18 +154,14 @@ def _nearest(points: Matrix, sums: Matrix, paths: Sequence[tuple[int, ...]]) -> 
     taken, found = (points @ centroids.T).argmax(axis=1), np.zeros(len(points), np.int32)
     for branch in range(len(steps)):
         parts, here = np.flatnonzero(branches == branch), taken == branch
-        rest = [paths[part][1:] for part in parts]
+        rest = [paths[part][1:] for part in parts.tolist()]
         found[here] = parts[_nearest(points[here], sums[parts], rest) if len(parts) > 1 else 0]
     return found
 
 
 def _stand_ins(portraits: Portraits, rows: Ints) -> Ints:
     """For each row, the first of these that has the same terms."""
-    hashes = np.random.default_rng(0).integers(2**63, size=portraits.own_size, dtype=np.uint64)
-    keys = np.zeros(len(rows), np.uint64)
-    for block in blocks(len(rows)):
-        taken = portraits.stored.take(rows[block])
-        keys[block] = np.add.reduceat(hashes[taken.terms], taken.bounds[:-1])
+    keys = set_keys(portraits.stored.terms, portraits.stored.bounds)[rows]
     _, first, places = np.unique(keys, return_index=True, return_inverse=True)
     return rows[first[places]]
 

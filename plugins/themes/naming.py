@@ -89,7 +89,7 @@ class _Usage:
         weights = np.sqrt(counts) * ~self._stopped[self._held]
         self._shares = weights / np.bincount(self._holders, weights)[self._holders].clip(1)
         self._total = np.bincount(self._held, self._shares, len(self._terms))
-        holders = np.bincount(self._held, weights > 0)
+        holders = np.bincount(self._held, weights > 0).astype(float)
         commonest_words = top_k(holders, _COMMONEST)
         self._commonest = commonest_words[holders[commonest_words] > 10 * _FEW]
 

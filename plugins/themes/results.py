@@ -55,7 +55,7 @@ class Clusters(Result):
 
     def view(self) -> Iterator[View]:
         periods = list(self.totals)
-        columns = {
+        columns: dict[str, list[object]] = {
             "theme": [c.name for c in self.clusters],
             "documents": [c.size for c in self.clusters],
             "share": [f"{c.share:.0%}" for c in self.clusters],

@@ -76,6 +76,13 @@ def originals_of(
     return first
 
 
+def set_keys(items: Ints, bounds: Ints) -> Ints:
+    """A hash of each ragged row that does not depend on the order of its items."""
+    hashes = (items.astype(np.uint64) + np.uint64(1)) * _MIX
+    totals = np.cumsum((hashes ^ hashes >> np.uint64(29)) * _MIX)
+    return np.diff(np.r_[np.uint64(0), totals][bounds])
+
+
 def _jaccard(a: Ints, b: Ints) -> float:
     one, other = set(a.tolist()), set(b.tolist())
     return len(one & other) / max(len(one | other), 1)
