@@ -35,6 +35,7 @@ PLUGINS = (
     "setup.models",
     "setup.extending",
     "setup.scaffold",
+    "setup.serving",
     "setup.process_executor",
     "setup.dask_executor",
 )

@@ -254,6 +254,6 @@ def test_the_shell_completes_them(desks, shell, words, offered):
 @pytest.mark.parametrize("line", ["/count --where mentions=goal,bank", "/portrait --by desk"])
 def test_a_stranger_s_searches_and_groups_stop_when_the_time_is_spent(desks, monkeypatch, line):
     assert not textmine.Bot(desks, public=True).reply(line).error
-    monkeypatch.setattr("textmine.output.effects.PUBLIC_SECONDS", -1)
+    monkeypatch.setitem(vars(textmine.output.effects.STRANGER), "seconds", -1)
     assert "may take long" in textmine.Bot(desks, public=True).reply(line).text
     assert not textmine.Bot(desks).reply(line).error

@@ -96,11 +96,19 @@ from textmine.toolkit.arrays import Artifact
 
 if TYPE_CHECKING:
     from textmine.chat import Bot
+    from textmine.web.server import Server
+    from textmine.web.tools import ToolServer
     from textmine.workspace import Workspace
     from textmine.workspace.snapshot import Snapshot
 
 # These stand on the rest, and so are imported when they are first asked for.
-_ABOVE = {"Bot": "chat", "Snapshot": "workspace.snapshot", "Workspace": "workspace"}
+_ABOVE = {
+    "Bot": "chat",
+    "Server": "web.server",
+    "Snapshot": "workspace.snapshot",
+    "ToolServer": "web.tools",
+    "Workspace": "workspace",
+}
 
 __all__ = [
     "BASE",
@@ -157,6 +165,7 @@ __all__ = [
     "Scored",
     "Seed",
     "Selection",
+    "Server",
     "Shaded",
     "Skipped",
     "Snapshot",
@@ -167,6 +176,7 @@ __all__ = [
     "Table",
     "Term",
     "TextmineError",
+    "ToolServer",
     "Top",
     "Tree",
     "Turn",

@@ -96,6 +96,10 @@ class Command:
         words = any(parameter.kind is Term for parameter in self.parameters.values())
         return words or bool({"space", "which_space"} & set(self.takes))
 
+    @cached_property
+    def returns(self) -> Any:
+        return get_type_hints(self.run).get("return")
+
     def phrasings(self, kind: str, lang: str = "*") -> list[str]:
         """Its "says", "cues", "asked", "examples" or "suggests", in one language or in all."""
         if not isinstance(self.says, Path):

@@ -11,11 +11,13 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from textmine.artifacts.space import Space, Term
 from textmine.errors import UnknownWordError, UsageError, choices
-from textmine.output.effects import Effect, is_public
+from textmine.output.effects import Effect, is_remote
 from textmine.output.progress import notice
 
 REQUIRED = inspect.Parameter.empty
 Options = TypeVar("Options")
+# Text under these names says where something is: in a folder, on a hub or on another machine.
+_ADDRESSES = ("model", "scheduler")
 
 
 class KnownTerms(list[Term]):
@@ -106,6 +108,11 @@ class Parameter:
     def flag(self) -> str:
         return "--" + self.name.replace("_", "-")
 
+    @property
+    def takes_records(self) -> bool:
+        """Whether it lists inputs, each a path or a record."""
+        return self.many and self.kind is str and Effect.READS_FILES in self.effects
+
     def checked(self, value: Any, hint: str) -> Any:
         """The value as its type, or an error that says what is wrong with it."""
         limits = self.limits or Limits(float("-inf"))
@@ -134,8 +141,8 @@ class Parameter:
 
 
 def names_a_file(word: object) -> bool:
-    """A stranger's word never does, so that no answer tells which files exist."""
-    return not is_public() and os.path.exists(os.path.expanduser(str(word)))
+    """A remote caller's word never does, so that no answer tells which files exist."""
+    return not is_remote() and os.path.exists(os.path.expanduser(str(word)))
 
 
 def parameters_of(function: Callable[..., Any]) -> dict[str, Parameter]:
@@ -163,7 +170,8 @@ def _parameter(declared: inspect.Parameter, hint: Any) -> Parameter:
     if many:
         hint = Term if lenient else get_args(hint)[0]
     files = hint is Path or PathLike[str] in get_args(hint)
-    implied = Effect.READS_FILES if files else Effect.NONE
+    address = hint is str and declared.name in _ADDRESSES
+    implied = Effect.READS_FILES if files else Effect.CONNECTS if address else Effect.NONE
     return Parameter(
         declared.name,
         hint if isinstance(hint, type) else str,

@@ -1,7 +1,7 @@
 """The bot: one line in, one reply out."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -22,6 +22,7 @@ from textmine.output.progress import collecting, notice
 from textmine.toolkit.spelling import fold
 from textmine.workspace import Workspace
 from textmine.workspace.calls import bind
+from textmine.workspace.filtering import filtered
 from textmine.workspace.guards import check_access
 
 LONGEST_LINE, _MOST_IN_CONTEXT = 100_000, 20
@@ -37,6 +38,8 @@ class _Memory:
     last: Last | None = None
     # The command whose turn awaits an answer.
     awaiting: tuple[str, Callable[[str], Turn | None]] | None = None
+    # The conditions that came beside the present line.
+    where: Sequence[str] = ()
 
 
 class Bot:
@@ -57,15 +60,17 @@ class Bot:
         self._parser: Understanding | None = None
         self._memories: OrderedDict[Hashable, _Memory] = OrderedDict()
 
-    def reply(self, line: str, conversation: Hashable = None) -> Reply:
+    def reply(self, line: str, conversation: Hashable = None, where: Sequence[str] = ()) -> Reply:
         """Never raises: a failure is a reply with an `error`.
 
         Each `conversation`, such as a messenger's chat id, has its own follow-ups and games.
+        The conditions in `where`, such as a page's filter, narrow whatever takes a selection.
         """
         memory, reply = _Memory("en"), Reply(None)
         with collecting() as notes, serving(self.public):
             try:
                 memory = self._memory(conversation)
+                memory.where = where
                 for reply in self._steps(line.strip().lstrip("\ufeff"), memory):  # noqa: B007
                     pass
                 if self.public and len(reply.text) > LONGEST_PUBLIC_REPLY:
@@ -154,7 +159,7 @@ class Bot:
         command = self.workspace.host.command(asked.intent.command.name)
         options = {**self.defaults, **asked.intent.options}
         try:
-            result = self.workspace.call(command, (), options, memory.lang)
+            result = filtered(self.workspace, command, options, memory.where, memory.lang)
         except UnknownWordError as error:
             memory.last = replace(asked, doubt=(error.word, error.suggestions))
             raise

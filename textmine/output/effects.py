@@ -1,9 +1,10 @@
 """What a command may do, and for whom. Whatever opens, writes or changes anything asks here."""
 
+import math
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import Flag, auto
@@ -21,14 +22,34 @@ class Effect(Flag):
     WRITES_FILES = auto()
     CHANGES_WORKSPACE = auto()
     TAKES_LONG = auto()
+    CONNECTS = auto()
 
 
-# The processor's seconds after which a stranger's call starts no further search or group.
-PUBLIC_SECONDS = 3.0
+class RefusedError(UsageError):
+    """The call is sound, but not for this caller to make."""
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Whom commands run for, and what that one may not ask."""
+
+    closed: Effect
+    # The largest number, and the longest list, among a call's arguments.
+    most: float
+    # The processor's seconds after which a call starts no further search, group or document.
+    seconds: float
+
+
+_BEYOND_THE_WORKSPACE = Effect.READS_FILES | Effect.WRITES_FILES | Effect.CONNECTS
+OWNER = Caller(Effect.NONE, math.inf, math.inf)
+REMOTE_OWNER = Caller(_BEYOND_THE_WORKSPACE, 1_000_000, 300)
+ASSISTANT = Caller(_BEYOND_THE_WORKSPACE | Effect.CHANGES_WORKSPACE, 1_000_000, 300)
+STRANGER = Caller(~Effect.READS_WORKSPACE, 100, 3)
 _DOES = {
     Effect.CHANGES_WORKSPACE: "changes the workspace",
     Effect.WRITES_FILES: "writes files",
     Effect.READS_FILES: "opens files",
+    Effect.CONNECTS: "reaches a folder or another machine",
     Effect.TAKES_LONG: "may take long",
 }
 
@@ -51,8 +72,17 @@ class Call:
 
 
 _call: ContextVar[Call] = ContextVar("call", default=Call())  # noqa: B039  It is never filled.
-_public: ContextVar[bool] = ContextVar("public", default=False)
-current_call, is_public = _call.get, _public.get
+_caller: ContextVar[Caller] = ContextVar("caller", default=OWNER)
+current_call, current_caller = _call.get, _caller.get
+
+
+def is_public() -> bool:
+    return _caller.get() is STRANGER
+
+
+def is_remote() -> bool:
+    """Whether the caller's words must never be taken for a path on this machine."""
+    return _caller.get() is not OWNER
 
 
 @contextmanager
@@ -65,27 +95,40 @@ def running(call: Call) -> Iterator[None]:
 
 
 @contextmanager
-def serving(public: bool) -> Iterator[None]:
-    """With `public`, all that runs in here does so for a stranger."""
-    token = _public.set(public or _public.get())
+def acting_for(caller: Caller) -> Iterator[None]:
+    token = _caller.set(caller)
     try:
         yield
     finally:
-        _public.reset(token)
+        _caller.reset(token)
+
+
+def serving(public: bool) -> AbstractContextManager[None]:
+    """With `public`, all that runs in here does so for a stranger."""
+    return acting_for(STRANGER if public else _caller.get())
+
+
+def refusal(subject: str, cause: str) -> RefusedError:
+    if is_public():
+        return RefusedError(
+            f"{subject} is not open to everyone: it {cause}",
+            "ask about words or documents, and for less at a time",
+        )
+    return RefusedError(
+        f"{subject} is not open to a request: it {cause}",
+        'run it in a shell; a request gives a text as "text", or records as "inputs"',
+    )
 
 
 def require(effects: Effect, subject: str = "") -> None:
-    """Fail if a stranger is asking for more than to read the workspace.
+    """Fail if the caller may not ask for this. A stranger may only read the workspace.
 
     For anyone, fail if a command that declared its effects is about to write without that one.
     """
     call = _call.get()
     for effect in (effect for effect in _DOES if effect in effects):
-        if _public.get():
-            raise UsageError(
-                f"{subject or call.name} is not open to everyone: it {_DOES[effect]}",
-                "ask about words or documents, and for less at a time",
-            )
+        if effect in _caller.get().closed:
+            raise refusal(subject or call.name, _DOES[effect])
         writes = effect in Effect.WRITES_FILES | Effect.CHANGES_WORKSPACE
         if writes and call.effects and effect not in call.effects:
             raise PluginError(
@@ -95,7 +138,7 @@ def require(effects: Effect, subject: str = "") -> None:
 
 
 def require_time() -> None:
-    """Fail if a stranger's call has used up its time. For steps whose number the caller picks."""
-    call = _call.get()
-    if call.name != Call.name and time.thread_time() - call.started > PUBLIC_SECONDS:
-        require(Effect.TAKES_LONG, f"so large a {call.name}")
+    """Fail if a remote call has used up its time. For steps whose number the caller picks."""
+    call, seconds = _call.get(), _caller.get().seconds
+    if call.name != Call.name and time.thread_time() - call.started > seconds:
+        raise refusal(f"so large a {call.name}", _DOES[Effect.TAKES_LONG])

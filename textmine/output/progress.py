@@ -10,9 +10,12 @@ from textmine.output.render import console, printable, show
 from textmine.output.views import Say
 
 Advance = Callable[[float], None]
+# It is told the work's title, the amount done, and the total if that is known.
+Watcher = Callable[[str, float, float | None], None]
 
 _collected: ContextVar[list[str] | None] = ContextVar("notices", default=None)
 _drawing: ContextVar[bool] = ContextVar("drawing", default=False)
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 _SECONDS_BETWEEN_LINES = 5
 
 
@@ -42,11 +45,37 @@ def collecting() -> Iterator[list[str]]:
 
 
 @contextmanager
+def watching(watcher: Watcher) -> Iterator[None]:
+    """Tell progress to a function in place of showing it."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+@contextmanager
 def progress(title: str, total: float | None = None) -> Iterator[Advance]:
     """Show long work. The caller reports each amount done to the function that this yields."""
     live = sys.stderr.isatty() and not _drawing.get()
-    with (_bar if live else _lines)(printable(title), total) as advance:
+    with (_told if _watcher.get() else _bar if live else _lines)(
+        printable(title), total
+    ) as advance:
         yield advance
+
+
+@contextmanager
+def _told(title: str, total: float | None) -> Iterator[Advance]:
+    done, watcher = 0.0, _watcher.get()
+    assert watcher
+
+    def advance(amount: float) -> None:
+        nonlocal done
+        done += amount
+        watcher(title, done, total)
+
+    advance(0)
+    yield advance
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from textmine.errors import UsageError
 from textmine.output.progress import announce
 from textmine.pipeline.annotation import BATCH_CHARACTERS, Annotated, Batch, annotate_batch
 from textmine.pipeline.chain import Chain
-from textmine.pipeline.jobs import Job, describe, run_job
+from textmine.pipeline.jobs import Job, describe, one_at_a_time, run_job
 from textmine.store.shards import pack_shard
 from textmine.toolkit.threads import threads_within
 
@@ -82,7 +82,7 @@ class Dispatcher:
     def _inline(self, batch: Batch) -> Annotated:
         packs = self.packs or not self.chain.is_built_in(batch.lang)
         brief = sum(map(len, batch.texts)) < _BRIEF
-        with nullcontext() if brief else threads_within(self.workers):
+        with one_at_a_time, nullcontext() if brief else threads_within(self.workers):
             return annotate_batch(self.chain.plans[batch.lang], replace(batch, packs=packs))
 
     def _prepared(self, batch: Batch) -> Batch:

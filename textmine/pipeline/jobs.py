@@ -60,12 +60,12 @@ class _Ready:
 
 
 _ready: dict[str, _Ready] = {}
-# A worker of a cluster may have several threads, and the models are not safe in them.
-_one_at_a_time = threading.Lock()
+# A server or a worker of a cluster has several threads, and the models are not safe in them.
+one_at_a_time = threading.RLock()
 
 
 def run_job(job: Job, batch: Batch) -> Annotated:
-    with _one_at_a_time:
+    with one_at_a_time:
         if job.lang not in _ready or _ready[job.lang].id != job.id:
             _ready[job.lang] = _set_up(job)
         return annotate_batch(_ready[job.lang].steps, batch)

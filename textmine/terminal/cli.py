@@ -81,9 +81,16 @@ def _dispatch(words: list[str]) -> None:
         from textmine.terminal.repl import converse
 
         converse(result, workspace, name, given.get("lang"), shell["json"], shell["debug"])
+    elif getattr(result, "holds_the_process", False):
+        result.wait(lambda: _print_now(result, shell["json"]))
     else:
         for item in result if isinstance(result, Iterator) else [result]:
             print_result(item, shell["json"])
+
+
+def _print_now(result: object, as_json: bool) -> None:
+    print_result(result, as_json)
+    sys.stdout.flush()
 
 
 def _opened(words: list[str]) -> Workspace:

@@ -12,7 +12,7 @@ from textmine.api import Command, DocumentId, FieldName, Source
 from textmine.api.parameters import Parameter
 from textmine.chat import Bot
 from textmine.errors import TextmineError
-from textmine.output.effects import serving
+from textmine.output.effects import is_remote, serving
 from textmine.output.render import printable
 from textmine.toolkit.spelling import fold
 from textmine.workspace import Workspace, options
@@ -73,7 +73,8 @@ class ChatCompleter(Completer):
                 if not parameter.positional and parameter.flag.startswith(word):
                     yield Completion(parameter.flag, -len(word), display_meta=parameter.help)
         elif command and Source in command.groups.values():
-            yield from PathCompleter(expanduser=True).get_completions(Document(word), event)
+            if not is_remote():
+                yield from PathCompleter(expanduser=True).get_completions(Document(word), event)
         else:
             word = word.lstrip("\"«“'(")
             for text in (*self._ids(command, word), *self.terms(word)):

@@ -7,31 +7,56 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from textmine.api import Command
-from textmine.api.parameters import COMMON, Parameter
+from textmine.api import Command, Conversation
+from textmine.api.parameters import COMMON, REQUIRED, Parameter
 from textmine.errors import UsageError
 from textmine.host import Host
-from textmine.output.effects import Call, Effect, is_public, require
+from textmine.output.effects import (
+    Call,
+    Effect,
+    RefusedError,
+    current_caller,
+    is_public,
+    is_remote,
+    refusal,
+    require,
+)
 from textmine.store.folder import Folder, is_stored
 
-# The most that a stranger may ask for: answers, steps, words in a list.
-PUBLIC_LIMIT = 100
+_NO_NAMES = ("lang", "where")
 
 
 def check_access(command: Command, given: Mapping[str, Any]) -> None:
-    """Fail if a stranger's call is not known to be harmless and cheap."""
-    if not is_public():
+    """Fail unless the caller may make this call. A stranger's must be harmless and cheap."""
+    if not is_remote():
         return
-    if not command.effects:
-        raise UsageError(f"{command.name} is not open to everyone", "ask about words or documents")
-    require(command.effects, command.name)
+    caller = current_caller()
+    if not command.effects and Effect.CHANGES_WORKSPACE in caller.closed:
+        raise refusal(command.name, "does not declare that it only reads")
+    # Its owner may let a command open the files that it knows, but may give it no name to open.
+    own_files = Effect.NONE if is_public() else command.effects & Effect.READS_FILES
+    require(command.effects & ~own_files, command.name)
+    if isinstance(command.returns, type) and issubclass(command.returns, Conversation):
+        raise refusal(command.name, "holds a chat in a terminal")
     for parameter, values in _arguments(command, given):
         name = parameter.name.upper() if parameter.positional else parameter.flag
+        free = parameter.kind is str and not (parameter.choices or parameter.name in _NO_NAMES)
         for value in values:
-            require(_effects(parameter, value), name)
+            require(_effects(parameter, value) | (own_files if free else Effect.NONE), name)
         counts = [abs(n) for n in values if isinstance(n, int) and parameter.name != "seed"]
-        if max([len(values), *counts]) > PUBLIC_LIMIT:
-            raise UsageError(f"this bot takes at most {PUBLIC_LIMIT} for {name}", "ask for fewer")
+        if max([len(values), *counts]) > caller.most:
+            raise RefusedError(f"at most {caller.most:,} are taken for {name}", "ask for fewer")
+
+
+def is_open(command: Command, parameter: Parameter | None = None) -> bool:
+    """Whether the caller may run a command at all, or may give it this parameter."""
+    needed = [p for p in command.parameters.values() if p.default is REQUIRED]
+    asked = [*needed, parameter] if parameter else needed
+    try:
+        check_access(command, {p.name: {} if p.takes_records else "" for p in asked})
+    except RefusedError:
+        return False
+    return True
 
 
 def admitted(command: Command, given: Mapping[str, Any], folder: Folder, host: Host) -> Call:
@@ -81,6 +106,6 @@ def _arguments(command: Command, given: Mapping[str, Any]) -> Iterator[tuple[Par
 
 
 def _effects(parameter: Parameter, value: object) -> Effect:
-    if isinstance(value, Mapping):  # A record among the inputs.
+    if parameter.takes_records and isinstance(value, Mapping):
         return Effect.NONE
     return parameter.effects or (Effect.READS_FILES if isinstance(value, Path) else Effect.NONE)

@@ -5,7 +5,7 @@ from os import PathLike
 from typing import Any, Literal
 
 from textmine.api import Input, Term
-from textmine.api.results import Ranking
+from textmine.api.results import Ranking, Result
 from textmine.api.selection import Grouped
 from textmine.host import Host
 from textmine.plugins.classification.commands import Labelled
@@ -645,6 +645,16 @@ class Methods:
         top: int = ...,
         lang: str | None = ...,
     ) -> Summary: ...
+    def serve(
+        self,
+        *,
+        port: int | None = ...,
+        host: str = ...,
+        allow_host: str | Iterable[str] = ...,
+        public: bool = ...,
+        browser: bool = ...,
+        lang: str | None = ...,
+    ) -> Result: ...
     def completion(
         self, shell: Literal["bash", "zsh", "fish"], *, lang: str | None = ...
     ) -> Script: ...

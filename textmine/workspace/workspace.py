@@ -2,16 +2,18 @@
 
 import json
 import os
+import threading
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from textmine.api import Artifact, Command, Document, Extension, Language, Selection, Source
 from textmine.host import Host, Plugin
 from textmine.host.third_party import forget_modules
-from textmine.output.effects import Call, Effect, require, running
+from textmine.output.effects import OWNER, Call, Effect, acting_for, require, require_time, running
 from textmine.pipeline.settings import configured_languages, read_settings
-from textmine.store.folder import SETTINGS, Folder
+from textmine.store.folder import SETTINGS, BusyError, Folder
 from textmine.store.manifest import Manifest
 from textmine.store.objects import DamagedError, to_json
 from textmine.toolkit.threads import cores
@@ -26,6 +28,12 @@ if TYPE_CHECKING:
     from textmine.pipeline.chain import Chain
 
 DEFAULT_PATH = "textmine-workspace"
+# The folder in a workspace that keeps the files which were dropped on its page.
+UPLOADS = "uploads"
+_TURN_SECONDS = 20
+# They are kept apart from the workspaces, which can thus be copied.
+_opening = threading.RLock()
+_turns: "dict[Path, threading.RLock]" = {}
 
 
 class Workspace(Methods):
@@ -53,24 +61,27 @@ class Workspace(Methods):
         return self._snapshot()
 
     def _snapshot(self, mending: bool = False) -> Snapshot:
-        stamp = self._folder.stamp()
-        if self._built and stamp and stamp == self._stamp:
+        with _opening:
+            stamp = self._folder.stamp()
+            if self._built and stamp and stamp == self._stamp:
+                return self._built
+            try:
+                manifest, self._stamp = self._folder.manifest() or Manifest(), stamp
+            except DamagedError:
+                if not mending:
+                    raise
+                manifest, self._stamp = Manifest(), None
+            if self._built is None or self._built.manifest != manifest:
+                self._built = Snapshot(self._folder, self.host, manifest, self.named)
             return self._built
-        try:
-            manifest, self._stamp = self._folder.manifest() or Manifest(), stamp
-        except DamagedError:
-            if not mending:
-                raise
-            manifest, self._stamp = Manifest(), None
-        if self._built is None or self._built.manifest != manifest:
-            self._built = Snapshot(self._folder, self.host, manifest, self.named)
-        return self._built
 
     def reload(self) -> None:
         """Load the plugins and the settings again."""
-        forget_modules()
-        self.host = Host(self.host.given, configured_languages(self.file(SETTINGS)))
-        self._built = None
+        with _opening:
+            forget_modules()
+            host = Host(self.host.given, configured_languages(self.file(SETTINGS)))
+            _ = host.plugins  # Other threads must not meet them half loaded.
+            self.host, self._built = host, None
 
     def open(self, path: str | os.PathLike[str]) -> "Workspace":
         """Another workspace, with the same plugins."""
@@ -120,7 +131,8 @@ class Workspace(Methods):
         """A command's result as it gives it, which may be an iterator."""
         given = bind(command, arguments, options)
         call = admitted(command, given, self._folder, self.host)
-        with running(call):
+        changes = Effect.CHANGES_WORKSPACE in call.effects
+        with running(call), turn_to_change(self) if changes else nullcontext():
             result = self._answer(command, given, bot_lang)
         return _streamed(result, call) if isinstance(result, Iterator) else result
 
@@ -215,10 +227,25 @@ class Workspace(Methods):
         """
         from textmine.pipeline.update import Edit, update
 
-        require(Effect.CHANGES_WORKSPACE)
+        require(Effect.CHANGES_WORKSPACE | (Effect.CONNECTS if scheduler else Effect.NONE))
+        if add and not all(isinstance(item, Mapping) for item in add.inputs):
+            require(Effect.READS_FILES)
         decided = json.loads(to_json(dict(decisions or {})))  # As the next process will read them.
         edit = Edit(add, remove, labels or {}, bases or {}, decided, lang, retrain, prune)
-        update(self._folder, self.host, edit, cores(workers), seed, scheduler)
+        with acting_for(OWNER):  # Whoever asked, damage is mended from the documents' own files.
+            update(self._folder, self.host, edit, cores(workers), seed, scheduler)
+
+
+@contextmanager
+def turn_to_change(workspace: Workspace) -> Iterator[None]:
+    """The threads of one process wait a while for each other, where another process is refused."""
+    turn = _turns.setdefault(workspace.path.absolute(), threading.RLock())
+    if not turn.acquire(timeout=_TURN_SECONDS):
+        raise BusyError("a build is under way", "wait for it to finish; questions still work")
+    try:
+        yield
+    finally:
+        turn.release()
 
 
 def _streamed(results: Iterator[Any], call: Call) -> Iterator[Any]:
@@ -226,6 +253,7 @@ def _streamed(results: Iterator[Any], call: Call) -> Iterator[Any]:
     done = object()
     while True:
         with running(call):
+            require_time()
             result = next(results, done)
         if result is done:
             return
