@@ -149,6 +149,13 @@ def test_a_renamed_theme_moves_no_other_and_lasts_through_additions(own, shell):
     assert "Luggage" not in members(own)
 
 
+def test_a_small_addition_to_a_large_corpus_keeps_the_themes(own, monkeypatch):
+    monkeypatch.setattr("textmine.pipeline.corpus.LARGE", 0)
+    before, name = members(own), holding(own, "meal-0").name
+    own.build([{"id": "new", "text": "A hot meal of rice and salad."}], lang="en", workers=1)
+    assert members(own) == {**before, name: before[name] | {"new"}}
+
+
 def test_a_theme_is_split_joined_again_and_made_a_label(own):
     before, old = members(own), holding(own, "meal-0").name
     first, second = own.theme_split("meal").themes

@@ -76,14 +76,15 @@ def decide(workspace: Workspace, changed: Mapping[str, Sequence[Theme]]) -> None
 def _made(corpus: Corpus, seed: int) -> Themes:
     finder = Finder(corpus, np.arange(len(corpus)), seed)
     known, documents, lost = list[Theme](), 0, 0.0
-    if corpus.addition() and (past := corpus.previous(TOPIC)):
-        known, documents = Themes.unpack(past).themes, past["documents"]
+    packed = corpus.previous(TOPIC) if corpus.addition() else {}
+    if past := Themes.unpack(packed) if packed else None:
+        known, documents = past.themes, past.documents
     elif decision := (corpus.decisions(TOPIC) or {}).get(corpus.language.code):
         known, documents = _recalled(corpus, decision["themes"]), decision["documents"]
         had = sum(len(theme["examples"]) for theme in decision["themes"])
         lost = 1 - sum(len(theme.examples) for theme in known) / had
     if max(lost, abs(len(corpus) - documents) / len(corpus)) <= _DRIFT:
-        return finder.assign(known, documents)
+        return finder.assign(known, documents, past)
     own = [theme for theme in known if theme.decided]
     return finder.assign([*own, *finder.find(own)], len(corpus))
 

@@ -8,14 +8,15 @@ import numpy as np
 
 from textmine.api import Artifact, Corpus
 from textmine.artifacts import Portraits
-from textmine.toolkit.arrays import Ints, Matrix, Vector, blocks, bounds_of, encode, unit
+from textmine.toolkit.arrays import Ints, Matrix, Vector, blocks, bounds_of, encode, row_ids, unit
 from textmine.toolkit.minhash import bands_of, leaders_of, originals_of, set_keys
 
-from .clustering import TWINS, cluster
+from .clustering import TWINS, cluster, sums_of
 from .embedding import Embedding
 from .naming import names_of
 
-_SAMPLE = 5_000
+# Themes are found in so many documents, or in fewer that have so many terms in all.
+_SAMPLE, _SAMPLE_TERMS = 5_000, 2_500_000
 # The Jaccard index of their terms from which two documents count as one.
 _COPY = 0.7
 # A document is odd if it fits its theme less than this share as well as the median one does.
@@ -78,10 +79,12 @@ class Finder:
     def __init__(self, corpus: Corpus, rows: Ints, seed: int, count: int | None = None) -> None:
         self._corpus, self._seed, self._count = corpus, seed, count
         self._portraits = portraits = corpus.portraits()
-        self._rows = rows = rows[np.diff(portraits.stored.bounds)[rows] > 0]
+        lengths = np.diff(portraits.stored.bounds)
+        self._rows = rows = rows[lengths[rows] > 0]
         self._stand_ins = _stand_ins(portraits, rows)
         drawn = np.random.default_rng(seed).permutation(np.unique(self._stand_ins))
-        self._sample = _unlike(portraits, np.sort(drawn[: max(_SAMPLE, 20 * (count or 0))]))
+        size = int(lengths[drawn[:_SAMPLE]].cumsum().searchsorted(_SAMPLE_TERMS))
+        self._sample = _unlike(portraits, np.sort(drawn[: max(size, 20 * (count or 5))]))
 
     @cached_property
     def _embedding(self) -> Embedding:
@@ -96,7 +99,8 @@ class Finder:
         rows, points, strengths = self._sample[placed], points[placed], strengths[placed]
         groups = cluster(points, self._count, self._seed)
         taken = np.isin(rows, np.concatenate([rows[:0], *(theme.examples for theme in beside)]))
-        rivals, found = [unit(total) for total in self._sums(beside)], []
+        rivals = [unit(self._embedding.points(each.examples)[0].sum(axis=0)) for each in beside]
+        found = []
         for group in np.argsort(-np.bincount(groups), kind="stable"):
             members = np.flatnonzero(groups == group)
             centroid = unit(points[members].sum(axis=0))
@@ -114,43 +118,50 @@ class Finder:
         found = [self._rows[groups == n] for n in np.argsort(-np.bincount(groups), kind="stable")]
         return dict(zip(names_of(self._corpus, self._portraits, found, beside), found))
 
-    def assign(self, themes: Sequence[Theme], documents: int) -> Themes:
-        """An example has its own theme, a copy that of its original, and others the nearest."""
+    def assign(self, themes: Sequence[Theme], documents: int, past: Themes | None = None) -> Themes:
+        """An example has its own theme, a copy that of its original, and others the nearest.
+
+        The first rows keep what they had in the `past`, which had the same themes.
+        """
         codes, fits = np.full(len(self._corpus), -1, np.int32), np.zeros(len(self._corpus), "f")
         themes = [theme for theme in themes if len(theme.examples)]
         if not (themes and len(self._sample)):
             return Themes([], codes, fits, documents)
-        sums, paths = self._sums(themes), [theme.path for theme in themes]
-        for number, theme in enumerate(themes):
-            codes[theme.examples] = number
-        known = codes >= 0
-        distinct = np.union1d(self._stand_ins, np.flatnonzero(known))
-        roots, broad = encode(path[0] for path in paths)[1], np.zeros(len(codes), "f")
-        parents = unit(np.array([sums[roots == root].sum(axis=0) for root in roots]))
-        for rows in (distinct[block] for block in blocks(len(distinct))):
-            points, strengths = self._embedding.points(rows)
-            chosen = codes[rows] = np.where(known[rows], codes[rows], _nearest(points, sums, paths))
-            fits[rows] = (points * unit(sums)[chosen]).sum(axis=1) * strengths
-            broad[rows] = (points * parents[chosen]).sum(axis=1) * strengths
-        # By the theme as it was before any split, so that splitting it leaves no one out.
-        for root in np.unique(roots):
-            members = (codes >= 0) & (roots[codes] == root)
-            least = _ODD * np.median(broad[members & known])
-            codes[members & ~known & (broad <= max(least, 0))] = -1
-        copies = ~known[self._rows]
-        codes[self._rows[copies]] = codes[self._stand_ins[copies]]
-        named = np.r_[encode(theme.name for theme in themes)[1], -1].astype(np.int32)
-        return Themes(themes, named[codes], fits, documents)
+        examples = np.concatenate([theme.examples for theme in themes])
+        codes[examples] = row_ids(bounds_of([len(theme.examples) for theme in themes]))
+        points, strengths = self._embedding.points(examples)
+        sums, paths = sums_of(points, codes[examples]), [theme.path for theme in themes]
+        # Oddness goes by the theme as it was before any split, so that a split leaves no one out.
+        roots = encode(path[0] for path in paths)[1]
+        centroids, wholes = unit(sums), unit(sums_of(sums, roots))
 
-    def _sums(self, themes: Sequence[Theme]) -> Matrix:
-        sums = [self._embedding.points(theme.examples)[0].sum(axis=0) for theme in themes]
-        return np.array(sums, np.float32)
+        def fit(points: Matrix, strengths: Vector, to: Matrix) -> Vector:
+            return (points * to).sum(axis=1) * strengths
+
+        fits[examples] = fit(points, strengths, centroids[codes[examples]])
+        held = roots[codes[examples]]
+        usual = fit(points, strengths, wholes[held])
+        least = _ODD * np.array([np.median(usual[held == root]) for root in range(len(wholes))])
+        since = len(past.codes) if past else 0
+        others = np.setdiff1d(self._stand_ins[self._stand_ins >= since], examples)
+        for rows in (others[block] for block in blocks(len(others))):
+            points, strengths = self._embedding.points(rows)
+            chosen = _nearest(points, sums, paths)
+            fits[rows] = fit(points, strengths, centroids[chosen])
+            odd = fit(points, strengths, wholes[roots[chosen]]) <= least[roots[chosen]].clip(0)
+            codes[rows] = np.where(odd, -1, chosen)
+        codes = np.r_[encode(theme.name for theme in themes)[1], -1].astype(np.int32)[codes]
+        if past:
+            codes[:since], fits[:since] = past.codes, past.fits
+        copies = (self._rows >= since) & ~np.isin(self._rows, examples)
+        codes[self._rows[copies]] = codes[self._stand_ins[copies]]
+        return Themes(themes, codes, fits, documents)
 
 
 def _nearest(points: Matrix, sums: Matrix, paths: Sequence[tuple[int, ...]]) -> Ints:
     """Each point's theme: the nearest of the whole ones, and then the nearest of its parts."""
     steps, branches = encode(path[0] for path in paths)
-    centroids = unit(np.array([sums[branches == n].sum(axis=0) for n in range(len(steps))]))
+    centroids = unit(sums_of(sums, branches))
     taken, found = (points @ centroids.T).argmax(axis=1), np.zeros(len(points), np.int32)
     for branch in range(len(steps)):
         parts, here = np.flatnonzero(branches == branch), taken == branch

@@ -32,7 +32,7 @@ _FEW, _CANDIDATES = 4, 30
 # Here any form of a verb makes a name with a noun. Elsewhere, only its dictionary form does.
 _PARTICIPLES = {"en"}
 # Of each theme, documents are read up to about so many distinct terms in all.
-_MOST_TERMS = 20_000
+_MOST_TERMS = 40_000
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,9 @@ class _Usage:
 
     def __init__(self, corpus: Corpus, portraits: Portraits, sizes: list[int]) -> None:
         self._space, self._sizes = portraits.space, np.array(sizes)
-        self._terms, self._words, bounds = corpus.column("terms", "term")
+        every, codes, bounds = corpus.column("terms", "term")
+        used, self._words = np.unique(codes, return_inverse=True)
+        self._terms = [every[code] for code in used.tolist()]
         self._documents = row_ids(bounds).astype(np.int64)
         self._groups = np.arange(len(sizes)).repeat(sizes)
         kinds, of_uses, _ = corpus.column("terms", "kind")
