@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 import textmine
 from textmine.api import TextmineError, UsageError
+from textmine.pipeline import corpus
 from textmine.plugins.tone import scoring
+from textmine.plugins.tone.tokens import Tokens
 from textmine.plugins.tone.trie import Trie
 from textmine.toolkit.arrays import bounds_of, encode
 
@@ -129,6 +131,27 @@ def test_a_text_has_a_tone_with_no_workspace(base, text, tone):
     assert found.tone == tone
 
 
+@given(
+    st.lists(
+        st.lists(
+            st.sampled_from(
+                ["not", "good", "very", "but", "if", "the", "1", "(", ")", "?", ".", "😡"]
+            ),
+            max_size=6,
+        )
+    )
+)
+def test_a_text_scores_the_same_among_others(base, texts):
+    def scores(texts):
+        forms, types = encode(word for text in texts for word in text)
+        bounds = bounds_of([*map(len, texts)])
+        tokens = Tokens(forms, forms, types, np.unique(bounds), bounds)
+        scorer = scoring.Scorer(tokens, base.language("en"))
+        return [score for cues in scorer for score in cues.document_scores()]
+
+    assert scores(texts) == pytest.approx([scores([text])[0] for text in texts])
+
+
 def test_an_intensifier_strengthens_and_a_downtoner_weakens(base):
     texts = [{"text": f"I found it {word} rude."} for word in ("extremely", "", "slightly")]
     strong, plain, weak = (found.score for found in base.tone(texts))
@@ -158,6 +181,17 @@ def test_a_build_gives_the_fields_that_the_texts_have_alone(hotels, base, monkey
     assert (
         len(hotels.built.tone("en").sentences) == len(hotels.built.index("en").sentence_bounds) - 1
     )
+
+
+def test_added_documents_are_scored_alone_and_appended(hotels, monkeypatch):
+    monkeypatch.setattr(corpus, "LARGE", 0)
+    monkeypatch.setattr(corpus, "SMALL_SHARE", 0.9)
+    grown = textmine.open(shutil.copytree(hotels.path, "grown"))
+    grown.build({"id": "new", "text": "The sauna is on the roof. We loved it."}, workers=1)
+    before, after = hotels.built.tone("en"), grown.built.tone("en")
+    assert after.sentences[:-2].tolist() == before.sentences.tolist()
+    assert [*map(after.name, after.sentences[-2:])] == ["neutral", "positive"]
+    assert after.documents[-1] == pytest.approx(grown.tone("new")[0].score)
 
 
 def test_a_term_has_the_tone_of_its_sentences(hotels):

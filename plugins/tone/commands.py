@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -39,7 +40,7 @@ def tone(
     by: By = None,
     sentences: Annotated[bool, "Give each sentence of a text its tone too."] = False,
     top: Annotated[
-        int | None, "How many sentences to quote on each side. Without it, 3.", Limits(1)
+        int | None, "The most words to name, or sentences to quote on each side.", Limits(1)
     ] = None,
     lang: Lang = None,
     workers: Workers = None,
@@ -58,7 +59,8 @@ def tone(
                 "build the input first, and ask without it",
             )
         documents = _stored(workspace, source) or workspace.analyse(source, lang, workers)
-        return text_tones(workspace, documents, sentences)
+        found = text_tones(workspace, documents, sentences)
+        return (replace(text, because=text.because[:top]) for text in found)
     if source != Source():
         raise UsageError("the options for reading need an input", "usage: tone INPUT...")
     if sentences:

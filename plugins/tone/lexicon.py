@@ -60,7 +60,8 @@ class SentimentLexicon:
         self.weights[[rows[entry] for entry in negated], 1] = list(negated.values())
         self.is_opinion = np.zeros(len(rows), bool)
         self.is_opinion[[rows[entry] for entry in opinions]] = True
-        self.weights[[*map(rows.get, corrections)]] += np.reshape([*corrections.values()], (-1, 2))
+        corrected = [rows[entry] for entry in corrections]
+        self.weights[corrected] += np.reshape([*corrections.values()], (-1, 2))
         self.boosts = np.ones((len(rows), 2), np.float32)
         for entry, boost in (boosts | excess).items():
             self.boosts[rows[entry]] = boost

@@ -124,7 +124,8 @@ def opinions(
         notice(f"going on without the documents in {' and '.join(left)}, whose tone is not known")
     found: dict[str | None, list[_Part]] = {}
     missing = []
-    for term in terms or [None]:
+    subjects: Sequence[str | None] = terms
+    for term in subjects or [None]:
         parts = [_part(built, selection, code, term) for code in languages]
         if parts := [part for part in parts if len(part.scores)]:
             found[parts[0].mentions.term if parts[0].mentions else None] = parts

@@ -54,7 +54,7 @@ def _norm(lengths: Ints) -> Vector:
     return np.sqrt(np.clip(lengths, short, long) / short) * np.maximum(lengths / long, 1)
 
 
-def _squashed(sums: Vector) -> Vector:
+def _squashed(sums: Vector | Ints) -> Vector:
     return np.tanh(sums / SHIFTS["scale"]).astype(np.float32)
 
 
@@ -139,13 +139,10 @@ class Scorer:
         spent[negators[negated & lexicon.is_opinion[entries]]] = True
         factors[spent[starts] & (stops - starts == 1)] = 0
 
-        sentences, owners, sizes = (
-            text.sentences[starts],
-            text.documents,
-            np.diff(text.document_bounds),
-        )
+        sentences, owners = text.sentences[starts], text.documents
+        norms = _norm(np.diff(text.document_bounds))
         inner = (np.diff(owners, prepend=-1) == 0) & (np.diff(owners, append=-1) == 0)
-        shares = np.where(inner, SHIFTS["inner_sentence"], 1) / _norm(sizes)[owners]
+        shares = np.where(inner, SHIFTS["inner_sentence"], 1) / norms[owners]
         shown = np.where(negated, negators, starts)
         return Cues(
             starts,
@@ -165,9 +162,8 @@ class Scorer:
         kept = np.flatnonzero(self._kept[text.types] & ~self._brackets(text))
         types = text.types[kept]
         opens = np.diff(text.sentences[kept], prepend=-1, append=-1) != 0
-        first, stop, entries = self._lexicon.trie.find(
-            self._forms[types], self._lemmas[types], opens
-        )
+        words = self._forms[types], self._lemmas[types]
+        first, stop, entries = self._lexicon.trie.find(*words, opens)
         follows = (first == np.roll(stop, 1)) & ~opens[first]
         return _Found(kept[first], kept[stop - 1] + 1, entries, follows)
 
@@ -200,9 +196,8 @@ class Scorer:
         column = self._signs, text.signs, text.sentence_bounds
         factors = np.where(praises, 1.0, SHIFTS["blame"])
         unreal = lexicon.irrealis.scope(*column)[starts]
-        factors[unreal] *= np.where(
-            praises[unreal], SHIFTS["unreal_praise"], SHIFTS["unreal_blame"]
-        )
+        factors[unreal & praises] *= SHIFTS["unreal_praise"]
+        factors[unreal & ~praises] *= SHIFTS["unreal_blame"]
         factors[lexicon.concession.scope(*column)[starts]] *= SHIFTS["conceded"]
         last = text.signs[text.sentence_bounds[1:] - 1]
         asks = self._are(last, [sign for sign in self._signs if "?" in sign])
@@ -226,7 +221,7 @@ class Scorer:
         def share(positions: Ints | Mask) -> Vector:
             return np.bincount(text.documents[text.sentences[positions]], None, len(sizes)) / sizes
 
-        # In A Headline, Capitals Show No Name.
+        # In a headline, where every long word has a capital, that shows no name.
         prose = np.bincount(text.sentences[self._lower[text.types]], None, len(text.documents)) > 0
         named = self._titled[text.types] & prose[text.sentences]
         named[text.sentence_bounds[:-1]] = False
@@ -240,9 +235,8 @@ class Scorer:
         speaking = np.minimum(speaking, 1)[text.documents]
         speaking[text.sentences[personal]] = 1
         # The longer a story, the more of its troubles are only its setting.
-        story = (
-            np.minimum(SHIFTS["short_text"] / sizes, 1) ** SHIFTS["story"] * SHIFTS["circumstance"]
-        )
+        story = np.minimum(SHIFTS["short_text"] / sizes, 1) ** SHIFTS["story"]
+        story *= SHIFTS["circumstance"]
         told = np.maximum(speaking**2, SHIFTS["reported_circumstance"]) * story[text.documents]
         judged = np.maximum(speaking, SHIFTS["reported_opinion"])
         factors = np.where(lexicon.is_opinion[found.entries], judged[sentences], told[sentences])
