@@ -66,7 +66,7 @@ def talk(corpora):
         ('find "long delay"', '/search "long delay"'),
         ("rude staff", "/search rude staff"),
         ("what did Lee say about the food?", '/summary --where "author=Ann Lee" --term food'),
-        ("show negative reviews about food", "/search food --where rating<=2"),
+        ("show negative reviews about food", "/search food --where tone=negative"),
         ("how many reviews with rating 1?", "/count --where rating=1"),
         (
             "how many 5-star reviews does Virgin have?",
@@ -80,7 +80,7 @@ def talk(corpora):
         ("how has talk of food changed over time?", "/count food --by year"),
         (
             "which airline has the most complaints about luggage?",
-            "/count luggage --where rating<=2 --by airline",
+            "/count luggage --where tone=negative --by airline",
         ),
         ("average rating per carrier", "/count --by airline --mean rating"),
         ("what happened on February 22?", "/summary --where day=2021-02-22"),

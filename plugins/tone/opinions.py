@@ -25,6 +25,8 @@ from textmine.artifacts import Mentions, Tone
 from textmine.toolkit.arrays import Ints, Vector, top_k
 from textmine.toolkit.spelling import fold
 
+from .lexicon import LANGUAGES
+
 # So many more sentences are read than are quoted, as some may be copies.
 _SPARE_QUOTES = 30
 # A sentence of fewer tokens, such as "Awful!", says little, and one of more is hard to read.
@@ -119,6 +121,8 @@ def opinions(
 ) -> Opinions:
     languages = [code for code in selection.languages if built.tone(code)]
     if not languages:
+        for code in set(selection.languages).intersection(LANGUAGES):
+            built.require(code, Tone.NAME)
         raise TextmineError("tone is known only for English and Russian", "see `textmine status`")
     if left := [code for code in selection.languages if code not in languages]:
         notice(f"going on without the documents in {' and '.join(left)}, whose tone is not known")

@@ -110,11 +110,11 @@ class Snapshot:
         return Network(found) if found else None
 
     def tone(self, lang: str) -> Tone:
-        """A language's tone, if a stage knows it. A workspace that has none gets it in memory."""
+        """A language's tone, if a stage knows it. An older workspace gets it in memory."""
 
         def load() -> Artifact:
             stage = self._host.stages.get(Tone.NAME)
-            if not stage or lang not in (stage.languages or [lang]):
+            if self.manifest.format > 2 or not stage or lang not in (stage.languages or [lang]):
                 return {}
             if len(self.index(lang).types) > _QUICK_TOKENS:
                 require(Effect.TAKES_LONG, "the tone, which `textmine build` would store,")
