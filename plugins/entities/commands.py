@@ -95,7 +95,7 @@ class Connection(Result):
 
 
 def _label(entity: Entity) -> str:
-    return f"{entity.name} of {entity.home}" if entity.home else entity.name
+    return f"{entity.name} (first in {entity.home})" if entity.home else entity.name
 
 
 def _also(entity: Entity) -> str:

@@ -155,7 +155,9 @@ class _Cast:
             # "Colonel Forster" is not "Mrs Forster", though "Thatcher" may be "Mrs Thatcher".
             return not self._spans[rows[0]].title and len(rows) < _FREQUENT
         if office:
-            return len(own) > 2 or self._near(own, rows) or self._holds(own, office)
+            # Somebody is named in full before "President Reed" is, and not long before.
+            introduced = own[0] < rows[0] and self._near(own, rows)
+            return introduced or self._support(bearer, name) > 2 or self._holds(own, office)
         if name.rank in (None, "miss") or person.rank or len(rows) < _FREQUENT:
             return True
         # "Mrs Bennet" is not the Jane Bennet who is called Jane, nor "Mr Gradgrind" his son Tom.

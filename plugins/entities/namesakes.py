@@ -91,6 +91,7 @@ class _Bearers:
         self._fitting: dict[Person, list[Bearer]] = {}
         full = [at for at, name in enumerate(names) if name.is_full]
         full = [at for at in full if not _is_own(names[at], figures[at])]
+        self._bare = Counter(name.word for name in names if not name.is_full)
         counts = Counter(names[at] for at in full)
         for name in sorted(
             counts, key=lambda n: (self._is_odd(n, counts), *_fullness(n), -counts[n])
@@ -138,11 +139,13 @@ class _Bearers:
                     and not any(title_of(self._lang, title) for title in self._titles[b])
                 )
             ]
-        most, *others = [len(self._documents[bearer]) for bearer in fitting] or [0]
-        least = max(_DOMINANT * sum(others), _KNOWN if local or not name.last else 1)
-        return (
-            fitting[0] if most >= least and len(fitting[0].person.first) > (not name.last) else None
-        )
+        if not fitting:
+            return None
+        most, *others = [len(self._documents[bearer]) for bearer in fitting]
+        # One span that may be a mistake does not name somebody whom many documents have.
+        odd = self._bare[name.word] > _DOMINANT and not given_name(fitting[0].person.first)
+        least = _KNOWN if local or not name.last else 1 + odd
+        return fitting[0] if most >= max(least, _DOMINANT * sum(others)) else None
 
 
 def _fullness(name: Person) -> tuple[bool, bool, int]:

@@ -60,7 +60,7 @@ class Person(NamedTuple):
 @lru_cache(100_000)
 def parsed(lang: str, name: str, title: str | None = None, gender: str | None = None) -> Person:
     """A name with the surname last, and perhaps with its title before it."""
-    words = _WORD.findall(fold(name)) or [name]
+    words = ((" " in name or "." in name) and _WORD.findall(fold(name))) or [fold(name)]
     if len(words) > 1 and title_of(lang, words[0]):
         title = words.pop(0)
     known = title_of(lang, title)

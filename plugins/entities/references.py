@@ -1,7 +1,7 @@
 """Whom "he", "she" and "the company" stand for, where just one candidate fits."""
 
-import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from .speech import speeches
 _SENTENCES, _REACH = 3, 150
 # A noun this many tokens from a name may describe its bearer.
 _APPOSITION = 7
+_MAIN = 3
 _GENDERS = {"Gender=Masc": "male", "Gender=Fem": "female"}
 _NOMINAL = ("NOUN", "PROPN", "ADJ", "DET", "ADP", "NUM", "X", "CCONJ", "PART")
 
@@ -73,6 +74,7 @@ class _Resolver:
             if kind in ("PERSON", "ORG", "PLACE"):
                 self._in_names.update(range(*span))
         self._people, self._companies = found["PERSON"], found["ORG"]
+        self._times = Counter(n for n, kind in zip(self._names, entities["type"]) if kind == "ORG")
 
     def resolved(self, places: Sequence[int]) -> Iterator[tuple[int, int, int]]:
         data = self._data
@@ -192,14 +194,13 @@ class _Resolver:
         return any(self._rules.is_in(c, lemma) for lemma in before for c in ("be", "as", "appoint"))
 
     def _company(self, at: int, earlier: list[_Candidate]) -> int | None:
-        cue = self._data["companies"][self._lemmas[at].lower()]
-
         def fits(each: _Candidate) -> bool:
-            if each.row is None:
-                return True
-            key = name_key(self._names[each.row])
-            public = any(self._rules.has("not_companies", word) for word in key.split())
-            return not public and bool(re.search(cue, key))
+            words = name_key(self._names[each.row]).split() if each.row is not None else ()
+            return not any(self._rules.has("not_companies", word) for word in words)
 
         found = self._only(at, (self._companies, earlier), fits)
-        return found.row if found else None
+        if not found or found.row is None:
+            return None
+        # In a text about one company, another that is named in passing is not "the company".
+        passing = self._times[self._names[found.row]] * _MAIN < max(self._times.values())
+        return None if passing else found.row

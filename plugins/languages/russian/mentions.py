@@ -100,7 +100,7 @@ def _parts(words: Sequence[Reading]) -> dict[str, str]:
         return {"first" if words[0].role == "first" else "last": names[0]}
     roles = [word.role for word in words]
     surname_first = len(names[0]) > 2 and (
-        names[-1].endswith(".")
+        (names[-1].endswith(".") and roles[0] != "first")
         or (len(words) == 3 and roles[1:] == ["first", "middle"])
         or (roles == ["last", "first"] and words[0].merit > 0.3)
     )

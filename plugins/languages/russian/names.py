@@ -1,6 +1,7 @@
 """From the recogniser's spans to names of people, organisations and places."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from textmine.api import Document
@@ -23,6 +24,8 @@ _LONGEST_QUOTED = 6
 _OPENS = frozenset(["—", "–", "-", "--", "!", "?", "…", "...", ":"])
 # A word that the news has more often than this is no surname at the start of a sentence.
 _RARE = 300
+# With so many mentions, even Коробочка is somebody.
+_CHARACTER = 10
 
 
 def tidy_names(document: Document, runs: Iterable[Run]) -> list[Run]:
@@ -43,9 +46,16 @@ def tidy_names(document: Document, runs: Iterable[Run]) -> list[Run]:
 def _people(forms: Sequence[str], runs: Sequence[Run], opening: set[int]) -> list[Run]:
     """Each person with their patronymic, and apart from one who stands in another case."""
     found: list[Run] = []
+    # A word of a longer name counts as a character's does.
+    uses: Counter[str] = Counter()
+    for first, stop, kind in runs:
+        for form in forms[first:stop] if kind == "PERSON" else ():
+            uses[stem(form)] += 1 if stop - first == 1 else _CHARACTER
     for first, stop, kind in runs:
         if kind != "PERSON":
             found.append((first, stop, kind))
+            continue
+        if uses[stem(forms[first])] < _CHARACTER and _is_a_thing(forms[first]):
             continue
         if found and found[-1][1:] == (first, kind) and _continues(forms, first, opening):
             first = found.pop()[0]
@@ -61,6 +71,14 @@ def _people(forms: Sequence[str], runs: Sequence[Run], opening: set[int]) -> lis
     return found
 
 
+@memoize
+def _is_a_thing(form: str) -> bool:
+    """Whether the dictionary has only a lifeless noun for it, as for the card Халва."""
+    ways = parses(bare(form).lower())
+    lifeless = bool(ways) and all(way.is_known and "inan" in way.tag for way in ways)
+    return lifeless and not share(bare(form)) and not _role(form)
+
+
 def _continues(forms: Sequence[str], at: int, opening: set[int]) -> bool:
     roles = _role(forms[at - 1]), _role(forms[at])
     return at not in opening and roles in (("first", "middle"), ("middle", "last"))
@@ -74,6 +92,8 @@ def _role(form: str) -> str | None:
         return None
     if listed("patronymic").fullmatch(word) and not is_common(word):
         return "middle"
+    if _is_no_name(form) and not share(word) and times_used(word) > _RARE:
+        return None
     ways = readings(word).values()
     if any(way.role == "first" and given_name(way.nominative) for way in ways):
         return "first"
