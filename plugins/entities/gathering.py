@@ -103,4 +103,4 @@ def _name(document: Document, names: Sequence[Span], language: Language, known: 
     leads = merged(Counter(name for name in written if name[0] in NAMES[1:]), one_text=True)
     for span, name in zip(names, written):
         lead = span.name if span.type == "PERSON" else leads.get(name, name)[1]
-        span.name = known.alias(lead) or known.alias(name[1]) or lead
+        span.name = known.alias(lead) or (lead != name[1] and known.alias(name[1])) or lead

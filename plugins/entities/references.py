@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from textmine.api import Document, Language, Layer, annotator
@@ -51,8 +51,9 @@ def references(documents: Sequence[Document], language: Language) -> Iterator[La
 @cache
 def _is_reference(lang: str) -> Callable[[str], bool]:
     data = tables(lang)["references"]
-    words = {data["male"], data["female"], *data["possessive"], *data["companies"]}
-    return memoize(lambda lemma: lemma.lower() in words)
+    pronouns = {data["male"], data["female"], *data["possessive"]}
+    nouns = tuple(noun[:-1] for noun in data["companies"])
+    return memoize(lambda form: form.lower() in pronouns or form.lower().startswith(nouns))
 
 
 class _Resolver:
@@ -63,8 +64,6 @@ class _Resolver:
         self._parts, self._tags = words["pos"], words.columns.get("tag") or words["pos"]
         self._bounds, entities = sentence_bounds(document), document["entities"]
         self._names = entities["name"]
-        edges = [edge for stretch in speeches(document.text) for edge in stretch]
-        self._edges: list[int] = document["tokens"].start.searchsorted(edges).tolist()
         found: dict[str, list[_Candidate]] = {"PERSON": [], "ORG": []}
         self._in_names: set[int] = set()
         skipped, rows = in_datelines(document), entities.covering(document["tokens"])
@@ -75,6 +74,12 @@ class _Resolver:
                 self._in_names.update(range(*span))
         self._people, self._companies = found["PERSON"], found["ORG"]
         self._times = Counter(n for n, kind in zip(self._names, entities["type"]) if kind == "ORG")
+
+    @cached_property
+    def _edges(self) -> list[int]:
+        """The tokens at which speech starts and stops."""
+        edges = [edge for stretch in speeches(self._document.text) for edge in stretch]
+        return self._document["tokens"].start.searchsorted(edges).tolist()
 
     def resolved(self, places: Sequence[int]) -> Iterator[tuple[int, int, int]]:
         data = self._data

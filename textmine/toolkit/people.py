@@ -34,9 +34,11 @@ def _given_names() -> dict[str, GivenName]:
 
 def _given_name(word: str) -> GivenName | None:
     key, known = fold(word), _given_names()
+    if key in known or not key.endswith(("ка", "ша")):
+        return known.get(key)
     endings = _AFFECTIONATE.search(key), re.search("ка$", key)
     plain = (key[: end.start()] + last for end in endings if end for last in ("я", "а", ""))
-    return next((known[form] for form in (key, *plain) if form in known), None)
+    return next((known[form] for form in plain if form in known), None)
 
 
 _remembered = memoize(_given_name)

@@ -12,13 +12,14 @@ from textmine.toolkit.people import given_name
 from textmine.toolkit.rules import Run, is_word, sentence_bounds, where, without_clashes
 
 from .morphology import parses, times_used
-from .people import disagree, readings
+from .people import disagree
 from .words import bare, is_common, is_distinct, listed, share, stem
 
 _TYPES = {"PER": "PERSON", "ORG": "ORG", "LOC": "PLACE"}
 _CUTS = frozenset("()•|;/")
 _QUOTES = {"«": "»", "„": "“", '"': '"', "“": "”"}
 _LATIN = re.compile(r"[A-Z][\w.&'-]*")
+_FEMININE = re.compile("(?:[еиуыю]|[ое][йю])$")
 _LONGEST_QUOTED = 6
 # A word after one of these may owe its capital to the mark.
 _OPENS = frozenset(["—", "–", "-", "--", "!", "?", "…", "...", ":"])
@@ -88,14 +89,16 @@ def _continues(forms: Sequence[str], at: int, opening: set[int]) -> bool:
 def _role(form: str) -> str | None:
     """Which part of a Russian name a word with a capital looks like."""
     word = bare(form).lower()
-    if not form.istitle() and not bare(form).istitle():
+    if not bare(form).istitle() or not parses(word):
         return None
     if listed("patronymic").fullmatch(word) and not is_common(word):
         return "middle"
     if _is_no_name(form) and not share(word) and times_used(word) > _RARE:
         return None
-    ways = readings(word).values()
-    if any(way.role == "first" and given_name(way.nominative) for way in ways):
+    guesses = [word, *(parse.normal_form for parse in parses(word) if "Name" in parse.tag)]
+    if ending := _FEMININE.search(word):
+        guesses += [word[: ending.start()] + last for last in "ая"]
+    if any(map(given_name, guesses)):
         return "first"
     return "last" if listed("surname").fullmatch(word) and not _is_no_name(form) else None
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from textmine.api import language_data
+from textmine.toolkit.memo import memoize
 from textmine.toolkit.people import given_name
 
 from .morphology import grammemes, parses, recased
@@ -21,6 +22,9 @@ _GENDERED = re.compile(r".{3,}(?:(?P<male>[оеё]в|[сц]кий)|(?P<female>[�
 # In merit: what a listed given name gains, what makes a reading unlikely, and what parts two words.
 _LISTED, _UNLIKELY, _DISCORD = 1.5, 5.0, 1.2
 _ROLES = {"Name": "first", "Patr": "middle", "Surn": "last"}
+# No rule looks at more of a word's last letters.
+_TAIL = 4
+_Ending = tuple[re.Pattern[str], str, Sequence[str], Sequence[str], float]
 
 
 class Reading(NamedTuple):
@@ -67,6 +71,7 @@ def person(forms: Sequence[str], tags: Sequence[str]) -> tuple[Sequence[Reading]
     return people(forms, tags)[0][1:]
 
 
+@lru_cache(50_000)
 def disagree(a: str, b: str) -> bool:
     """Whether two words have no case and gender in common, as in "сказал Аркадию Базаров"."""
     first, second = readings(a.lower()), readings(b.lower())
@@ -95,7 +100,7 @@ def readings(word: str) -> dict[tuple[str, str], Reading]:
             if way in found and reading.merit > found[way].merit:
                 found[way] = reading
 
-    for pattern, ending, cases, genders, merit in _endings() if declines else ():
+    for pattern, ending, cases, genders, merit in _endings_after(word[-_TAIL:]) if declines else ():
         if match := pattern.fullmatch(word):
             stem = word[: match.start(2)] if match.lastindex and match.re.groups > 1 else word
             if ending == "ый" and any(p.normal_form == stem + "ой" for p in parses(word)):
@@ -125,12 +130,17 @@ def readings(word: str) -> dict[tuple[str, str], Reading]:
 
 
 @cache
-def _endings() -> list[tuple[re.Pattern[str], str, Sequence[str], Sequence[str], float]]:
+def _endings() -> list[_Ending]:
     rules = language_data(Path(__file__).with_suffix(".toml"))["endings"]
     return [
         (re.compile(f"(.+{pattern})"), ending, cases.split() or _CASES, genders.split(), merit)
         for pattern, ending, cases, genders, merit in rules
     ]
+
+
+@memoize
+def _endings_after(tail: str) -> list[_Ending]:
+    return [ending for ending in _endings() if ending[0].fullmatch(f" {tail}")]
 
 
 def nominatives(word: str) -> list[str]:
