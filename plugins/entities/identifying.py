@@ -57,7 +57,9 @@ def identified(corpus: Corpus) -> Identified:
         return_inverse=True,
         return_counts=True,
     )
-    usual, worn = (commonest(figure, codes[rows], len(held)).tolist() for codes in (normal, title))
+    usual = commonest(figure, normal[rows], len(held)).tolist()
+    credit = np.array([1.0 if each else 0.05 for each in titles])
+    worn = commonest(figure, title[rows], len(held), credit).tolist()
     facts = zip(held.tolist(), usual, worn, gender[rows[first]].tolist(), sizes.tolist())
     figures = [
         Figure(both >> 32, written[both & 2**32 - 1][1], normals[u], titles[t], genders[g], size)

@@ -1,6 +1,5 @@
 """Which of a document's mentions are of one person, by their names and by their use."""
 
-import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -8,21 +7,14 @@ from collections.abc import Callable, Sequence
 from textmine.api import Document, Language, Span
 from textmine.toolkit.people import given_name
 
+from .evidence import Evidence
 from .grammar import Grammar, grammar
 from .persons import Bearer, Person, Register, formal_names, parsed, title_of
 
-# In characters: a mention this far back is still in mind, and one this far off is in the scene.
-_RECENT, _SCENE = 1500, 2500
-# This share of a short name's mentions, or of its bearer's, have to be in a scene with the other.
-_NEAR = 0.25
 # Somebody is frequent from so many mentions on, and a main character from so many.
 _FREQUENT, _MAIN = 10, 40
 # So many times more mentions outweigh the others.
 _DOMINANT = 4
-# Names that are in one clause so often, and in this share of the rarer one's uses, are two people.
-_TOGETHER, _TOGETHER_SHARE = 3, 0.03
-_CLAUSE_END = re.compile(r"""[.!?;:"“”«»—–]|--| - |,['’]""")
-_CLAUSE = 80
 _WOMEN = ("mrs", "miss", "lady")
 
 
@@ -53,7 +45,7 @@ class _Cast:
         self, document: Document, spans: Sequence[Span], written: Sequence[str], rules: Grammar
     ) -> None:
         self._document, self._spans, self._written = document, spans, written
-        self._starts = [span.start for span in spans]
+        self._evidence = Evidence(document.text, spans)
         self._register, self._rules = Register(), rules
         self.mentions: dict[Bearer, list[int]] = defaultdict(list)
         lang = document.lang
@@ -66,6 +58,7 @@ class _Cast:
         for row, (name, span) in enumerate(zip(self._names, spans)):
             is_office = span.title and not name.first and not title_of(lang, span.title)
             uses[name, span.title if is_office else None].append(row)
+        self._uses = uses
         for (name, office), rows in sorted(
             uses.items(), key=lambda use: _turn(use[0][0], use[0][1], use[1])
         ):
@@ -93,6 +86,8 @@ class _Cast:
         fitting = [b for b in self._register.fitting(name) if self._may_be(b, name, office, rows)]
         if len(fitting) > 1:
             fitting = self._likeliest(fitting, name)
+        if len(fitting) > 1 and name.rank and not name.first and len(rows) >= _FREQUENT:
+            fitting = []  # Of several brothers or sisters, one is "Mr Reed" or "Miss Reed".
         if len(fitting) > 1:
             support = {bearer: self._support(bearer, name) for bearer in fitting}
             fitting.sort(key=lambda bearer: -support[bearer])
@@ -131,9 +126,13 @@ class _Cast:
         best = max(sizes, key=sizes.__getitem__, default=None)
         if not best or sizes.pop(best) < _DOMINANT * sum(sizes.values()):
             return None
-        return (
-            best if self._may_be(best, Person(person.first, rank=person.rank), None, rows) else None
-        )
+        others = self.mentions[best]
+        # Two whom the narrator calls "Алексей Александрович" and "Вронский" are two.
+        main = person.is_full and min(len(rows), len(others)) >= _MAIN
+        if main and not any(map(self._evidence.is_spoken, (rows, others))):
+            return None
+        given = Person(person.first, rank=person.rank)
+        return best if self._may_be(best, given, None, rows) else None
 
     def _give(self, bearer: Bearer, rows: list[int]) -> None:
         self.mentions[bearer] += rows
@@ -143,28 +142,46 @@ class _Cast:
         own, person = self.mentions[bearer], bearer.person
         if name.is_full:
             return bool(name.last or person.middle or not person.last)
-        if min(len(own), len(rows)) >= _FREQUENT and self._together(own, rows, name):
+        if len(rows) >= _FREQUENT and self._evidence.together(self._otherwise(bearer, name), rows):
             return False
         if name.first:
             kept = sum(self._has_kept_title(row) for row in own)
             formal = not name.rank and len(own) > 2 and 2 * kept > len(own)
             if self._rules.has("coarse", name.first) and len(rows) >= _FREQUENT:
                 formal = all(each.first in formal_names(each.first) for each in bearer.names)
-            return not formal and self._near(own, rows)
+            if len(rows) >= _MAIN and person.rank in ("mr", "mrs"):
+                # Tom is not the "Mr Gradgrind" of half the book, but his son.
+                formal |= sum(bool(self._names[row].rank) for row in own) >= _MAIN
+            return not formal and self._evidence.near(own, rows)
         if not name.gender and not person.first and person.rank in _WOMEN:
             # "Colonel Forster" is not "Mrs Forster", though "Thatcher" may be "Mrs Thatcher".
             return not self._spans[rows[0]].title and len(rows) < _FREQUENT
         if office:
             # Somebody is named in full before "President Reed" is, and not long before.
-            introduced = own[0] < rows[0] and self._near(own, rows)
+            introduced = own[0] < rows[0] and self._evidence.near(own, rows)
             return introduced or self._support(bearer, name) > 2 or self._holds(own, office)
-        if name.rank in (None, "miss") or person.rank or len(rows) < _FREQUENT:
-            return True
-        # "Mrs Bennet" is not the Jane Bennet who is called Jane, nor "Mr Gradgrind" his son Tom.
-        familiar = sum(not self._names[row].last for row in own)
-        if name.gender == "female":
+        return not name.rank or len(rows) < _FREQUENT or self._has_the_title(own, name, len(rows))
+
+    def _otherwise(self, bearer: Bearer, name: Person) -> list[int]:
+        """The mentions of somebody without this name, and of their given name by itself."""
+        rows = [row for row in self.mentions[bearer] if name.word not in self._names[row]]
+        first = bearer.person.first * (not name.first)
+        return sorted([*rows, *self._uses.get((Person(last=first), None), ())])
+
+    def _has_the_title(self, own: Sequence[int], name: Person, times: int) -> bool:
+        """Whether a frequent "Mr Reed" or "Mrs Reed" is this Reed, and no relative."""
+        names = [self._names[row] for row in own]
+        titled = [each for each in names if each.rank == name.rank]
+        if name.rank == "miss":
+            # A younger sister is "Miss Jane".
+            return sum(not each.last for each in titled) < _DOMINANT
+        # "Mr John Reed" is often said only to tell him from "Mr Reed".
+        if _FREQUENT <= len(titled) <= times / _DOMINANT:
+            return False
+        familiar = sum(not each.last for each in names)
+        if name.gender == "female" and not titled:
             return not familiar and len(own) > 2
-        return min(familiar, len(rows)) < _MAIN
+        return min(familiar, times) < _MAIN
 
     def _has_kept_title(self, row: int) -> bool:
         title = title_of(self._document.lang, self._spans[row].title)
@@ -194,7 +211,7 @@ class _Cast:
                 for bearer in fitting
                 if (at := bisect_left(own := self.mentions[bearer], row))
             }
-            recent = [b for b in last if self._starts[row] - self._starts[last[b]] < _RECENT]
+            recent = [b for b in last if self._evidence.is_recent(last[b], row)]
             if len(met := recent if len(last) > 1 else [*last]) == 1:
                 given[met[0]].append(row)
             else:
@@ -202,31 +219,6 @@ class _Cast:
         for bearer, own in given.items():
             self._give(bearer, own)
         return left
-
-    def _near(self, some: Sequence[int], others: Sequence[int]) -> bool:
-        """Whether the rarer of two names is used in the scenes of the other."""
-        few, many = sorted((some, others), key=len)
-        near, starts = 0, self._starts
-        for row in few:
-            at = bisect_left(many, row)
-            near += any(
-                abs(starts[n] - starts[row]) < _SCENE for n in many[max(at - 1, 0) : at + 1]
-            )
-        return near >= _NEAR * len(few)
-
-    def _together(self, own: Sequence[int], rows: Sequence[int], name: Person) -> bool:
-        """Whether the name often stands in a clause with one of somebody's other names."""
-        times, text = 0, self._document.text
-        for row in rows:
-            at = bisect_left(own, row)
-            for other in own[max(at - 1, 0) : at + 1]:
-                start, end = self._spans[min(row, other)].end, self._starts[max(row, other)]
-                end -= len(self._spans[max(row, other)].title or "") + 1
-                apart = end - start > _CLAUSE or _CLAUSE_END.search(text, start, end)
-                if not apart and name.word not in self._names[other]:
-                    times += 1
-                    break
-        return times >= max(_TOGETHER, _TOGETHER_SHARE * min(len(own), len(rows)))
 
     def name(self, bearer: Bearer) -> str:
         """The fullest name that the text really uses: not one that it has once, in passing."""

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from textmine.toolkit.people import given_name
@@ -15,11 +15,11 @@ _OWN_GIVEN, _OWN = 3, 15
 _HERO = 50
 # A document's company is its most mentioned people, and one in so many documents is well known.
 _COMPANY, _KNOWN = 5, 3
-_DOMINANT = 4
+_DOMINANT, _COMPARED = 4, 50
 
 
 class Figure(NamedTuple):
-    """A person in one document, with the `usual` form of their name there and their usual title."""
+    """A person in one document, with the `usual` form of their name there and their title."""
 
     document: int
     name: str
@@ -57,9 +57,13 @@ def identities(figures: Sequence[Figure], lang: str) -> list[Identity]:
         local = any(own[at] for at in circle)
         for at in (at for at in circle if unsure[at]):
             name = names[at]
-            fitting = [b for b in known if isinstance(b, Bearer) and bearers.may_be(b, at)]
+            fitting = [
+                b
+                for b in islice(known, _COMPARED)
+                if isinstance(b, Bearer) and bearers.may_be(b, at)
+            ]
             bearer = fitting[0] if len(fitting) == 1 else bearers.usual(at, local)
-            married = name.gender == "female" and name.rank
+            married = name.last and name.gender == "female" and name.rank
             keys[at] = bearer or (circle[0] if local else (name.first, name.word, married or None))
     called: dict[Hashable, Counter[str]] = defaultdict(Counter)
     for figure, name, key in zip(figures, names, keys):
@@ -113,7 +117,16 @@ class _Bearers:
     def may_be(self, bearer: Bearer, at: int) -> bool:
         """Those whom a document has kept apart stay so."""
         figure, name = self._figures[at], self._names[at]
-        return figure.document not in self._documents[bearer] and bearer.fits(name)
+        apart = figure.document in self._documents[bearer]
+        return not apart and bearer.fits(name) and self._may_hold(bearer, figure.title)
+
+    def _is_office(self, title: str | None) -> bool:
+        return bool(title and not title_of(self._lang, title))
+
+    def _may_hold(self, bearer: Bearer, title: str | None) -> bool:
+        """An office-holder's wife is often named too, so a woman needs the title somewhere."""
+        held = not self._is_office(title) or title in self._titles[bearer]
+        return held or bearer.person.gender != "female"
 
     def usual(self, at: int, local: bool) -> Bearer | None:
         """The only bearer of a surname, or the one that nearly all documents mean."""
@@ -128,17 +141,9 @@ class _Bearers:
         fitting = self._fitting[surname]
         if any(figure.document in self._documents[bearer] for bearer in fitting):
             return None
-        if figure.title and not title_of(self._lang, figure.title):
-            # Somebody who is often named, and never as "Vice President", holds no such office.
-            fitting = [b for b in fitting if figure.title in self._titles[b]] or [
-                b
-                for b in fitting
-                if len(self._documents[b]) < _KNOWN
-                or (
-                    self._titles[b] != {None}
-                    and not any(title_of(self._lang, title) for title in self._titles[b])
-                )
-            ]
+        holders = [bearer for bearer in fitting if figure.title in self._titles[bearer]]
+        fitting = [b for b in fitting if self._may_hold(b, figure.title)]
+        fitting = holders if holders and self._is_office(figure.title) else fitting
         if not fitting:
             return None
         most, *others = [len(self._documents[bearer]) for bearer in fitting]

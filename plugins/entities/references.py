@@ -14,7 +14,7 @@ from textmine.toolkit.rules import sentence_bounds, where
 
 from .datelines import in_datelines
 from .grammar import Grammar, grammar, tables
-from .speech import speeches
+from .speech import speech_edges
 
 # A candidate is sought in the narration of so many sentences, and within so many tokens.
 _SENTENCES, _REACH = 3, 150
@@ -41,9 +41,7 @@ def references(documents: Sequence[Document], language: Language) -> Iterator[La
     for document in documents:
         kinds = document["entities"]["type"]
         some = "references" in tables(language.code) and ("PERSON" in kinds or "ORG" in kinds)
-        places = (
-            where(_is_reference(language.code), document["morphology"]["lemma"]) if some else ()
-        )
+        places = where(_is_reference(language.code), document["tokens"]["form"]) if some else ()
         rows = [*_Resolver(document, rules).resolved(places)] if places else []
         yield over_tokens(document["tokens"], rows, "entity")
 
@@ -78,7 +76,7 @@ class _Resolver:
     @cached_property
     def _edges(self) -> list[int]:
         """The tokens at which speech starts and stops."""
-        edges = [edge for stretch in speeches(self._document.text) for edge in stretch]
+        edges = speech_edges(self._document.text)
         return self._document["tokens"].start.searchsorted(edges).tolist()
 
     def resolved(self, places: Sequence[int]) -> Iterator[tuple[int, int, int]]:

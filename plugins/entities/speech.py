@@ -1,7 +1,6 @@
 """Where in a text somebody speaks, in quotation marks or after a dash."""
 
 import re
-from collections.abc import Iterator
 
 _DASH = r"(?:[—–―]|--?)"
 _SPOKEN = re.compile(
@@ -14,12 +13,14 @@ _BREAK = re.compile(rf"(?<=[,.!?…:])\s{_DASH}\s")
 _FEWEST_WORDS = 5
 
 
-def speeches(text: str) -> Iterator[tuple[int, int]]:
-    """The stretches of direct speech, without the narrator's words between their dashes."""
+def speech_edges(text: str) -> list[int]:
+    """Where direct speech starts and stops, in turn. The narrator may break in after a dash."""
+    found_edges = []
     for found in _SPOKEN.finditer(text):
         said = found.group()
         if said.count(" ") < _FEWEST_WORDS - 1 and said[-2].isalnum() and said[-1] in '"”»':
             continue
         breaks = [mark.start() for mark in _BREAK.finditer(text, *found.span())]
         edges = [found.start(), *(breaks if not said.isascii() else ()), found.end()]
-        yield from zip(edges[::2], edges[1::2])
+        found_edges += edges[: len(edges) // 2 * 2]
+    return found_edges
