@@ -236,7 +236,8 @@ class _Cast:
             if counts[text] == 1 and len(rows) >= _FREQUENT and not introduces:
                 return -1, 0
             spelt = len(name.first) > 1 and name.is_full
-            return 2 * spelt + bool(name.is_full and name.last), counts[text]
+            formal = 3 if name.is_full and name.first in formal_names(name.first) else 1
+            return 2 * spelt + bool(name.is_full and name.last), counts[text] * formal
 
         usual = self._names[example[counts.most_common(1)[0][0]]]
         # One who is mostly "Базаров" does not go by "Евгений Васильич".
