@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from textmine.api import Source
 from textmine.plugins.languages.english.words import listed
 
 from .conftest import jsonl
@@ -174,3 +175,15 @@ def test_an_organisation_is_not_taken_for_a_country(base):
 )
 def test_lemmas_follow_rules_and_not_single_words(base, text, lemmas):
     assert lemmas <= {token["lemma"] for token in one(base, text).tokens}
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Не назвали причину.", "Я ушёл из банка!!!", "Живу на ул.Ленина в гор.Москва."],
+        ["It was too late.", "We left.", "Mrs.Smith uses Amazon.Com and Node.Js daily."],
+    ],
+)
+def test_a_sentence_ends_though_no_space_follows(base, sentences):
+    (document,) = base.analyse(Source(text=(text := "".join(sentences))))
+    assert [text[span.start : span.end] for span in document["sentences"]] == sentences

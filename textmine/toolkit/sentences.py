@@ -10,7 +10,11 @@ from textmine.toolkit.arrays import Ints
 
 _LONGEST_SENTENCE = 250
 _WIDEST_WRAP = 140
-_FINAL = re.compile(r"(?<![.!?…])[.!?…]++[\"'»”)\]]*+(?=\s)")
+# People who type fast leave out the space: "too late.We left".
+_FINAL = re.compile(
+    r"(?<![.!?…])[.!?…]++(?:[\"'»”)\]]*+(?=\s)"
+    r"|(?:(?<=[a-zа-яё]{3}[.!?])|(?<=[!?]{2}))(?=[A-ZА-ЯЁ][a-zа-яё ]))"
+)
 _OPENING = re.compile(r"\s*[\"'«„“(\[—–-]*\s*(\w)")
 _BULLET = re.compile(r"[-*•·#>|]|\d{1,3}[.)]\s")
 _LINE = re.compile("[^\n\r\f\v\x85\u2028\u2029]*(?:\r\n|.|$)", re.DOTALL)
@@ -25,7 +29,12 @@ def sentence_starts(
     marks = [match.span() for match in _FINAL.finditer(text) if _opens(text, match.end())]
     stops = np.searchsorted(end, [first for first, _ in marks], side="right").tolist()
     cuts = [0, *_hard_breaks(text)]
-    cuts += [after for (_, after), i in zip(marks, stops) if _closes(forms, i, abbreviations)]
+    cuts += [
+        after
+        for (_, after), i in zip(marks, stops)
+        if text[after].isspace() or (end[i] <= after and not forms[i - 1].istitle())  # "Node.Js"
+        if _closes(forms, i, abbreviations)
+    ]
     edges = np.unique(np.append(np.searchsorted(start, cuts), len(forms))).tolist()
     return np.array([i for a, b in pairwise(edges) for i in range(a, b, _LONGEST_SENTENCE)])
 
