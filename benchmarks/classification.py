@@ -14,9 +14,11 @@ import textmine
 from textmine.api import Source
 from textmine.plugins.classification.commands import predictions
 from textmine.plugins.classification.features import basis_of, read
-from textmine.plugins.classification.learning import learn, scores_of
+from textmine.plugins.classification.learning import learn
+from textmine.plugins.classification.style import STYLE_VIEWS, style_features
 from textmine.plugins.classification.target import Target
 from textmine.toolkit.arrays import unit
+from textmine.toolkit.streams import columns_of
 from training.search import split
 
 from .data import arguments, print_table, records
@@ -25,9 +27,19 @@ from .data import arguments, print_table, records
 SETS = {
     "en-topics": ("parallel/sib200.jsonl.gz", "en", "topic", "en"),
     "en-complaints": ("en/tweets.csv.gz", "text", "reason", "en"),
+    "en-sms": ("en/sms-spam/test.jsonl.gz", "text", "label", "en"),
     "ru-news": ("ru/lenta.jsonl.gz", "text", "topic", "ru"),
     "ru-reviews": ("ru/reviews.csv.gz", "text", "rating", "ru"),
 }
+# For each set, others of a different genre and subject.
+FOREIGN = {
+    "en-topics": ("en-sms", "en-complaints"),
+    "en-complaints": ("en-topics", "en-sms"),
+    "en-sms": ("en-topics", "en-complaints"),
+    "ru-news": ("ru-reviews",),
+    "ru-reviews": ("ru-news",),
+}
+FOREIGN_TEXTS = 150
 MOST_DOCUMENTS, SMALLEST_CLASS = 4000, 25
 DRAWS = 5
 
@@ -47,7 +59,8 @@ def halves(data, name):
 def built(data, name, folder):
     """A workspace of a set's first half. One that is in the folder already is used again."""
     workspace = textmine.open(Path(folder, name))
-    workspace.build(halves(data, name)[0], lang=SETS[name][-1], workers=1)
+    records = [{**record, "id": str(n)} for n, record in enumerate(halves(data, name)[0])]
+    workspace.build(records, lang=SETS[name][-1], workers=1)
     return workspace
 
 
@@ -65,8 +78,7 @@ def averaged_vectors(workspace, documents):
 def with_folder(about):
     parser = arguments(about)
     parser.add_argument("--keep", type=Path, help="a folder to keep the workspaces in")
-    options = parser.parse_args()
-    return options.data, options.keep
+    return parser
 
 
 def measured(data, name, folder):
@@ -77,7 +89,12 @@ def measured(data, name, folder):
     test = list(workspace.analyse(Source(held_out), lang, 1))
     labels = np.array([document.label for document in train])
     truth = np.array([record["label"] for record in held_out])
-    classes, codes = np.unique(labels, return_inverse=True)
+    classes = np.unique(labels)
+
+    foreign = {
+        other: list(workspace.analyse(Source(halves(data, other)[1][:FOREIGN_TEXTS]), lang, 1))
+        for other in FOREIGN[name]
+    }
 
     def draws(each):
         for seed in range(DRAWS if each else 1):
@@ -92,6 +109,12 @@ def measured(data, name, folder):
         given = {train[row].id: train[row].label for row in rows}
         workspace.change(labels={document.id: given.get(document.id) for document in train})
         return list(predictions(Target(workspace), iter(test), {}))
+
+    def turned_away(size, model, own):
+        yield f"{size}: own texts turned away", np.mean([p.none_of_these for p in own])
+        for other, texts in foreign.items():
+            found = predictions(Target(model), iter(texts), {})
+            yield f"{size}: {other} turned away", np.mean([p.none_of_these for p in found])
 
     def right(runs):
         return np.array([[p.label for p in run] == truth for run in runs])
@@ -108,24 +131,36 @@ def measured(data, name, folder):
         scores = np.array([[p.score for p in run] for run in runs]).ravel()
         gaps = np.bincount((10 * scores).astype(int), scores - right(runs).ravel())
         yield f"{size}: calibration error", np.abs(gaps).sum() / len(scores)
-    yield "none of these: test documents", np.mean([p.none_of_these for p in runs[0]])
+        if each != 1:
+            yield from turned_away(size, workspace, runs[-1])
+    few = [{"text": train[row].text, "label": train[row].label} for row in next(draws(5))]
+    with tempfile.TemporaryDirectory() as temporary:
+        small = textmine.build(few, workspace=Path(temporary, name), lang=lang, workers=1)
+        own = predictions(Target(small), iter(test), {})
+        yield from turned_away("5 a class and no other text", small, own)
     if name in ("en-topics", "ru-news"):
         names = {label: label for label in classes.tolist()}
         yield "names alone", right([predictions(Target(workspace), iter(test), names)]).mean()
 
     portraits = workspace.built.portraits(lang)
     parts = portraits.stored, portraits.read(test)
-    for depth, centre in ((0, False), (1, False), (2, False), (0, True), (2, True)):
+    unread = dict.fromkeys(STYLE_VIEWS, ())
+    styles = [style_features(columns_of(texts), unread)[0] for texts in (train, test)]
+    for depth, centre in ((0, False), (2, False), (0, True)):
         basis = basis_of(portraits, portraits.stored, 0, depth=depth, centre=centre)
-        seen, tested = (read(portraits, rows, basis).features for rows in parts)
-        known = (np.where(np.isin(np.arange(len(codes)), rows), codes, -1) for rows in draws(5))
-        scores = (scores_of(tested, learn(seen, given, len(classes))) for given in known)
+        seen, tested = (read(portraits, rows, basis, style) for rows, style in zip(parts, styles))
+        scores = []
+        for rows in draws(5):
+            examples, members = seen.take(rows), labels[rows, None] == classes
+            fit = learn(examples, members, np.delete(seen.dense, rows, axis=0))
+            scores.append(tested.scores(fit.weights(examples)))
         accuracy = np.mean([classes[found.argmax(axis=1)] == truth for found in scores])
         yield f"5 a class: depth {depth}{', centre' * centre}", accuracy
 
 
 def main() -> None:
-    data, keep = with_folder(__doc__)
+    options = with_folder(__doc__).parse_args()
+    data, keep = options.data, options.keep
     with tempfile.TemporaryDirectory() as folder:
         rows = ((name, *row) for name in SETS for row in measured(data, name, keep or folder))
         print_table(["Set", "Measure", "Value"], rows)

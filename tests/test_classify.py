@@ -29,7 +29,7 @@ def test_every_document_gets_a_line(shell, samples):
     jsonl("a.jsonl", {"text": ""}, {"text": "Команда выиграла матч."}, {"text": "12 345"})
     lines = shell("classify", "a.jsonl", "-w", samples.path, "--json").lines
     assert [line["confident"] for line in lines] == [False, True, False]
-    assert " ".join(lines[0]) == "id label score confident because none_of_these held_out"
+    assert " ".join(lines[0]) == "id label score confident because none_of_these held_out labels"
 
 
 def test_one_example_a_class_reaches_words_that_it_never_saw():

@@ -158,8 +158,6 @@ def test_any_field_can_be_the_label(desks):
     lacking = desks.classify(stored=True, unlabelled=True, label_field="desk")
     assert [prediction.id for prediction in lacking] == ["f"]
     assert not desks.status().labels
-    with pytest.raises(UsageError, match="tags holds lists"):
-        desks.evaluate_classifier(label_field="tags")
 
 
 def test_stored_documents_are_classified_by_selection_and_by_group(samples):

@@ -1,8 +1,10 @@
-"""Classification from portraits."""
+"""Classification from portraits, and labelling."""
 
-from .commands import classify, label
+from .commands import classify
+from .corpus_features import class_features
 from .evaluation import evaluate_classifier
+from .labelling import label
 from .own_documents import predicted
 from .training import classifier
 
-__all__ = ["classifier", "classify", "evaluate_classifier", "label", "predicted"]
+__all__ = ["class_features", "classifier", "classify", "evaluate_classifier", "label", "predicted"]

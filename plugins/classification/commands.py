@@ -1,7 +1,6 @@
-"""The `classify` and `label` commands."""
+"""The `classify` command."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -12,17 +11,13 @@ import numpy as np
 from textmine.api import (
     Artifact,
     Document,
-    DocumentId,
     Effect,
     FieldName,
     Lang,
-    Result,
-    Say,
     Selection,
     Source,
     UnknownWordError,
     UsageError,
-    View,
     Workers,
     Workspace,
     command,
@@ -30,11 +25,13 @@ from textmine.api import (
     notice,
 )
 
-from .model import Classifier, Prediction
-from .naming import model_of_names, parse_names
-from .own_documents import stored_predictions
+from .model import Prediction
+from .naming import NamedClasses, parse_names
+from .own_documents import named_classes, stored_predictions
+from .stored import Classifier
 from .target import Target
 from .third_party import third_party_predictions
+from .tones import ToneClasses
 
 ClassifierName = Annotated[
     str | None, "A plugin's classifier, in place of the built-in one.", Effect.TAKES_LONG
@@ -96,7 +93,7 @@ def predictions(
     even: Artifact = {"labels": list(names), "sizes": [1] * len(names)}
     first = next(iter(models.values()), even)
     usual = first["labels"][np.argmax(first["sizes"])], max(first["sizes"]) / sum(first["sizes"])
-    ready: dict[str, Classifier] = {}
+    ready: dict[str, Classifier | NamedClasses | ToneClasses] = {}
     tell = cache(notice)
     for batch in in_batches(documents):
         codes = [document.lang for document in batch if document.layers]
@@ -104,10 +101,12 @@ def predictions(
         for code in sorted(set(codes), key=lambda code: (-codes.count(code), code)):
             texts = [document for document in batch if document.layers and document.lang == code]
             if code not in ready and (names or code in models):
-                portraits = workspace.built.portraits(code)
                 try:
-                    model = models.get(code) or model_of_names(workspace, portraits, names, texts)
-                    ready[code] = Classifier(portraits, model)
+                    ready[code] = (
+                        named_classes(workspace, code, names, texts)
+                        if names
+                        else target.classifier(code)
+                    )
                 except UnknownWordError:
                     if not ready:
                         raise
@@ -118,39 +117,3 @@ def predictions(
         for document in batch:
             found = answers.get(document.lang, ()) if document.layers else ()
             yield next(chain(found, [Prediction(document.id, *usual, False, [], True)]))
-
-
-@dataclass(frozen=True)
-class Labelled(Result):
-    """`classes` counts the labelled documents of the document's language."""
-
-    id: str
-    label: str | None
-    classes: dict[str, int]
-
-    def view(self) -> Iterator[View]:
-        yield Say(
-            f"{self.id} is labelled {self.label}" if self.label else f"{self.id} has no label"
-        )
-        if len(self.classes) == 1:
-            yield Say("label a document of another class, and classify will work", "quiet")
-
-
-@command(section="Documents", says=Path(__file__).parent, writes="workspace", slow=True)
-def label(
-    workspace: Workspace,
-    id: DocumentId,
-    name: Annotated[str | None, "The class."] = None,
-    *,
-    clear: Annotated[bool, "Take the document's label away."] = False,
-    workers: Workers = None,
-) -> Labelled:
-    """Put a document in a class, and let the classifier learn from it."""
-    name = " ".join((name or "").split())
-    if clear == bool(name):
-        raise UsageError("label takes a class or --clear", "usage: label ID NAME")
-    workspace.built.locate(id)
-    workspace.change(labels={id: name or None}, workers=workers)
-    built = workspace.built
-    lang, row = built.locate(id)
-    return Labelled(id, built.entries(lang)[row].label, built.languages[lang].labels)

@@ -1,55 +1,74 @@
 """The documents that a classifier learns from, each text once, and their folds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
 from textmine.api import Corpus
-from textmine.toolkit.arrays import Ints, encode
+from textmine.artifacts.fields import labels_in
+from textmine.toolkit.arrays import Ints, Mask, encode
 from textmine.toolkit.minhash import OVERLAP, bands_of, leaders_of, originals_of, word_pairs
 
-_MOST_UNLABELLED = 10_000
+MOST_UNLABELLED = 4_000
 
 
 @dataclass(frozen=True)
 class Examples:
-    """`classes` is -1 for an unlabelled row. Duplicates whose labels differ share a `groups`."""
+    """Example i is the document `rows[i]`, and `members[i]` says which of the `labels` it has."""
 
+    labels: list[str]
     rows: Ints
-    classes: Ints
+    members: Mask
+    # Duplicates whose labels differ are examples of one group.
     groups: Ints
     # For each labelled row of the corpus, the example that stands for it; for the others, -1.
     places: Ints
+    # The rows of the texts that have no label, each once, in a random order.
+    unlabelled: Ints
+
+    @classmethod
+    def of(cls, labels: Sequence[str | None], originals: Ints, seed: int) -> "Examples":
+        """From each document's label, and the row of the first that has its text."""
+        given, codes = encode([None, *(label or None for label in labels)])
+        known = np.flatnonzero(codes := codes[1:])
+        names = [*dict.fromkeys(name for label in given for name in labels_in(label))]
+        columns = {name: column for column, name in enumerate(names)}
+        sets = np.zeros((len(given), len(names)), bool)
+        for members, label in zip(sets, given):
+            members[[columns[name] for name in labels_in(label)]] = True
+        keys = originals[known].astype(np.int64) * len(given) + codes[known]
+        _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+        rows, places = known[first], np.full(len(codes), -1)
+        places[known] = which
+        others = np.setdiff1d(originals, originals[known])
+        others = np.random.default_rng(seed).permutation(others)
+        return cls(names, rows, sets[codes[rows]], originals[rows], places, others)
+
+    @property
+    def pool(self) -> Ints:
+        """The unlabelled texts that a classifier teaches itself from."""
+        return np.sort(self.unlabelled[:MOST_UNLABELLED])
+
+    @property
+    def several(self) -> bool:
+        """Whether any example is in more than one class."""
+        return np.count_nonzero(self.members) > len(self.rows)
 
     def folds(self, count: int, seed: int) -> Ints:
-        """Stratified group folds. Unlabelled rows have -1, as does a class's only example."""
-        known = np.flatnonzero(self.classes >= 0)
-        classes = self.classes[known]
-        _, first, groups = np.unique(self.groups[known], return_index=True, return_inverse=True)
+        """Group folds, stratified by each one's rarest class. A class's only example has -1."""
+        rarest = np.argsort(self.members.sum(axis=0), kind="stable")
+        classes = self.members[:, rarest].argmax(axis=1)
+        _, first, groups = np.unique(self.groups, return_index=True, return_inverse=True)
         order = np.lexsort((np.random.default_rng(seed).random(len(first)), classes[first]))
         dealt = (np.argsort(order) % count)[groups]
-        folds_a_class = np.bincount(np.unique(classes * count + dealt) // count)
-        folds = np.full(len(self.classes), -1)
-        folds[known] = np.where(np.isin(groups, groups[folds_a_class[classes] == 1]), -1, dealt)
-        return folds
+        spread = sum(self.members[dealt == fold].any(axis=0) for fold in range(count))
+        lone = self.members[:, np.equal(spread, 1)].any(axis=1)
+        return np.where(np.isin(groups, groups[lone]), -1, dealt)
 
 
-def examples_of(corpus: Corpus, seed: int, unlabelled: int = _MOST_UNLABELLED) -> Examples:
-    """The labelled documents, with a sample of the others."""
-    classes = encode([None, *(label or None for label in corpus.labels)])[1][1:] - 1
-    others = np.random.default_rng(seed).permutation(np.flatnonzero(classes < 0))
-    rows = np.union1d(np.flatnonzero(classes >= 0), others[:unlabelled])
-    groups, known = _groups(corpus.take(rows.tolist())), classes[rows] >= 0
-    keys = groups * (classes.max() + 2) + classes[rows]
-    kept = np.sort(np.unique(keys, return_index=True)[1])
-    kept = kept[known[kept] | ~np.isin(groups[kept], groups[known])]
-    order, places = np.argsort(keys[kept]), np.full(len(classes), -1)
-    places[rows[known]] = order[np.searchsorted(keys[kept], keys[known], sorter=order)]
-    return Examples(rows[kept], classes[rows[kept]], groups[kept], places)
-
-
-def _groups(corpus: Corpus) -> Ints:
+def originals_in(corpus: Corpus) -> Ints:
     """Found here, since the settings may loosen the `duplicates` stage or disable it."""
     column, seen = cache(corpus.column), dict[bytes, int]()
     _, codes, bounds = column("tokens", "form")

@@ -1,8 +1,7 @@
-"""The views of a portrait that the classifier reads. Each is a linear map of its terms."""
+"""The views of a portrait that the classifier reads. Most are linear maps of its terms."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,60 +9,66 @@ import numpy as np
 
 from textmine.api import Artifact, language_data
 from textmine.artifacts.portraits import DEPTH, Portraits, Rows
-from textmine.toolkit.arrays import Ints, Matrix, Vector, encode, row_ids, unit
-from textmine.toolkit.streams import Columns
+from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, blocks, row_ids
 
-# A SciPy sparse array, or a dense one.
-Table = Any
+from .tables import Sparse, Tables
 
+WEIGHTS = language_data(Path(__file__).with_name("weights.toml"))
 # How many topics are taken from the terms alone, and from the terms with their neighbours.
 TOPICS = {"topics": 30, "wide_topics": 100}
-WEIGHTS = language_data(Path(__file__).with_name("weights.toml"))
-# A stored model is read with these, so they are not fitted again.
+# The columns of the dense block. The centre has as many as the vectors.
+DENSE = {
+    "topics": slice(0, 30),
+    "wide_topics": slice(30, 130),
+    "tone": slice(130, 132),
+    "centre": slice(132, None),
+}
 _NEIGHBOUR_SHARE, _RARITY_POWER = 0.7, -0.5
-# Keys of a stored model.
-STYLE, INVERSE_TEMPERATURE = "manner", "sharpness"
 _TOPIC_TERMS, _TOPIC_DOCUMENTS = 30_000, 15_000
-_STYLE_WORDS = 600
-_CONTENT_PARTS = {"NOUN", "PROPN", "VERB", "ADJ"}
 
 
-@dataclass(frozen=True)
-class Tables:
-    """Portraits as tables. A view's features are `weights @ maps[view]`, times `scales[view]`."""
+def read(
+    portraits: Portraits,
+    rows: Rows,
+    basis: Artifact,
+    style: Mapping[str, Sparse],
+    tone: Vector | None = None,
+) -> Tables:
+    """`basis` is what `basis_of` learnt from the corpus, and `tone` has each document's score."""
+    terms, weights = _weights(portraits, rows, basis.get("vocabulary"))
+    maps = _maps(portraits, terms, basis["depth"], basis["columns"])
+    linear = dense_maps(portraits, basis, terms, maps)
+    scales = {view: np.zeros(len(rows), np.float32) for view in (*maps, *linear)}
+    width = DENSE["centre"].start + linear["centre"].shape[1]
+    dense = np.zeros((len(rows), width), np.float32)
+    for block in blocks(len(rows)):
+        part = weights[block]
+        for view, table in (maps | linear).items():
+            sums = part @ table
+            scales[view][block] = _inverse_lengths(sums) * basis["trust"].get(view, 1)
+            if view in TOPICS:
+                dense[block, DENSE[view]] = sums * scales[view][block, None]
+            elif view == "centre":
+                dense[block, DENSE[view]] = portraits.centred(sums) * basis["trust"][view]
+    if tone is not None and "vocabulary" not in basis:
+        dense[:, DENSE["tone"]] = np.c_[tone, np.abs(tone)]
+    return Tables(terms, weights, maps, scales, dict(style), dense)
 
-    terms: Ints
-    weights: Table
-    maps: dict[str, Table]
-    scales: dict[str, Vector]
-    features: dict[str, Table]
-    # The centres before the average text is taken from them.
-    places: Matrix
 
-    def take(self, rows: Ints) -> "Tables":
-        scales = {view: scale[rows] for view, scale in self.scales.items()}
-        features = {view: table[rows] for view, table in self.features.items()}
-        return Tables(
-            self.terms, self.weights[rows], self.maps, scales, features, self.places[rows]
-        )
+def dense_maps(
+    portraits: Portraits, basis: Artifact, terms: Ints, maps: Mapping[str, Sparse]
+) -> dict[str, Matrix]:
+    """What each term adds to the topics and to the centre."""
+    found = {
+        view: table[:, basis["topic_columns"]] @ basis[view]
+        for view, table in zip(TOPICS, _sources(maps))
+    }
+    return {**found, "centre": portraits.vectors(terms)}
 
 
-def read(portraits: Portraits, rows: Rows, basis: Artifact, style: Table = None) -> Tables:
-    """`basis` is what `basis_of` learnt from the corpus."""
-    terms, weights, leading = _tables(portraits, rows, basis.get("vocabulary"))
-    own, near = _maps(portraits, terms, leading, basis["depth"], basis["columns"])
-    maps = {"terms": own, "neighbours": near, "centre": portraits.vectors(terms)}
-    for name, source in zip(TOPICS, (own, own + _NEIGHBOUR_SHARE * near)):
-        maps[name] = source[:, basis["topic_columns"]] @ basis[name]
-    sums = {name: weights @ table for name, table in maps.items()}
-    scales = {name: _inverse_lengths(table) for name, table in sums.items()}
-    for name, trust in zip(TOPICS, basis["topic_trust"]):
-        scales[name] *= np.float32(trust)
-    features = {name: _scaled(table, scales[name]) for name, table in sums.items()}
-    features["centre"] = portraits.centred(sums["centre"]) * np.float32(basis["centre"])
-    if style is not None:
-        features[STYLE] = _scaled(style, _inverse_lengths(style))
-    return Tables(terms, weights, maps, scales, features, unit(sums["centre"]))
+def _sources(maps: Mapping[str, Sparse]) -> tuple[Sparse, Sparse]:
+    """What each kind of topics is taken from."""
+    return maps["terms"], maps["terms"] + _NEIGHBOUR_SHARE * maps["neighbours"]
 
 
 def basis_of(
@@ -77,35 +82,35 @@ def basis_of(
     """The terms that these portraits use, and the topics along which they vary."""
     from sklearn.utils.extmath import randomized_svd
 
-    terms, weights, leading = _tables(portraits, rows, vocabulary)
-    columns = np.union1d(terms, portraits.trees(terms[leading], depth)[0])
-    own, near = _maps(portraits, terms, leading, depth, columns)
+    terms, weights = _weights(portraits, rows, vocabulary)
+    columns = np.union1d(terms, portraits.trees(terms[_leading(portraits, terms)], depth)[0])
     weights = weights[:: 1 + len(rows) // _TOPIC_DOCUMENTS]
-    tables = weights @ own, weights @ (own + _NEIGHBOUR_SHARE * near)
+    tables = [weights @ source for source in _sources(_maps(portraits, terms, depth, columns))]
     document_counts = np.bincount(tables[1].indices, minlength=len(columns))
     used = np.sort(np.argsort(-document_counts, kind="stable")[:_TOPIC_TERMS])
     used = used[document_counts[used] > (len(rows) > 200)]
-    basis = {"columns": columns, "topic_columns": used, "depth": depth, "centre": centre}
-    basis["topic_trust"] = topic_trust(rows)
+    basis = {"columns": columns, "topic_columns": used, "depth": depth}
+    basis["trust"] = {**topic_trust(rows), "centre": float(centre)}
     for (name, size), table in zip(TOPICS.items(), tables):
-        table = _scaled(table, _inverse_lengths(table))[:, used]
-        basis[name] = np.zeros((len(used), 0), np.float32)
-        if size := min(size, *table.shape):
-            _, strengths, axes = randomized_svd(table, size, n_iter=3, random_state=seed)
-            basis[name] = np.ascontiguousarray(axes[strengths > 1e-4].T, np.float32)
+        table.data *= _inverse_lengths(table).repeat(np.diff(table.indptr))
+        basis[name] = np.zeros((len(used), size), np.float32)
+        if size := min(size, len(used), table.shape[0]):
+            _, strengths, axes = randomized_svd(table[:, used], size, n_iter=3, random_state=seed)
+            basis[name][:, :size] = axes.T * (strengths > 1e-4)
     return basis if vocabulary is None else {**basis, "vocabulary": vocabulary}
 
 
-def topic_trust(rows: Rows) -> list[float]:
+def topic_trust(rows: Rows) -> dict[str, float]:
     """Few documents give poor topics, and a long text needs no neighbours to fill it out."""
     weights = WEIGHTS["topic_trust"]
     trust = np.interp(np.log1p(len(rows)), np.log([50, 1500]), [weights["few_documents"], 1])
     length = np.interp(np.median(np.diff(rows.bounds)), [60, 200], [0, 1])
-    return [float(trust * (1 + weights[name] * length)) for name in ("long_text", "long_text_wide")]
+    gains = weights["long_text"], weights["long_text_wide"]
+    return {view: float(trust * (1 + gain * length)) for view, gain in zip(TOPICS, gains)}
 
 
-def _tables(portraits: Portraits, rows: Rows, vocabulary: Ints | None) -> tuple[Ints, Table, Any]:
-    """The distinct terms, each row's weights over them, and those that have neighbours."""
+def _weights(portraits: Portraits, rows: Rows, vocabulary: Ints | None) -> tuple[Ints, Sparse]:
+    """The distinct terms, and each row's weights over them."""
     from scipy.sparse import csr_array
 
     terms, places = np.unique(rows.terms, return_inverse=True)
@@ -114,74 +119,38 @@ def _tables(portraits: Portraits, rows: Rows, vocabulary: Ints | None) -> tuple[
     if vocabulary is not None:
         tempered *= np.isin(terms, vocabulary)
     weights = (rows.weights * tempered[places]).astype(np.float32)
-    table = csr_array((weights, places, rows.bounds), (len(rows), len(terms)))
-    return terms, table, portraits.has_tree(terms) | (terms >= portraits.own_size)
+    cells = weights, places.astype(np.int32), rows.bounds.astype(np.int32)
+    return terms, csr_array(cells, (len(rows), len(terms)))
 
 
-def _maps(
-    portraits: Portraits, terms: Ints, leading: Any, depth: int, columns: Ints
-) -> tuple[Table, Table]:
+def _leading(portraits: Portraits, terms: Ints) -> Mask:
+    """Which terms have neighbours."""
+    return portraits.has_tree(terms) | (terms >= portraits.own_size)
+
+
+def _maps(portraits: Portraits, terms: Ints, depth: int, columns: Ints) -> dict[str, Sparse]:
     """From each term to its own column, and to those of the terms below it."""
-    roots = np.flatnonzero(leading)
+    from scipy.sparse import csr_array
+
+    def placed(rows: Ints, targets: Ints, values: Vector) -> Sparse:
+        known = np.isin(targets, columns) & (values > 0)
+        cells = np.array([rows[known], np.searchsorted(columns, targets[known])], np.int32)
+        return csr_array((values[known].astype(np.float32), cells), (len(terms), len(columns)))
+
+    roots = np.flatnonzero(_leading(portraits, terms))
     below, closeness = portraits.trees(terms[roots], depth)
-    return (
-        _placed(np.arange(len(terms)), terms, np.ones(len(terms)), len(terms), columns),
-        _placed(
-            roots.repeat(below.shape[1]), below.ravel(), closeness.ravel() ** 2, len(terms), columns
-        ),
-    )
+    return {
+        "terms": placed(np.arange(len(terms)), terms, np.ones(len(terms))),
+        "neighbours": placed(roots.repeat(below.shape[1]), below.ravel(), closeness.ravel() ** 2),
+    }
 
 
-def _placed(rows: Ints, terms: Ints, values: Vector, size: int, columns: Ints) -> Table:
-    from scipy.sparse import csr_array
-
-    known = np.isin(terms, columns)
-    places = rows[known], np.searchsorted(columns, terms[known])
-    return csr_array((values[known].astype(np.float32), places), (size, len(columns)))
-
-
-def _inverse_lengths(table: Table) -> Vector:
-    squares = table**2 if isinstance(table, np.ndarray) else _like(table, table.data**2)
-    return (1 / np.sqrt(squares.sum(axis=1) + 1e-12)).astype(np.float32)
-
-
-def _scaled(table: Table, factors: Vector) -> Table:
-    """Each row times its factor. SciPy's own way would sort a sparse table twice."""
+def _inverse_lengths(table: Sparse | Matrix) -> Vector:
     if isinstance(table, np.ndarray):
-        return table * factors[:, None]
-    return _like(table, table.data * factors.repeat(np.diff(table.indptr)))
-
-
-def _like(table: Table, values: Vector) -> Table:
-    return type(table)((values, table.indices, table.indptr), table.shape)
-
-
-def style_features(column: Columns, words: Sequence[str] | None = None) -> tuple[Table, list[str]]:
-    """What portraits leave out, and spam is told by: function words, marks and numbers' shapes.
-
-    Without `words`, the commonest are chosen.
-    """
-    from scipy.sparse import csr_array
-
-    lemmas, codes, bounds = column("morphology", "lemma")
-    part_names, parts, _ = column("morphology", "pos")
-    shapes, shape_of = encode(re.sub(r"\d", "0", lemma.lower()[:12]) for lemma in lemmas)
-    kept = np.array([name not in _CONTENT_PARTS for name in part_names], bool)[parts]
-    kept |= np.array(["0" in shape for shape in shapes], bool)[shape_of[codes]]
-    codes, rows = shape_of[codes[kept]], row_ids(bounds)[kept]
-    if words is None:
-        counts = np.bincount(codes, minlength=len(shapes))
-        chosen = np.argsort(-counts, kind="stable")[: min(_STYLE_WORDS, np.count_nonzero(counts))]
-        words = [shapes[code] for code in chosen.tolist()]
-    places = {word: place for place, word in enumerate(words)}
-    codes = np.array([places.get(shape, -1) for shape in shapes], np.int32)[codes]
-    table = csr_array(
-        (np.ones(np.count_nonzero(codes >= 0), np.float32), (rows[codes >= 0], codes[codes >= 0])),
-        (len(bounds) - 1, len(words)),
-    )
-    # Frequency falls with rank, so the rank's logarithm stands for rarity.
-    table.data = ((1 + np.log(table.data)) * np.log(table.indices + 3)).astype(np.float32)
-    return table, list(words)
+        squares = np.einsum("ij,ij->i", table, table)
+    else:
+        squares = np.bincount(row_ids(table.indptr), table.data**2, table.shape[0])
+    return np.where(squares > 0, 1 / np.sqrt(squares + 1e-12), 0).astype(np.float32)
 
 
 def allowed_terms(portraits: Portraits, words: Iterable[str]) -> Ints:
@@ -195,11 +164,5 @@ def allowed_terms(portraits: Portraits, words: Iterable[str]) -> Ints:
         if spellings.issuperset(re.findall(r"[\w']+", portraits.text(number).casefold()))
     ]
     numbers = np.array([*map(portraits.number, found), *made_of], np.int64)
-    return np.unique(numbers[numbers < portraits.size])
-
-
-def centroids(centres: Matrix, classes: Ints, count: int) -> Matrix:
-    """The sum of each class's centres."""
-    sums = np.zeros((count, centres.shape[1]), np.float32)
-    np.add.at(sums, classes, unit(centres))
-    return sums
+    denials = portraits.first_negation + np.flatnonzero(np.isin(portraits.negated, numbers).all(1))
+    return np.union1d(numbers[numbers < portraits.size], denials)

@@ -1,29 +1,31 @@
-"""A trained classifier: the class of a portrait, how likely it is, and the terms that decided."""
+"""A linear model's answers: a class, how likely it is, and the terms that decided."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
-from textmine.api import Artifact, Bar, Document, Result, Table, View
-from textmine.artifacts.portraits import Portraits
-from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, row_ids, softmax, top_k, unit
-from textmine.toolkit.streams import columns_of
+from textmine.api import Artifact, Bar, Result, Table, View
+from textmine.artifacts.portraits import Portraits, Rows
+from textmine.toolkit.arrays import Ints, Mask, Matrix, bounds_of, row_ids
 
-from .features import INVERSE_TEMPERATURE, STYLE, Tables, centroids, read, style_features
-from .learning import learn, scores_of
+from .calibration import probabilities
+from .features import DENSE, dense_maps
+from .tables import Tables, Weights
 
-_REASONS = 5
 CONFIDENT = 0.6
-_REACH = (0.07, 0.2)
-_FIELD_REACH, _FIELD_DOCUMENTS, _FULL_LENGTH = 0.5, 300, 25
+# So many reasons are given, from among so many of a text's weightiest terms.
+_REASONS, _WEIGHED = 5, 60
 
 
 @dataclass(frozen=True)
 class Prediction(Result):
     """`label` is the best class, and `because` the terms that spoke for it.
 
-    `none_of_these` marks a document that lies far from every class. `held_out` marks a labelled
+    `labels` has the other likely classes after it, where some example has several.
+    `none_of_these` marks a document that is unlike every class. `held_out` marks a labelled
     document of the workspace, whose answer comes from a model that learnt neither from it nor
     from its duplicates. No such model knows a class of one example, so that one's `label` is None.
     """
@@ -36,9 +38,14 @@ class Prediction(Result):
     because: list[str]
     none_of_these: bool
     held_out: bool = False
+    labels: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if self.label is not None and not self.labels:
+            self.labels.append(self.label)
 
     def view(self) -> Iterator[View]:
-        label = self.label if self.confident else f"{self.label}? (unsure)"
+        label = ", ".join(self.labels) + "? (unsure)" * (not self.confident)
         if self.none_of_these:
             label = f"none of these (nearest: {self.label})"
         if self.label is None:
@@ -48,89 +55,71 @@ class Prediction(Result):
         yield Table([(self.id, label, Bar(self.score), ", ".join(self.because))])
 
 
-class Classifier:
-    """`model` has a basis, each view's weights under "by.VIEW", and what `judged` reads."""
+def chosen(chances: Matrix, several: bool) -> Mask:
+    """Each document's best class and, if it may have `several`, every other likely one."""
+    found = several & (chances > 0.5)
+    found[np.arange(len(found)), chances.argmax(axis=1)] = True
+    return found
 
-    def __init__(self, portraits: Portraits, model: Artifact) -> None:
-        self._portraits, self._model = portraits, model
-        self._weights = {name[3:]: model[name] for name in model if name.startswith("by.")}
 
-    def of_documents(self, documents: Sequence[Document]) -> Iterator[Prediction]:
-        style = style_features(columns_of(documents), self._model[STYLE])[0]
-        tables = read(self._portraits, self._portraits.read(documents), self._model, style)
-        return self.of_tables([document.id for document in documents], tables)
+@dataclass(frozen=True)
+class Linear:
+    """Weights over the features of a `basis`, with a column for each of the `labels`."""
 
-    def _judged(self, tables: Tables) -> tuple[Matrix, Mask]:
-        """Each class's probability, and whether the portrait is far from them all."""
-        model, features = self._model, tables.features
-        chances = softmax(scores_of(features, self._weights) * model[INVERSE_TEMPERATURE])
-        far = (features["centre"] @ model["centroids"].T).max(axis=1) < model["reach"]
-        if "field" in model:
-            far |= familiarity(tables, model["field"]) < model["field_reach"]
-        far |= ~features["centre"].any(axis=1)
+    portraits: Portraits
+    basis: Artifact
+    labels: list[str]
+    weights: Weights
+    calibration: list[float]
+
+    def predict(
+        self, ids: Sequence[str], tables: Tables, far: Mask, held_out: bool = False
+    ) -> Iterator[Prediction]:
+        chances = probabilities(tables.scores(self.weights), self.calibration)
+        winners, given = chances.argmax(axis=1), chosen(chances, len(self.calibration) > 1)
+        far, best = far | (np.diff(tables.weights.indptr) == 0), chances.max(axis=1)
         # The classes' scores say little of a document that belongs to none.
-        chances[far] = (chances[far] + 1 / chances.shape[1]) / 2
-        return chances, far
+        best[far] = (best[far] + 1 / len(self.labels)) / 2
+        several = {
+            row: [
+                self.labels[c] for c in np.argsort(-chances[row], kind="stable")[: given[row].sum()]
+            ]
+            for row in np.flatnonzero(given.sum(axis=1) > 1).tolist()
+        }
+        columns = winners.tolist(), best.tolist(), far.tolist(), self._reasons(tables, winners)
+        for row, (id, winner, chance, none, because) in enumerate(zip(ids, *columns)):
+            sure, labels = chance >= CONFIDENT and not none, several.get(row, [])
+            yield Prediction(id, self.labels[winner], chance, sure, because, none, held_out, labels)
 
-    def of_tables(self, ids: Sequence[str], tables: Tables) -> Iterator[Prediction]:
-        chances, far = self._judged(tables)
-        winners, table = chances.argmax(axis=1), tables.weights
-        rows, lead = row_ids(table.indptr), np.zeros(len(table.data))
-        for view in tables.maps.keys() & self._weights.keys():
-            votes = tables.maps[view] @ self._weights[view]
-            votes -= votes.mean(axis=1, keepdims=True)
-            lead += table.data * tables.scales[view][rows] * votes[table.indices, winners[rows]]
-        for row, (id, winner) in enumerate(zip(ids, winners.tolist())):
-            first, stop = table.indptr[row : row + 2]
-            places = first + top_k(lead[first:stop], _REASONS)
-            decisive = tables.terms[table.indices[places[lead[places] > 0]]].tolist()
-            chance, none = float(chances[row, winner]), bool(far[row])
-            yield Prediction(
-                id,
-                self._model["labels"][winner],
-                chance,
-                chance >= CONFIDENT and not none,
-                [*map(self._portraits.text, decisive)],
-                none,
-            )
+    def _reasons(self, tables: Tables, winners: Ints) -> Iterator[list[str]]:
+        """The terms and tags that add most to each winner's lead."""
+        table = tables.weights
+        kept = np.arange(table.nnz) - table.indptr[row_ids(table.indptr)] < _WEIGHED
+        cells = table.data[kept], table.indices[kept], bounds_of(kept)[table.indptr]
+        tables = replace(tables, weights=type(table)(cells, table.shape))
+        tables = tables.take(np.arange(len(tables)), dense=False)
+        leads = {view: w - w.mean(axis=-1, keepdims=True) for view, w in self.weights.items()}
+        leads |= {view: leads["dense"][columns] for view, columns in DENSE.items()}
+        maps = tables.maps | dense_maps(self.portraits, self.basis, tables.terms, tables.maps)
+        rows, items = row_ids(tables.weights.indptr), tables.weights.indices
+        lead = tables.weights.data * sum(
+            tables.scales[view][rows] * (maps[view] @ leads[view])[items, winners[rows]]
+            for view in maps
+            if view in leads
+        )
+        if "tags" in leads:
+            tags, owners = tables.style["tags"], row_ids(tables.style["tags"].indptr)
+            lead = np.r_[lead, tags.data * leads["tags"][tags.indices, winners[owners]]]
+            rows, items = np.r_[rows, owners], np.r_[items, -1 - tags.indices]
+        rows, items, lead = rows[lead > 0], items[lead > 0], lead[lead > 0]
+        ranked = items[Rows.order(rows, lead)].tolist()
+        bounds = bounds_of(np.bincount(rows, minlength=len(tables))).tolist()
 
+        @cache
+        def spelt(item: int) -> str:
+            if item < 0:
+                return str(self.basis["style_words"]["tags"][-1 - item])
+            return self.portraits.text(int(tables.terms[item]))
 
-def fitted(tables: Tables, classes: Ints, penalty: float) -> Artifact:
-    """All of a model that is learnt from the labels, but for its calibration."""
-    centres, known, count = tables.features["centre"], classes >= 0, classes.max() + 1
-    weights = learn(tables.features, classes, count, penalty)
-    sums = centroids(centres[known], classes[known], count)
-    return {
-        **{f"by.{view}": table for view, table in weights.items()},
-        "centroids": unit(sums),
-        "reach": reach_of(centres, classes, sums),
-        **_field_of(tables, classes),
-    }
-
-
-def familiarity(tables: Tables, field: Matrix) -> Vector:
-    """How near each text lies to a class in plain space, with an allowance for short texts.
-
-    Seen from the average text of a narrow corpus, a foreign text looks like any small class.
-    """
-    allowance = np.sqrt(np.diff(tables.weights.indptr).clip(1, _FULL_LENGTH) / _FULL_LENGTH)
-    return (tables.places @ field.T).max(axis=1) / allowance
-
-
-def _field_of(tables: Tables, classes: Ints) -> Artifact:
-    """What `familiarity` needs, and its least value, where there are documents enough to tell."""
-    known = classes >= 0
-    if len(classes) < _FIELD_DOCUMENTS:
-        return {}
-    field = unit(centroids(tables.places[known], classes[known], classes.max() + 1))
-    least = float(np.quantile(familiarity(tables, field), 0.03))
-    return {"field": field, "field_reach": min(least, _FIELD_REACH)}
-
-
-def reach_of(centres: Matrix, classes: Ints, sums: Matrix) -> float:
-    """How near to some class all but the most unusual documents lie, their own part in it aside."""
-    cosines, known = centres @ unit(sums).T, np.flatnonzero(classes >= 0)
-    others = unit(sums[classes[known]] - centres[known])
-    cosines[known, classes[known]] = np.einsum("ij,ij->i", centres[known], others)
-    least = _REACH[0] if len(classes) < _FIELD_DOCUMENTS else -1
-    return float(np.clip(np.quantile(cosines.max(axis=1), 0.03), least, _REACH[1]))
+        for first, stop in pairwise(bounds):
+            yield [*map(spelt, ranked[first : min(stop, first + _REASONS)])]

@@ -1,17 +1,20 @@
 """A classifier from class names alone, taught further by the documents at hand."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from textmine.api import Artifact, Document, Effect, UsageError, Workspace, require
 from textmine.artifacts.portraits import Portraits, Rows
-from textmine.toolkit.arrays import Vector, bounds_of, unit
+from textmine.toolkit.arrays import Ints, Matrix, Vector, bounds_of, unit
 
-from .features import INVERSE_TEMPERATURE, STYLE, TOPICS, basis_of, centroids, read
-from .learning import Features, learn_names, scores_of
-from .model import reach_of
+from .features import DENSE, basis_of, read
+from .learning import learn_names
+from .model import Linear, Prediction
+from .novelty import nearness, reach_of
+from .stored import ROWS_AT_ONCE
 
 _MOST_DOCUMENTS, _QUICK_DOCUMENTS = 6_000, 2_000
 # With fewer documents than this a class, the names are all there is to go by.
@@ -30,42 +33,54 @@ def parse_names(given: Sequence[str]) -> dict[str, str]:
     return names
 
 
-def model_of_names(
-    workspace: Workspace, portraits: Portraits, names: dict[str, str], texts: Sequence[Document]
-) -> Artifact:
-    points = np.array([_point(portraits, words) for words in names.values()])
-    least = _LEAST_EACH * len(names)
-    if min(portraits.documents, _MOST_DOCUMENTS) >= least:
-        # A large workspace teaches by itself, so that no answer depends on the other inputs.
-        if portraits.documents > _QUICK_DOCUMENTS:
-            require(Effect.TAKES_LONG, "--labels on so many documents")
-        key = (_views, portraits.space)
-        basis, features = workspace.built.keep(key, lambda: _views(portraits, _sample(portraits)))
-    else:
-        rows = portraits.read(texts)
-        basis, features = _views(
-            portraits, _joined(_sample(portraits), rows) if portraits.documents else rows
+class NamedClasses:
+    """Classes that are known by their names' portraits. The `texts` may help to teach them."""
+
+    def __init__(
+        self, workspace: Workspace, lang: str, names: dict[str, str], texts: Sequence[Document] = ()
+    ) -> None:
+        built, least = workspace.built, _LEAST_EACH * len(names)
+        self._portraits = portraits = built.portraits(lang)
+        self._entries = partial(built.entries, lang)
+        points = np.array([_point(portraits, words) for words in names.values()])
+        if min(portraits.documents, _MOST_DOCUMENTS) >= least:
+            # A large workspace teaches by itself, so that no answer depends on the other inputs.
+            if portraits.documents > _QUICK_DOCUMENTS:
+                require(Effect.TAKES_LONG, "--labels on so many documents")
+            basis, pool = built.keep((_views, lang), lambda: _views(portraits, _sample(portraits)))
+        else:
+            rows = portraits.read(texts)
+            rows = _joined(_sample(portraits), rows) if portraits.documents else rows
+            basis, pool = _views(portraits, rows)
+        centres, weights = pool[:, DENSE["centre"]], np.zeros((pool.shape[1], len(names)), "f")
+        if len(pool) < least:
+            weights[DENSE["centre"]], factor = points.T, _NAMES_ALONE
+            self._middles, self._reach = points, _NAME_REACH
+        else:
+            weights, factor = learn_names(pool, points), _TAUGHT
+            members = np.eye(len(names), dtype=np.float32)[(pool @ weights).argmax(axis=1)]
+            self._middles = unit(unit(members.T @ centres) + points)
+            self._reach = reach_of(nearness(centres, self._middles))
+        bias = np.zeros(len(names), np.float32)
+        self._linear = Linear(
+            portraits, basis, [*names], {"dense": weights, "bias": bias}, [factor]
         )
-    model, centres = {"labels": list(names), STYLE: [], **basis}, features["centre"]
-    if len(centres) < least:
-        alone = {"by.centre": points.T, "by.bias": np.zeros(len(names), np.float32)}
-        return {
-            **model,
-            **alone,
-            INVERSE_TEMPERATURE: _NAMES_ALONE,
-            "centroids": points,
-            "reach": _NAME_REACH,
-        }
-    weights = learn_names(features, points)
-    sums = centroids(centres, scores_of(features, weights).argmax(axis=1), len(names))
-    middles = unit(unit(sums) + points)
-    return {
-        **model,
-        **{f"by.{view}": table for view, table in weights.items()},
-        INVERSE_TEMPERATURE: _TAUGHT,
-        "centroids": middles,
-        "reach": reach_of(centres, np.full(len(centres), -1), middles),
-    }
+
+    def of_documents(self, documents: Sequence[Document]) -> Iterator[Prediction]:
+        return self._predict(
+            [document.id for document in documents], self._portraits.read(documents)
+        )
+
+    def of_rows(self, rows: Ints) -> Iterator[Prediction]:
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            part, entries = rows[start : start + ROWS_AT_ONCE], self._entries()
+            ids = [entries[row].id for row in part.tolist()]
+            yield from self._predict(ids, self._portraits.stored.take(part))
+
+    def _predict(self, ids: Sequence[str], rows: Rows) -> Iterator[Prediction]:
+        tables = read(self._portraits, rows, self._linear.basis, {})
+        far = nearness(tables.dense[:, DENSE["centre"]], self._middles) < self._reach
+        return self._linear.predict(ids, tables, far)
 
 
 def _sample(portraits: Portraits) -> Rows:
@@ -73,11 +88,10 @@ def _sample(portraits: Portraits) -> Rows:
     return stored.take(np.random.default_rng(0).permutation(len(stored))[:_MOST_DOCUMENTS])
 
 
-def _views(portraits: Portraits, rows: Rows) -> tuple[Artifact, Features]:
-    """The basis of these portraits, and the views of them that names are learnt from."""
+def _views(portraits: Portraits, rows: Rows) -> tuple[Artifact, Matrix]:
+    """The basis of these portraits, and their dense block, which names are learnt from."""
     basis = basis_of(portraits, rows, 0)
-    features = read(portraits, rows, basis).features
-    return basis, {name: features[name] for name in (*TOPICS, "centre")}
+    return basis, read(portraits, rows, basis, {}).dense
 
 
 def _point(portraits: Portraits, words: str) -> Vector:

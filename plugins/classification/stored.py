@@ -1,72 +1,97 @@
-"""Predictions for the workspace's own documents. Those of the labelled ones are held out."""
+"""The built-in classifier, for other texts and for the workspace's own."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, cached_property
 
 import numpy as np
 
-from textmine.api import Artifact, Corpus, progress
-from textmine.artifacts.portraits import Portraits
-from textmine.toolkit.arrays import Ints
+from textmine.api import Artifact, Document, progress
+from textmine.toolkit.arrays import Ints, Mask
 
+from .corpus_features import Features, ToneOf
 from .examples import Examples
-from .features import INVERSE_TEMPERATURE, STYLE, Tables, read, style_features
-from .model import Classifier, Prediction, fitted
+from .features import DENSE
+from .learning import Fit, learn_from
+from .model import Linear, Prediction
+from .novelty import has_strange_words, nearness
+from .tables import Tables, Weights
+from .training import FOLDS
 
-_ROWS_AT_ONCE = 5_000
-# Learns from some of the examples, given by their places, and predicts some rows of the corpus.
-Refit = Callable[[Ints, Ints], Iterator[Prediction]]
+ROWS_AT_ONCE = 10_000
+# Learns from some of the examples, and predicts some rows of the corpus.
+Refit = Callable[[Mask, Ints], Iterator[Prediction]]
 
 
-def held_out_predictions(
-    ids: Sequence[str], examples: Examples, folds: Ints, refit: Refit
-) -> dict[int, Prediction]:
-    """For each labelled row of the corpus."""
-    rows = np.flatnonzero(examples.places >= 0)
-    row_folds, used = folds[examples.places[rows]], np.unique(folds[folds >= 0])
-    found = {
-        row: Prediction(ids[row], None, 0.0, False, [], False)
-        for row in rows[row_folds < 0].tolist()
-    }
+def unanswered(id: str) -> Prediction:
+    """For the only example of a class."""
+    return Prediction(id, None, 0.0, False, [], False)
+
+
+def held_out_predictions(examples: Examples, folds: Ints, refit: Refit) -> dict[int, Prediction]:
+    """For each labelled row of the corpus that is in a fold."""
+    rows, found = np.flatnonzero(examples.places >= 0), dict[int, Prediction]()
+    used = np.unique(folds[folds >= 0])
     with progress("cross-validating", len(used)) as advance:
         for fold in used:
-            held = rows[row_folds == fold]
-            answers = refit(np.flatnonzero(folds != fold), held)
-            found.update(zip(held.tolist(), (replace(p, held_out=True) for p in answers)))
+            held = rows[folds[examples.places[rows]] == fold]
+            answers = (replace(p, held_out=True) for p in refit(folds != fold, held))
+            found.update(zip(held.tolist(), answers))
             advance(1)
     return found
 
 
-class StoredClassifier:
-    """The built-in classifier over the rows of a corpus."""
+class Classifier:
+    """A `trained` model with its features. `ids` gives those of the corpus's documents."""
 
     def __init__(
-        self, ids: Sequence[str], corpus: Corpus, portraits: Portraits, model: Artifact
+        self, features: Features, model: Artifact, ids: Callable[[], Sequence[str]], tone_of: ToneOf
     ) -> None:
-        self._ids, self._portraits, self._model = ids, portraits, model
-        self._style = style_features(corpus.column, model[STYLE])[0]
+        self._features, self._model, self._ids, self._tone_of = features, model, cache(ids), tone_of
+        self._stored = cache(self._fit)
 
-    def _read(self, rows: Ints) -> Tables:
-        return read(
-            self._portraits, self._portraits.stored.take(rows), self._model, self._style[rows]
+    @cached_property
+    def _examples(self) -> Tables:
+        return self._features.tables.take(self._model["examples"], dense=False)
+
+    def _fit(self, number: int) -> Linear:
+        fit = Fit(*(self._model[f"fits.{name}"][number] for name in Fit._fields))
+        return self._linear(fit.weights(self._examples))
+
+    def _linear(self, weights: Weights) -> Linear:
+        features, model = self._features, self._model
+        return Linear(
+            features.portraits, features.basis, model["labels"], weights, model["calibration"]
         )
 
-    def predict(self, rows: Ints) -> Iterator[Prediction]:
-        classifier = Classifier(self._portraits, self._model)
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            part = rows[start : start + _ROWS_AT_ONCE]
-            yield from classifier.of_tables([self._ids[row] for row in part], self._read(part))
+    def of_documents(self, documents: Sequence[Document]) -> Iterator[Prediction]:
+        (tables, words), model = self._features.read(documents, self._tone_of), self._model
+        far = nearness(tables.dense[:, DENSE["centre"]], model["centroids"]) < model["reach"]
+        far |= has_strange_words(words, self._features.lemma_codes, model)
+        return self._stored(FOLDS).predict([document.id for document in documents], tables, far)
+
+    def of_rows(self, rows: Ints) -> Iterator[Prediction]:
+        """A labelled document's answer comes from the fit that has not seen its fold."""
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            part = rows[start : start + ROWS_AT_ONCE]
+            fits = self._model["answering"][part]
+            answers = {
+                fit: self._predict(self._stored(fit), part[fits == fit], fit != FOLDS)
+                for fit in np.unique(fits[fits >= 0]).tolist()
+            }
+            for row, fit in zip(part.tolist(), fits.tolist()):
+                yield unanswered(self._ids()[row]) if fit < 0 else next(answers[fit])
+
+    def _predict(self, linear: Linear, rows: Ints, held_out: bool = False) -> Iterator[Prediction]:
+        ids, tables = map(self._ids().__getitem__, rows.tolist()), self._features.tables.take(rows)
+        return linear.predict([*ids], tables, self._model["far"][rows], held_out)
 
     def refit(self, examples: Examples) -> Refit:
-        read_rows = np.union1d(examples.rows, np.flatnonzero(examples.places >= 0))
-        tables = self._read(read_rows)
-        shared = {key: self._model[key] for key in ("labels", INVERSE_TEMPERATURE)}
+        tables, penalty = self._features.tables, self._model["penalty"]
+        taught, pool = tables.take(examples.rows), tables.dense[examples.pool]
 
-        def predict(seen: Ints, rows: Ints) -> Iterator[Prediction]:
-            taught = tables.take(np.searchsorted(read_rows, examples.rows[seen]))
-            model = fitted(taught, examples.classes[seen], self._model["penalty"])
-            return Classifier(self._portraits, {**shared, **model}).of_tables(
-                [self._ids[row] for row in rows], tables.take(np.searchsorted(read_rows, rows))
-            )
+        def predict(seen: Mask, rows: Ints) -> Iterator[Prediction]:
+            fit = learn_from(taught, examples.members, seen, pool, penalty)
+            return self._predict(self._linear(fit.weights(taught)), rows)
 
         return predict

@@ -2,10 +2,16 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from textmine.api import Artifact, Corpus, TextmineError, UsageError, Workspace, progress
+from textmine.artifacts.fields import label_of, labels_in
 
-from .training import MOST_CLASSES, classifier
+from .corpus_features import FEATURES, Features, features_of
+from .examples import Examples
+from .stored import Classifier
+from .tones import tone_of
+from .training import MOST_CLASSES, classifier, trained
 
 
 @dataclass(frozen=True)
@@ -22,12 +28,17 @@ class Target:
             corpus.labels = self.workspace.built.keep((self, lang), partial(self._values, lang))
         return corpus
 
+    def ids(self, lang: str) -> list[str]:
+        return [entry.id for entry in self.workspace.built.entries(lang)]
+
     def languages(self) -> list[str]:
         """Those that have two classes to learn from."""
         built = self.workspace.built
         built.require()
         classes = {
-            code: set(self.corpus(code).labels) - {None} if self.field else language.labels
+            code: {name for label in set(self.corpus(code).labels) for name in labels_in(label)}
+            if self.field
+            else language.labels
             for code, language in built.languages.items()
         }
         if langs := [code for code in classes if len(classes[code]) > 1]:
@@ -41,30 +52,66 @@ class Target:
         """The model of each language that has one."""
         built = self.workspace.built
         built.require()
-        if self.field:
-            found = built.keep(self, lambda: {c: self._learnt(c) for c in self.languages()})
-        else:
-            found = {code: built.artifact(code, "classifier") for code in built.languages}
-        if models := {code: model for code, model in found.items() if "labels" in model}:
+        langs = self.languages() if self.field else built.languages
+        if models := {code: model for code in langs if "labels" in (model := self.model(code))}:
             return models
         raise TextmineError(
             f"the workspace has no classifier: that takes from 2 to {MOST_CLASSES} classes in one"
             " language",
             "name a field with --label-field, or classes with --labels sport,politics;"
-            " or build records that have a label field, or class folders with --label-folders",
+            " or give labels by `label --next`, a label field, or folders with --label-folders",
         )
 
-    def _learnt(self, lang: str) -> Artifact:
+    def model(self, lang: str) -> Artifact:
+        """A workspace from before features were stored has its model learnt again."""
+        built = self.workspace.built
+        stored = built.artifact(lang, classifier.name)
+        if self.field or ("labels" in stored and "answering" not in stored):
+            return built.keep((trained, self, lang), partial(self._learnt, lang))
+        return stored
+
+    def classifier(self, lang: str) -> Classifier:
+        def opened() -> Classifier:
+            model, built = self.model(lang), self.workspace.built
+            own = Features(built.portraits(lang), model) if "originals" in model else None
+            tone = partial(tone_of, self.workspace)
+            return Classifier(own or self.features(lang), model, partial(self.ids, lang), tone)
+
+        return self.workspace.built.keep((Classifier, self, lang), opened)
+
+    def features(self, lang: str) -> Features:
+        """They are made in memory until the language has a label."""
+        built = self.workspace.built
+
+        def opened() -> Features:
+            portraits = built.portraits(lang)
+            if not portraits.documents:
+                raise TextmineError(
+                    f"the documents in {lang} have no terms", "see `textmine status`"
+                )
+            if not (found := built.artifact(lang, FEATURES)):
+                with progress("reading the documents' features"):
+                    found = features_of(built.corpus(lang), built.manifest.seed)
+            return Features(portraits, found)
+
+        return built.keep((Features, lang), opened)
+
+    def examples(self, lang: str, seed: int = 0) -> Examples:
+        return Examples.of(self.corpus(lang).labels, self.features(lang).originals, seed)
+
+    def options(self, lang: str) -> dict[str, Any]:
+        """The classifier's, as the settings have them."""
         steps = self.workspace.chain().plans[lang].builders
-        options = next((step.options for step in steps if step.stage.name == classifier.name), {})
-        with progress(f"learning {self.field}"):
-            return classifier.run(self.corpus(lang), **options) or {}
+        return next((dict(s.options) for s in steps if s.stage.name == classifier.name), {})
+
+    def _learnt(self, lang: str) -> Artifact:
+        stored = self.features(lang).basis if self.workspace.built.portraits(lang).documents else {}
+        with progress(f"learning {self.field or 'the labels, which `textmine build` would store'}"):
+            return trained(self.corpus(lang), stored, **self.options(lang))
 
     def _values(self, lang: str) -> list[str | None]:
         fields = self.workspace.select().fields
         field = fields[str(self.field)]
-        if field.kind == "list":
-            raise UsageError(f"{field.name} holds lists", "a document can be in one class only")
         if len(field.values) > MOST_CLASSES:
             raise UsageError(
                 f"{field.name} has {len(field.values):,} values, and a classifier takes"
@@ -72,4 +119,4 @@ class Target:
                 "name another field",
             )
         values = field.column(fields.size)[fields.spans[lang]]
-        return [None if value is None else str(value) for value in values]
+        return [v if v is None else label_of(v if isinstance(v, list) else [v]) for v in values]

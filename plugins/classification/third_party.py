@@ -1,19 +1,21 @@
 """Classifying with another plugin's classifier. It learns when first asked, and is not stored."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from textmine.api import Document, PluginError, Workspace, progress
-from textmine.toolkit.arrays import Ints, softmax
+from textmine.artifacts.fields import labels_in
+from textmine.toolkit.arrays import Ints, Mask, softmax
 
-from .examples import Examples, examples_of
+from .examples import Examples
 from .model import CONFIDENT, Prediction
-from .stored import Refit
+from .stored import Refit, held_out_predictions, unanswered
 from .target import Target
+from .training import FOLDS
 
 Predict = Callable[[Document], Prediction]
 
@@ -23,7 +25,7 @@ def third_party_predictions(
 ) -> Iterator[Prediction]:
     built, learn = target.workspace.built, target.workspace.extension("classifier", name)
     langs = target.languages()
-    sizes = Counter(filter(None, target.corpus(langs[0]).labels))
+    sizes = Counter(name for label in target.corpus(langs[0]).labels for name in labels_in(label))
     usual, share = sizes.most_common(1)[0][0], max(sizes.values()) / sizes.total()
     for document in documents:
         if document.layers and document.lang in langs:
@@ -42,26 +44,35 @@ class ThirdPartyClassifier:
     def _documents(self, rows: Ints) -> Iterator[Document]:
         return self._target.corpus(self._lang).take(rows.tolist()).documents()
 
-    def predict(self, rows: Ints) -> Iterator[Prediction]:
-        return third_party_predictions(self._target, self._name, self._documents(rows))
+    @cached_property
+    def _held_out(self) -> dict[int, Prediction]:
+        examples = self._target.examples(self._lang)
+        return held_out_predictions(examples, examples.folds(FOLDS, 0), self.refit(examples))
+
+    def of_rows(self, rows: Ints) -> Iterator[Prediction]:
+        target, ids = self._target, self._target.ids(self._lang)
+        known = np.array([*map(bool, target.corpus(self._lang).labels)])[rows]
+        known &= self._lang in target.languages()
+        others = third_party_predictions(target, self._name, self._documents(rows[~known]))
+        for row, labelled in zip(rows.tolist(), known.tolist()):
+            yield (self._held_out.get(row) or unanswered(ids[row])) if labelled else next(others)
 
     def refit(self, examples: Examples) -> Refit:
-        def predict(seen: Ints, rows: Ints) -> Iterator[Prediction]:
-            taught = self._documents(examples.rows[seen[examples.classes[seen] >= 0]])
-            return map(
-                _fitted(self._target.workspace, self._name, [*taught]), self._documents(rows)
-            )
+        def predict(seen: Mask, rows: Ints) -> Iterator[Prediction]:
+            fit = _fitted(self._target.workspace, self._name, self._documents(examples.rows[seen]))
+            return map(fit, self._documents(rows))
 
         return predict
 
 
 def _fitted_on_all(target: Target, name: str, lang: str) -> Predict:
-    corpus = target.corpus(lang)
-    rows = examples_of(corpus, 0, unlabelled=0).rows
-    return _fitted(target.workspace, name, list(corpus.take(rows.tolist()).documents()))
+    taught = target.corpus(lang).take(target.examples(lang).rows.tolist())
+    return _fitted(target.workspace, name, taught.documents())
 
 
-def _fitted(workspace: Workspace, name: str, documents: Sequence[Document]) -> Predict:
+def _fitted(workspace: Workspace, name: str, examples: Iterable[Document]) -> Predict:
+    """A document of several classes is given to it once for each."""
+    documents = [replace(d, label=label) for d in examples for label in labels_in(d.label)]
     with progress(f"training {name}"):
         score = workspace.extension("classifier", name).run(documents)
 

@@ -5,19 +5,24 @@ from pathlib import Path
 import numpy as np
 
 from textmine.api import LABELS, Artifact, Corpus, File, Source, UsageError, builder
+from textmine.artifacts.fields import labels_in
 from textmine.artifacts.portraits import Portraits
 from textmine.toolkit.arrays import Ints
 
-from .examples import Examples, examples_of
-from .features import INVERSE_TEMPERATURE, STYLE, allowed_terms, basis_of, read, style_features
-from .learning import Features, held_out, inverse_temperature
-from .model import fitted
+from .calibration import calibrated, probabilities
+from .corpus_features import FEATURES, Features, features_of
+from .examples import Examples
+from .features import DENSE, allowed_terms
+from .learning import learn, learn_from
+from .model import chosen
+from .novelty import nearness, reach_of, usual_words
 
 MOST_CLASSES = 300
-_FOLDS = 3
+FOLDS = 3
+_LEAST_HELD_OUT = 10
 
 
-@builder(provides="classifier", requires=("morphology", "portraits", "space", LABELS))
+@builder(provides="classifier", requires=(FEATURES, LABELS))
 def classifier(
     corpus: Corpus,
     *,
@@ -29,34 +34,84 @@ def classifier(
 
     `vocabulary` keeps it to some words: a list, or a file with one a line.
     """
-    labels = list(dict.fromkeys(filter(None, corpus.labels)))
-    if len(labels) > MOST_CLASSES:
+    return trained(corpus, corpus.artifact(FEATURES), penalty, vocabulary, seed)
+
+
+def trained(
+    corpus: Corpus,
+    stored: Artifact,
+    penalty: float = 1.0,
+    vocabulary: Path | list[str] | None = None,
+    seed: int = 0,
+) -> Artifact:
+    """A model, with its own features unless it is of the `stored` ones."""
+    count = len({name for label in set(corpus.labels) for name in labels_in(label)})
+    if count > MOST_CLASSES:
         return {"summary": {"classifier": f"none: over {MOST_CLASSES} classes"}}
-    if len(labels) < 2 or not (portraits := corpus.portraits()).documents:
-        return None
+    if count < 2 or not (portraits := corpus.portraits()).documents:
+        return {}
     if penalty <= 0:
         raise UsageError("the classifier's penalty must be above 0", "mend it in textmine.toml")
-    examples = examples_of(corpus, seed)
-    rows, classes = examples.rows, examples.classes
-    allowed = None if vocabulary is None else _allowed(portraits, vocabulary)
-    stored = portraits.stored.take(rows)
-    basis = basis_of(portraits, stored, seed, allowed)
-    style, words = style_features(corpus.column, None if allowed is None else [])
-    tables = read(portraits, stored, basis, style[rows])
-    corpus.advance(0.3)
-    model = fitted(tables, classes, penalty)
-    corpus.advance(0.3)
-    factor, accuracy = _calibrated(tables.features, examples, penalty, seed)
+    own: Artifact = {}
+    if vocabulary is not None or not stored:
+        own = features_of(
+            corpus, seed, None if vocabulary is None else _allowed(portraits, vocabulary)
+        )
+    features = Features(portraits, own or stored)
+    examples = Examples.of(corpus.labels, features.originals, seed)
     return {
-        **basis,
-        **model,
-        STYLE: words,
-        "labels": labels,
-        "sizes": np.bincount(classes[classes >= 0]).tolist(),
-        "penalty": penalty,
-        INVERSE_TEMPERATURE: factor,
-        "summary": {"classes": len(labels), "accuracy": accuracy},
+        **own,
+        **_learnt(corpus, features, examples, penalty, seed),
+        **_kind(features, examples),
     }
+
+
+def _learnt(
+    corpus: Corpus, features: Features, examples: Examples, penalty: float, seed: int
+) -> Artifact:
+    """A fit without each fold, then one of all the examples, and the classes that they give."""
+    tables, folds, members = features.tables, examples.folds(FOLDS, seed), examples.members
+    taught, pool = tables.take(examples.rows), tables.dense[examples.pool]
+    fits = [whole := learn(taught, members, pool, penalty)] * (FOLDS + 1)
+    # Which fit answers for each document, or -1 where none can.
+    answering = np.where(examples.places < 0, FOLDS, folds[examples.places]).astype(np.int8)
+    scores = tables.scores(whole.weights(taught))
+    for fold in np.unique(folds[folds >= 0]).tolist():
+        corpus.advance(1 / (FOLDS + 1))
+        fits[fold] = learn_from(taught, members, folds != fold, pool, penalty)
+        rows = np.flatnonzero(answering == fold)
+        scores[rows] = tables.take(rows).scores(fits[fold].weights(taught))
+    held, truth = scores[examples.rows[folds >= 0]], members[folds >= 0]
+    calibration = calibrated(members, len(pool), held, truth)
+    right = truth[np.arange(len(held)), held.argmax(axis=1)]
+    given = chosen(probabilities(scores, calibration), examples.several) & (answering >= 0)[:, None]
+    return {
+        "labels": examples.labels,
+        "sizes": members.sum(axis=0).tolist(),
+        "penalty": penalty,
+        "calibration": calibration,
+        "examples": examples.rows,
+        "fits.dense": np.stack([found.dense for found in fits]),
+        "fits.dual": np.stack([found.dual for found in fits]),
+        "fits.tags": [found.tags for found in fits],
+        "answering": answering,
+        "predicted": np.packbits(given, axis=1),
+        "summary": {
+            "classes": len(examples.labels),
+            "accuracy": float(right.mean()) if len(right) >= _LEAST_HELD_OUT else None,
+        },
+    }
+
+
+def _kind(features: Features, examples: Examples) -> Artifact:
+    """What tells the texts that belong to no class, and which of the corpus's own are `far`."""
+    centres, members = features.tables.dense[:, DENSE["centre"]], examples.members
+    sums = members.T.astype(np.float32) @ centres[examples.rows]
+    nearest, labelled = nearness(centres, sums), examples.places >= 0
+    nearest[labelled] = nearness(centres[examples.rows], sums, members)[examples.places[labelled]]
+    usual, strange = usual_words(features.words, examples.rows, examples.unlabelled)
+    reach = reach_of(nearest[np.r_[examples.rows, examples.unlabelled]])
+    return {**usual, "centroids": sums, "reach": reach, "far": strange | (nearest < reach)}
 
 
 def _allowed(portraits: Portraits, vocabulary: Path | list[str]) -> Ints:
@@ -64,18 +119,3 @@ def _allowed(portraits: Portraits, vocabulary: Path | list[str]) -> Ints:
         with vocabulary.open("rb") as stream:
             vocabulary = list(File(str(vocabulary), stream, Source()).lines())
     return allowed_terms(portraits, map(str, vocabulary))
-
-
-def _calibrated(
-    features: Features, examples: Examples, penalty: float, seed: int
-) -> tuple[float, float | None]:
-    """The factor that turns scores into probabilities, and the accuracy, on held-out documents."""
-    classes, folds = examples.classes, examples.folds(_FOLDS, seed)
-    if np.count_nonzero(folds >= 0) > 1500:  # Then one fold says enough.
-        folds[folds < folds.max()] = -1
-    each = np.count_nonzero(classes >= 0) / (classes.max() + 1)
-    if np.count_nonzero(folds >= 0) < 10:
-        return inverse_temperature(each), None
-    rows, scores = map(np.concatenate, zip(*held_out(features, classes, folds, penalty)))
-    right = scores.argmax(axis=1) == classes[rows]
-    return inverse_temperature(each, scores, classes[rows]), float(right.mean())

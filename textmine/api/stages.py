@@ -3,6 +3,7 @@
 import inspect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, get_args, get_type_hints
@@ -10,6 +11,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar, get_args, get_ty
 from textmine.api.languages import Language
 from textmine.artifacts import Duplicates, Index, Lexicon, Network, Portraits, Space, Tone
 from textmine.document import Document
+from textmine.errors import WorkspaceError
 from textmine.toolkit.arrays import Artifact, Ints
 
 # What a builder requires when it reads the documents' labels, and the base vectors.
@@ -21,6 +23,11 @@ _DECIDED = "decisions."
 def decided(topic: str) -> str:
     """What a builder requires when it reads the user's decisions on a topic."""
     return _DECIDED + topic
+
+
+# What a builder requires to run again when a language gets its first label or loses its last.
+LABELLED_TOPIC = "labelled"
+LABELLED = decided(LABELLED_TOPIC)
 
 
 def is_input(name: str) -> bool:
@@ -95,6 +102,7 @@ class Corpus(Protocol):
     """What a builder reads: the documents of one language, and earlier builders' artifacts."""
 
     language: Language
+    # `labels_in` gives the classes in each, which may be several.
     labels: Sequence[str | None]
     workers: int
     # How many documents at the end are new since the `previous` artifacts were made.
@@ -145,10 +153,6 @@ class Corpus(Protocol):
         """Where the words and terms stand, for a stage that requires "index"."""
         return Index(self.artifact(Index.NAME), self.language, self.space(), self.network)
 
-    def tone(self) -> Tone:
-        """The sentences' and the documents' tone, for a stage that requires "tone"."""
-        return Tone(self.artifact(Tone.NAME))
-
     def portraits(self) -> Portraits:
         """The documents' portraits, for a stage that requires "portraits"."""
         return Portraits(self.space(), self.artifact(Portraits.NAME), self.language.stop_words)
@@ -156,6 +160,12 @@ class Corpus(Protocol):
     def network(self) -> Network | None:
         """The entities and their links, if there are any, for a stage that requires "network"."""
         return Network(found) if (found := self.artifact(Network.NAME)) else None
+
+    def tone(self) -> Tone:
+        """The documents' tone, for a stage that requires "tone*". It may be empty."""
+        with suppress(LookupError, WorkspaceError):
+            return Tone(self.artifact(Tone.NAME))
+        return Tone({})
 
     def duplicates(self) -> Duplicates:
         """The documents that repeat an earlier one, for a stage that requires "duplicates"."""

@@ -1,6 +1,6 @@
 """The documents' fields, as typed columns."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +17,19 @@ from textmine.toolkit.strings import shortened
 
 Kind = Literal["number", "date", "text", "list"]
 _NAMED, _LONGEST = 3, 30
+# It reads as a comma, and no class has it: a no-break space in a name is made a plain one.
+_BETWEEN_LABELS = ",\u00a0"
+
+
+def label_of(classes: Iterable[object]) -> str | None:
+    """The one string that is the label of a document in these classes, or None in none."""
+    names = (" ".join(str(name).split()) for name in classes)
+    return _BETWEEN_LABELS.join(dict.fromkeys(filter(None, names))) or None
+
+
+def labels_in(label: str | None) -> list[str]:
+    """The classes of a document with this label."""
+    return label.split(_BETWEEN_LABELS) if label else []
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,15 @@
 """Bringing a workspace up to date: add or remove documents, and rebuild what that makes stale."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
+from functools import cache
 from typing import Any
 
 from textmine.api import Artifact, Changes, Skipped, Source
+from textmine.api.stages import LABELLED_TOPIC
+from textmine.artifacts.fields import label_of, labels_in
 from textmine.errors import InputError, PluginError, WorkspaceError
 from textmine.host import Host
 from textmine.ingest.fields import FieldTables
@@ -86,9 +90,9 @@ def update(
         named = set(skipped)
         skipped += [s for e in entries if e.fault and (s := Skipped(e.id, e.fault)) not in named]
 
-        decisions = {
-            t: d for t, d in {**before.decisions, **edit.decisions}.items() if d is not None
-        }
+        labelled = sorted({entry.lang for entry in entries if entry.label and not entry.fault})
+        decisions = {**before.decisions, **edit.decisions, LABELLED_TOPIC: labelled or None}
+        decisions = {topic: value for topic, value in decisions.items() if value is not None}
         manifest = Manifest(number=before.number + 1, seed=seed, bases=bases, decisions=decisions)
         work: dict[str, Work] = {}
         for code in sorted({entry.lang for entry in entries if not entry.fault}):
@@ -100,6 +104,8 @@ def update(
         except PluginError:
             folder.abandon()
             raise
+        for built in manifest.languages.values():
+            built.labels = _by_class(built.labels)
         updated = merged.updated + len(edit.labels)
         removed = len(set(edit.remove)) + len(merged.absent) * edit.prune
         changes = Changes(merged.added, updated, merged.unchanged, removed, shards.annotated)
@@ -173,8 +179,22 @@ def _edited(entries: list[Entry], edit: Edit) -> list[Entry]:
 
 def _label_speller(entries: Sequence[Entry]) -> Callable[[str, str | None], str | None]:
     """Labels that differ only in case are one class of a language, spelt as it first was."""
-    labels = {(entry.lang, entry.label.casefold()): entry.label for entry in entries if entry.label}
-    return lambda lang, label: labels.setdefault((lang, label.casefold()), label) if label else None
+    given = dict.fromkeys((entry.lang, entry.label) for entry in entries)
+    names = {(lang, name.casefold()): name for lang, label in given for name in labels_in(label)}
+
+    @cache
+    def spell(lang: str, label: str | None) -> str | None:
+        return label_of(names.setdefault((lang, n.casefold()), n) for n in labels_in(label))
+
+    return spell
+
+
+def _by_class(labels: Mapping[str, int]) -> dict[str, int]:
+    """From how many documents have each label to how many are in each class."""
+    counts = Counter[str]()
+    for label, count in labels.items():
+        counts.update(dict.fromkeys(labels_in(label), count))
+    return dict(counts.most_common())
 
 
 def _arrivals(

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from textmine.artifacts.fields import labels_in
 from textmine.errors import WorkspaceError, nearest
 from textmine.store.objects import to_json
 from textmine.toolkit.arrays import Artifact, Ints, encode
@@ -22,6 +23,7 @@ class Entry:
 
     id: str
     lang: str
+    # `labels_in` gives its classes, which may be several.
     label: str | None
     digest: str
     source: str | None
@@ -110,6 +112,8 @@ class Columns:
     def own(self, name: str) -> tuple[list[Any], Ints]:
         """The distinct values of one of `Entry`'s attributes, and each document's place in them."""
         values, codes = self._own(name)
+        if name == "label" and any(len(labels_in(label)) > 1 for label in values):
+            values = [labels_in(label) or None for label in values]
         return values, codes[self._rows]
 
     def given(self, name: str) -> tuple[list[Any], Ints]:

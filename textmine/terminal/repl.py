@@ -1,16 +1,18 @@
-"""The chat's two loops: prompt_toolkit on a terminal, plain lines on a pipe."""
+"""The chat's loops: prompt_toolkit or single keys on a terminal, plain lines on a pipe."""
 
 import sys
 import traceback
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from textmine.api import Conversation, Turn
+from textmine.api.keys import KeyedTurn
 from textmine.chat import Bot, Reply
 from textmine.chat.bot import LONGEST_LINE
 from textmine.errors import TextmineError, explained
-from textmine.output.render import print_result, printable, show, to_json
+from textmine.output.render import failure, print_result, printable, show, to_json
 from textmine.output.views import Say, views_of
 from textmine.workspace import Workspace
 
@@ -28,6 +30,14 @@ def converse(
 ) -> None:
     """Show a command's result, and hold the chat that it leads into."""
     terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    if isinstance(result, KeyedTurn):
+        if terminal and not as_json:
+            bot = Bot(workspace, lang=lang)
+            bot.expect(command, result)
+            answer_by_keys(bot, result, debug, shown=False)
+        else:
+            print_result(replace(result, move=None), as_json)
+        return
     if isinstance(result, Turn):
         bot, piped = Bot(workspace, lang=lang), True
         bot.expect(command, result)
@@ -46,6 +56,15 @@ def converse(
 
 
 def chat_on_pipe(bot: Bot, as_json: bool, debug: bool) -> None:
+    with closing(_Talk(bot, as_json, debug)) as talk:
+        for line in _piped_lines():
+            if line.startswith("/") and bot.is_farewell(line):
+                break
+            if line or as_json:
+                talk.say(line)
+
+
+def _piped_lines() -> Iterator[str]:
     longest = 4 * LONGEST_LINE + 4
     while raw := sys.stdin.buffer.readline(longest):
         rest = raw
@@ -53,11 +72,62 @@ def chat_on_pipe(bot: Bot, as_json: bool, debug: bool) -> None:
             rest = sys.stdin.buffer.readline(
                 longest
             )  # The bot refuses such a line, so none is kept.
-        line = raw.decode("utf-8", "replace").strip()
-        if line.startswith("/") and bot.is_farewell(line):
-            break
-        if line or as_json:
-            _say(bot.reply(line), as_json, debug)
+        yield raw.decode("utf-8", "replace").strip()
+
+
+class _Talk:
+    """Replies to lines. The answers to a `KeyedTurn` are saved when the talk leaves it."""
+
+    def __init__(self, bot: Bot, as_json: bool, debug: bool) -> None:
+        self._bot, self._as_json, self._debug = bot, as_json, debug
+        self.turn: KeyedTurn | None = None
+
+    def say(self, line: str) -> None:
+        if self.turn and line.lstrip().startswith("/"):  # The turn never sees such a line.
+            self._saved()
+        reply = self._bot.reply(line)
+        if isinstance(reply.result, KeyedTurn):
+            self.follow(reply.result)
+        _say(reply, self._as_json, self._debug)
+
+    def follow(self, turn: KeyedTurn) -> None:
+        turn.defer()
+        self.turn = turn if turn.move else None
+
+    def _saved(self) -> None:
+        try:
+            self.close()
+        except TextmineError as error:  # The question can still be answered.
+            show(failure(error), sys.stderr)
+
+    def close(self) -> None:
+        if self.turn:
+            self.turn.save()
+
+
+def answer_by_keys(bot: Bot, turn: KeyedTurn, debug: bool, shown: bool = True) -> None:
+    """Until the questions end, or Ctrl-C or Ctrl-D ends them as the key q does."""
+    from textmine.terminal.keyboard import Keyboard
+
+    with closing(_Talk(bot, False, debug)) as talk:
+        talk.follow(turn)
+        with Keyboard() as keyboard:
+            if not shown:
+                show([*views_of(turn), Say("")])
+            while talk.turn:
+                key = keyboard.key()
+                line = talk.turn.keys.get(key.lower(), "") if key else None
+                if line and line.endswith(" "):
+                    rest = keyboard.line("› ")
+                    line = None if rest is None else rest and line + rest
+                if line is None or line == talk.turn.keys.get("q"):
+                    break
+                if line:
+                    talk.say(line)
+        # From here Ctrl-C interrupts again, since saving may take long.
+        if last := talk.turn:
+            talk.turn = None
+            print_result(last.save(), False)
 
 
 def chat_in_terminal(bot: Bot, as_json: bool, debug: bool) -> None:
@@ -73,21 +143,30 @@ def chat_in_terminal(bot: Bot, as_json: bool, debug: bool) -> None:
         bottom_toolbar=lambda: status,
     )
     show([Say("Ask a question, or type /help. Tab completes; Ctrl-D leaves.", "quiet")])
-    while True:
-        try:
-            status = status_line(bot)
-            line = session.prompt()
-        except KeyboardInterrupt:
-            continue
-        except EOFError:
-            break
-        if bot.is_farewell(line):
-            break
-        try:
-            if line.strip():
-                _say(bot.reply(line), as_json, debug)
-        except KeyboardInterrupt:
-            show([Say("\ncancelled", "warning")])
+    with closing(_Talk(bot, as_json, debug)) as talk:
+        while True:
+            try:
+                status = status_line(bot)
+                line = session.prompt()
+            except KeyboardInterrupt:
+                continue
+            except EOFError:
+                break
+            if bot.is_farewell(line):
+                break
+            try:
+                if line.strip():
+                    talk.say(line)
+                if (turn := talk.turn) and not as_json:
+                    talk.turn = None
+                    try:
+                        answer_by_keys(bot, turn, debug)
+                    finally:
+                        bot.expect("", replace(turn, move=None))
+            except KeyboardInterrupt:
+                show([Say("\ncancelled", "warning")])
+            except TextmineError as error:
+                show(failure(error))
 
 
 def status_line(bot: Bot) -> str:

@@ -8,9 +8,10 @@ from textmine.api import Input, Term
 from textmine.api.results import Ranking, Result
 from textmine.api.selection import Grouped
 from textmine.host import Host
-from textmine.plugins.classification.commands import Labelled
 from textmine.plugins.classification.evaluation import Evaluation
+from textmine.plugins.classification.labelling import Labelled
 from textmine.plugins.classification.model import Prediction
+from textmine.plugins.classification.session import ToLabel
 from textmine.plugins.entities.commands import Connection, Entities
 from textmine.plugins.entities.correcting import Corrections
 from textmine.plugins.graph.colouring import Colouring
@@ -424,13 +425,22 @@ class Methods:
     ) -> Entities: ...
     def label(
         self,
-        id: str,
+        id: str | None = ...,
         name: str | None = ...,
-        *,
+        *others: str | Iterable[str],
+        where: str | Iterable[str] = ...,
+        by: str | None = ...,
+        add: bool = ...,
         clear: bool = ...,
+        table: str | PathLike[str] | None = ...,
+        id_column: str | None = ...,
+        label_column: str | None = ...,
+        next: bool = ...,
+        top: int = ...,
+        seed: int | None = ...,
         workers: int | None = ...,
         lang: str | None = ...,
-    ) -> Labelled: ...
+    ) -> Labelled | ToLabel: ...
     def names_corrections(self, *, lang: str | None = ...) -> Corrections: ...
     def names_drop(
         self, name: str, *, lang: str | None = ..., workers: int | None = ...
@@ -601,6 +611,8 @@ class Methods:
         where: str | Iterable[str] = ...,
         by: str | None = ...,
         folds: int = ...,
+        curve: bool = ...,
+        top: int = ...,
         classifier: str | None = ...,
         label_field: str | None = ...,
         seed: int | None = ...,

@@ -36,7 +36,16 @@ _COLUMNS = {
     "terms": ("id", "term", "kind", "weight"),
     "entities": ("id", "start", "end", "type", "text", "normal", "name", "value"),
     "links": ("id", "type", "head", "tail", "at", "start", "end", "sentence"),
-    "predictions": ("id", "label", "score", "confident", "none_of_these", "because", "held_out"),
+    "predictions": (
+        "id",
+        "label",
+        "score",
+        "confident",
+        "none_of_these",
+        "because",
+        "held_out",
+        "labels",
+    ),
     "layers": ("id", "layer", "start", "end", "text", "value"),
 }
 # The last columns of `documents`.
@@ -199,6 +208,6 @@ def _has_columns(table: Path, columns: Sequence[str]) -> bool:
         return False
     with table.open("rb") as file:
         first = file.readline(1 << 16).decode("utf-8-sig", "replace")
-    if table.name.endswith(".csv"):  # An older export has no `held_out`, and no fields.
-        return first.startswith(",".join(columns).removesuffix(",held_out"))
+    if table.name.endswith(".csv"):  # An older export lacks the last columns, and the fields.
+        return first.startswith(",".join(columns).removesuffix(",held_out,labels"))
     return not first or re.findall(r'[{ ]"(\w+)": ', first)[:3] == list(columns[:3])

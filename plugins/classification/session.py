@@ -1,0 +1,218 @@
+"""`label --next`: the documents to label, and the answers to them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from textmine.api import VIEW_ONLY, Say, Selection, Table, View, Workspace, language_data
+from textmine.api.keys import KeyedTurn
+from textmine.artifacts.fields import label_of, labels_in
+from textmine.toolkit.spelling import fold
+from textmine.toolkit.strings import shortened
+
+from . import journal
+from .choosing import Chooser
+from .class_names import classes_in
+from .target import Target
+
+_KEYS, _SHOWN, _LISTED = "123456789", 1_200, 100
+_LONGEST_TEXT = 10_000
+# The lines that keys stand for, on a Latin keyboard and on a Russian one.
+_LETTERS = {" ": "s", **dict(zip("nsuqтыгй", ["n ", "s", "u", "q"] * 2))}
+
+
+@dataclass(frozen=True)
+class Offered:
+    """`predicted` is the likeliest class, once there are two. A long `text` is cut short."""
+
+    id: str
+    text: str
+    predicted: str | None
+
+
+@dataclass(frozen=True)
+class ToLabel(KeyedTurn):
+    """The `documents` to label, the best first. The answer 1 gives it the first of `choices`.
+
+    `classes` counts the labelled documents, and `labelled` the answers so far.
+    """
+
+    documents: list[Offered]
+    choices: list[str]
+    classes: dict[str, int]
+    labelled: int
+    event: str = field(metadata=VIEW_ONLY, repr=False)
+    prompt: str = field(metadata=VIEW_ONLY, repr=False)
+
+    def view(self) -> Iterator[View]:
+        if self.event:
+            yield Say(self.event, "quiet")
+        if self.documents and not self.move:
+            lines = (shortened(" ".join(d.text.split()), _LISTED) for d in self.documents)
+            yield Table([(d.id, d.predicted or "", line) for d, line in zip(self.documents, lines)])
+            yield Say("give each its class with `textmine label ID CLASS`", "quiet")
+        elif self.documents:
+            first = self.documents[0]
+            yield Say(first.id, "title")
+            yield Say(shortened(first.text.strip(), _SHOWN))
+            if self.choices:
+                keyed = (f"[{key}] {name}" for key, name in zip(_KEYS, self.choices))
+                yield Say("  ".join(keyed), "title")
+            yield Say(self.prompt, "quiet")
+
+
+class Session:
+    """Learns from each answer in memory. The workspace gets the answers when they are saved."""
+
+    def __init__(
+        self, workspace: Workspace, selection: Selection, speech: str | None, top: int, seed: int
+    ) -> None:
+        self._workspace, self._top, self._seed = workspace, top, seed
+        says = Path(__file__).with_name(f"says.{speech}.toml")
+        self._words = language_data(says if says.exists() else says.with_name("says.en.toml"))[
+            "labelling"
+        ]
+        entries = workspace.built.entries
+
+        def waiting(lang: str) -> set[str]:
+            chosen = map(entries(lang).__getitem__, selection.rows(lang).tolist())
+            return {entry.id for entry in chosen if not entry.label}
+
+        among = {code: waiting(code) for code in selection.languages}
+        self.lang = max(
+            among, key=lambda code: (bool(among[code]), code == speech, len(among[code]))
+        )
+        self._among, self._deferred = among[self.lang], False
+        # Each answer's id and label, in order. A skipped document has no label.
+        self._answers: list[tuple[str, str | None]] = []
+        self._unsaved: dict[str, str | None] = {}
+        self._classes = list(workspace.built.languages[self.lang].labels)
+        self._shown: ToLabel | None = None
+        self._open()
+
+    def _open(self) -> None:
+        """Start from the workspace as it is now."""
+        self._built, target, lang = self._workspace.built, Target(self._workspace), self.lang
+        features, skipped = target.features(lang), {id for id, _ in self._answers}
+        offered = np.array([id in self._among and id not in skipped for id in target.ids(lang)])
+        offered[self._built.duplicates(lang).repeats] = False
+        penalty = self._built.artifact(lang, "classifier").get("penalty", 1.0)
+        self._chooser = Chooser(
+            features.tables, target.examples(lang, self._seed), offered, penalty
+        )
+        for id, label in self._unsaved.items():
+            self._chooser.answer(self._row(id), labels_in(label))
+
+    def _row(self, id: str) -> int:
+        lang, row = self._built.ids.get(id, (None, -1))
+        return row if lang == self.lang else -1
+
+    def turn(self, event: str = "", again: str | None = None) -> ToLabel:
+        """The next documents, or one that is asked about `again`."""
+        rows = self._chooser.next(self._top)
+        if again and (row := self._row(again)) >= 0:
+            rows = [row, *(other for other in rows if other != row)][: self._top]
+        if not rows:
+            return self._end("\n".join(filter(None, [event, self._words["done"]])))
+        entries, texts = self._built.entries(self.lang), self._built.corpus(self.lang, rows).texts()
+        ranked = [*map(self._chooser.likeliest, rows)]
+        documents = [
+            Offered(entries[row].id, text[:_LONGEST_TEXT], likely[0] if len(likely) > 1 else None)
+            for row, text, likely in zip(rows, texts, ranked)
+        ]
+        # A key keeps its class for as long as there are keys enough.
+        choices = self._classes
+        if len(choices) > len(_KEYS):
+            choices = [*dict.fromkeys([*ranked[0], *choices])][: len(_KEYS)]
+        prompt = self._words["prompt" if choices else "first_prompt"]
+        self._shown = self._turn(documents, [*choices], event, prompt)
+        return self._shown
+
+    def _turn(
+        self, documents: list[Offered], choices: list[str], event: str, prompt: str
+    ) -> ToLabel:
+        classes = Counter(self._workspace.built.languages[self.lang].labels)
+        classes.update(name for label in self._unsaved.values() for name in labels_in(label))
+        keys = {**_LETTERS, **{key: key for key in _KEYS[: len(choices)]}}
+        count = sum(bool(label) for _, label in self._answers)
+        turn = self._move if documents else None, keys, self._defer, self._end
+        return ToLabel(*turn, documents, choices, dict(classes), count, event, prompt)
+
+    def _move(self, line: str) -> ToLabel | None:
+        """A line that is no answer is another question, which must see the answers so far."""
+        assert self._shown
+        said, id = fold(line).strip(" .!"), self._shown.documents[0].id
+        if re.fullmatch(self._words["stop"], said):
+            return self._end()
+        undoing = re.fullmatch(self._words["undo"], said)
+        names = None if undoing else self._named(line, self._shown.choices)
+        if names is None and not undoing:
+            self._save()
+            return None
+        if names is None and not self._answers:
+            return self.turn(self._words["no_answer"], id)
+        if names is not None and not all(names):
+            return self.turn(self._words["no_key"], id)
+        id, label = (id, label_of(names)) if names is not None else self._answers[-1]
+        if label:
+            self._record(id, None if undoing else label)
+        if undoing:
+            self._answers.pop()
+        else:
+            self._answers.append((id, label))
+            self._classes += [name for name in labels_in(label) if name not in self._classes]
+        if self._workspace.built is not self._built:
+            self._open()
+        elif undoing:
+            self._chooser.reopen(self._row(id))
+        else:
+            self._chooser.answer(self._row(id), labels_in(label))
+        if undoing:
+            self._forget(labels_in(label))
+        event = "undone" if undoing else "answered" if label else "skipped"
+        return self.turn(self._words[event].format(id=id, label=label), id if undoing else None)
+
+    def _named(self, line: str, choices: list[str]) -> list[str] | None:
+        """The classes that an answer gives: none for a skip, and "" for a number that has none."""
+        said, known = fold(line).strip(" .!"), {fold(name): name for name in self._classes}
+        keyed = dict(zip(_KEYS, choices))
+        if re.fullmatch(r"\d([ ,;]+\d)*", said):
+            return [keyed.get(key, "") for key in re.findall(r"\d", said)]
+        if re.fullmatch(self._words["skip"], said):
+            return []
+        if match := re.fullmatch(rf"(?i)(?:{self._words['name']})(.*)", line):
+            names = classes_in(match[1], self._classes)
+            return [known.get(fold(name)) or keyed.get(name, name) for name in names] or [""]
+        return [known[said]] if said in known else None
+
+    def _forget(self, names: list[str]) -> None:
+        """A class whose only answer is taken back may have been a slip."""
+        stored = self._built.languages[self.lang].labels
+        used = {name for _, label in self._answers for name in labels_in(label)}
+        self._classes = [n for n in self._classes if n not in names or n in used or n in stored]
+
+    def _record(self, id: str, label: str | None) -> None:
+        journal.note(self._workspace, id, label)
+        # Only the stored workspace can forget an answer that it has been given.
+        stored = label is None and id not in self._unsaved
+        self._unsaved[id] = label
+        if stored or not self._deferred:
+            self._save()
+
+    def _defer(self) -> None:
+        self._deferred = True
+
+    def _save(self) -> None:
+        if self._unsaved:
+            journal.store(self._workspace, self._unsaved, None)
+            self._unsaved = {}
+
+    def _end(self, event: str = "") -> ToLabel:
+        self._save()
+        count = sum(bool(label) for _, label in self._answers)
+        saved = self._words["saved"].format(count=count) * bool(count)
+        return self._turn([], [], "\n".join(filter(None, [event, saved])), "")
