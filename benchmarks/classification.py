@@ -27,10 +27,10 @@ from .data import arguments, print_table, records
 SETS = {
     "en-topics": ("parallel/sib200.jsonl.gz", "en", "topic", "en"),
     "en-complaints": ("en/tweets.csv.gz", "text", "reason", "en"),
-    "en-sms": ("en/sms-spam/test.jsonl.gz", "text", "label", "en"),
     "ru-news": ("ru/lenta.jsonl.gz", "text", "topic", "ru"),
     "ru-reviews": ("ru/reviews.csv.gz", "text", "rating", "ru"),
 }
+MEASURED = {**SETS, "en-sms": ("en/sms-spam/test.jsonl.gz", "text", "label", "en")}
 # For each set, others of a different genre and subject.
 FOREIGN = {
     "en-topics": ("en-sms", "en-complaints"),
@@ -46,7 +46,7 @@ DRAWS = 5
 
 def halves(data, name):
     """The records to learn from and those to test, each text once."""
-    path, text, label, _ = SETS[name]
+    path, text, label, _ = MEASURED[name]
     with gzip.open(data / path, "rt", encoding="utf-8", newline="") as file:
         table = list(csv.DictReader(file)) if ".csv" in path else records(data / path)
     labels = {row[text]: row[label] for row in table if row[label]}
@@ -59,8 +59,7 @@ def halves(data, name):
 def built(data, name, folder):
     """A workspace of a set's first half. One that is in the folder already is used again."""
     workspace = textmine.open(Path(folder, name))
-    records = [{**record, "id": str(n)} for n, record in enumerate(halves(data, name)[0])]
-    workspace.build(records, lang=SETS[name][-1], workers=1)
+    workspace.build(halves(data, name)[0], lang=MEASURED[name][-1], workers=1)
     return workspace
 
 
@@ -75,15 +74,20 @@ def averaged_vectors(workspace, documents):
     return unit(sums)
 
 
-def with_folder(about):
+def keeping(about):
     parser = arguments(about)
     parser.add_argument("--keep", type=Path, help="a folder to keep the workspaces in")
     return parser
 
 
+def with_folder(about):
+    options = keeping(about).parse_args()
+    return options.data, options.keep
+
+
 def measured(data, name, folder):
     """Each measure's name with its value."""
-    lang, workspace = SETS[name][-1], built(data, name, folder)
+    lang, workspace = MEASURED[name][-1], built(data, name, folder)
     train = list(workspace.built.corpus(lang).documents())
     held_out = halves(data, name)[1]
     test = list(workspace.analyse(Source(held_out), lang, 1))
@@ -159,10 +163,9 @@ def measured(data, name, folder):
 
 
 def main() -> None:
-    options = with_folder(__doc__).parse_args()
-    data, keep = options.data, options.keep
+    data, keep = with_folder(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        rows = ((name, *row) for name in SETS for row in measured(data, name, keep or folder))
+        rows = ((name, *row) for name in MEASURED for row in measured(data, name, keep or folder))
         print_table(["Set", "Measure", "Value"], rows)
 
 

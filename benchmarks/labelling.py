@@ -78,9 +78,9 @@ def measured(data, name, folder):
 
 
 def main() -> None:
-    options = with_folder(__doc__).parse_args()
+    data, keep = with_folder(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        rows = ((name, *measured(options.data, name, options.keep or folder)) for name in SETS)
+        rows = ((name, *measured(data, name, keep or folder)) for name in SETS)
         print_table(
             [
                 "Set",

@@ -2,7 +2,8 @@
 
 Data: samples of the training parts of AG News (non-commercial), R8 (research only), SMS Spam (no
 licence stated) and RT's news (the publisher's copyright). The calibration also sees the tuning
-halves of the sets of `benchmarks.classification`. Only a few weights are fitted; no text is shipped.
+halves of the sets of `benchmarks.classification`. Only a few weights are fitted, and no text
+is shipped.
 """
 
 import random
@@ -115,7 +116,7 @@ def sampled(data: Path, half: str, folder: Path) -> Iterator[Sample]:
 
 
 def main() -> None:
-    parser = classification.with_folder(__doc__)
+    parser = classification.keeping(__doc__)
     parser.add_argument("--calibration", action="store_true", help="fit nothing else")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
