@@ -20,8 +20,8 @@ _SHORTEST, _LONGEST = 10, 35
 # The course goes by the longest period of which the documents span so many.
 _ENOUGH_PERIODS = 6
 _NOTES = {
-    True: "--where theme=NAME selects a theme, and theme rename, split and label change it.",
-    False: "These themes are not those of the field theme; --keep makes them so.",
+    True: "--where {}=NAME selects a theme, and theme rename, split and label change it.",
+    False: "These themes are not those of the field {}; --keep makes them so.",
 }
 
 
@@ -41,7 +41,8 @@ def described(
         left_out += [entries[row].id for row in rows.tolist()]
     clusters.sort(key=lambda cluster: -cluster.size)
     totals = _course(times, None)
-    return Clusters(clusters, left_out, times.period if times else None, totals, _NOTES[is_field])
+    note = _NOTES[is_field].format("theme_found" if "theme_found" in selection.fields else "theme")
+    return Clusters(clusters, left_out, times.period if times else None, totals, note)
 
 
 def _clusters(

@@ -110,13 +110,15 @@ def theme_label(
     """Give all the documents of a theme a label, for the classifier to learn from."""
     old, holders = _named(workspace, theme, lang)
     label = old if name is None else _checked(name)
-    ids = [
-        workspace.built.entries(code)[row].id
+    entries = [
+        workspace.built.entries(code)[row]
         for code, found in holders.items()
         for row in np.flatnonzero(found.codes == found.names.index(old)).tolist()
     ]
-    workspace.change(labels=dict.fromkeys(ids, label))
-    return Changed(f"{several(len(ids), 'document')} labelled {label}", {old: len(ids)})
+    had = sum(entry.label not in (None, label) for entry in entries)
+    workspace.change(labels={entry.id: label for entry in entries})
+    done = f"{several(len(entries), 'document')} labelled {label}"
+    return Changed(done + f", of which {had:,} had another label" * bool(had), {old: len(entries)})
 
 
 @command("theme reset", section="Documents", says=_SAYS, writes="workspace", slow=True)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # How well a kind of term names a theme by itself.
 _WORTH = {"NOUN": 1.0, "PLACE": 0.9, "ORG": 0.7, "PROPN": 0.7, "PERSON": 0.5, "VERB": 0.6}
-_OTHER_WORTH, _NOUN_GROUP, _VERB_GROUP = 0.3, 2.0, 2.0
+_OTHER_WORTH, _PHRASE_WORTH = 0.3, 2.0
 # The corpus's commonest words say less of a theme, and less again outside a phrase.
 _COMMONEST, _COMMON_WORTH = 12, 0.55
 # A second part is at least this share as telling as a word or a phrase, and no synonym of it.
@@ -89,7 +89,9 @@ class _Usage:
         keys, counts = np.unique(self._documents << 32 | self._words, return_counts=True)
         self._holders, self._held = keys >> 32, keys & 0xFFFFFFFF
         weights = np.sqrt(counts) * ~self._stopped[self._held]
-        self._shares = weights / np.bincount(self._holders, weights)[self._holders].clip(1)
+        masses = np.bincount(self._holders, weights)
+        # Or a few stubs among long texts would name their theme.
+        self._shares = weights / masses.clip(max(float(np.median(masses)), 1))[self._holders]
         self._total = np.bincount(self._held, self._shares, len(self._terms))
         holders = np.bincount(self._held, weights > 0).astype(float)
         commonest_words = top_k(holders, _COMMONEST)
@@ -107,10 +109,10 @@ class _Usage:
             (nominal | verbal) & content[:-1] & content[1:] & ~np.diff(self._documents).astype(bool)
         )
         # "Lost my bag" speaks for "lost bag", if someone has written that.
-        self._nominal, self._written = nominal[self._opens], (nominal | (gaps == 1))[self._opens]
+        self._written = (nominal | (gaps == 1))[self._opens]
         if corpus.language.code not in _PARTICIPLES:
             plain = [forms[spelt[at]].lower() == self._terms[self._words[at]] for at in self._opens]
-            self._written &= self._nominal | np.array(plain, bool)
+            self._written &= nominal[self._opens] | np.array(plain, bool)
         self._spellings, self._spelt = encode(
             phrases[codes[at]] or f"{forms[spelt[at]]} {forms[spelt[at + 1]]}".lower()
             for at in self._opens.tolist()
@@ -155,8 +157,7 @@ class _Usage:
         words = np.c_[pairs >> 32, pairs & 0xFFFFFFFF]
         # A phrase stands for its words as far as their documents have it.
         scores = (marks[words] * (holders[:, None] / holding[words]) ** 0.3).sum(axis=1)
-        nominal = np.bincount(which, self._nominal[own]) > 0.5 * np.bincount(which)
-        scores *= np.where(nominal, _NOUN_GROUP, _VERB_GROUP) * self._worth[words].max(axis=1)
+        scores *= _PHRASE_WORTH * self._worth[words].max(axis=1)
         written = self._written[own]
         spellings = commonest(which[written], self._spelt[own][written], len(pairs))
         scores *= (holders - 1) / (holders + _FEW) * (spellings >= 0)
