@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from textmine.api import Selection, Snapshot, Workspace
-from textmine.api.selection import Grouping
+from textmine.api import Grouping, Selection, Snapshot, Workspace
 from textmine.artifacts import Portraits, Tone
 from textmine.toolkit.arrays import Ints, Mask, Vector, ragged_indices, top_k
 

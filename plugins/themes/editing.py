@@ -16,9 +16,9 @@ from textmine.api import (
     UsageError,
     View,
     Workspace,
+    choices,
     command,
 )
-from textmine.errors import nearest
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.strings import several
 
@@ -151,11 +151,8 @@ def _named(workspace: Workspace, asked: str, lang: str | None) -> tuple[str, dic
             f'"{asked[:80]}" fits {len(fitting)} themes', f"name {' or '.join(fitting)}"
         )
     if not fitting:
-        near = nearest(asked, names)
-        raise UsageError(
-            f'there is no theme "{asked[:80]}"',
-            f"the nearest are {near}" if near else "`textmine clusters` lists the themes",
-        )
+        hint = f"the themes are {choices(asked[:80], names, 5)}" if names else "there are none"
+        raise UsageError(f'there is no theme "{asked[:80]}"', f"{hint}; see `textmine clusters`")
     return fitting[0], {code: found for code, found in every.items() if fitting[0] in found.names}
 
 
