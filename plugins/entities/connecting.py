@@ -11,6 +11,8 @@ from .network import CO_OCCURS, Link, Search
 ADJACENT, SAME_DOCUMENT = "adjacent_sentences", "same_document"
 LONGEST_PATH = 4
 _SHOWN = 3
+# Names within so many sentences are in one story, which says more than a chain through others.
+_PASSAGE = 20
 # That two people are both in a country says little.
 _THROUGH_A_PLACE = 3.0
 
@@ -23,10 +25,11 @@ def between(search: Search, pairs: Sequence[_Pair]) -> tuple[_Pair, list[Link]]:
         if rows := _joining(search, *pair):
             return pair, [*search.links(rows)]
     near = [_nearest(search, *pair) for pair in pairs]
-    for pair, link in zip(pairs, near):
-        if link and link.type != SAME_DOCUMENT:
-            return pair, [link]
-    return pairs[0], [*search.links(_path(search, *pairs[0]))] or [*filter(None, near[:1])]
+    for pair, found in zip(pairs, near):
+        if found and found[0] <= _PASSAGE:
+            return pair, [found[1]]
+    chain = [*search.links(_path(search, *pairs[0]))]
+    return pairs[0], chain or [found[1] for found in near[:1] if found]
 
 
 def _joining(search: Search, a: int, b: int) -> list[int]:
@@ -35,8 +38,8 @@ def _joining(search: Search, a: int, b: int) -> list[int]:
     return np.flatnonzero(joins)[:_SHOWN].tolist()
 
 
-def _nearest(search: Search, a: int, b: int) -> Link | None:
-    """The two closest sentences of one document that name them."""
+def _nearest(search: Search, a: int, b: int) -> tuple[int, Link] | None:
+    """How far apart the two closest sentences of one document are that name them, and those."""
     lang, names = search.language.code, search.network.names
     index = search.built.index(lang)
     starts = [search.counts.positions(lang, node) for node in (a, b)]
@@ -57,7 +60,8 @@ def _nearest(search: Search, a: int, b: int) -> Link | None:
     )
     kind, glue = [(CO_OCCURS, ""), (ADJACENT, " "), (SAME_DOCUMENT, " … ")][min(gap, 2)]
     text = glue.join(sentence for sentence, _ in quoted[: gap + 1])
-    return Link(kind, names[a], names[b], None, None, int((gaps == gap).sum()), text, quoted[0][1])
+    times = int((gaps == gap).sum())
+    return gap, Link(kind, names[a], names[b], None, None, times, text, quoted[0][1])
 
 
 def _path(search: Search, source: int, target: int) -> list[int]:

@@ -46,8 +46,9 @@ def identities(figures: Sequence[Figure], lang: str) -> list[Identity]:
     names = [parsed(lang, f.name, f.title, f.gender if " " in f.name else None) for f in figures]
     bearers = _Bearers(figures, names, lang)
     passing = Counter(name.word for name, f in zip(names, figures) if not _is_own(name, f))
+    # A name that many documents have in passing, as they have Michelle, takes more to be one's own.
     own = [
-        _is_own(name, f) and ((not name.middle and not name.last) or passing[name.word] < _KNOWN)
+        _is_own(name, f) and (passing[name.word] < _KNOWN or f.mentions >= _often(name)[1])
         for name, f in zip(names, figures)
     ]
     unsure = [not name.is_full or is_own for name, is_own in zip(names, own)]
@@ -80,7 +81,12 @@ def _is_own(name: Person, figure: Figure) -> bool:
     """Whether a document says so much of a short name that it is not merely another's."""
     if name.is_full and (name.last or not has_father(name)):
         return False
-    return figure.mentions >= (_OWN if name.middle or name.last else _OWN_GIVEN)
+    return figure.mentions >= _often(name)[0]
+
+
+def _often(name: Person) -> tuple[int, int]:
+    """How many mentions make a name a document's own: any name, and a well-known one."""
+    return (_OWN, _HERO) if name.middle or name.last else (_OWN_GIVEN, _OWN)
 
 
 class _Bearers:
