@@ -86,7 +86,8 @@ class Dispatcher:
             return annotate_batch(self.chain.plans[batch.lang], replace(batch, packs=packs))
 
     def _prepared(self, batch: Batch) -> Batch:
-        self.chain.plans[batch.lang].prepare()
+        with one_at_a_time:
+            self.chain.plans[batch.lang].prepare()
         return batch
 
 

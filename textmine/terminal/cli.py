@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
 from typing import NoReturn
 
 import click
@@ -63,7 +64,8 @@ def _dispatch(words: list[str]) -> None:
 
         print(f"textmine {version('textmine')}")
         return
-    workspace = _opened(words)
+    with redirect_stdout(sys.stderr):  # A plugin may print as it loads.
+        workspace = _opened(words)
     if not words or words[0] in ("-h", "--help"):
         words = [workspace.host.table("role")["help"].name, *words[1:]]
     if words[0].startswith("-"):

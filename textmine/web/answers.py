@@ -16,7 +16,7 @@ from textmine.output.render import to_json
 from textmine.web.schema import options_from, schema_of
 from textmine.workspace import Workspace
 from textmine.workspace.filtering import filtered
-from textmine.workspace.guards import is_open
+from textmine.workspace.guards import check_access, is_open
 
 
 class NotFoundError(UsageError):
@@ -51,6 +51,7 @@ class Answers:
         with self.acting() as notes:
             try:
                 command = self.command(name)
+                check_access(command, {})  # Before a closed command asks for its arguments.
                 options = options_from(command, arguments or {})
                 result = filtered(self.workspace, command, options, where)
                 result = list(result) if isinstance(result, Iterator) else result

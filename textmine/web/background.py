@@ -13,12 +13,15 @@ from typing import Any
 
 from textmine.api import announce
 from textmine.store.folder import BusyError, Folder
+from textmine.web.changing import failure
 from textmine.workspace import Workspace
 from textmine.workspace.workspace import turn_to_change
 
+_NO_STEP = dict.fromkeys(("step", "done", "total"))
 _IDLE: dict[str, Any] = {
     "state": "idle",
-    **dict.fromkeys(("step", "done", "total", "changes", "error", "hint")),
+    **_NO_STEP,
+    **dict.fromkeys(("changes", "error", "hint")),
     "skipped": [],
     "notes": [],
 }
@@ -87,14 +90,14 @@ class Background:
             try:
                 with turn_to_change(self._workspace):
                     news = self._changed(folder, labels)
+                if folder and news["state"] == "failed":
+                    self._discard(folder)
                 self._after()
             except BusyError:
                 continue
-            except OSError as error:
-                news = {"state": "failed", "error": str(error), "hint": "free some memory"}
-            if folder and news["state"] == "failed":
-                self._discard(folder)
-            elif news["state"] == "failed":
+            except Exception as error:
+                news = failure(error)
+            if labels and news["state"] == "failed":
                 announce(f"{len(labels):,} labels were not stored: {news['error']}")
             with self._lock:
                 self._note(news)
@@ -139,7 +142,7 @@ class Background:
         before = self._news
         both = {name: before[name] + news.get(name, []) for name in ("skipped", "notes")}
         state = "failed" if before["error"] else news["state"]
-        self._news = {**before, **news, **both, "state": state, "step": None}
+        self._news = {**before, **news, **both, "state": state, **_NO_STEP}
 
     def _discard(self, folder: Path) -> None:
         """Files that gave no document are not kept, unless the same drop gave some before."""

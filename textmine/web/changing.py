@@ -40,8 +40,12 @@ def change(path: str, plugins: list[str], folder: str | None, labels: dict[str, 
             skipped = [{"id": id, "reason": reason} for id, reason in report["skipped"]]
             _tell(state="done", changes=report["changes"], skipped=skipped, notes=notes)
         except Exception as error:
-            cause = explained(error)
-            _tell(state="failed", error=cause.message, hint=cause.hint, notes=notes)
+            _tell(**failure(error), notes=notes)
+
+
+def failure(error: Exception) -> dict[str, Any]:
+    cause = explained(error)
+    return {"state": "failed", "error": cause.message, "hint": cause.hint}
 
 
 def _tell(**news: Any) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import re
 import shutil
 import tempfile
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
@@ -11,11 +12,12 @@ from typing import IO
 from textmine.api import UsageError
 from textmine.store.folder import SETTINGS, Folder
 from textmine.workspace import Workspace
-from textmine.workspace.workspace import UPLOADS
+from textmine.workspace.uploads import UPLOADS
 
-_DEEPEST, _LONGEST_NAME_BYTES = 12, 200
+_DEEPEST, _LONGEST_NAME_BYTES, _BLOCK = 12, 200, 1 << 20
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff<>:"|?*]')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_creating = threading.Lock()
 
 
 def safe_name(given: str) -> Path:
@@ -34,19 +36,21 @@ def keep(workspace: Workspace, files: Sequence[tuple[str, IO[bytes]]]) -> Path:
     """The folder that now has these files. Each drop has its own, so that none replaces another."""
     if not files:
         raise UsageError("the request has no file", "send files as multipart/form-data")
-    if not workspace.file(SETTINGS).exists():
-        workspace.path.mkdir(parents=True, exist_ok=True)
-        with Folder(workspace.path.absolute()).writing():  # This makes it a workspace.
-            pass
+    with _creating:
+        if not workspace.file(SETTINGS).exists():
+            workspace.path.mkdir(parents=True, exist_ok=True)
+            with Folder(workspace.path.absolute()).writing():  # This makes it a workspace.
+                pass
     uploads, digest = workspace.file(UPLOADS), hashlib.sha256()
     uploads.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=uploads, prefix=".") as partial:
         for given, stream in sorted(files, key=lambda file: file[0]):
             name = safe_name(given)
             with _created(Path(partial), name) as copy:
-                shutil.copyfileobj(stream, copy)
-            stream.seek(0)
-            digest.update(bytes(name) + hashlib.file_digest(stream, "sha256").digest())  # type: ignore[arg-type]
+                while block := stream.read(_BLOCK):
+                    copy.write(block)
+                    digest.update(block)
+                digest.update(b"\0%b\0%d" % (bytes(name), copy.tell()))
         # The documents get the last name as their field `folder`.
         folder = workspace.file(f"{UPLOADS}/{digest.hexdigest()[:16]}/{UPLOADS}")
         folder.mkdir(parents=True, exist_ok=True)

@@ -657,6 +657,7 @@ class Methods:
         top: int = ...,
         lang: str | None = ...,
     ) -> Summary: ...
+    def mcp(self, *, lang: str | None = ...) -> Result: ...
     def serve(
         self,
         *,

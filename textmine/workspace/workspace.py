@@ -3,7 +3,7 @@
 import json
 import os
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,19 +21,32 @@ from textmine.workspace.calls import bind, prepare
 from textmine.workspace.guards import admitted
 from textmine.workspace.methods import Methods
 from textmine.workspace.selecting import everything, on_selection
-from textmine.workspace.snapshot import Snapshot
+from textmine.workspace.snapshot import Loaded, Snapshot
+from textmine.workspace.uploads import erasing_uploads
 
 # A question needs none of the pipeline, so the methods that do import it themselves.
 if TYPE_CHECKING:
     from textmine.pipeline.chain import Chain
 
 DEFAULT_PATH = "textmine-workspace"
-# The folder in a workspace that keeps the files which were dropped on its page.
-UPLOADS = "uploads"
 _TURN_SECONDS = 20
 # They are kept apart from the workspaces, which can thus be copied.
 _opening = threading.RLock()
 _turns: "dict[Path, threading.RLock]" = {}
+_loading: "dict[object, threading.RLock]" = {}
+
+
+class _SharedSnapshot(Snapshot):
+    """Of the threads that want one thing, one loads it and the others wait."""
+
+    def keep(self, key: object, load: Callable[[], Loaded]) -> Loaded:
+        if key in self._kept:
+            return self._kept[key]
+        with _loading.setdefault((id(self), key), threading.RLock()):
+            try:
+                return super().keep(key, load)
+            finally:
+                _loading.pop((id(self), key), None)
 
 
 class Workspace(Methods):
@@ -72,7 +85,7 @@ class Workspace(Methods):
                     raise
                 manifest, self._stamp = Manifest(), None
             if self._built is None or self._built.manifest != manifest:
-                self._built = Snapshot(self._folder, self.host, manifest, self.named)
+                self._built = _SharedSnapshot(self._folder, self.host, manifest, self.named)
             return self._built
 
     def reload(self) -> None:
@@ -232,7 +245,8 @@ class Workspace(Methods):
             require(Effect.READS_FILES)
         decided = json.loads(to_json(dict(decisions or {})))  # As the next process will read them.
         edit = Edit(add, remove, labels or {}, bases or {}, decided, lang, retrain, prune)
-        with acting_for(OWNER):  # Whoever asked, damage is mended from the documents' own files.
+        # Whoever asked, damage is mended from the documents' own files.
+        with acting_for(OWNER), erasing_uploads(self._folder, set(remove)):
             update(self._folder, self.host, edit, cores(workers), seed, scheduler)
 
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Sequence
 from typing import Annotated
 
-from textmine.api import Limits, Result, Workspace, command
+from textmine.api import Limits, Result, UsageError, Workspace, command
 
 
 @command(section="Serving", reads=True, writes=True, slow=True)
@@ -33,6 +33,21 @@ def serve(
     if browser and sys.stdout.isatty():
         threading.Thread(target=_open, args=(server.link,), daemon=True).start()
     return server
+
+
+@command(section="Serving", reads=True, writes="files", slow=True)
+def mcp(workspace: Workspace, bot_lang: str | None) -> Result:
+    """Give an assistant the read-only commands as MCP tools, over standard input and output.
+
+    This needs the mcp extra.
+    """
+    from textmine.api import ToolServer
+
+    if bot_lang:
+        raise UsageError("mcp is for an assistant to start", "give it the command `textmine mcp`")
+    if workspace.named:
+        workspace.built.require()
+    return ToolServer(workspace)
 
 
 def _open(link: str) -> None:
