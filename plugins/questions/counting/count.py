@@ -25,6 +25,7 @@ from textmine.toolkit.plots import PICTURES, save
 
 from .counts import Counts, Dated, Row, Total
 from .hits import Hits, hits_of, misspelling
+from .ranks import Rank
 
 # One document is cut into at most so many parts, of at least so many tokens.
 _PARTS, _SHORTEST_PART = 50, 20
@@ -40,6 +41,14 @@ def count(
     *,
     by: By = None,
     mean: Annotated[FieldName | None, "A field to average over the documents counted."] = None,
+    total: Annotated[FieldName | None, "A field to add up over the documents counted."] = None,
+    share: Annotated[
+        Sequence[str], "Count only those with FIELD=VALUE, as a share of each group."
+    ] = (),
+    rank: Annotated[
+        Rank | None,
+        "Name the group with the most or fewest, or the highest or lowest share or mean.",
+    ] = None,
     out: Annotated[Path | None, "Draw to this .svg or .png file too.", Effect.WRITES_FILES] = None,
     top: Annotated[int | None, "Only so many of the largest groups.", Limits(1)] = None,
 ) -> Counts:
@@ -50,7 +59,12 @@ def count(
     built, fields, languages = workspace.built, selection.fields, selection.languages
     if out:
         check_output(out, PICTURES)
-    numbers = fields[mean].numbers(fields.size) if mean else None
+    if rank and not by:
+        raise UsageError("--rank needs groups", "add --by FIELD")
+    averaged, added = (
+        fields[name].numbers(fields.size) if name else None for name in (mean, total)
+    )
+    part = workspace.select().where(*share)
     grouping = selection.grouping(by) if by else _whole(selection)
     words = np.zeros(fields.size)
     for lang in languages:
@@ -63,41 +77,57 @@ def count(
         if asked and hits and not len(hits.documents) and (error := misspelling(built, asked)):
             notice(f"{error.message}; {error.hint}")
         counts = np.bincount(hits.documents, minlength=fields.size) if hits else selection.mask()
+        counts = counts * part.mask()
         held = np.flatnonzero(counts[grouping.documents])
         documents, codes = grouping.documents[held], grouping.codes[held]
-        tallies.append(_tally(documents, codes, len(sizes), counts, numbers))
+        tallies.append(_tally(documents, codes, len(sizes), counts, averaged, added))
         first, last = _ends(built, selection, grouping, documents, codes)
         totals.append(
             Total(
                 hits.term if hits else None,
                 int(np.count_nonzero(counts)),
-                len(hits.documents) if hits else None,
+                int(counts.sum()) if hits else None,
                 first,
                 last,
-                _dispersion(built, selection, hits) if hits and not by else None,
+                _dispersion(built, selection, hits) if hits and not (by or share) else None,
                 hits.others if hits else {},
             )
         )
 
-    order = np.argsort(-sum(mentions for _, mentions, _ in tallies), kind="stable")[:top]
+    order = np.argsort(-sum(mentions for _, mentions, *_ in tallies), kind="stable")
+    order = order[: None if rank else top]
     if grouping.period or (by and fields[by].kind == "number"):
         order.sort()
+    wholes = sizes if term or share else np.full(len(sizes), len(selection))
     rows = [
         Row(
             grouping.names[group],
-            total.term,
+            whole.term,
             int(holders[group]),
-            int(mentions[group]) if total.term else None,
-            float(1e6 * mentions[group] / max(lengths[group], 1)) if total.term else None,
-            None if np.isnan(means[group]) else float(means[group]),
+            int(mentions[group]) if whole.term else None,
+            float(1e6 * mentions[group] / max(lengths[group], 1)) if whole.term else None,
+            _known(means[group]),
             int(sizes[group]),
             int(lengths[group]),
+            float(holders[group] / wholes[group]) if wholes[group] else None,
+            _known(medians[group]),
+            _known(sums[group]),
         )
         for group in order.tolist()
-        for total, (holders, mentions, means) in zip(totals, tallies)
+        for whole, (holders, mentions, means, medians, sums) in zip(totals, tallies)
     ]
-    named = grouping.field or None, fields[mean].name if mean else None, selection.title
-    result = Counts(rows, totals, *named, by_time=bool(grouping.period), cut=bool(top))
+    result = Counts(
+        rows,
+        totals,
+        grouping.field or None,
+        mean and fields[mean].name,
+        selection.title,
+        part.title or None,
+        total and fields[total].name,
+        by_time=bool(grouping.period),
+        cut=bool(top),
+    )
+    result = result.ranked(rank, top) if rank else result
     if out:
         if not (chart := result.chart()):
             raise UsageError(
@@ -113,19 +143,31 @@ def _whole(selection: Selection) -> Grouping:
 
 
 def _tally(
-    documents: Ints, codes: Ints, groups: int, counts: Any, numbers: Vector | None
-) -> tuple[Ints, Any, Vector]:
-    """Each group's documents, their mentions, and the mean of the numbers that they have."""
-    means = np.full(groups, np.nan)
-    if numbers is not None:
-        known = ~np.isnan(values := numbers[documents])
-        given = np.bincount(codes[known], minlength=groups)
-        np.divide(np.bincount(codes[known], values[known], groups), given, means, where=given > 0)
-    return (
-        np.bincount(codes, minlength=groups),
-        np.bincount(codes, counts[documents], groups),
-        means,
-    )
+    documents: Ints,
+    codes: Ints,
+    groups: int,
+    counts: Any,
+    averaged: Vector | None,
+    added: Vector | None,
+) -> tuple[Ints, Any, Vector, Vector, Vector]:
+    """Each group's documents and their mentions, the mean and median of one field, and a sum."""
+    means, medians, sums = np.full((3, groups), np.nan)
+    if averaged is not None:
+        known = ~np.isnan(averaged[documents])
+        values, owners = averaged[documents][known], codes[known]
+        given = np.bincount(owners, minlength=groups)
+        np.divide(np.bincount(owners, values, groups), given, means, where=given > 0)
+        ordered, stops = values[np.lexsort((values, owners))], given.cumsum()[given > 0]
+        middles = 2 * stops - given[given > 0] - 1
+        medians[given > 0] = (ordered[middles // 2] + ordered[(middles + 1) // 2]) / 2
+    if added is not None:
+        sums = np.bincount(codes, np.nan_to_num(added[documents]), groups)
+    holders = np.bincount(codes, minlength=groups)
+    return holders, np.bincount(codes, counts[documents], groups), means, medians, sums
+
+
+def _known(number: float) -> float | None:
+    return None if np.isnan(number) else float(number)
 
 
 def _ends(

@@ -1,13 +1,14 @@
 """What `count` gives, and how it is shown."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from textmine.api import VIEW_ONLY, Chart, Result, Say, Table, View
 from textmine.toolkit.strings import several
 
 from .hits import passed_over
+from .ranks import Rank, Ranking
 
 # A longer table is cut to its largest groups.
 _LONGEST_TABLE, _LARGEST = 60, 10
@@ -17,7 +18,8 @@ _LONGEST_TABLE, _LARGEST = 60, 10
 class Row:
     """`documents` are those that mention the term, out of a group `of` so many, with its `words`.
 
-    `mean` is over those documents. With no term, they are all of the group's.
+    With no term and no `--share`, they are all of the group's. `share` is their part of the group,
+    or else of the selection. `mean`, `median` and `total` are over those documents.
     """
 
     group: Any
@@ -28,6 +30,13 @@ class Row:
     mean: float | None
     of: int
     words: int
+    share: float | None = None
+    median: float | None = None
+    total: float | None = None
+
+    @property
+    def size(self) -> int:
+        return self.documents if self.mentions is None else self.mentions
 
 
 @dataclass(frozen=True)
@@ -60,38 +69,54 @@ class Total:
 
 @dataclass(frozen=True)
 class Counts(Result):
-    """A row for each group and term. Times and numbers are in order, and others by size."""
+    """A row for each group and term. Times and numbers are in order, and others by size.
+
+    Under `--rank` they are in that order, and the `verdicts` name the first.
+    """
 
     rows: list[Row]
     totals: list[Total]
     by: str | None
     mean_of: str | None
     where: str
+    share_of: str | None = None
+    total_of: str | None = None
+    verdicts: list[str] = field(default_factory=list)
     by_time: bool = field(default=False, metadata=VIEW_ONLY, repr=False)
     # Whether the user said how many groups to show.
     cut: bool = field(default=False, metadata=VIEW_ONLY, repr=False)
 
     def view(self) -> Iterator[View]:
-        if self.where:
-            yield Say(self.where, "quiet")
+        yield from (Say(verdict, "title") for verdict in self.verdicts)
+        if self.share_of and not self.by and len(self.rows) == 1:
+            (row,) = self.rows
+            yield Say(f"{row.share:.1%}: {row.documents:,} of {row.of:,} documents", "title")
+        if within := " among ".join(filter(None, (self.share_of, self.where))):
+            yield Say(within, "quiet")
+        for total in self.totals if self.by else ():
+            found = several(total.documents, "document")
+            if total.mentions is not None:
+                found = f"{total.term}: {several(total.mentions, 'mention')} in {found}"
+            elif not (self.by_time or self.cut or self.share_of):
+                values = sum(row.group is not None for row in self.rows)
+                found += f", {several(values, 'value')} of {self.by}"
+            yield Say(found + f"; first {total.first}, last {total.last}" * bool(total.first))
         groups = self._groups()
         drawn = self.totals[0].dispersion or (self.by_time and not self.cut and len(groups) > 1)
         if drawn and (chart := self.chart()):
             yield chart
         shown = groups
         if len(groups) > _LONGEST_TABLE and not self.cut:
-            largest = sorted(groups, key=lambda rows: -sum(map(size_of, rows)))[:_LARGEST]
+            largest = sorted(groups, key=lambda rows: -sum(row.size for row in rows))
+            largest = (groups if self.verdicts else largest)[:_LARGEST]
             shown = [rows for rows in groups if any(rows is other for other in largest)]
-            shown = [rows for rows in shown if any(map(size_of, rows))] or shown
+            if not self.verdicts:
+                shown = [rows for rows in shown if any(row.size for row in rows)] or shown
         yield self._table([row for rows in shown for row in rows])
         if len(shown) < len(groups):
-            yield Say(f"the largest {len(shown)} of {len(groups):,}; --top shows more", "quiet")
+            end = "first" if self.verdicts else "largest"
+            yield Say(f"the {end} {len(shown)} of {len(groups):,}; --top shows more", "quiet")
         for total in self.totals:
-            if self.by:
-                found = several(total.documents, "document")
-                if total.mentions is not None:
-                    found = f"{total.term}: {several(total.mentions, 'mention')} in {found}"
-                yield Say(found + f"; first {total.first}, last {total.last}" * bool(total.first))
             yield from passed_over(total.others)
 
     def chart(self) -> Chart | None:
@@ -103,17 +128,28 @@ class Counts(Result):
         if not self.by:
             return None
         groups = [rows for rows in self._groups() if rows[0].group is not None or not self.by_time]
-        measure, title = "documents", "documents"
-        if self.mean_of:
-            measure, title = "mean", f"mean {self.mean_of}"
-        elif self.totals[0].term:
-            measure, title = "per_million", "mentions per million words"
+        measure, title = self._measure()
         return Chart(
             [self._name(rows[0]) for rows in groups],
             {rows[0].term or "": [getattr(r, measure) for r in rows] for rows in zip(*groups)},
             f"{title} by {self.by}" + f", {self.where}" * bool(self.where),
             ordered=self.by_time,
         )
+
+    def ranked(self, rank: Rank, top: int | None) -> "Counts":
+        ranking, groups = Ranking(rank, *self._measure()), self._groups()
+        rows = [row for rows in ranking.ordered(groups)[:top] for row in rows]
+        return replace(self, rows=rows, verdicts=ranking.verdicts(groups), by_time=False)
+
+    def _measure(self) -> tuple[str, str]:
+        """The attribute of a row that the groups are compared by, and its name."""
+        if self.mean_of:
+            return "mean", f"mean {self.mean_of}"
+        if self.total_of:
+            return "total", f"total {self.total_of}"
+        if self.totals[0].term:
+            return "per_million", "mentions per million words"
+        return ("share", f"share of {self.share_of}") if self.share_of else ("documents",) * 2
 
     def _groups(self) -> list[list[Row]]:
         step = len(self.totals)
@@ -123,16 +159,23 @@ class Counts(Result):
         return f"no {self.by}" if row.group is None else str(row.group)
 
     def _table(self, rows: list[Row]) -> Table:
-        names = ["documents", "words"]
+        names = ["documents", *["share"] * bool(self.by), "words"]
         if self.totals[0].term:
-            names = ["term", "documents", "of", "mentions", "per_million"]
+            names = ["term", "documents", "of", "share", "mentions", "per_million"]
+        elif self.share_of:
+            names = ["documents", "of", "share"]
+        headers = {name: name.replace("_", " ") for name in names}
+        if self.mean_of:
+            headers |= {"mean": f"mean {self.mean_of}", "median": "median"}
+        if self.total_of:
+            headers["total"] = f"total {self.total_of}"
         columns: list[tuple[str, list[Any]]] = [
             *([(self.by, [*map(self._name, rows)])] if self.by else []),
-            *((name.replace("_", " "), [getattr(row, name) for row in rows]) for name in names),
-            *([(f"mean {self.mean_of}", [row.mean for row in rows])] if self.mean_of else []),
+            *((header, [_cell(row, name) for row in rows]) for name, header in headers.items()),
         ]
         return Table([*zip(*(cells for _, cells in columns))], [name for name, _ in columns])
 
 
-def size_of(row: Row) -> int:
-    return row.documents if row.mentions is None else row.mentions
+def _cell(row: Row, name: str) -> Any:
+    value = getattr(row, name)
+    return f"{value:6.1%}" if name == "share" and value is not None else value
