@@ -18,6 +18,8 @@ from hypothesis import strategies as st
 
 import textmine
 from textmine.api import Effect, Ranking, Scored, Source, command
+from textmine.output.effects import REMOTE_OWNER, serving
+from textmine.web.answers import Answers
 from textmine.web.uploads import safe_name
 
 from .conftest import TEXTMINE, sample_texts, write
@@ -125,6 +127,7 @@ def test_notices_and_errors_come_as_json_or_as_html_in_which_text_stays_text(own
         ("/api/search", '{"query": "cat", "documents": "no"}', 400, "type boolean"),
         ("/api/shift", '{"word": "cat", "strength": NaN}', 400, "type number"),
         ("/api/similar", '{"word": "zqx\\ud800"}', 422, "unknown word"),
+        ("/api/show", '{"id": "none"}', 422, "none"),
         ("/api/echo", '{"word": "a", "times": 0}', 500, "ZeroDivisionError"),
         ("/api/chat", "{}", 403, "terminal"),
         ("/api/serve", "{}", 403, "not open"),
@@ -237,6 +240,12 @@ def test_a_public_server_only_reads_and_names_no_path(stranger, samples):
     with textmine.open().serve(port=0, public=True) as empty, client_of(empty.url) as client:
         failed = client.post("/api/show", json={"id": "a"})
     assert failed.status_code == 409 and "textmine-workspace" not in failed.text
+
+
+def test_a_route_can_lower_the_owner_s_rights_for_a_line(samples):
+    with serving(public=True):
+        reply = Answers(samples, REMOTE_OWNER).reply("/status", None)
+    assert "not open to everyone" in reply.error.message
 
 
 def test_a_large_body_is_refused_whether_or_not_it_states_its_size(stranger):

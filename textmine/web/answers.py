@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from textmine.api import Command, TextmineError, UsageError
 from textmine.chat import Bot, Reply
 from textmine.errors import explained
-from textmine.output.effects import STRANGER, Caller, acting_for
+from textmine.output.effects import STRANGER, Caller, acting_for, is_public
 from textmine.output.progress import collecting, watching
 from textmine.output.render import to_json
 from textmine.web.schema import options_from, schema_of
@@ -38,7 +38,8 @@ class Answers:
     @contextmanager
     def acting(self) -> Iterator[list[str]]:
         """All that runs in here has the caller's rights and prints nothing. Yields the notices."""
-        with acting_for(self.caller), watching(lambda *progress: None), collecting() as notes:
+        caller = STRANGER if is_public() else self.caller  # A route may have lowered them already.
+        with acting_for(caller), watching(lambda *progress: None), collecting() as notes:
             yield notes
 
     def run(

@@ -43,7 +43,7 @@ def status_of(error: TextmineError) -> int:
             return 404
         case UsageError():
             return 400
-        case WorkspaceError():
+        case WorkspaceError(private=True):  # The others are of a document or a language.
             return 409
         case ModelError():
             return 503

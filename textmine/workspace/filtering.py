@@ -15,10 +15,12 @@ def filtered(
     bot_lang: str | None = None,
 ) -> Any:
     """A command's result, with the filter's conditions beside its own where it takes any."""
+    if not (where and command.selects):
+        return workspace.call(command, (), options, bot_lang)
     own = options.get("where") or []
+    effects = (p.effects for name, p in command.parameters.items() if options.get(name))
     # A filter may narrow what a command is to change, but must never be what picks it.
-    picks = Effect.CHANGES_WORKSPACE in command.effects and not own
-    if where and command.selects and not picks:
+    if own or not any(Effect.CHANGES_WORKSPACE in each for each in (command.effects, *effects)):
         both = [*where, *(own if isinstance(own, list | tuple) else [own])]
         try:
             result = workspace.call(command, (), {**options, "where": both}, bot_lang)
@@ -26,5 +28,5 @@ def filtered(
         except UsageError as error:
             if own or "--where" not in error.message:
                 raise
-            notice("the filter does not apply to this question")
+    notice("the filter does not apply to this question")
     return workspace.call(command, (), options, bot_lang)

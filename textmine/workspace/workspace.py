@@ -246,7 +246,7 @@ class Workspace(Methods):
         decided = json.loads(to_json(dict(decisions or {})))  # As the next process will read them.
         edit = Edit(add, remove, labels or {}, bases or {}, decided, lang, retrain, prune)
         # Whoever asked, damage is mended from the documents' own files.
-        with acting_for(OWNER), erasing_uploads(self._folder, set(remove)):
+        with turn_to_change(self), acting_for(OWNER), erasing_uploads(self._folder, set(remove)):
             update(self._folder, self.host, edit, cores(workers), seed, scheduler)
 
 
