@@ -70,11 +70,11 @@ def test_the_bot_takes_answers_and_learns_from_them(pile):
     for _ in range(4):
         id = turn.documents[0].id
         topic = expected[id] = id.split("-")[0]
-        answer = str(turn.choices.index(topic) + 1) if topic in turn.choices else f"n {topic}"
+        answer = next((key for key, name in turn.choices.items() if name == topic), f"n {topic}")
         turn = bot.reply(answer).result
     assert bot.reply("9").result.documents[0].id == turn.documents[0].id
     assert labels_of(pile) == expected and skipped not in expected
-    assert turn.documents[0].predicted in TOPICS and "slip" not in turn.choices
+    assert turn.documents[0].predicted in TOPICS and "slip" not in turn.choices.values()
     assert bot.reply("что разметить дальше?").result.classes == turn.classes
 
 

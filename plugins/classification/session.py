@@ -19,7 +19,7 @@ from .choosing import Chooser
 from .class_names import classes_in
 from .target import Target
 
-_KEYS, _SHOWN, _LISTED = "123456789", 1_200, 100
+_KEYS, _SHOWN, _LISTED = "1234567890", 1_200, 100
 _LONGEST_TEXT = 10_000
 # The lines that keys stand for, on a Latin keyboard and on a Russian one.
 _LETTERS = {" ": "s", **dict(zip("nsuqтыгй", ["n ", "s", "u", "q"] * 2))}
@@ -36,13 +36,13 @@ class Offered:
 
 @dataclass(frozen=True)
 class ToLabel(KeyedTurn):
-    """The `documents` to label, the best first. The answer 1 gives it the first of `choices`.
+    """The `documents` to label, the best first. `choices` has the class of each number key.
 
     `classes` counts the labelled documents, and `labelled` the answers so far.
     """
 
     documents: list[Offered]
-    choices: list[str]
+    choices: dict[str, str]
     classes: dict[str, int]
     labelled: int
     event: str = field(metadata=VIEW_ONLY, repr=False)
@@ -60,9 +60,15 @@ class ToLabel(KeyedTurn):
             yield Say(first.id, "title")
             yield Say(shortened(first.text.strip(), _SHOWN))
             if self.choices:
-                keyed = (f"[{key}] {name}" for key, name in zip(_KEYS, self.choices))
+                keyed = (f"[{key}] {name}" for key, name in self.choices.items())
                 yield Say("  ".join(keyed), "title")
             yield Say(self.prompt, "quiet")
+
+
+def _keyed(classes: list[str]) -> dict[str, str]:
+    """A class whose name is a digit, as a rating's is, has that key."""
+    free = (key for key in _KEYS if key not in classes)
+    return dict(sorted((name if name in [*_KEYS] else next(free), name) for name in classes))
 
 
 class Session:
@@ -129,15 +135,15 @@ class Session:
         if len(choices) > len(_KEYS):
             choices = [*dict.fromkeys([*ranked[0], *choices])][: len(_KEYS)]
         prompt = self._words["prompt" if choices else "first_prompt"]
-        self._shown = self._turn(documents, [*choices], event, prompt)
+        self._shown = self._turn(documents, _keyed(choices), event, prompt)
         return self._shown
 
     def _turn(
-        self, documents: list[Offered], choices: list[str], event: str, prompt: str
+        self, documents: list[Offered], choices: dict[str, str], event: str, prompt: str
     ) -> ToLabel:
         classes = Counter(self._workspace.built.languages[self.lang].labels)
         classes.update(name for label in self._unsaved.values() for name in labels_in(label))
-        keys = {**_LETTERS, **{key: key for key in _KEYS[: len(choices)]}}
+        keys = {**_LETTERS, **{key: key for key in choices}}
         count = sum(bool(label) for _, label in self._answers)
         turn = self._move if documents else None, keys, self._defer, self._end
         return ToLabel(*turn, documents, choices, dict(classes), count, event, prompt)
@@ -176,10 +182,9 @@ class Session:
         event = "undone" if undoing else "answered" if label else "skipped"
         return self.turn(self._words[event].format(id=id, label=label), id if undoing else None)
 
-    def _named(self, line: str, choices: list[str]) -> list[str] | None:
+    def _named(self, line: str, keyed: dict[str, str]) -> list[str] | None:
         """The classes that an answer gives: none for a skip, and "" for a number that has none."""
         said, known = fold(line).strip(" .!"), {fold(name): name for name in self._classes}
-        keyed = dict(zip(_KEYS, choices))
         if re.fullmatch(r"\d([ ,;]+\d)*", said):
             return [keyed.get(key, "") for key in re.findall(r"\d", said)]
         if re.fullmatch(self._words["skip"], said):
@@ -215,4 +220,4 @@ class Session:
         self._save()
         count = sum(bool(label) for _, label in self._answers)
         saved = self._words["saved"].format(count=count) * bool(count)
-        return self._turn([], [], "\n".join(filter(None, [event, saved])), "")
+        return self._turn([], {}, "\n".join(filter(None, [event, saved])), "")
