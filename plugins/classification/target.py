@@ -4,7 +4,16 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from textmine.api import Artifact, Corpus, TextmineError, UsageError, Workspace, progress
+from textmine.api import (
+    Artifact,
+    Corpus,
+    Effect,
+    TextmineError,
+    UsageError,
+    Workspace,
+    progress,
+    require,
+)
 from textmine.artifacts.fields import label_of, labels_in
 
 from .corpus_features import FEATURES, Features, features_of
@@ -12,6 +21,8 @@ from .examples import Examples
 from .stored import Classifier
 from .tones import tone_of
 from .training import MOST_CLASSES, classifier, trained
+
+_QUICK_DOCUMENTS = 2_000
 
 
 @dataclass(frozen=True)
@@ -67,6 +78,8 @@ class Target:
         built = self.workspace.built
         stored = built.artifact(lang, classifier.name)
         if self.field or ("labels" in stored and "answering" not in stored):
+            if built.languages[lang].documents > _QUICK_DOCUMENTS:
+                require(Effect.TAKES_LONG, "learning the classifier again")
             return built.keep((trained, self, lang), partial(self._learnt, lang))
         return stored
 
