@@ -36,7 +36,7 @@ class Caller:
     closed: Effect
     # The largest number, and the longest list, among a call's arguments.
     most: float
-    # The processor's seconds after which a call starts no further search, group or document.
+    # The processor's seconds after which a call starts no further search or group.
     seconds: float
 
 
@@ -114,10 +114,9 @@ def refusal(subject: str, cause: str) -> RefusedError:
             f"{subject} is not open to everyone: it {cause}",
             "ask about words or documents, and for less at a time",
         )
-    return RefusedError(
-        f"{subject} is not open to a request: it {cause}",
-        'run it in a shell; a request gives a text as "text", or records as "inputs"',
-    )
+    instead = ', or send a text as "text" or records as "inputs"'
+    remedy = "run it in a shell" + instead * (cause == _DOES[Effect.READS_FILES])
+    return RefusedError(f"{subject} is not open to a request: it {cause}", remedy)
 
 
 def require(effects: Effect, subject: str = "") -> None:

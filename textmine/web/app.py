@@ -126,6 +126,8 @@ class _Routes:
             raise UsageError(
                 'labelling takes an "id" and a "label"', "a label of null takes the label away"
             )
+        if len(label or "") > _LONGEST_NAME:
+            raise UsageError(f"the label is longer than {_LONGEST_NAME} characters", "shorten it")
         await run_in_threadpool(lambda: self._answers.workspace.built.locate(id))
         self._background.label({id: " ".join((label or "").split()) or None})
         return json_response(await run_in_threadpool(self._background.progress), 202)

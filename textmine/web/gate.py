@@ -1,5 +1,6 @@
 """What every request passes first: its Host, its Origin, the token, and the size of its body."""
 
+import asyncio
 import ipaddress
 import secrets
 from collections.abc import Callable, Collection
@@ -12,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from textmine.web.responses import HttpError, error_response
 
-MOST_REQUESTS = 256
+MOST_REQUESTS, _STALLED_SECONDS = 256, 60
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 # A route may set its own in place of any of these.
 _HEADERS = {
@@ -120,15 +121,19 @@ class Gate:
         return None
 
     def _bounded(self, request: Request, receive: Receive) -> Receive:
-        most, size = self._most_bytes(request.scope["path"]), 0
+        most, size, more = self._most_bytes(request.scope["path"]), 0, True
         error = HttpError(413, f"the request is larger than {most:,} bytes", "send less at a time")
         if int(request.headers.get("content-length", 0)) > most:
             raise error
 
         async def bounded() -> Message:
-            nonlocal size
-            message = await receive()
-            size += len(message.get("body", b""))
+            nonlocal size, more
+            try:
+                async with asyncio.timeout(_STALLED_SECONDS if more else None):
+                    message = await receive()
+            except TimeoutError:
+                raise HttpError(408, "the request's body has stalled", "send it again") from None
+            size, more = size + len(message.get("body", b"")), message.get("more_body", False)
             if size > most:
                 raise error
             return message

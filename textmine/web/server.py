@@ -1,5 +1,6 @@
 """Listening, and stopping."""
 
+import atexit
 import secrets
 import signal
 import socket
@@ -63,9 +64,11 @@ class Server(Result):
         )
         self._server = uvicorn.Server(config)
         answers.warm()
+        self._usual_switch = sys.getswitchinterval()
         sys.setswitchinterval(_SWITCH_SECONDS)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()
+        atexit.register(self.stop)
 
     def as_dict(self) -> dict[str, Any]:
         return {"url": self.url, "token": self.token}
@@ -89,6 +92,8 @@ class Server(Result):
 
     def stop(self) -> None:
         """Stop listening, and store the labels that are waiting."""
+        atexit.unregister(self.stop)
+        sys.setswitchinterval(self._usual_switch)
         self._server.should_exit = True
         self._thread.join(_GRACE_SECONDS + 1)
         self._background.stop()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from textmine.api import Artifact, Command, Document, Extension, Language, Selection, Source
 from textmine.host import Host, Plugin
 from textmine.host.third_party import forget_modules
-from textmine.output.effects import OWNER, Call, Effect, acting_for, require, require_time, running
+from textmine.output.effects import OWNER, Call, Effect, acting_for, require, running
 from textmine.pipeline.settings import configured_languages, read_settings
 from textmine.store.folder import SETTINGS, BusyError, Folder
 from textmine.store.manifest import Manifest
@@ -267,7 +267,6 @@ def _streamed(results: Iterator[Any], call: Call) -> Iterator[Any]:
     done = object()
     while True:
         with running(call):
-            require_time()
             result = next(results, done)
         if result is done:
             return
