@@ -72,7 +72,7 @@ class Chooser:
         answered = points[[*self._answers]]
         pulls = points @ np.linalg.inv(self._precision + answered.T @ answered)
         felt, found = pulls @ (points.T * doubt @ points), list[int]()
-        for _ in range(min(top, np.count_nonzero(waiting))):
+        for _ in range(min(top, int(waiting.sum()))):
             variances = 1 + np.einsum("ij,ij->i", pulls, points)
             gains = doubt**_OWN_DOUBT * np.einsum("ij,ij->i", pulls, felt) / variances
             best = int(np.where(waiting, gains, -np.inf).argmax())

@@ -148,7 +148,8 @@ def evaluate_classifier(
         validate = partial(_cross_validated, target, code, model, folds, seed)
         examples, dealt, refit, held = workspace.built.keep((model, folds, seed), validate)
         places = examples.places[selection.rows(code)]
-        repeats += np.count_nonzero(places >= 0) - len(places := np.unique(places[places >= 0]))
+        places, copies = np.unique(places[places >= 0], return_counts=True)
+        repeats += int(copies.sum()) - len(places)
         if lone := np.count_nonzero(dealt[places] < 0):
             notice(f"left out {lone:,} of the documents in {code}: a class has no other example")
         places = places[dealt[places] >= 0]
@@ -174,7 +175,7 @@ def evaluate_classifier(
         float(np.mean([figures.f1 for figures in classes if figures.documents])),
         classes,
         confusion,
-        int(repeats),
+        repeats,
         float(np.mean(chances)) if chances else None,
         [Doubt(p.id, truth, str(p.label), p.score, t) for (truth, p), t in zip(wrong, titles)],
         points,

@@ -54,7 +54,7 @@ class Examples:
     @property
     def several(self) -> bool:
         """Whether any example is in more than one class."""
-        return np.count_nonzero(self.members) > len(self.rows)
+        return int(self.members.sum()) > len(self.rows)
 
     def folds(self, count: int, seed: int) -> Ints:
         """Group folds, stratified by each one's rarest class. A class's only example has -1."""

@@ -89,7 +89,7 @@ def basis_of(
     document_counts = np.bincount(tables[1].indices, minlength=len(columns))
     used = np.sort(np.argsort(-document_counts, kind="stable")[:_TOPIC_TERMS])
     used = used[document_counts[used] > (len(rows) > 200)]
-    basis = {"columns": columns, "topic_columns": used, "depth": depth}
+    basis: dict[str, Any] = {"columns": columns, "topic_columns": used, "depth": depth}
     basis["trust"] = {**topic_trust(rows), "centre": float(centre)}
     for (name, size), table in zip(TOPICS.items(), tables):
         table.data *= _inverse_lengths(table).repeat(np.diff(table.indptr))

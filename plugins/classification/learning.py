@@ -159,7 +159,8 @@ def svm(kernel: Callable[[Matrix], Matrix], signs: Any, costs: Matrix) -> Matrix
     """
     signs, costs = signs.astype(np.float32), 2 * costs.astype(np.float32)
     dual, scores, step, moved, last = (np.zeros_like(signs) for _ in range(5))
-    size = start = None
+    size: Vector | None = None
+    start: Vector | None = None
 
     def dot(a: Matrix, b: Matrix) -> Vector:
         return np.einsum("ij,ij->j", a, b)

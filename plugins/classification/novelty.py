@@ -77,7 +77,7 @@ class Words:
         parts = (artifact[f"words.{name}"] for name in (*_ARRAYS, "size"))
         return cls(Strings(artifact, "words.lemmas"), *parts)
 
-    def evidence(self, counts: Vector, total: float, own: Mask | None = None) -> Matrix:
+    def evidence(self, counts: Ints | Vector, total: float, own: Mask | None = None) -> Matrix:
         """Each text's mean log-likelihood ratio, its length, and the ratios' variance.
 
         The ratio is of `counts` among `total` words to general language, less a text's `own` part.
@@ -119,10 +119,10 @@ def _fitted(words: Words, rows: Ints) -> tuple[Artifact, Mask]:
     between = max(means.var() - (within / lengths).mean(), 0.15 * means.var(), 1e-4)
     spread = [float(means.mean()), float(between), float(within)]
     scores = _standardized(evidence, *spread)
-    least = np.quantile(scores[own], _LOST_BY_WORDS, method="weibull")
+    least = float(np.quantile(scores[own], _LOST_BY_WORDS, method="weibull"))
     if len(rows) < _MANY_TEXTS:
-        least = min(least, -2.2 * (1 + 5 / len(rows)) * max(scores[own].std(), 0.7))
-    return {"word_counts": counts, "word_spread": spread, "least": float(least)}, scores < least
+        least = min(least, -2.2 * (1 + 5 / len(rows)) * max(float(scores[own].std()), 0.7))
+    return {"word_counts": counts, "word_spread": spread, "least": least}, scores < least
 
 
 def _standardized(evidence: Matrix, mean: float, between: float, within: float) -> Vector:

@@ -37,7 +37,7 @@ def build_portraits(corpus: Corpus) -> Artifact:
     stream, negations = _stream(read, space), dict[str, list[int]]()
     if before:
         rows = renumbering(lexicon.previous_rows)
-        pairs = rows[before["pairs"]].astype(np.int64)
+        pairs: Ints = rows[before["pairs"]].astype(np.int64)
         negations = dict(zip(Strings(before, "negations"), rows[before["negated"]].tolist()))
     else:
         words = ~np.isin(lexicon.kinds, [*NAMES, "PROPN", "X", "ADV"])

@@ -36,8 +36,10 @@ def with_negations(
     terms[places] = [*map(number, texts, terms[places].tolist(), terms[lasts].tolist())]
     stops[places], kept = stops[lasts], np.ones(len(terms), bool)
     kept[lasts], kept[places] = False, True
-    others = (part[kept] for part in (stream.sentences, stream.touches, stream.rows, stops))
-    return Stream(terms[kept], bounds_of(kept)[stream.bounds], *others)
+    bounds, sentences = bounds_of(kept)[stream.bounds], stream.sentences[kept]
+    return Stream(
+        terms[kept], bounds, sentences, stream.touches[kept], stream.rows[kept], stops[kept]
+    )
 
 
 class TermNumbers:
