@@ -3,11 +3,14 @@
 import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import textmine
 from textmine.api import Layer, annotator
 from textmine.errors import TextmineError
 from textmine.pipeline import corpus
+from textmine.plugins.entities.speech import speech_edges
 
 from .conftest import write
 
@@ -155,6 +158,12 @@ def test_a_doubtful_pronoun_and_a_dateline_are_no_workplace(base, text):
 )
 def test_a_quotation_goes_through_a_pronoun(built, name, id, words):
     assert [(q.id, q.words) for q in built.summary(term=name).quotations] == [(id, words)]
+
+
+@given(st.lists(st.sampled_from([*"\"'«»“”—\n,.", " ", " — ", "word", "Слово"])).map("".join))
+def test_speeches_are_in_order_and_do_not_overlap(text):
+    edges = speech_edges(text)
+    assert edges == sorted(edges) and len(edges) % 2 == 0
 
 
 def test_people_of_different_documents_join_only_on_evidence(built):

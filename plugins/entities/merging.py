@@ -96,6 +96,9 @@ class _Cast:
             # A name that is used far more than its bearers' is somebody's own, and stays whole.
             if not name.is_full and len(rows) < max(_FREQUENT, _DOMINANT * sum(sizes)):
                 rows = self._by_context(fitting, rows)
+            elif not name.is_full and not usual:
+                # A biography opens with its subject.
+                usual = [bearer for bearer in fitting if self.mentions[bearer][0] == 0]
             fitting = usual
         if rows:
             self._give(self._register.add(name, fitting[0] if fitting else None), rows)
