@@ -129,12 +129,19 @@ class _Types:
     ) -> None:
         self._counts, self._leads, self._figures, self._people = counts, leads, figures, people
         self._lemmas = corpus.counts("morphology", "lemma")
-        self._trades = tables(corpus.language.code).get("lists", {}).get("trades", "").split()
         self._things: dict[str, Name] = {}
         self._sizes: Counter[str] = Counter()
         for name, lead in leads.items():
             self._things[key := sound_key(name[1])] = lead
             self._sizes[key] += counts[name]
+        # A brand keeps its space: "Singapore Airlines" makes no company of the place Singapore.
+        trades = tables(corpus.language.code).get("lists", {}).get("trades", "").split()
+        self._brands = {
+            key.removesuffix(trade): key
+            for key, (kind, _) in self._things.items()
+            for trade in trades
+            if kind == "ORG" and key.endswith(trade)
+        }
         self._called: dict[str, Counter[tuple[str, Hashable]]] = defaultdict(Counter)
         for figure, who in zip(figures, people):
             if (key := sound_key(figure.usual)) in self._things:
@@ -150,7 +157,7 @@ class _Types:
                 if times > (_MAJORITY if person == lead[1] else _DWARFED) * self._sizes[key]:
                     return ("PERSON", person), who
             if lead[0] == "PLACE":
-                lead = self._company(lead[1], self._sizes[key], "") or lead
+                lead = self._company(key, self._sizes[key]) or lead
         return lead, None
 
     def of_figure(self, at: int) -> tuple[Name, Hashable] | None:
@@ -162,14 +169,13 @@ class _Types:
             ):
                 return self.of_thing(self._things[key])
             if " " not in name and not given_name(name):
-                if company := self._company(name, count, "", " "):
+                if company := self._company(key, count) or self._company(f"{key} ", count):
                     return company, None
                 if not name.islower() and self._lemmas[name.lower()] >= max(count / _MAJORITY, 2):
                     return None
         return ("PERSON", name), who
 
-    def _company(self, brand: str, count: int, *gaps: str) -> Name | None:
-        """The commoner company that a word is short for, as Сбер is for Сбербанк."""
-        keys = (sound_key(brand + gap + trade) for trade in self._trades for gap in gaps)
-        found = (self._things[key] for key in keys if self._sizes[key] >= count)
-        return next((name for name in found if name[0] == "ORG"), None)
+    def _company(self, brand: str, count: int) -> Name | None:
+        """The commoner company that a key is short for, as Сбер is for Сбербанк."""
+        key = self._brands.get(brand)
+        return self._things[key] if key and self._sizes[key] >= count else None
