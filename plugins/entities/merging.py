@@ -243,8 +243,12 @@ class _Cast:
             return 2 * spelt + bool(name.is_full and name.last), counts[text] * formal
 
         usual = self._names[example[counts.most_common(1)[0][0]]]
-        # One who is mostly "Базаров" does not go by "Евгений Васильич".
-        fitting = (t for t in counts if not usual.last or self._names[example[t]].last)
+        # One who is mostly Базаров or Louisa does not go by "Евгений Васильич" or "Loo Reed".
+        every = {self._names[row].first for row in example.values()}
+        is_short = usual.first not in formal_names(usual.first) or len(usual.first) == 1
+        firsts = every if is_short else {usual.first}
+        names = {text: self._names[row] for text, row in example.items()}
+        fitting = (t for t in counts if (names[t].last if usual.last else names[t].first in firsts))
         text = max(fitting, key=fullness)
         name = self._names[example[text]]
         worn = Counter(self._spans[row].title for row in rows if self._written[row] == text)
