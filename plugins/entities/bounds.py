@@ -9,12 +9,13 @@ from textmine.toolkit.aliases import PARTICLES
 from textmine.toolkit.people import given_name, name_parts
 from textmine.toolkit.terms import NAMES
 
-from .grammar import Grammar
+from .grammar import Grammar, tables
 from .persons import title_of
 
 _WORD = re.compile(r"\S+")
 # A type has to be this many times as common as another to replace it.
 _MAJORITY, _OFTEN = 2, 5
+_PLACED = 0.25
 _PROPER = ("PROPN", "X")
 
 
@@ -37,6 +38,7 @@ def by_majority(document: Document, names: Sequence[Span]) -> list[Span]:
             mended += _pieces(document, span, alone, met) if several else [span]
         met.update(span.normal.split())
     _retype(mended)
+    _find_places(document, mended, single)
     return mended
 
 
@@ -95,6 +97,7 @@ def _pieces(
     for at, word in enumerate(words):
         titled = at + 1 < len(words) and title_of(document.lang, word)
         joins = 0 < at < len(words) - 1 and word in PARTICLES
+        joins = joins and min(alone.get(words[n], 0) for n in (at - 1, at + 1)) < _OFTEN
         linking = word.islower() and words[0][0].isupper() and alone.get(words[0], 0) > 0
         if titled or (linking and not joins):
             runs += [(first, at)] * (first < at and " ".join(words[first:at]) in alone)
@@ -123,6 +126,20 @@ def _is_plain(document: Document, start: int, word: str) -> bool:
 
 def _parts(normal: str) -> dict[str, str]:
     return name_parts(normal, is_first=bool(given_name(normal)))
+
+
+def _find_places(document: Document, names: Sequence[Span], single: Mapping[str, Span]) -> None:
+    """A "person" whom people are often at or in is a house or a village."""
+    cues = tuple(tables(document.lang).get("before_place", ()))
+    frequent = {span.normal for span in single.values()} if cues else ()
+    uses: dict[str, list[Span]] = defaultdict(list)
+    for span in names if frequent else ():
+        if span.type == "PERSON" and span.normal in frequent:
+            uses[span.normal].append(span)
+    for spans in uses.values():
+        placed = sum(document.text.endswith(cues, 0, max(span.start - 1, 0)) for span in spans)
+        for span in spans if placed >= max(_OFTEN, _PLACED * len(spans)) else ():
+            span.type, span.value = "PLACE", None
 
 
 def _retype(names: Sequence[Span]) -> None:

@@ -15,6 +15,7 @@ from .persons import Bearer, Person, Register, formal_names, parsed, title_of
 _FREQUENT, _MAIN = 10, 40
 # So many times more mentions outweigh the others.
 _DOMINANT = 4
+_YOUNGER = 3
 _WOMEN = ("mrs", "miss", "lady")
 
 
@@ -59,6 +60,10 @@ class _Cast:
             is_office = span.title and not name.first and not title_of(lang, span.title)
             uses[name, span.title if is_office else None].append(row)
         self._uses = uses
+        self._by_given_name: dict[str, list[tuple[Person, list[int]]]] = defaultdict(list)
+        for (name, _), rows in uses.items():
+            for first in formal_names(name.first) if name.first else ():
+                self._by_given_name[first].append((name, rows))
         for (name, office), rows in sorted(
             uses.items(), key=lambda use: _turn(use[0][0], use[0][1], use[1])
         ):
@@ -92,9 +97,10 @@ class _Cast:
             support = {bearer: self._support(bearer, name) for bearer in fitting}
             fitting.sort(key=lambda bearer: -support[bearer])
             sizes = [support[bearer] for bearer in fitting]
-            usual = fitting[:1] * (sizes[0] >= _DOMINANT * sum(sizes[1:]))
+            totals = [len(self.mentions[bearer]) for bearer in fitting]
+            usual = fitting[:1] * any(n[0] >= _DOMINANT * sum(n[1:]) for n in (sizes, totals))
             # A name that is used far more than its bearers' is somebody's own, and stays whole.
-            if not name.is_full and len(rows) < max(_FREQUENT, _DOMINANT * sum(sizes)):
+            if not name.is_full and len(rows) < min(max(_FREQUENT, _DOMINANT * sum(sizes)), _MAIN):
                 rows = self._by_context(fitting, rows)
             elif not name.is_full and not usual:
                 # A biography opens with its subject.
@@ -106,7 +112,7 @@ class _Cast:
     def _support(self, bearer: Bearer, name: Person) -> int:
         """How many of somebody's mentions have a name's part: a given name, or else the surname."""
         names = map(self._names.__getitem__, self.mentions[bearer])
-        return sum(bool(each.first if name.first else each.last or each.middle) for each in names)
+        return sum(bool(each.first if name.first else each.last) for each in names) or 1
 
     def _join_by_given_names(self) -> None:
         """Now that all their mentions are known, Маша Миронова may join Марья Ивановна."""
@@ -163,7 +169,9 @@ class _Cast:
             # Somebody is named in full before "President Reed" is, and not long before.
             introduced = own[0] < rows[0] and self._evidence.near(own, rows)
             return introduced or self._support(bearer, name) > 2 or self._holds(own, office)
-        return not name.rank or len(rows) < _FREQUENT or self._has_the_title(own, name, len(rows))
+        return (
+            not name.rank or len(rows) < _FREQUENT or self._has_the_title(bearer, name, len(rows))
+        )
 
     def _otherwise(self, bearer: Bearer, name: Person) -> list[int]:
         """The mentions of somebody without this name, and of their given name by itself."""
@@ -171,17 +179,23 @@ class _Cast:
         first = bearer.person.first * (not name.first)
         return sorted([*rows, *self._uses.get((Person(last=first), None), ())])
 
-    def _has_the_title(self, own: Sequence[int], name: Person, times: int) -> bool:
+    def _has_the_title(self, bearer: Bearer, name: Person, times: int) -> bool:
         """Whether a frequent "Mr Reed" or "Mrs Reed" is this Reed, and no relative."""
-        names = [self._names[row] for row in own]
-        titled = [each for each in names if each.rank == name.rank]
+        own, formal = self.mentions[bearer], formal_names(bearer.person.first)
+        titled = [row for row in own if self._names[row].rank == name.rank]
+        called = [
+            (each, len(rows))
+            for first in formal
+            for each, rows in self._by_given_name[first]
+            if each.last in ("", name.last)
+        ]
         if name.rank == "miss":
             # A younger sister is "Miss Jane".
-            return sum(not each.last for each in titled) < _DOMINANT
+            return sum(count for each, count in called if each.rank == "miss") < _YOUNGER
         # "Mr John Reed" is often said only to tell him from "Mr Reed".
         if _FREQUENT <= len(titled) <= times / _DOMINANT:
             return False
-        familiar = sum(not each.last for each in names)
+        familiar = sum(count for each, count in called if not each.last)
         if name.gender == "female" and not titled:
             return not familiar and len(own) > 2
         return min(familiar, times) < _MAIN
@@ -236,7 +250,8 @@ class _Cast:
             introduces = example[text] == rows[0] and bool(
                 given_name(name.first) or len(rows) < _MAIN
             )
-            if counts[text] == 1 and len(rows) >= _FREQUENT and not introduces:
+            doubtful = len(rows) >= _MAIN and not given_name(name.first)
+            if counts[text] <= 1 + doubtful and len(rows) >= _FREQUENT and not introduces:
                 return -1, 0
             spelt = len(name.first) > 1 and name.is_full
             formal = 3 if name.is_full and name.first in formal_names(name.first) else 1

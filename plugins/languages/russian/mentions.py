@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from textmine.api import Document, Layer
@@ -17,7 +17,7 @@ from .words import bare, listed
 # A name's words and their tags.
 _Tagged = tuple[tuple[str, ...], tuple[str, ...]]
 _people = lru_cache(100_000)(people)
-_ROUNDS = 3
+_ROUNDS, _OFTEN, _ABSENT = 3, 20, 0.01
 # The text's other names say more than the tagger does.
 _TRUST = 1.5
 
@@ -61,6 +61,8 @@ def _in_agreement(counts: Mapping[_Tagged, int]) -> dict[_Tagged, Person]:
     odds = {
         name: [math.exp(p.merit - ways[0].merit) for p in ways] for name, ways in options.items()
     }
+    for name, place in _never_written(counts, options):
+        odds[name][place] *= _ABSENT
     beliefs = odds
     for _ in range(_ROUNDS if len(counts) > 1 else 0):
         uses: dict[tuple[str, str], float] = defaultdict(float)
@@ -78,6 +80,25 @@ def _in_agreement(counts: Mapping[_Tagged, int]) -> dict[_Tagged, Person]:
             for name, ways in options.items()
         }
     return {name: options[name][each.index(max(each))] for name, each in beliefs.items()}
+
+
+def _never_written(
+    counts: Mapping[_Tagged, int], options: Mapping[_Tagged, Sequence[Person]]
+) -> Iterator[tuple[_Tagged, int]]:
+    """A frequent given name also stands in the nominative: a text with no "Федор" has Федора."""
+    written: Counter[str] = Counter()
+    possible: Counter[str] = Counter()
+    alone = [name for name in counts if len(name[0]) == 1]
+    for name in alone:
+        written[name[0][0]] += counts[name]
+        for nominative in {person.words[0].nominative for person in options[name]}:
+            possible[nominative] += counts[name]
+    for name in alone:
+        for place, (_, (word,), _) in enumerate(options[name]):
+            if word.role == "first" and possible[word.nominative] >= _OFTEN * (
+                1 + written[word.nominative]
+            ):
+                yield name, place
 
 
 def _weight(forms: Sequence[str]) -> float:

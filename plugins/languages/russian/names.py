@@ -118,7 +118,8 @@ def _is_plain(written: Sequence[str], forms: Sequence[str], run: Run, opening: s
     word = bare(forms[first]).lower()
     if stop - first == 1 and written[first].islower():
         opened = next(at for at in range(first, -1, -1) if at in opening)
-        return any(map(str.istitle, written[opened:first])) and _is_also_a_word(word)
+        note = first > 0 and [forms[first - 1], *forms[stop : stop + 1]] == ["(", "."]  # (франц.)
+        return note or (any(map(str.istitle, written[opened:first])) and _is_also_a_word(word))
     if (forms[first].isupper() and len(word) > 1) or not _opens(forms, first, opening):
         return False
     if stop - first > 1 and (kind == "ORG" or not all(map(str.islower, forms[first + 1 : stop]))):
