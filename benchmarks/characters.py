@@ -15,8 +15,6 @@ from .entities import Row, f1, ours, overlap_f1, spans
 
 _TYPES = ("PERSON", "ORG", "PLACE")
 _NOVEL = "ru/novels/Достоевский/Преступление_и_наказание.txt.gz"
-# The rules were written against the other novels.
-_UNSEEN = ("Бедные_люди", "Дубровский", "Рудин", "Sense_and_Sensibility", "Wuthering_Heights")
 _PEOPLE = 15
 
 
@@ -52,10 +50,10 @@ def names(data: Path) -> Iterator[Row]:
 
 def people(data: Path) -> Iterator[Row]:
     for path in sorted(data.glob("*/novels/*/*.txt.gz")):
-        if (novel := path.name.removesuffix(".txt.gz")) in _UNSEEN:
-            (found,) = ours([_text(path)], path.parts[-4])
-            for name, forms in _commonest(found["entities"]):
-                yield novel, name, ", ".join(f"{form} {n}" for form, n in forms.most_common())
+        (found,) = ours([_text(path)], path.parts[-4])
+        for name, forms in _commonest(found["entities"]):
+            told = ", ".join(f"{form} {count}" for form, count in forms.most_common())
+            yield path.name.removesuffix(".txt.gz"), name, told
 
 
 def _commonest(entities: list[dict[str, Any]]) -> list[tuple[str, Counter[str]]]:

@@ -255,7 +255,9 @@ class _Cast:
                 return -1, 0
             spelt = len(name.first) > 1 and name.is_full
             formal = 3 if name.is_full and name.first in formal_names(name.first) else 1
-            return 2 * spelt + bool(name.is_full and name.last), counts[text] * formal
+            return 2 * spelt + bool(name.is_full and name.last), counts[text] * max(
+                formal, 2 * (name.first == usual.first)
+            )
 
         usual = self._names[example[counts.most_common(1)[0][0]]]
         # One who is mostly Базаров or Louisa does not go by "Евгений Васильич" or "Loo Reed".
