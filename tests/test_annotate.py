@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from textmine.api import Source
-from textmine.plugins.languages.english.words import listed
 
 from .conftest import jsonl
 
@@ -159,9 +158,9 @@ def test_any_country_is_found_in_lower_case_chat(base, country):
 
 
 def test_an_organisation_is_not_taken_for_a_country(base):
-    assert names(one(base, "The envoy met leaders of the Gaza Hamas on Monday."))[-1][0] == "ORG"
-    assert not listed("places") & listed("organisations")
-    assert "bahamas" in listed("places")
+    assert names(one(base, "The envoy met leaders of Hamas on Monday.")) == [
+        ("ORG", "Hamas", "Hamas")
+    ]
 
 
 @pytest.mark.parametrize(

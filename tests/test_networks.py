@@ -24,15 +24,13 @@ def together(network, batches):
     return network(list(chain(*batches)), bounds_of([len(batch) for batch in batches]))
 
 
-def test_english_tags_and_names_are_spacy_s():
+def test_english_tags_are_spacy_s():
     import spacy
 
-    nlp = spacy.load(english.PIPELINE.fetch(), enable=["tok2vec", "tagger", "ner"])
+    nlp = spacy.load(english.PIPELINE.fetch(), enable=["tok2vec", "tagger"])
     docs = list(nlp.pipe(sentences("en")))
     tags = together(english.tag_network(), [[t.text_with_ws for t in doc] for doc in docs])
-    names = together(english.entity_network(), [[t.text for t in doc] for doc in docs])
     assert tags == [token.tag_ for token in chain(*docs)]
-    assert names == [f"{t.ent_iob_}-{t.ent_type_}".rstrip("-") for t in chain(*docs)]
 
 
 def test_russian_tags_and_names_are_natasha_s():

@@ -1,7 +1,7 @@
 """Mending a recogniser's spans, in ways that hold for any language."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 
 from textmine.toolkit.aliases import acronyms, name_key
 from textmine.toolkit.rules import Run, is_word, where, without_clashes
@@ -31,7 +31,7 @@ def _ends_name(forms: Sequence[str]) -> bool:
     return initial or _CLOSING.get(last) in before or is_word(last)
 
 
-def _bracketed(forms: Sequence[str], runs: Sequence[Run]) -> Iterator[Run]:
+def bracketed(forms: Sequence[str], runs: Sequence[Run]) -> Iterator[Run]:
     """An acronym in brackets after its expansion."""
     for first, stop, kind in runs:
         after = forms[stop : stop + 3]
@@ -51,7 +51,7 @@ def propagate(
     `key` is the same for a word's inflections. A distinct word is no common one, so that by itself
     it stands for the person who has it in their name.
     """
-    runs = [*runs, *_bracketed(forms, runs)]
+    runs = [*runs, *bracketed(forms, runs)]
     votes: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     keys = [tuple(map(key, forms[first:stop])) for first, stop, _ in runs]
     for name, (first, stop, kind) in zip(keys, runs):
@@ -64,11 +64,20 @@ def propagate(
         (first, stop, kinds[name] if votes[name][kinds[name]] > votes[name][kind] else kind)
         for name, (first, stop, kind) in zip(keys, runs)
     ]
+    return without_clashes([*found, *repeats(forms, kinds, key, is_distinct)])
+
+
+def repeats(
+    forms: Sequence[str],
+    kinds: Mapping[tuple[str, ...], str],
+    key: Callable[[str], str],
+    is_distinct: Callable[[str], bool],
+) -> Iterator[Run]:
+    """Where these names, given by their words' keys, stand with a capital. The longer is first."""
     openers = {name[0] for name in kinds}
     capital = {form for form in set(forms) if not form.islower() and key(form) in openers}
     for first in where(capital.__contains__, forms):
         words = tuple(map(key, forms[first : first + _LONGEST_NAME]))
         for size in range(len(words), 0 if is_distinct(forms[first]) else 1, -1):
             if words[:size] in kinds:
-                found.append((first, first + size, kinds[words[:size]]))
-    return without_clashes(found)
+                yield first, first + size, kinds[words[:size]]

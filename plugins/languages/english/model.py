@@ -6,7 +6,7 @@ from typing import Any
 from textmine.toolkit.tokens import Tokenizer
 
 from .morphology import Dictionary
-from .networks import EntityNetwork, TagNetwork
+from .networks import TagNetwork
 from .packages import PIPELINE
 
 # The most tokens that are joined in one word, as in "jack-in-the-box".
@@ -22,7 +22,7 @@ def pipeline() -> Any:
 
     # The usual vocabulary works out twenty things about every new word, and none is read here.
     vocab = Vocab({NORM: lambda word: BASE_NORMS.get(word) or word.lower()})
-    unused = ["parser", "senter", "attribute_ruler", "strings"]
+    unused = ["parser", "senter", "ner", "attribute_ruler", "strings"]
     return spacy.load(PIPELINE.fetch(), vocab=vocab, exclude=unused)
 
 
@@ -61,8 +61,3 @@ def dictionary() -> Dictionary:
 @cache
 def tag_network() -> TagNetwork:
     return TagNetwork(pipeline())
-
-
-@cache
-def entity_network() -> EntityNetwork:
-    return EntityNetwork(pipeline())

@@ -1,208 +1,158 @@
-"""From a recogniser's spans to names of people, organisations and places."""
+"""From a recogniser's candidates to a document's names of people, organisations and places."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import compress, count
 
 from textmine.api import Document, Layer
-from textmine.toolkit.aliases import PARTICLES
 from textmine.toolkit.batches import over_tokens, respaced
 from textmine.toolkit.capitals import cased
-from textmine.toolkit.name_spans import pieces, propagate
+from textmine.toolkit.name_spans import bracketed, pieces, repeats
 from textmine.toolkit.people import name_parts
-from textmine.toolkit.rules import Run, is_word, sentence_bounds, where, without_clashes
+from textmine.toolkit.rules import Run, where, without_clashes
 
-from .words import gender, is_common, is_distinct, is_only_a_name, listed
+from .candidates import TYPES, Candidate
+from .words import gender, is_common, is_distinct, listed
 
-_TYPES = {"PERSON": "PERSON", "PER": "PERSON", "ORG": "ORG"}
-_TYPES |= dict.fromkeys(("GPE", "LOC", "FAC"), "PLACE")
-_CUTS = {
-    "(",
-    ")",
-    "[",
-    "]",
-    "<",
-    ">",
-    "/",
-    ":",
-    ";",
-    "@",
-    "|",
-    "--",
-    "—",
-    "–",
-    "*",
-    "...",
-    "=",
-    "•",
-}
-_NO_NAME = re.compile(r"[@\\_=]|://|^www\.|\w\.[a-z]{2,4}$(?<!\.com)|\d[:,]\d|^[\d.,-]+$")
-_LONGEST_NAME = 4
-_AMERICA = ("US", "U.S.")
+_Shares = Sequence[float]
+_Scored = tuple[int, int, _Shares]
+_CUTS = re.compile(r"[][()<>/:;|—–*•]$|--|\.\.|.*([\\=]|://|\w@)|www\.")
 _SEXES = ("male", "female")
+_QUOTES = set("\"'“”‘’")
+# A candidate is a name from this probability on; and from this, if it is lower-case common words.
+_LIKELY, _LIKELY_IF_COMMON = 0.75, 0.9
+# From this probability on, a name speaks for its parts and is sought elsewhere in the document.
+_SURE = 0.8
+# The most that the rest of a document counts for, where a mention's own sentence counts for 1.
+_CONTEXT = 1.5
 
 
-def tidy_names(document: Document, runs: Iterable[Run], trusted: bool) -> list[Run]:
-    """A `trusted` recogniser keeps its types. The small model's are checked against word lists."""
-    forms, tokens = cased(document), document["tokens"]
-    opening = set(sentence_bounds(document))
-    found = []
-    for first, stop, label in runs:
-        if label not in _TYPES:
-            continue
-        cuts = _CUTS | {form for form in forms[first:stop] if _NO_NAME.search(form)}
-        if " - " in document.text[tokens.start[first] : tokens.end[stop - 1]]:
-            cuts.add("-")
-        for piece in pieces(forms, (first, stop, _TYPES[label]), cuts):
-            a, b = _trimmed(forms, piece)
-            kind = _checked(forms, (a, b, piece[2]), opening, trusted) if a < b else None
-            if kind:
-                found += _towns_apart(forms, (a, b, kind))
-    found = _joined(document, found)
-    found += _listed_names(forms, opening)
-    whole = (_hyphenated(document, forms, run) for run in found)
-    return propagate(forms, without_clashes(whole), _key, is_distinct)
+def names(document: Document, candidates: Sequence[Candidate | None]) -> list[Run]:
+    """`candidates` has, for each token, the one that starts there."""
+    forms = document["tokens"]["form"]
+    scored = [
+        (first, stop, candidate.shares)
+        for at, candidate in zip(compress(count(), candidates), filter(None, candidates))
+        for first, stop in _trimmed(document, at, at + candidate.length)
+    ]
+    if not scored:
+        return []
+    runs, sure, roles = [], {}, _roles(forms, scored)
+    for (first, stop, _), shares in zip(scored, _in_context(forms, scored)):
+        words = forms[first:stop]
+        common = words[0].islower() and all(map(is_common, words))
+        if sum(shares) > (_LIKELY_IF_COMMON if common else _LIKELY) and _keys(words) not in roles:
+            runs.append((first, stop, TYPES[shares.index(max(shares))]))
+            if max(shares) > _SURE and not common:
+                sure[_keys(words)] = runs[-1][2]
+    acronyms = list(bracketed(forms, runs))
+    sure |= {_keys(forms[first:stop]): kind for first, stop, kind in acronyms}
+    found = without_clashes([*acronyms, *runs, *repeats(forms, sure, _key, is_distinct)])
+    return [_signed(document, run) for run in found]
 
 
-def _joined(document: Document, runs: Sequence[Run]) -> list[Run]:
-    """Halves of one organisation's name, such as "Asia" and "Pacific Forum" around a hyphen."""
-    tokens, joined = document["tokens"], list(runs[:1])
-    for first, stop, kind in runs[1:]:
-        opened, closed, before = joined[-1]
-        between = document.text[tokens.end[closed - 1] : tokens.start[first]][:9]
-        if kind == before == "ORG" and re.fullmatch("-([a-z]{1,3}-)?", between):
-            joined[-1] = opened, stop, kind
-        else:
-            joined.append((first, stop, kind))
-    return joined
+def _keys(words: Sequence[str]) -> tuple[str, ...]:
+    return tuple(map(_key, words))
 
 
 def _key(form: str) -> str:
     return form if len(form) < 5 and form.isupper() else form.lower()
 
 
-def _hyphenated(document: Document, forms: Sequence[str], run: Run) -> Run:
-    """ "Al-Qaeda" is three tokens, of which a recogniser may take one."""
+def _trimmed(document: Document, first: int, stop: int) -> Iterator[tuple[int, int]]:
+    """The stretches between marks that no name holds, each without an article or a title."""
+    tokens = document["tokens"]
+    forms = tokens["form"]
+    if stop - first == 1 and forms[first].isalpha():
+        yield from [(first, stop)] * (forms[first].lower() not in listed("before_names"))
+        return
+    cuts = set(filter(_CUTS.match, forms[first:stop]))
+    if " - " in document.text[tokens.start[first] : tokens.end[stop - 1]]:
+        cuts.add("-")
+    for a, b, _ in pieces(forms, (first, stop, ""), cuts):
+        while a < b and forms[a].lower().rstrip(".") in listed("before_names"):
+            a += 1 + (forms[a + 1 : a + 2] == ["."])
+        while a < b and forms[b - 1] in listed("joining"):
+            b -= 1
+        if a < b:
+            yield a - (a > first and forms[a - 1] == "@"), b
+
+
+def _roles(forms: Sequence[str], scored: Sequence[_Scored]) -> set[tuple[str, ...]]:
+    """The terms that a contract defines, as in (the "Pledgee"), but for short forms of names."""
+    roles = set()
+    for at in where(")".__eq__, forms):
+        if at > 3 and forms[at - 1] in _QUOTES:
+            opening = (i for i in range(at - 3, max(at - 6, 0), -1) if forms[i] in _QUOTES)
+            term = forms[next(opening, at - 2) + 1 : at - 1]
+            if term and all(word.istitle() and is_common(word) for word in term):
+                roles.add(_keys(term))
+    if roles:
+        longer = (_keys(forms[first:stop]) for first, stop, _ in scored)
+        roles -= {name[:size] for name in longer for size in range(1, len(name))}
+    return roles
+
+
+def _in_context(forms: Sequence[str], scored: Sequence[_Scored]) -> Iterator[list[float]]:
+    """Each candidate's shares, drawn towards those of the same words elsewhere in the document.
+
+    "Helen Marwood" also speaks for "Helen" and "Marwood", and "Acme Holdings" for "Acme".
+    """
+    keys = [_keys(forms[first:stop]) for first, stop, _ in scored]
+    votes: dict[tuple[str, ...], list[_Shares]] = defaultdict(list)
+    for key, (_, _, shares) in zip(keys, scored):
+        votes[key].append(shares)
+        if len(key) > 1:
+            person, organisation, _ = (share > _SURE for share in shares)
+            for word in key[:1] * (person or organisation) + key[-1:] * person:
+                votes[word,] += [shares] * (1 + 2 * person)
+    totals = {key: [*map(sum, zip(*votes[key]))] for key in set(keys)}
+    for key, (_, _, shares) in zip(keys, scored):
+        others = len(votes[key]) - 1
+        weight = _CONTEXT / (others + 1)
+        yield [
+            (own + weight * (total - own)) / (1 + weight * others)
+            for own, total in zip(shares, totals[key])
+        ]
+
+
+def _signed(document: Document, run: Run) -> Run:
+    """A hashtag that is a name keeps its sign, as a handle does."""
+    tokens, (first, stop, kind) = document["tokens"], run
+    tag = (
+        first and tokens["form"][first - 1] == "#" and tokens.end[first - 1] == tokens.start[first]
+    )
+    return first - bool(tag), stop, kind
+
+
+def _normal(tokens: Layer, forms: Sequence[str], run: Run) -> str:
+    """The name as prose would spell it, with no "@" or "#"."""
     first, stop, kind = run
-    start, end = document["tokens"].start, document["tokens"].end
-    if first > 1 and forms[first - 1] == "-" and end[first - 2] + 1 == start[first]:
-        first -= 2 * (forms[first - 2].lower() in PARTICLES)
-    if stop + 1 < len(forms) and forms[stop] == "-" and end[stop - 1] + 1 == start[stop + 1]:
-        opens = forms[stop - 1].lower() in PARTICLES or kind == "PERSON"
-        stop += 2 * (opens and is_distinct(forms[stop + 1]))
-    return first, stop, kind
-
-
-def _towns_apart(forms: Sequence[str], run: Run) -> list[Run]:
-    """A town and its state or country, with or without a comma, are two places."""
-    first, stop, kind = run
-    town = stop - 1 - (stop - first > 2 and forms[stop - 2] == ",")
-    region = forms[stop - 1].lower() in listed("places") or len(forms[stop - 1]) == 2
-    whole = " ".join(forms[first:stop]).lower() in listed("places")
-    if kind == "PLACE" and town > first and region and not whole and is_distinct(forms[town - 1]):
-        return [(first, town, kind), (stop - 1, stop, kind)]
-    return [run]
-
-
-def _trimmed(forms: Sequence[str], run: Run) -> tuple[int, int]:
-    """Without an article or a title before it, or a possessive or a job after."""
-    first, stop, kind = run
-    before = listed("titles") if kind == "PERSON" else listed("sure_titles")
-    while first < stop and (
-        forms[first].lower().rstrip(".") in before
-        or forms[first].lower() in listed("articles")
-        or not is_word(forms[first])
-    ):
-        first += 1
-    if kind == "PERSON":
-        jobs = (at for at in range(first + 1, stop) if forms[at].lower() in listed("jobs"))
-        stop = next(jobs, stop)
-    while first < stop and (forms[stop - 1].lower() == "'s" or not is_word(forms[stop - 1])):
-        stop -= 1
-    return first, stop
-
-
-def _is_addressed(forms: Sequence[str], stop: int, opening: set[int]) -> bool:
-    """Whether a line holds only a name and a comma, as at the head of a letter."""
-    word = forms[stop - 1]
-    named = word.istitle() and is_distinct(word) and word.lower() not in listed("places")
-    return named and stop + 1 in opening and forms[stop] in (",", ":")
-
-
-def _checked(forms: Sequence[str], run: Run, opening: set[int], trusted: bool) -> str | None:
-    """The type that the words themselves point to, or None if they are no name."""
-    first, stop, kind = run
-    words = [form.lower().rstrip(".") for form in forms[first:stop] if is_word(form)]
-    before = forms[first - 1].lower().rstrip(".") if first not in opening else ""
-    phrase, several = " ".join(words), len(words) > 1
-    if phrase.replace(".", "") in listed("not_names") or all(map(str.islower, forms[first:stop])):
-        return None
-    if not several and first in opening and _is_addressed(forms, stop, opening):
-        return "PERSON"
-    if trusted:
-        return "PERSON" if not several and kind == "ORG" and gender(phrase) else kind
-    if several and not listed("org_words").isdisjoint(words):
-        return "ORG"
-    if before in listed("titles") and before not in listed("jobs") and len(words) < _LONGEST_NAME:
-        return "PERSON"
-    if forms[first] in _AMERICA and not several:
-        return "PLACE"
-    if phrase in listed("organisations"):
-        return "ORG"
-    if phrase in listed("places") and not (kind == "PERSON" and gender(phrase)):
-        return "PLACE"
-    if (
-        several
-        and words[-1] in listed("place_ends")
-        and not (kind == "PERSON" and gender(words[0]))
-    ):
-        return "PLACE"
-    if gender(words[0]) and len(words) < _LONGEST_NAME and "&" not in forms[first:stop]:
-        plain = not any(is_common(w) and w not in listed("surnames") for w in words[1:] if w[1:])
-        if kind == "PERSON" or (plain and (kind == "ORG" or before not in ("in", "near"))):
-            return "PERSON"
-    if not several and is_common(forms[first]):
-        surname = kind != "PLACE" and phrase in listed("surnames")
-        return "PERSON" if surname else kind if phrase in listed("bodies") else None
-    if several and all(map(is_common, words)):
-        person = kind == "PERSON" and words[-1] in listed("surnames")
-        return kind if person or kind == "PLACE" or (kind == "ORG" and before) else None
-    if not several and kind != "PLACE" and before in ("in", "near") and forms[first].istitle():
-        return "PLACE"
-    return kind
-
-
-@lru_cache(200_000)
-def _opens_name(form: str) -> bool:
-    word = form.lower()
-    known = gender(word) or word in listed("places") or word in listed("organisations")
-    capital = form[0].isupper() or (len(word) > 4 and not gender(word) and is_only_a_name(word))
-    proper = not is_common(word) or word in listed("organisations")
-    return form in _AMERICA or (bool(known) and capital and proper)
-
-
-def _listed_names(forms: Sequence[str], opening: set[int]) -> Iterator[Run]:
-    """Well-known names, and people by their first names, for where the recogniser saw none."""
-    for first in opening:
-        if first + 2 in opening and _is_addressed(forms, first + 1, opening):
-            yield first, first + 1, "PERSON"
-    for first in where(_opens_name, forms):
-        stop = first + 1
-        if not gender(forms[first]):
-            yield first, stop, "ORG" if forms[first].lower() in listed("organisations") else "PLACE"
-            continue
-        while (
-            stop < min(len(forms), first + 3) and stop not in opening and is_distinct(forms[stop])
-        ):
-            stop += 1
-        yield first, stop, "PERSON"
+    written = respaced(tokens, first, tokens["form"][first:stop])
+    name = written.lstrip("@# ")
+    handle = written[0] == "@" and kind == "PERSON"
+    if handle or not (name.islower() or name.isupper()):
+        return name
+    if kind != "PERSON" and len(name) < 4 and (name.isupper() or not is_common(name)):
+        return name.upper()
+    words = []
+    for at in range(first, stop):
+        word = forms[at]
+        small = word.lower() in listed("joining") and at > first
+        if small or word.lower() == "'s":
+            word = word.lower()
+        elif word.lstrip("@#").islower() or (kind == "PERSON" and len(word) > 2):
+            word = word.title()
+        words.append(word)
+    return respaced(tokens, first, words).lstrip("@# ")
 
 
 def mentions(document: Document) -> Layer:
     tokens, names, forms = document["tokens"], document["names"], cased(document)
     rows = []
     for (first, stop), kind in zip(names.covering(tokens), names["type"]):
-        normal, value, sex = respaced(tokens, first, forms[first:stop]), None, None
+        normal, value, sex = _normal(tokens, forms, (first, stop, kind)), None, None
         if kind == "PERSON":
             at = first - 1 - (first > 1 and forms[first - 1] == ".")
             title = forms[at].rstrip(".").title() if first else ""

@@ -1,7 +1,7 @@
-"""spaCy's tagger and recogniser, run from their weights over many sentences at once.
+"""spaCy's tagger, run from its weights over many sentences at once.
 
-The results are spaCy's own. The time is saved by embedding each distinct word once, by cheaper
-convolutions, and by scoring every token outside an entity in one step.
+The results are spaCy's own. The time is saved by embedding each distinct word once, and by cheaper
+convolutions.
 """
 
 from collections.abc import Sequence
@@ -60,7 +60,6 @@ class _Embedding:
 
         forms = [word.rstrip(" ") for word in words]
         columns = [[*map(get_string_id, map(feature, forms))] for feature in self._features]
-        # Only the tagger has tables for whether a space follows, and whether it is one.
         columns += [[word.endswith(" ") for word in words], [*map(str.isspace, forms)]]
         rows = [t.predict(np.array(ids, np.uint64)) for t, ids in zip(self._tables, columns)]
         return self._norm((np.hstack(rows) @ self._weights + self._bias).max(axis=0))
@@ -105,61 +104,3 @@ class TagNetwork:
     def __call__(self, words: Sequence[str], bounds: Ints) -> list[str]:
         scores = self._encode(words, bounds) @ self._weights + self._bias
         return self._tags[scores.argmax(axis=1)].tolist()
-
-
-class EntityNetwork:
-    """Tags such as "B-ORG", "I-ORG" and "O", by spaCy's greedy transitions."""
-
-    def __init__(self, nlp: Any) -> None:
-        ner = nlp.get_pipe("ner")
-        tok2vec, lower, upper = ner.model.layers
-        self._encode = _Encoder(nlp, tok2vec.layers[0])
-        (linear,) = _nodes(tok2vec, "linear")
-        # A state's features are three tokens: this one, the open entity's first, and the last.
-        weights = lower.get_param("W").transpose(0, 2, 3, 1)
-        self._features = linear.get_param("W").T @ weights
-        self._feature_bias = (linear.get_param("b") @ weights)[:, :, None, :]
-        self._absent = lower.get_param("pad")[0].transpose(0, 2, 1)[:, :, None, :]
-        self._bias = lower.get_param("b").T[:, None, :]
-        self._output = upper.get_param("W").T, upper.get_param("b")
-        moves = [ner.moves.get_class_name(move) for move in range(ner.moves.n_moves)]
-        self._types = [move[2:] for move in moves if move.startswith("B-")]
-        self._begin, self._inside, self._last, self._unit = (
-            np.array([moves.index(f"{kind}-{name}") for name in self._types]) for kind in "BILU"
-        )
-        self._out = moves.index("O")
-
-    def __call__(self, words: Sequence[str], bounds: Ints) -> list[str]:
-        encoded = self._encode(words, bounds)
-        here = self._feature(0, encoded)
-        final = np.zeros(len(words), bool)
-        final[bounds[1:] - 1] = True
-        scores = self._scores(here + self._absent[1] + self._absent[2])
-        scores = scores[:, np.concatenate([self._begin, self._unit, [self._out]])]
-        kinds = len(self._types)
-        scores[final, :kinds] = -np.inf
-        move = scores.argmax(axis=1)
-
-        # Follow every entity that could open, all in step; the walk below picks those that do.
-        stop = np.arange(1, len(words) + 1)
-        first = np.flatnonzero(move < kinds)
-        while len(first):
-            at, kind = stop[first], move[first]
-            stop[first] += 1
-            hidden = self._feature(1, encoded[first]) + self._feature(2, encoded[at - 1])
-            scores, each = self._scores(hidden + here[:, at]), np.arange(len(first))
-            goes_on = scores[each, self._inside[kind]] > scores[each, self._last[kind]]
-            first = first[goes_on & ~final[at]]
-
-        tags, free = ["O"] * len(words), 0
-        for start in np.flatnonzero(move < 2 * kinds).tolist():
-            if start >= free:
-                name, free = self._types[move[start] % kinds], int(stop[start])
-                tags[start:free] = [f"B-{name}"] + [f"I-{name}"] * (free - start - 1)
-        return tags
-
-    def _feature(self, which: int, encoded: Matrix) -> Matrix:
-        return encoded @ self._features[which] + self._feature_bias[which]
-
-    def _scores(self, hidden: Matrix) -> Matrix:
-        return (hidden + self._bias).max(axis=0) @ self._output[0] + self._output[1]

@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from textmine.api import Document, Layer, annotator
-from textmine.toolkit.batches import over_tokens, spaced, tag_sentences, tagged_runs
+from textmine.toolkit.batches import over_tokens, spaced, tag_sentences
 from textmine.toolkit.capitals import cased, restored
 
+from .candidates import Proposer
 from .groups import noun_groups
-from .model import dictionary, entity_network, tag_network, tokenizer
+from .model import dictionary, tag_network, tokenizer
 from .morphology import analysed
-from .names import mentions, tidy_names
+from .names import mentions, names
 from .neural import transformer
 from .packages import PIPELINE
+from .recogniser import recogniser
 from .words import usual
 
 _READ = ("tokens", "sentences", "capitals")
@@ -41,14 +43,16 @@ def en_morphology(documents: Sequence[Document]) -> Iterator[Layer]:
 
 @annotator(provides="names", requires=_READ, languages="en")
 def en_names(documents: Sequence[Document], *, model: str = "") -> Iterator[Layer]:
-    """Find people, organisations and places with spaCy's recogniser.
+    """Find people, organisations and places with our own recogniser.
 
     `model` names a slower and more accurate one, such as "dslim/bert-base-NER".
     """
-    recogniser = transformer(model) if model else entity_network()
-    for document, tags in zip(documents, tag_sentences(documents, recogniser, cased)):
-        names = tidy_names(document, tagged_runs(tags), trusted=bool(model))
-        yield over_tokens(document["tokens"], names, "type")
+    if model:
+        proposed = tag_sentences(documents, Proposer(transformer(model)), cased)
+    else:
+        proposed = tag_sentences(documents, Proposer(recogniser()))
+    for document, candidates in zip(documents, proposed):
+        yield over_tokens(document["tokens"], names(document, candidates), "type")
 
 
 @annotator(provides="mentions", requires=(*_READ, "names"), languages="en")

@@ -5,7 +5,9 @@ from typing import Any
 from textmine.errors import ModelError
 
 
-def load_transformer(name: str, kind: str, safetensors_only: bool = True) -> tuple[Any, Any]:
+def load_transformer(
+    name: str, kind: str, safetensors_only: bool = True, **tokenizer_options: Any
+) -> tuple[Any, Any]:
     """The tokenizer and the model of this name or folder. `kind` is such as "AutoModel"."""
     try:
         import torch  # noqa: F401
@@ -19,7 +21,7 @@ def load_transformer(name: str, kind: str, safetensors_only: bool = True) -> tup
     transformers.logging.disable_progress_bar()
     try:
         return (
-            transformers.AutoTokenizer.from_pretrained(name),
+            transformers.AutoTokenizer.from_pretrained(name, **tokenizer_options),
             getattr(transformers, kind).from_pretrained(
                 name, use_safetensors=safetensors_only or None
             ),
