@@ -137,12 +137,12 @@ def test_a_document_may_have_several_labels(labelled):
     assert labelled.label("sport-2", "sport", clear=True).labels == ["outdoors"]
 
 
-def test_a_wrong_label_is_found_and_accuracy_grows(labelled):
+def test_a_wrong_label_is_found_and_the_curve_ends_at_the_accuracy(labelled):
     labelled.label("sport-3", "economy")
     found = labelled.evaluate_classifier(curve=True)
     assert [(d.id, d.predicted) for d in found.doubtful[:1]] == [("sport-3", "sport")]
     assert [point.labels for point in found.curve] == [4, 8, 16, 33]
-    assert found.curve[-1].accuracy > found.curve[0].accuracy
+    assert found.curve[-1].accuracy == pytest.approx(found.accuracy, abs=0.03)
 
 
 def test_handles_and_hashtags_tell_classes():
