@@ -13,6 +13,7 @@ from textmine.errors import explained
 from textmine.output.effects import STRANGER, Caller, acting_for, is_public
 from textmine.output.progress import collecting, watching
 from textmine.output.render import to_json
+from textmine.store.objects import DamagedError
 from textmine.web.schema import options_from, schema_of
 from textmine.workspace import Workspace
 from textmine.workspace.filtering import filtered
@@ -54,11 +55,19 @@ class Answers:
                 command = self.command(name)
                 check_access(command, {})  # Before a closed command asks for its arguments.
                 options = options_from(command, arguments or {})
-                result = filtered(self.workspace, command, options, where)
-                result = list(result) if isinstance(result, Iterator) else result
-                return Reply(command.name, result=result, notes=notes)
+                return Reply(command.name, result=self._whole(command, options, where), notes=notes)
             except Exception as error:
                 return Reply(name, error=self.told(error), notes=notes)
+
+    def _whole(self, command: Command, options: Mapping[str, Any], where: Sequence[str]) -> Any:
+        while isinstance(result := filtered(self.workspace, command, options, where), Iterator):
+            built = self.workspace.built
+            try:
+                return list(result)
+            except DamagedError:
+                if self.workspace.built is built:  # Otherwise a new build deleted what it read.
+                    raise
+        return result
 
     def reply(self, line: str, conversation: str | None, where: Sequence[str] = ()) -> Reply:
         """The bot's reply. A conversation's lines take turns, and a line of none stands alone."""

@@ -14,6 +14,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from textmine.api import Effect, UsageError, require
+from textmine.artifacts.fields import label_of
 from textmine.web import page, uploads
 from textmine.web.answers import Answers
 from textmine.web.background import Background
@@ -87,7 +88,7 @@ class _Routes:
     async def bot(self, request: Request) -> Response:
         body = await _object(request)
         line, conversation, where = (body.pop(n, None) for n in ("line", "conversation", "where"))
-        where = where if isinstance(where, list) else [where] if where else []
+        where = _listed(where)
         conversation = "" if conversation is None else str(conversation)
         texts = all(isinstance(text, str) for text in (line, *where))
         if body or not texts or len(conversation) > _LONGEST_NAME:
@@ -119,22 +120,24 @@ class _Routes:
     async def label(self, request: Request) -> Response:
         self._require_owner("labelling")
         body = await _object(request)
-        id, label = body.get("id"), body.get("label")
-        if body.keys() != {"id", "label"} or not (
-            isinstance(id, str) and isinstance(label, str | None)
-        ):
+        id, names = body.get("id", ""), _listed(body.get("label"))
+        short = all(isinstance(name, str) and len(name) <= _LONGEST_NAME for name in names)
+        if body.keys() != {"id", "label"} or not (isinstance(id, str) and short):
             raise UsageError(
-                'labelling takes an "id" and a "label"', "a label of null takes the label away"
+                'labelling takes an "id" and a "label"',
+                f"a label is a class of up to {_LONGEST_NAME} characters, a list of them, or null",
             )
-        if len(label or "") > _LONGEST_NAME:
-            raise UsageError(f"the label is longer than {_LONGEST_NAME} characters", "shorten it")
         await run_in_threadpool(lambda: self._answers.workspace.built.locate(id))
-        self._background.label({id: " ".join((label or "").split()) or None})
+        self._background.label({id: label_of(names)})
         return json_response(await run_in_threadpool(self._background.progress), 202)
 
     def _require_owner(self, subject: str) -> None:
         with self._answers.acting():
             require(Effect.CHANGES_WORKSPACE, subject)
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value in (None, "") else [value]
 
 
 async def _object(request: Request) -> dict[str, Any]:
