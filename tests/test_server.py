@@ -19,6 +19,7 @@ from hypothesis import strategies as st
 import textmine
 from textmine.api import Effect, Ranking, Scored, Source, command
 from textmine.output.effects import REMOTE_OWNER, serving
+from textmine.pipeline import dispatch
 from textmine.web.answers import Answers
 from textmine.web.uploads import safe_name
 
@@ -272,7 +273,17 @@ def test_the_bot_keeps_conversations_apart_and_applies_the_filter(owner, samples
     assert (first["text"], first["start"]) == ("label", len("/count --by "))
 
 
-def test_twenty_clients_get_the_same_answers_as_one_while_a_slow_question_runs(owner):
+def test_twenty_clients_get_the_same_answers_as_one_while_a_slow_question_runs(owner, monkeypatch):
+    in_the_taggers, annotate = threading.Lock(), dispatch.annotate_batch
+
+    def alone(*arguments):
+        assert in_the_taggers.acquire(blocking=False)
+        time.sleep(0.005)
+        annotated = annotate(*arguments)
+        in_the_taggers.release()
+        return annotated
+
+    monkeypatch.setattr(dispatch, "annotate_batch", alone)
     texts = [*sample_texts("en")[:10], *sample_texts("ru")[:10]]
     asked = [(name, {"text": text}) for name in ("annotate", "terms") for text in texts]
     asked += [("search", {"query": text[:30]}) for text in texts]
@@ -317,7 +328,7 @@ def test_dropped_files_and_labels_are_built_while_questions_go_on():
         assert not list(workspace.path.rglob("dogs.txt"))
 
         assert client.post("/label", json={"id": "none", "label": "pets"}).is_client_error
-        queued = client.post("/label", json={"id": "cats.txt", "label": "pets"})
+        queued = client.post("/label", json={"id": "cats.txt", "label": ["pets"]})
         assert queued.json()["labels"] == {"cats.txt": "pets"}
     assert workspace.show("cats.txt").fields["label"] == "pets"
 
