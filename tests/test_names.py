@@ -224,7 +224,7 @@ def test_the_bot_splits_retypes_and_drops(own):
         ("names merge", ["Путин", "Marwood"], "different languages"),
         ("names split", ["Nobody", "Marwood"], "Nobody"),
         ("names retype", ["Denver", "DATE"], "no type of name"),
-        ("names undo", [], "no name has been corrected"),
+        ("names undo", [3], "no correction 3"),
     ],
 )
 def test_a_correction_that_cannot_be_meant_is_refused(built, command, words, cause):

@@ -173,12 +173,10 @@ def undo_correction(
     """Take back a correction of a name."""
     workspace.built.require()
     kept = corrections_in(workspace.built.decisions(TOPIC))
-    if not kept:
-        raise TextmineError("no name has been corrected", "there is nothing to undo")
+    if not kept and number is None:
+        return Corrections([], done="no name has been corrected, so there is nothing to undo")
     if number is not None and not 0 < number <= len(kept):
-        raise UsageError(
-            f"there is no correction {number}", f"`names corrections` lists all {len(kept)}"
-        )
+        raise UsageError(f"there is no correction {number}", "`names corrections` lists them")
     undone = kept.pop((number or len(kept)) - 1)
     _store(workspace, kept, workers)
     return Corrections(kept, done=f"taken back: {undone}")
