@@ -157,7 +157,8 @@ def test_a_doubtful_pronoun_and_a_dateline_are_no_workplace(base, text):
     ],
 )
 def test_a_quotation_goes_through_a_pronoun(built, name, id, words):
-    assert [(q.id, q.words) for q in built.summary(term=name).quotations] == [(id, words)]
+    (found,) = built.summary(term=name).quotations
+    assert (found.id, found.words) == (id, words) and name in found.speaker
 
 
 @given(st.lists(st.sampled_from([*"\"'«»“”—\n,.", " ", " — ", "word", "Слово"])).map("".join))
@@ -211,7 +212,9 @@ def test_the_bot_splits_retypes_and_drops(own):
         "retype",
         "drop",
     ]
-    assert own.entities("Tom").entities[0].name == "Tom" and "Peter Brown" not in listed(own)
+    assert listed(own)["Thomas Kemble"] == own.count(["Thomas Kemble"]).totals[0].mentions == 2
+    assert "Tom" in [term.term for term in own.portrait("pet", top=50).terms]
+    assert listed(own)["Tom"] == 1 and "Peter Brown" not in listed(own)
     assert "Denver" in listed(own, type="ORG")
     assert "Peter Brown" not in [term.term for term in own.portrait("near", top=50).terms]
 

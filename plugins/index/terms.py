@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from textmine.api import Artifact, Corpus
+from textmine.artifacts.network import corrected_columns
 from textmine.toolkit.arrays import Ints, bounds_of, encode
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import is_stop_word, without_overlaps
@@ -27,7 +28,7 @@ def term_uses(
         row = lexicon.term(fold(phrase)) if phrase else None
         return -1 if row is None else row
 
-    terms, codes, _ = corpus.column("terms", "term")
+    terms, codes, _ = corrected_columns(corpus)("terms", "term")
     rows = np.array([*map(row_of, terms)], np.int32)[codes]
     phrases, codes, _ = corpus.column("terms", "phrase")
     joined = np.array([*map(phrase_row, phrases)], np.int32)[codes]

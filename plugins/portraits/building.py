@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from textmine.api import Artifact, Corpus, Space, builder
+from textmine.artifacts.network import corrected_columns
 from textmine.artifacts.portraits import Portraits, Rows, idf, salience, term_frequencies
 from textmine.artifacts.term_numbers import with_negations
 from textmine.artifacts.term_weights import COMPOUND_SHARE
@@ -117,7 +118,7 @@ def _stream(corpus: Corpus, space: Space) -> Stream:
         row = own.term(fold(text))
         return -1 if row is None else row
 
-    return stream_of(corpus.column, number, phrase_number)
+    return stream_of(corrected_columns(corpus), number, phrase_number)
 
 
 def _negated(

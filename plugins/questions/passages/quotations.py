@@ -62,9 +62,11 @@ class Speech:
     span: Span
     name: Span
     said: list[Span]
+    # The name itself, or the earlier one that "he", "she" or "the company" stands for.
+    meant: Span
 
 
-def is_person(index: Index, mentions: Mentions) -> bool:
+def can_speak(index: Index, mentions: Mentions) -> bool:
     """Whether they are of somebody who can speak, as an organisation too can."""
     if not len(mentions) or not len(index.term_starts):
         return False
@@ -81,29 +83,31 @@ def _whole_names(index: Index, mentions: Mentions) -> tuple[Ints, Ints, Mask]:
     return starts, np.where(personal, stops, mentions.stops), personal
 
 
-def _with_references(built: Snapshot, lang: str, starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
-    """These runs of tokens in order, with each "he", "she" or "the company" that stands for one."""
+def _references(built: Snapshot, lang: str, starts: Ints, stops: Ints) -> dict[int, Span]:
+    """The tokens such as "he" that stand for one of these names, each with that name's offsets."""
     index, network = built.index(lang), built.network(lang)
     if not network:
-        return starts, stops
+        return {}
     references, names = network.references()
     ours = index.documents_at(starts).astype(np.int64) << 32 | index.offsets(starts, stops)[1]
-    references = references[np.isin(names[:, 0].astype(np.int64) << 32 | names[:, 2], ours)]
-    found = [starts[:0]]
-    references = references[evenly(np.arange(len(references)), _MOST_MENTIONS)]
-    for row in np.unique(references[:, 0]).tolist():
-        tokens = np.arange(*index.document_bounds[row : row + 2])
-        offsets, _ = index.offsets(tokens, tokens + 1)
-        found.append(tokens[offsets.searchsorted(references[references[:, 0] == row, 1])])
-    added = np.concatenate(found)
-    order = np.argsort(every := np.r_[starts, added], kind="stable")
-    return every[order], np.r_[stops, added + 1][order]
+    rows = np.flatnonzero(np.isin(names[:, 0].astype(np.int64) << 32 | names[:, 2], ours))
+    rows, found = evenly(rows, _MOST_MENTIONS), dict[int, Span]()
+    for document in np.unique(references[rows, 0]).tolist():
+        tokens = np.arange(*index.document_bounds[document : document + 2])
+        own = rows[references[rows, 0] == document]
+        places = tokens[index.offsets(tokens, tokens + 1)[0].searchsorted(references[own, 1])]
+        found.update(zip(places.tolist(), map(tuple, names[own, 1:].tolist())))
+    return found
 
 
 def speeches(built: Snapshot, lang: str, mentions: Mentions) -> Iterator[Speech]:
     """The speech of those mentions that are a speaker's, in the documents' order."""
     index, words, found = built.index(lang), words_for(lang), {}
-    starts, stops = _with_references(built, lang, *_whole_names(index, mentions)[:2])
+    starts, stops, _ = _whole_names(index, mentions)
+    referred = _references(built, lang, starts, stops)
+    added = np.array([*referred], starts.dtype)
+    order = np.argsort(np.r_[starts, added], kind="stable")
+    starts, stops = np.r_[starts, added][order], np.r_[stops, added + 1][order]
     tokens, places = Tokens(index), evenly(np.arange(len(starts)), _MOST_MENTIONS)
     numbers, documents = index.sentences_at(starts[places]), index.documents_at(starts)
     for place, number in zip(places.tolist(), numbers.tolist()) if words else ():
@@ -120,17 +124,18 @@ def speeches(built: Snapshot, lang: str, mentions: Mentions) -> Iterator[Speech]
         runs = [(clause.first, clause.stop), clause.name, (0, stop - first), (earlier - first, 1)]
         offsets = index.offsets(*(np.array(runs) + first).T)
         tag, name, whole, previous = zip(*(part.tolist() for part in offsets))
+        meant = referred.get(first + clause.name[1] - 1, name)
         if said := _direct(texts[row], tag, sentence, clause):
             span = min(said[0][0], tag[0]), max(said[-1][1], tag[1])
             # The speaker's clause is quoted to its end.
             span = span[0], whole[1] if span[1] == tag[1] and _ends(sentence, clause) else span[1]
-            yield Speech(row, number, span, name, said)
+            yield Speech(row, number, span, name, said, meant)
         elif _HEADLINE.search(texts[row], *tag):
             continue
         elif _refers_back(sentence, clause):
-            yield Speech(row, number, (previous[0], whole[1]), name, [])
+            yield Speech(row, number, (previous[0], whole[1]), name, [], meant)
         elif _reports(sentence, clause):
-            yield Speech(row, number, whole, name, [])
+            yield Speech(row, number, whole, name, [], meant)
 
 
 def _direct(text: str, tag: Span, sentence: Sentence, clause: Clause) -> list[Span]:

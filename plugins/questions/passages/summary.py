@@ -111,9 +111,9 @@ def summary(
 ) -> Summary:
     """Pick the sentences that best cover a document, a selection, or what is said of a term.
 
-    For a person, it also gives what they said.
+    For a person or an organisation, it also gives what they said.
     """
-    from .quotations import is_person, speeches  # A search need not compile their patterns.
+    from .quotations import can_speak, speeches  # A search need not compile their patterns.
 
     if top > _QUICK_TOP:
         require(Effect.TAKES_LONG, f"a summary of {top:,} sentences")
@@ -131,7 +131,7 @@ def summary(
         if not len(sentences):
             continue
         index, found = built.index(lang), mentions.get(lang)
-        spoken = list(speeches(built, lang, found)) if found and is_person(index, found) else []
+        spoken = list(speeches(built, lang, found)) if found and can_speak(index, found) else []
         said = _quotations(built, selection, lang, spoken, top)
         own = _covering(built, selection, lang, sentences, found, spoken, top)
         # The languages take turns, in proportion to their sentences.
@@ -237,6 +237,6 @@ def _quotations(
         (start, end), name = speech.span, speech.name
         whole = replace(source, start=start, end=end, text=text[start:end], marks=[name])
         words = " ".join(text[slice(*piece)] for piece in speech.said) or None
-        speaker = " ".join(text[slice(*name)].split())
+        speaker = " ".join(text[slice(*speech.meant)].split())
         found.append(Quotation(**vars(whole), speaker=speaker, words=words))
     return found
