@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
-from textmine.api import Artifact, Corpus, Document, builder
-from textmine.api.stages import LABELLED
+from textmine.api import LABELLED, Artifact, Corpus, Document, builder
 from textmine.artifacts.portraits import Portraits
 from textmine.toolkit.arrays import Ints, Vector
 from textmine.toolkit.streams import columns_of

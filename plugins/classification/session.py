@@ -8,8 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from textmine.api import VIEW_ONLY, Say, Selection, Table, View, Workspace, language_data
-from textmine.api.keys import KeyedTurn
+from textmine.api import VIEW_ONLY, KeyedTurn, Say, Selection, Table, View, Workspace, language_data
 from textmine.artifacts.fields import label_of, labels_in
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.strings import shortened

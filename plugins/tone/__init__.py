@@ -2,5 +2,6 @@
 
 from .commands import tone
 from .stage import tone_field, tone_score, tone_stage
+from .texts import scorer
 
-__all__ = ["tone", "tone_field", "tone_score", "tone_stage"]
+__all__ = ["scorer", "tone", "tone_field", "tone_score", "tone_stage"]

@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 
 from textmine.api import (
     VIEW_ONLY,
     Document,
+    Extension,
     Language,
     Layer,
     Result,
@@ -87,6 +88,10 @@ def text_tones(
             else:
                 tell("tone is known only for English and Russian; --lang names a text's language")
                 yield TextTone(document.id, None, None, [])
+
+
+# By this the classifier reads the tone of texts that it has annotated already.
+scorer = Extension("scorer", Tone.NAME, partial(text_tones, by_sentence=False))
 
 
 def _is_in(document: Document, *codes: str) -> bool:

@@ -15,6 +15,7 @@ from textmine.api.extensions import (
     vector_source,
 )
 from textmine.api.hooks import hookimpl
+from textmine.api.keys import KeyedTurn
 from textmine.api.languages import Language, Model, language_data, word_list
 from textmine.api.parameters import (
     DocumentId,
@@ -46,6 +47,7 @@ from textmine.api.results import Changes, Conversation, Ranking, Result, Scored,
 from textmine.api.selection import By, Group, Grouped, Grouping, Selection
 from textmine.api.stages import (
     BASE,
+    LABELLED,
     LABELS,
     Annotator,
     Builder,
@@ -113,6 +115,7 @@ _ABOVE = {
 __all__ = [
     "BASE",
     "ENTITY_LAYERS",
+    "LABELLED",
     "LABELS",
     "LONGEST_DOCUMENT",
     "VIEW_ONLY",
@@ -143,6 +146,7 @@ __all__ = [
     "InContext",
     "Input",
     "InputError",
+    "KeyedTurn",
     "KnownTerms",
     "Lang",
     "Language",

@@ -11,6 +11,7 @@ from os import PathLike
 from typing import IO, Annotated, Any, Literal
 
 from textmine.api.decoding import encoding_of
+from textmine.artifacts.fields import label_of
 from textmine.errors import InputError
 from textmine.output.progress import notice
 
@@ -188,8 +189,12 @@ def to_record(fields: Mapping[str, Any], source: Source, line: int) -> Record | 
         return Unreadable(line, roles)
     wanted, used = roles
     cells = [every.get(name, "") for name in wanted]
+    classes = cells[1] if isinstance(cells[1], list) else None
     if {*map(type, cells)} != {str}:
-        if any(isinstance(value, list | dict) for value in cells):
+        cells[1:2] = cells[1:2] if classes is None else [""]
+        if any(isinstance(value, list | dict) for value in cells) or any(
+            isinstance(name, list | dict) for name in classes or ()
+        ):
             return Unreadable(line, "its text, id or label is a list or an object")
         cells = [*map(cell_text, cells)]
     id, label, *parts = cells
@@ -198,6 +203,8 @@ def to_record(fields: Mapping[str, Any], source: Source, line: int) -> Record | 
     for name in used:
         rest.pop(name, None)
     label = None if wanted[1] is None else _label(label)
+    if classes:
+        label = label_of(_label(cell_text(name)) for name in classes) or ""
     return Record(text, id if id.strip() else None, label, line, None, rest, comma)
 
 

@@ -187,9 +187,11 @@ class Reader:
             return _FOUND if self._lookup.is_mentioned(text_of(slot)) else -_FOUND
         return 0
 
-    def _constant(self, command: Command, name: str, value: str) -> str | None:
+    def _constant(self, command: Command, name: str, value: str) -> str | bool | None:
         """A field is this workspace's under that name or a synonym. "time" is its best period."""
         words, parameter = self._lookup.field_words, command.parameters.get(name)
+        if parameter and parameter.kind is bool:
+            return value == "true"
         if value == "WHERE" or not (words and parameter and parameter.kind is FieldName):
             return value
         return time_field(words.fields) if value == "time" else words.field(value)

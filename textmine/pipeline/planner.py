@@ -13,6 +13,7 @@ from typing import Any
 
 from textmine.api import Annotator, Builder, Language, Router, Stage
 from textmine.api.stages import is_input
+from textmine.artifacts.fields import labels_in
 from textmine.errors import PluginError, TextmineError, choices
 from textmine.pipeline.provenance import of_model, of_plugin
 from textmine.pipeline.settings import Settings
@@ -103,8 +104,8 @@ class Plan:
 
     def variant(self, label: str | None) -> str | None:
         """The label as stages know it, if it makes any difference to annotation."""
-        key = label and label.casefold()
-        return key if any(key in step.stage.labels for step in self.annotators) else None
+        keys = map(str.casefold, labels_in(label))
+        return next((k for k in keys if any(k in s.stage.labels for s in self.annotators)), None)
 
     def prepare(self) -> None:
         for step in self.annotators:
@@ -182,7 +183,9 @@ def _needs(stage: Stage, providers: Mapping[str, Stage], lang: str) -> list[str]
             needs += [
                 other.name
                 for layer, other in providers.items()
-                if layer.startswith(name[:-1]) and isinstance(other, Annotator) and other != stage
+                if layer.startswith(name[:-1]) and other != stage
+                if isinstance(other, Annotator)
+                or (isinstance(stage, Builder) and layer == name[:-1])
             ]
             continue
         if name not in providers:

@@ -7,8 +7,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from textmine.api import Conversation, Turn
-from textmine.api.keys import KeyedTurn
+from textmine.api import Conversation, KeyedTurn, Turn
 from textmine.chat import Bot, Reply
 from textmine.chat.bot import LONGEST_LINE
 from textmine.errors import TextmineError, explained
