@@ -28,6 +28,7 @@ PLUGINS = (
     "questions.words",
     "questions.associations",
     "questions.geometry",
+    "questions.page",
     "questions.report",
     "questions.conversation",
     "graph",

@@ -1,8 +1,5 @@
 """What a plugin reads of the built-in stages' work."""
 
-import json
-import re
-
 import textmine
 from textmine.api import Layer, annotator, builder
 
@@ -45,15 +42,3 @@ def test_an_annotator_is_given_its_language():
 
     (document,) = built(latin).built.corpus("sr").documents()
     assert list(document["latin"]["text"]) == ["Petar živi u Beogradu, u kući."]
-
-
-def test_the_report_shows_the_network_that_entities_does(tmp_path):
-    workspace = built()
-    workspace.report(out=tmp_path / "report.html", lang="en")
-    page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    network = json.JSONDecoder().raw_decode(page, re.search('"network":', page).end())[0]
-    listed = {(e.name, e.type, e.documents) for e in workspace.entities(lang="en").entities}
-    assert {tuple(node[:3]) for node in network["nodes"]} == listed
-    names = [node[0] for node in network["nodes"]]
-    edges = {(names[a], kind, names[b], count) for a, b, count, kind in network["edges"]}
-    assert ("Angela Merkel", "chairman", "Siemens", 2) in edges

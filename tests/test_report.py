@@ -1,115 +1,155 @@
+"""The saved report, in a browser, beside what the commands say."""
+
+import base64
 import csv
+import gzip
 import json
-import os
-import shutil
+import re
+from itertools import pairwise
 from pathlib import Path
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import textmine
-from textmine.plugins.questions.report.gathering import longest_within
+from textmine.plugins.questions.page import saved_texts, saving
+from textmine.plugins.questions.page.page import Page
+from textmine.plugins.questions.page.reader import part_bounds
+from textmine.plugins.questions.page.saved_words import SavedWords
 from textmine.plugins.questions.report.tables import is_exported
 
-from .conftest import CORPORA
+from . import browsing
+from .browsing import LONG_LABELS, ODD
 
-MARKUP = '</script><script>document.title = "ran"</script><img src=x onerror="document.title=1">'
-ODD = {
-    "id": "=1+1 <b>",
-    "text": f"🎉🎉 The president Barack Obama flew to Paris. {MARKUP} <!-- $title",
-    "label": "<i>odd</i>",
-}
+browser, workspace = browsing.browser, browsing.workspace
 
 
 @pytest.fixture(scope="module")
-def workspace(tmp_path_factory):
-    inputs = CORPORA / "en/sport.jsonl", CORPORA / "en/weather.jsonl", ODD
-    unlabelled = {"id": "new", "text": "Heavy rain and wind flooded the town."}
-    path = tmp_path_factory.mktemp("report") / "workspace"
-    return textmine.build(*inputs, unlabelled, workspace=path, lang="en")
+def saved(workspace, tmp_path_factory):
+    out = tmp_path_factory.mktemp("report") / "report.html"
+    return Path(workspace.report(out=out, title="<u>Ours</u>").file).as_uri()
 
 
-@pytest.fixture(scope="module")
-def browser():
-    from selenium import webdriver
-
-    program, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (program and driver):
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop("needs chromium and chromedriver on PATH")
-    options = webdriver.ChromeOptions()
-    options.binary_location = program
-    off = ("gpu", "quic", "background-networking", "component-update", "sync")
-    for flag in ("headless", "no-first-run", *(f"disable-{name}" for name in off)):
-        options.add_argument(f"--{flag}")
-    options.add_argument("--window-size=1280,1200")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as opened:
-        yield opened
+@pytest.fixture
+def report(saved, browser):
+    browser.open(saved)
+    yield browser
+    browser.assert_unharmed()
+    assert browser.run("return performance.getEntriesByType('resource')") == []
 
 
-def test_the_report_in_a_browser(workspace, browser):
-    from selenium.webdriver.support.wait import WebDriverWait
-
-    def shown(selector):
-        return [
-            e.get_attribute("textContent") for e in browser.find_elements("css selector", selector)
-        ]
-
-    def click(selector):
-        browser.find_element("css selector", selector).click()
-
-    browser.get(Path(workspace.report(title="<u>Ours</u>").file).absolute().as_uri())
-    assert shown("#found") == ["30 documents"]
-    assert sorted(shown("#legend button")) == ["<i>odd</i>", "sport", "weather"]
-    assert "Wharfeside Rovers" in shown("#network text")
-
-    browser.find_element("id", "search").send_keys("obama")
-    WebDriverWait(browser, 10).until(lambda _: shown("#found") == ["1 document"])
-    assert shown("#document .text") == [ODD["text"]]
-    assert {"Barack Obama", "Paris"} <= set(shown("#document mark"))
-    expected = workspace.portrait(ODD["id"]).terms
-    assert shown("#document td:first-child") == [branch.term for branch in expected]
-
-    click("#document td .link")
-    assert {branch.term for branch in expected[0].neighbours} < set(shown("#graph text"))
-    click("#back")
-    assert "Corpus" in shown("#graph text")
-
-    assert browser.title == "<u>Ours</u>"
-    assert not shown("img, i, u")
-    assert browser.execute_script("return performance.getEntriesByType('resource')") == []
-    assert browser.get_log("browser") == []
+def contents(file):
+    stored = re.search('id="data">([^<]*)', Path(file).read_text("utf-8"))[1]
+    return json.loads(gzip.decompress(base64.b64decode(stored)))
 
 
-def test_a_report_of_some_documents_by_a_field(browser):
-    def rows(table):
-        cells = "[...row.cells].map((cell) => cell.textContent)"
-        return browser.execute_script(f"return [...{table}.rows].map((row) => {cells})")
+def test_the_overview_keeps_labels_and_guesses_apart(report, workspace):
+    status, figures = workspace.status(), report.figures(".figures")
+    assert figures["Documents"] == status.documents
+    assert figures["Names"] == status.details["en"]["names"]
+    assert report.bars("Labelled") == status.labels and {*LONG_LABELS} < {*status.labels}
+    guessed = workspace.count(by="predicted", where="label=").rows
+    assert report.bars("Predicted") == {row.group: row.documents for row in guessed if row.group}
+    assert report.texts("#brand") == ["<u>Ours</u>"]
+    report.follow("weather")
+    assert report.targets(".list a", "id") == [
+        row.group for row in workspace.count(by="id", where="label=weather").rows
+    ]
 
+
+@pytest.mark.parametrize("word", ["won", "rain", "Wharfeside Rovers", "obama"])
+def test_search_finds_what_concordance_does(report, workspace, word):
+    found = workspace.concordance(word, top=100)
+    report.press("/", word, "\n")
+    assert report.figures(".lines") == {"Mentions": found.total, "Documents": found.documents}
+    assert report.targets(".tm-lines a", "id") == [line.id for line in found.lines]
+    assert report.texts(".tm-lines mark") == [line.text for line in found.lines]
+
+
+def test_every_word_of_the_search_has_the_mentions_of_concordance(samples):
+    found = SavedWords(Page(samples, within=["label=weather,погода"]), [], every=True).found
+    assert {"rain", "дождь", "дожди"} < found.keys()
+    for word in sorted(found)[::4]:
+        lines = samples.concordance(word, where="label=weather,погода", top=1000).lines
+        assert found[word].hits[:, 1:].tolist() == [[line.start, line.end] for line in lines], word
+
+
+def test_a_name_has_the_links_and_the_count_of_entities(report, workspace):
+    report.follow("Network")
+    names = [entity.name for entity in workspace.entities(top=30).entities]
+    assert report.targets(".tm-scatter a", "name") == names
+    found = max(map(workspace.entities, names[:10]), key=lambda found: len(found.links))
+    report.follow(found.entities[0].name)
+    assert report.figures(".lines")["Documents"] == found.entities[0].documents
+    assert report.texts(".links blockquote p") == [link.sentence for link in found.links] != []
+    report.click(".links blockquote a")
+    assert " ".join(report.hit_in_view().split()) == found.links[0].sentence
+
+
+def test_an_outer_term_of_a_portrait_has_its_neighbours(report, workspace):
+    report.follow("Portraits")
+    outer = [c.term for a in workspace.portrait().terms for b in a.neighbours for c in b.neighbours]
+    assert report.texts(".tm-ring2 title") == outer
+    for term in outer[::30]:
+        report.go(term=term)
+        assert report.texts(".teal td a") == workspace.similar(term).terms
+
+
+def test_a_hit_in_a_long_text_is_a_few_keys_away_and_in_view(report):
+    report.press("/", "lighthouse", "\n")
+    report.press("\t", "\n")
+    assert report.hit_in_view() == "lighthouse"
+    assert report.run("return document.activeElement.tagName") == "H1"
+    report.back()
+    assert report.run("return document.activeElement.closest('.tm-lines') !== null")
+
+
+def test_markup_in_a_text_an_id_and_a_field_stays_text(report):
+    report.go(id=ODD["id"], at="17-29")
+    assert report.texts(".tm-text") == [ODD["text"]] and report.hit_in_view() == "Barack Obama"
+    assert {ODD["label"], ODD["source"]} < set(report.texts(".fields td"))
+    assert ODD["id"] in report.texts("#heading p")
+
+
+def test_the_graphs_can_be_read_on_a_phone_in_russian(saved, browser):
+    with browser.as_phone("ru"):
+        browser.open(saved)
+        for screen in ("Динамика", "Портреты", "Карта", "Связи"):
+            browser.follow(screen)
+            browser.assert_readable()
+        assert browser.run("return document.querySelectorAll('.tm-scatter .nx').length") == 0
+
+
+def test_a_report_of_some_documents_has_no_others():
     workspace = textmine.build(
-        {"text": "Anna Bell sold wheat in Paris.", "year": 2020, "tags": ["grain"]},
+        {"text": "Anna Bell sold wheat in Zanzibar.", "year": 2020, "tags": ["grain"]},
         {"text": "Tom Reed sold barley in Denver.", "year": 2021, "tags": ["grain", "trade"]},
-        {"text": "Tom Reed bought ships in Boston.", "year": 2022, "tags": ["trade"]},
+        {"text": "Tom Reed bought ships.", "year": 2022, "tags": ["trade"], "label": "sea"},
         lang="en",
     )
-    browser.get(Path(workspace.report(where="year>2020", by="tags").file).absolute().as_uri())
-    assert [row[:2] for row in rows("groups")] == [
-        ["tags", "Documents"],
-        ["trade", "2"],
-        ["grain", "1"],
-    ]
-    assert sorted(rows("fields")[1:]) == [
-        ["tags", "list", "2", "trade, grain"],
-        ["year", "number", "2", "2021 to 2022"],
-    ]
-    assert "year>2020" in browser.find_element("id", "where").text
-    assert "12\nwords" in browser.find_element("id", "figures").text
-    assert "Denver" in browser.page_source and "Paris" not in browser.page_source
-    assert browser.get_log("browser") == []
+    data = contents(workspace.report(where={"year": [2021, 2022]}, by="tags").file)
+    assert "Denver" in str(data) and "Anna Bell" not in str(data)
+    assert data["lists"]["#where=tags%3Dtrade"][0] == 2
+    assert data["lists"]["#where=label%3Dsea"][0] == 1  # The only label is shown too.
+    assert "#screen=portraits&of=tags%3Dgrain" in data["screens"]["en"]
+
+
+def test_a_large_report_keeps_to_its_size_and_its_counts(workspace, monkeypatch):
+    monkeypatch.setattr(saving, "LARGE", 0)
+    monkeypatch.setattr(saved_texts, "MOST_CHARACTERS", 6000)
+    data = contents(workspace.report().file)
+    assert sum(end - start for _, start, end, _ in data["parts"]) < 12_000
+    _, mentions, documents, hits = data["entries"][dict(data["words"])["rain"]]
+    found = workspace.concordance("rain")
+    assert (mentions, documents) == (found.total, found.documents) and len(hits) < 3 * mentions
+
+
+@given(st.text("ab \n.", max_size=300), st.integers(6, 60))
+def test_the_parts_of_a_text_cover_it_and_are_short(text, size):
+    bounds = part_bounds(text, size)
+    assert "".join(text[a:b] for a, b in pairwise(bounds)) == text
+    assert all(bool(text) <= b - a <= 2 * size for a, b in pairwise(bounds))
 
 
 def test_export_writes_each_table_both_ways(workspace):
@@ -141,10 +181,3 @@ def test_one_document_with_no_terms_still_has_a_report_and_tables():
     workspace = textmine.build({"text": "It is what it is."}, lang="en")
     assert workspace.report().documents == 1
     assert workspace.export(format="csv").files["textmine-export/terms.csv"] == 0
-
-
-@given(st.lists(st.integers(1, 100), min_size=1, max_size=20), st.integers(20, 1000))
-def test_texts_are_cut_no_more_than_the_budget_needs(lengths, budget):
-    longest = longest_within(np.array(lengths), budget)
-    assert np.minimum(lengths, longest).sum() <= budget
-    assert longest == max(lengths) or np.minimum(lengths, longest + 1).sum() > budget

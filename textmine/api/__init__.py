@@ -73,6 +73,8 @@ from textmine.errors import (
     choices,
 )
 from textmine.output.effects import Effect, require
+from textmine.output.html import HtmlRenderer
+from textmine.output.html_tags import Html, address_of, tag
 from textmine.output.progress import announce, notice, progress
 from textmine.output.render import printable, to_html, to_json
 from textmine.output.views import (
@@ -83,9 +85,11 @@ from textmine.output.views import (
     Heat,
     Histogram,
     InContext,
+    Joined,
     Marked,
     Picture,
     Point,
+    Ref,
     Say,
     Scatter,
     Shaded,
@@ -143,9 +147,12 @@ __all__ = [
     "Grouping",
     "Heat",
     "Histogram",
+    "Html",
+    "HtmlRenderer",
     "InContext",
     "Input",
     "InputError",
+    "Joined",
     "KeyedTurn",
     "KnownTerms",
     "Lang",
@@ -162,6 +169,7 @@ __all__ = [
     "Ranking",
     "Reader",
     "Record",
+    "Ref",
     "Result",
     "Router",
     "Say",
@@ -191,6 +199,7 @@ __all__ = [
     "Workers",
     "Workspace",
     "WorkspaceError",
+    "address_of",
     "annotator",
     "announce",
     "builder",
@@ -215,6 +224,7 @@ __all__ = [
     "report_section",
     "require",
     "router",
+    "tag",
     "to_html",
     "to_json",
     "to_record",

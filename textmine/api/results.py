@@ -7,7 +7,7 @@ from typing import Any
 from textmine.artifacts.space import Term
 from textmine.output.frames import to_pandas
 from textmine.output.render import to_html
-from textmine.output.views import VIEW_ONLY, Bar, Say, Table, View, plain_fields
+from textmine.output.views import VIEW_ONLY, Bar, Ref, Say, Table, View, plain_fields
 
 
 class Result:
@@ -25,7 +25,7 @@ class Result:
         return to_pandas(self, field)
 
     def _repr_html_(self) -> str:
-        return to_html(self)
+        return to_html(self, links=False)
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Ranking(Result):
     def view(self) -> Iterator[View]:
         if self.title:
             yield Say(self.title, "title")
-        yield Table([(word.term, Bar(word.score)) for word in self.words])
+        yield Table([(Ref.to_term(word.term), Bar(word.score)) for word in self.words])
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
-"""The one renderer: results to rich output, HTML or JSON."""
+"""Results as rich output, HTML or JSON."""
 
-import io
 import json
 import re
 import sys
@@ -31,12 +30,12 @@ def to_json(result: Any) -> str:
     return printable(json.dumps(plain(result), ensure_ascii=False, allow_nan=False))
 
 
-def to_html(result: Any) -> str:
-    """A result as HTML, for a notebook."""
-    screen = console(io.StringIO(), record=True, width=100)
-    for view in views_of(result):
-        screen.print(_renderable(view))
-    return screen.export_html(inline_styles=True, code_format="<pre>{code}</pre>")
+def to_html(result: Any, links: bool = True) -> str:
+    """A result as HTML with its own style. Its links lead to places of the page."""
+    from textmine.output.html import HtmlRenderer
+
+    renderer = HtmlRenderer() if links else HtmlRenderer(lambda target: None)
+    return f"<style>{renderer.style()}</style>{renderer.render(views_of(result))}"
 
 
 def console(file: TextIO | None = None, **options: Any) -> "Console":
@@ -162,7 +161,7 @@ class _Excerpted:
         def flat(text: str, style: str = "") -> "Text":
             return _text(re.sub(r"\s+", " ", text), style)
 
-        view, sign = self.view, "" if screen.color_system or screen.record else "*"
+        view, sign = self.view, "" if screen.color_system else "*"
         text, done = _text("") + flat(view.before, "dim"), 0
         for start, end in view.marks:
             text += flat(view.text[done:start])

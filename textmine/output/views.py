@@ -3,11 +3,76 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from textmine.errors import PluginError, TextmineError
 
 Tone = Literal["plain", "title", "quiet", "warning", "error"]
+
+
+class Ref(str):
+    """Text that stands for something. Any text in a view may be one, and a page makes it a link.
+
+    It stands for a `term`, an entity's `name`, the documents `where` conditions hold, a `line` to
+    the bot, or the document `id`: `at` two offsets there, or where a `quote` from it stands.
+    `hint` is shown when it is pointed at.
+    """
+
+    target: dict[str, Any]
+    hint: str
+
+    def __new__(
+        cls,
+        text: object,
+        *,
+        id: str | None = None,
+        at: tuple[int, int] | None = None,
+        quote: str | None = None,
+        name: str | None = None,
+        term: str | None = None,
+        line: str | None = None,
+        where: Sequence[str] = (),
+        hint: str = "",
+    ) -> Self:
+        made = super().__new__(cls, text)
+        given = {"id": id, "at": at, "quote": quote, "name": name, "term": term, "line": line}
+        made.target = {key: value for key, value in given.items() if value is not None}
+        if where:
+            made.target["where"] = [where] if isinstance(where, str) else list(where)
+        made.hint = hint
+        return made
+
+    @classmethod
+    def to_term(cls, term: str, where: Sequence[str] = ()) -> Self:
+        """A term that stands for itself."""
+        return cls(term, term=term, where=where)
+
+    @classmethod
+    def to_group(cls, text: str, field: str, value: object) -> Self:
+        """Text that stands for the documents with a field's value, or with none."""
+        return cls(text, where=[cls.condition(field, value)])
+
+    @staticmethod
+    def condition(field: str, value: object) -> str:
+        """The condition that a field has this value, or none."""
+        return f"{field}={'' if value is None else value}"
+
+
+class Joined(str):
+    """As `separator.join(parts)`, but a part that is a `Ref` stays one."""
+
+    parts: list[str]
+
+    def __new__(cls, parts: Iterable[str], separator: str = "") -> Self:
+        pieces = [piece for part in parts for piece in (separator, part)][1:]
+        made = super().__new__(cls, "".join(pieces))
+        made.parts = pieces
+        return made
+
+    @classmethod
+    def terms(cls, terms: Iterable[str], separator: str = ", ", where: Sequence[str] = ()) -> Self:
+        """Terms that stand for themselves."""
+        return cls((Ref.to_term(term, where) for term in terms), separator)
 
 
 @dataclass(frozen=True)
@@ -92,12 +157,13 @@ class Heat:
 
 @dataclass(frozen=True)
 class Point:
-    """A place on a plane. Those of one `group` have one colour."""
+    """A place on a plane. Those of one `group` have one colour. `size` is from 0 to 1."""
 
     x: float
     y: float
     label: str = ""
     group: str = ""
+    size: float = 0
 
 
 @dataclass(frozen=True)

@@ -39,10 +39,10 @@ from textmine.plugins.questions.geometry.equations import Equation
 from textmine.plugins.questions.geometry.maps import Map, Walk
 from textmine.plugins.questions.geometry.relations import Distances, Opposites, Relation
 from textmine.plugins.questions.geometry.sentences import Grammar
+from textmine.plugins.questions.page.report import Report
 from textmine.plugins.questions.passages.ask import Answer
 from textmine.plugins.questions.passages.search import Found
 from textmine.plugins.questions.passages.summary import Summary
-from textmine.plugins.questions.report.page import Report
 from textmine.plugins.questions.report.tables import Exported
 from textmine.plugins.questions.showing import Shown
 from textmine.plugins.questions.statistics.collocates import Sketch

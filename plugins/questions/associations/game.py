@@ -10,6 +10,7 @@ import numpy as np
 from textmine.api import (
     VIEW_ONLY,
     Lang,
+    Ref,
     Say,
     Seed,
     Space,
@@ -53,7 +54,10 @@ class Position(Turn):
     def view(self) -> Iterator[View]:
         yield from map(Say, self.events)
         rows = [
-            [column[row] or f"[{name}{row + 1}]" for name, column in zip(COLUMNS, self.fields)]
+            [
+                column[row] or Ref(f"[{name}{row + 1}]", line=f"{name}{row + 1}")
+                for name, column in zip(COLUMNS, self.fields)
+            ]
             for row in range(CLUES)
         ]
         answers = [f"{name} = {answer or '?'}" for name, answer in zip(_NAMES, self.answers)]

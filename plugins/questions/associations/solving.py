@@ -14,6 +14,7 @@ from textmine.api import (
     KnownTerms,
     Lang,
     Limits,
+    Ref,
     Result,
     Scored,
     Space,
@@ -70,7 +71,10 @@ class Solution(Result):
 
     def view(self) -> Iterator[View]:
         shown = self.clues[:_CLUES_SHOWN]
-        rows = [(w.term, Bar(w.score), *(w.support[clue] for clue in shown)) for w in self.words]
+        rows = [
+            (Ref.to_term(w.term), Bar(w.score), *(w.support[clue] for clue in shown))
+            for w in self.words
+        ]
         yield Table(rows, ["", "", *shown])
 
 

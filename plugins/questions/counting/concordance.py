@@ -12,6 +12,7 @@ from textmine.api import (
     Group,
     Grouped,
     InContext,
+    Ref,
     Result,
     Say,
     Selection,
@@ -69,12 +70,15 @@ class Concordance(Result):
         if self.total:
             found = f"{several(self.total, 'mention')} in {several(self.documents, 'document')}"
             yield Say(f"{self.term}: {found}", "title")
-            yield InContext([(n.title or n.id, n.left, n.text, n.right) for n in self.lines])
+            yield InContext([(self._source(n), n.left, n.text, n.right) for n in self.lines])
         else:
             yield Say(f'no document mentions "{self.term}"')
         if self.more:
             yield Say("there are more; --top shows them", "quiet")
         yield from passed_over(self.others)
+
+    def _source(self, line: Line) -> Ref:
+        return Ref(line.title or line.id, id=line.id, at=(line.start, line.end), term=self.term)
 
 
 @command(section="Documents", says=Path(__file__).parent, reads="workspace")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from textmine.api import VIEW_ONLY, Chart, Result, Say, Table, View
+from textmine.api import VIEW_ONLY, Chart, Ref, Result, Say, Table, View
 from textmine.toolkit.strings import several
 
 from .hits import passed_over
@@ -123,7 +123,9 @@ class Counts(Result):
         """The means, the rates or the documents by group, or the mentions through one document."""
         if parts := len(self.totals[0].dispersion or ()):
             labels = [f"{part / parts:.0%}" for part in range(parts)]
-            series = {str(total.term): total.dispersion or [] for total in self.totals}
+            series: dict[str, list[int]] = {
+                Ref.to_term(str(total.term)): total.dispersion or [] for total in self.totals
+            }
             return Chart(labels, series, "mentions through the document")
         if not self.by:
             return None
@@ -131,7 +133,10 @@ class Counts(Result):
         measure, title = self._measure()
         return Chart(
             [self._name(rows[0]) for rows in groups],
-            {rows[0].term or "": [getattr(r, measure) for r in rows] for rows in zip(*groups)},
+            {
+                _cell(rows[0], "term") or "": [getattr(r, measure) for r in rows]
+                for rows in zip(*groups)
+            },
             f"{title} by {self.by}" + f", {self.where}" * bool(self.where),
             ordered=self.by_time,
         )
@@ -156,7 +161,8 @@ class Counts(Result):
         return [self.rows[at : at + step] for at in range(0, len(self.rows), step)]
 
     def _name(self, row: Row) -> str:
-        return f"no {self.by}" if row.group is None else str(row.group)
+        name = f"no {self.by}" if row.group is None else str(row.group)
+        return Ref.to_group(name, str(self.by), row.group)
 
     def _table(self, rows: list[Row]) -> Table:
         names = ["documents", *["share"] * bool(self.by), "words"]
@@ -171,11 +177,16 @@ class Counts(Result):
             headers["total"] = f"total {self.total_of}"
         columns: list[tuple[str, list[Any]]] = [
             *([(self.by, [*map(self._name, rows)])] if self.by else []),
-            *((header, [_cell(row, name) for row in rows]) for name, header in headers.items()),
+            *(
+                (header, [_cell(row, name, self.by) for row in rows])
+                for name, header in headers.items()
+            ),
         ]
         return Table([*zip(*(cells for _, cells in columns))], [name for name, _ in columns])
 
 
-def _cell(row: Row, name: str) -> Any:
+def _cell(row: Row, name: str, by: str | None = None) -> Any:
     value = getattr(row, name)
+    if name == "term" and value:
+        return Ref.to_term(value, [Ref.condition(by, row.group)] if by else [])
     return f"{value:6.1%}" if name == "share" and value is not None else value

@@ -16,6 +16,7 @@ from textmine.api import (
     Limits,
     Point,
     Ranking,
+    Ref,
     Result,
     Say,
     Scatter,
@@ -200,7 +201,7 @@ class Placement(Result):
         for word in self.words:
             scale = list("┼".center(_SCALE_WIDTH, "─"))
             scale[round((word.score / reach + 1) / 2 * (_SCALE_WIDTH - 1))] = "●"
-            rows.append((word.term, word.score, "".join(scale)))
+            rows.append((Ref.to_term(word.term), word.score, "".join(scale)))
         left, right = f"← {self.poles[0]} ", f"{self.poles[1]} →"
         yield Table(rows, ["", "", left + right.rjust(_SCALE_WIDTH - len(left))])
 

@@ -9,8 +9,10 @@ import numpy as np
 
 from textmine.api import (
     VIEW_ONLY,
+    Joined,
     Limits,
     Point,
+    Ref,
     Result,
     Say,
     Scatter,
@@ -79,7 +81,7 @@ def map_words(
         flat, share = projected(np.array([term.vector for term, _ in shown.values()]))
         places = [Place(t.text, x, y, g) for (t, g), (x, y) in zip(shown.values(), flat.tolist())]
         variance = {"words": share}
-        points = [Point(p.x, p.y, p.term or "", p.group) for p in places]
+        points = [Point(p.x, p.y, Ref.to_term(p.term or ""), p.group) for p in places]
     else:
         random = np.random.default_rng(seed)
         sample = random_words(space, _SAMPLE, random)
@@ -114,7 +116,7 @@ class Walk(Result):
         return [word.term for word in self.words]
 
     def view(self) -> Iterator[View]:
-        yield Say(" → ".join(self.terms), "title")
+        yield Say(Joined.terms(self.terms, " → "), "title")
         yield self.picture
 
 
@@ -137,13 +139,15 @@ def walk(
     else:
         path = _straight(space, a, b, steps, method == "notebook")
     terms = [term for term, _ in path]
-    points = [Point(x, (-1) ** x / 4, term.text, "path") for x, term in enumerate(terms)]
+    points = [
+        Point(x, (-1) ** x / 4, Ref.to_term(term.text), "path") for x, term in enumerate(terms)
+    ]
     edges = list(pairwise(range(len(terms))))
     scores = space.cosines(np.array([term.vector for term in terms])) * space.weight
     for x, row in enumerate(scores):
         for side, (near, _) in zip((1, -1), space.best(row, _SIDE_WORDS, terms)):
             edges.append((x, len(points)))
-            points.append(Point(x, side + (-1) ** x / 4, near.text, "beside it"))
+            points.append(Point(x, side + (-1) ** x / 4, Ref.to_term(near.text), "beside it"))
             terms.append(near)
     picture = Scatter(points, edges)
     save_pictures(out, picture)

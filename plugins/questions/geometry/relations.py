@@ -13,6 +13,7 @@ from textmine.api import (
     Histogram,
     Lang,
     Ranking,
+    Ref,
     Result,
     Say,
     Scored,
@@ -164,7 +165,10 @@ class Opposites(Ranking):
     def view(self) -> Iterator[View]:
         yield Say(self.title, "title")
         yield Table(
-            [(w.term, Bar(w.score), "listed" * (w.term in self.listed)) for w in self.words]
+            [
+                (Ref.to_term(w.term), Bar(w.score), "listed" * (w.term in self.listed))
+                for w in self.words
+            ]
         )
 
 

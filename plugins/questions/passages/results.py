@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from textmine.api import Excerpt, Result, Say, Selection, Snapshot, View, is_title
+from textmine.api import Excerpt, Ref, Result, Say, Selection, Snapshot, View, is_title
 from textmine.artifacts import Index, Mentions
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.spelling import fold
@@ -46,10 +46,11 @@ class Passage:
         copies = [f"{self.copies:,} copies"] * (self.copies > 1)
         return " · ".join([self.id, *[self.title] * bool(titled), *short[:_FIELDS_SHOWN], *copies])
 
-    def excerpt(self, number: int, note: str = "") -> Excerpt:
+    def excerpt(self, number: int, note: str = "", sourced: bool = True) -> Excerpt:
         """Its view, as the item of a list."""
         marks = [(start - self.start, end - self.start) for start, end in self.marks]
         source = " · ".join(filter(None, (note, self.source)))
+        source = Ref(source * sourced, id=self.id, at=(self.start, self.end))
         return Excerpt(self.text, marks, source, number, self.before, self.after)
 
 

@@ -90,7 +90,7 @@ class Summary(Passages):
             # One document is named once, and read in its own order.
             yield Say(replace(self.passages[0], start=1, copies=1).source, "quiet")
             in_order = enumerate(sorted(self.passages, key=lambda passage: passage.start), 1)
-            yield from (replace(each.excerpt(number), source="") for number, each in in_order)
+            yield from (each.excerpt(number, sourced=False) for number, each in in_order)
         else:
             yield from (passage.excerpt(n) for n, passage in enumerate(self.passages, 1))
         if self.quotations:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from textmine.api import DocumentId, Marked, Result, Say, Table, View, Workspace, command
+from textmine.api import DocumentId, Marked, Ref, Result, Say, Table, View, Workspace, command
+from textmine.toolkit.terms import NAMES
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Shown(Result):
     entities: list[Entity]
 
     def view(self) -> Iterator[View]:
-        yield Say(self.id, "title")
+        yield Say(Ref(self.id, id=self.id), "title")
         yield Table(
             [
                 (name, ", ".join(value) if isinstance(value, list) else str(value))
@@ -32,7 +33,8 @@ class Shown(Result):
             ]
         )
         yield Say("")
-        yield Marked(self.text, [(e.start, e.end, e.type) for e in self.entities])
+        tags = (Ref(e.type, name=e.normal) if e.type in NAMES else e.type for e in self.entities)
+        yield Marked(self.text, [(e.start, e.end, tag) for e, tag in zip(self.entities, tags)])
 
 
 @command(section="Documents", says=Path(__file__).parent, reads="workspace", role="show")

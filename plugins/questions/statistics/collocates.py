@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from textmine.api import (
+    Ref,
     Result,
     Say,
     Selection,
@@ -95,7 +96,13 @@ class Sketch(Result):
             yield Say("no such word goes with it")
         for relation in self.groups:
             rows = [
-                (w.phrase, w.score, w.count, w.example.snippet(), w.example.id)
+                (
+                    Ref(w.phrase, term=f"{self.term} … {w.term}"),
+                    w.score,
+                    w.count,
+                    w.example.snippet(),
+                    Ref(w.example.id, id=w.example.id, at=(w.example.start, w.example.end)),
+                )
                 for w in relation.words
             ]
             yield Say(f"\n{relation.group}: {relation.count:,}", "title")

@@ -10,6 +10,7 @@ from typing import Annotated
 import numpy as np
 
 from textmine.api import (
+    Ref,
     Result,
     Say,
     Selection,
@@ -54,7 +55,7 @@ class FrequencyList(Result):
     size: int
 
     def view(self) -> Iterator[View]:
-        rows = [(w.term, w.count, w.documents, w.per_million) for w in self.words]
+        rows = [(Ref.to_term(w.term), w.count, w.documents, w.per_million) for w in self.words]
         headers = ["term", "count", "documents", "per million"]
         yield Table(rows, headers) if rows else Say("there are no such words")
 

@@ -11,6 +11,8 @@ from textmine.api import (
     VIEW_ONLY,
     By,
     Effect,
+    Joined,
+    Ref,
     Result,
     Say,
     Selection,
@@ -81,15 +83,14 @@ class Keywords(Result):
         yield Say(f"{within}against {self.against}, by log-likelihood", "quiet")
         if len(self.groups) > _TABLES:
             lines = [
-                (self._name(g), g.documents, ", ".join(f"{w.term} {w.count:,}" for w in g.words))
-                for g in self.groups
+                (self._name(g), g.documents, Joined(self._counted(g), ", ")) for g in self.groups
             ]
             yield Table(lines, [self.by or "", "documents", "keywords, with their counts"])
             return
         for group in self.groups:
             size = several(group.documents, "document")
             yield Say(f"{self._name(group)}: {size}", "title")
-            yield self._table(group.words) if group.words else Say("no word is typical of them")
+            yield self._table(group) if group.words else Say("no word is typical of them")
             if group.own_names:
                 yield Say(f"its own name is left out: {', '.join(group.own_names)}", "quiet")
 
@@ -98,9 +99,20 @@ class Keywords(Result):
             return f"no {self.by}" if self.by else "the corpus"
         return str(group.group)
 
-    def _table(self, words: list[Keyword]) -> Table:
+    def _where(self, group: GroupKeywords) -> list[str]:
+        return [Ref.condition(self.by, group.group)] if self.by else []
+
+    def _counted(self, group: GroupKeywords) -> Iterator[Ref]:
+        for word in group.words:
+            yield Ref(f"{word.term} {word.count:,}", term=word.term, where=self._where(group))
+
+    def _table(self, group: GroupKeywords) -> Table:
+        words, where = group.words, self._where(group)
         headers = ["term", "score", "count", "documents", "per million"]
-        rows = [(w.term, w.score, w.count, w.documents, round(w.per_million)) for w in words]
+        rows = [
+            (Ref.to_term(w.term, where), w.score, w.count, w.documents, round(w.per_million))
+            for w in words
+        ]
         rates = [round(word.rest_per_million) for word in words]
         if self.against == _GENERAL:
             return Table([(*row, rate) for row, rate in zip(rows, rates)], [*headers, "in general"])

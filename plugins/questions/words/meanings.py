@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from textmine.api import (
+    Joined,
     Lang,
     Result,
     Say,
@@ -41,7 +42,7 @@ class Senses(Result):
 
     def view(self) -> Iterator[View]:
         yield Say(self.term, "title")
-        groups = (", ".join(word.term for word in sense.words) for sense in self.senses)
+        groups = (Joined.terms(word.term for word in sense.words) for sense in self.senses)
         yield Table(list(enumerate(groups, 1)))
 
 
@@ -71,7 +72,7 @@ class Usage(Result):
     def view(self) -> Iterator[View]:
         yield Say(f"{self.term} ×{self.count:,}", "title")
         rows = {"only here": self.here, "only in general": self.general, "both": self.shared}
-        yield Table([(name, ", ".join(terms)) for name, terms in rows.items() if terms])
+        yield Table([(name, Joined.terms(terms)) for name, terms in rows.items() if terms])
 
 
 @command(section="Words", says=_SAYS, reads="workspace")

@@ -11,6 +11,7 @@ from textmine.api import (
     Bar,
     Limits,
     Ranking,
+    Ref,
     Result,
     Say,
     Scored,
@@ -81,7 +82,7 @@ class Odd(Result):
 
     def view(self) -> Iterator[View]:
         yield Say(f"≠ {self.odd}", "title")
-        yield Table([(word.term, Bar(word.score)) for word in self.words])
+        yield Table([(Ref.to_term(word.term), Bar(word.score)) for word in self.words])
 
 
 @command(section="Words", says=_SAYS, reads="workspace")

@@ -1,0 +1,102 @@
+"""The network of names, and the map of documents."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from textmine.api import Point, Ref, Say, Scatter, Table, View
+
+from . import charts
+from .layouts import network_layout, tsne
+from .page import Page, Panel, Screen, wording
+
+_NODES, _TIES_EACH = 30, 3
+_POINTS, _NAMED_POINTS, _COLOURS = 1000, 20, 9
+
+
+def network(page: Page) -> Screen:
+    words = page.words
+    panels = [Panel("", partial(_network, page), "wide"), Panel("", partial(_names, page), "wide")]
+    return Screen(words["network"], panels, words["network_note"])
+
+
+def _names(page: Page) -> Iterator[View]:
+    types = wording(page.speech)["types"]
+    rows = [
+        (Ref(e.name, name=e.name), types.get(e.type, e.type), e.mentions, e.documents)
+        for e in page.ask("entities", top=_NODES).entities
+    ]
+    if rows:
+        yield Table(rows, ["entity", "type", "mentions", "documents"])
+
+
+def _network(page: Page) -> Iterator[View]:
+    """The commonest names, each tied by the heaviest of the links that `entities NAME` gives."""
+    nodes, types = page.ask("entities", top=_NODES).entities, wording(page.speech)["types"]
+    if not nodes:
+        yield Say(page.words["no_names"], "quiet")
+        return
+    places = {node.name: place for place, node in enumerate(nodes)}
+    weights = np.zeros((len(nodes), len(nodes)))
+    for link in (link for node in nodes for link in page.ask("entities", node.name).links):
+        # A position ties a person to where it is held.
+        a, b = places.get(link.head), places.get(link.at or link.tail)
+        if a is not None and b is not None and a != b:
+            weights[a, b] = weights[b, a] = max(weights[a, b], link.weight)
+    mentions = np.array([node.mentions for node in nodes])
+    ties = weights / np.sqrt(np.outer(mentions, mentions))
+    kept = (ties > 0) & (ties >= np.sort(ties, axis=1)[:, -_TIES_EACH:][:, :1])
+    kept |= kept.T
+    spots = network_layout(kept, np.array([len(node.name) for node in nodes])).tolist()
+    points = []
+    for node, spot, size in zip(nodes, spots, np.sqrt(mentions / mentions.max()).tolist()):
+        hint = f"{node.name} · {page.words['documents']}: {page.html.number(node.documents)}"
+        label = Ref(node.name, name=node.name, hint=hint)
+        points.append(Point(spot[0], spot[1], label, types.get(node.type, node.type), size))
+    yield Scatter(points, [(a, b) for a, b in np.argwhere(np.triu(kept)).tolist()])
+
+
+def document_map(page: Page) -> Screen:
+    languages = page.selection.languages
+    panels = [
+        Panel(
+            page.workspace.language(lang).name * bool(languages[1:]),
+            partial(_map, page, lang),
+            "wide",
+        )
+        for lang in languages
+    ]
+    tools = charts.field_choices(page, "map")
+    return Screen(page.words["map"], panels, page.words["map_note"], tools)
+
+
+def _map(page: Page, lang: str) -> Iterator[View]:
+    built, every, seed = page.workspace.built, page.selection.rows(lang), page.seed
+    portraits, by = built.portraits(lang), page.grouped_by
+    if not portraits.documents:
+        yield Say(page.words["nothing"], "quiet")
+        return
+    rows = np.sort(np.random.default_rng(seed).permutation(every)[:_POINTS])
+    key = f"map {lang}"
+    if key not in page.answers:
+        page.answers[key] = tsne(portraits.centres[rows], seed).tolist()
+    fields, ids = page.selection.fields, [built.entries(lang)[row].id for row in rows.tolist()]
+    values = [fields[by].value_of(fields.spans[lang].start + row) for row in rows.tolist()]
+    values = [value[0] if isinstance(value, list) else value for value in values]
+    groups = {
+        value: Ref.to_group(page.spelt(by, value), by, value)
+        for value, _ in Counter(values).most_common(_COLOURS)
+    }
+    few = len(rows) <= _NAMED_POINTS
+    yield Scatter(
+        [
+            Point(x, y, Ref(id * few, id=id, hint=title), groups.get(value, page.words["others"]))
+            for (x, y), id, title, value in zip(page.answers[key], ids, built.titles(ids), values)
+        ]
+    )
+    if len(rows) < len(every):
+        yield Say(
+            page.words["sample"].format(*map(page.html.number, (len(rows), len(every)))), "quiet"
+        )

@@ -1,0 +1,117 @@
+"""The screens that a report holds: the main ones, and those that their links lead to."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from textmine.api import Ranking, TextmineError, address_of
+
+from .frame import SCREENS, framed, tabs
+from .page import SPEECHES, Page, Target, screen_of
+from .saved_texts import SavedTexts
+from .saved_words import SavedWords
+
+# Past so many words, a report holds only some of the text, and its search only some words.
+LARGE = 2_000_000
+_MOST_LISTS, _LISTED, _READ_FIRST, _BATCH = 20_000, 200, 3, 64
+
+
+class Saving:
+    def __init__(self, page: Page) -> None:
+        self._page = replace(page, address=self._address)
+        self._selection, built = page.selection, page.workspace.built
+        words = (built.index(c).words[page.selection.mask(c)] for c in page.selection.languages)
+        self._large = sum(int(each.sum()) for each in words) > LARGE
+        self._main: dict[str, Target] = {}
+        self._details: dict[str, Target] = {}
+        self._lists: dict[str, list[str]] = {}
+        self._terms: dict[str, None] = {}
+        self._spots: list[Target] = []
+        # Whether a link still adds a screen. Those of the detail screens add none.
+        self._growing = True
+
+    def _address(self, target: Target) -> str | None:
+        name, where = screen_of(target), target.get("where")
+        if name == "reader":
+            self._spots.append(target)
+            return address_of(target)
+        if name in ("term", "name"):
+            return self._detail(name, target[name])
+        address = address_of(target)
+        if where and self._growing and len(self._lists) < _MOST_LISTS:
+            self._lists[address] = where
+        elif not where and name in SCREENS:
+            self._main.setdefault(address, target)
+        return address if address in self._main or address in self._lists else None
+
+    def _detail(self, kind: str, text: str) -> str | None:
+        """A term or a name without a screen of its own still has its sentences."""
+        address = address_of({kind: text})
+        if self._growing:
+            self._details[address] = {kind: text}
+        if self._growing or not self._large:
+            self._terms[text] = None
+        if address in self._details:
+            return address
+        return address_of({"term": text}) if text in self._terms else None
+
+    def data(self) -> dict[str, Any]:
+        """What the report's script reads."""
+        screens: dict[str, dict[str, str]] = {speech: {} for speech in SPEECHES}
+
+        def render(address: str, target: Target) -> None:
+            for speech, shown in screens.items():
+                page = replace(self._page, place=target, speech=speech)
+                shown[address] = framed(page, SCREENS[screen_of(target)](page))
+
+        for tab in tabs(self._page):
+            self._address({"screen": tab})
+        while waiting := [item for item in self._main.items() if item[0] not in screens["en"]]:
+            for item in waiting:
+                render(*item)
+        self._growing = False
+        self._find_neighbours([each["term"] for each in self._details.values() if "term" in each])
+        for item in self._details.items():
+            render(*item)
+        for blank in ("term", "reader"):
+            render(address_of({"screen": blank}), {"screen": blank})
+
+        words = SavedWords(self._page, [*self._terms], every=not self._large)
+        lists = {address: self._documents(where) for address, where in self._lists.items()}
+        spots = [
+            *words.first_mentions(self._terms),
+            *((int(d), 0) for _, held in lists.values() for d in held[:_READ_FIRST]),
+        ]
+        names = {word: {"term": word} for word in words.found}
+        names |= {each["name"]: each for each in self._details.values() if "name" in each}
+        texts = SavedTexts(self._page, self._spots, spots, names, self._large)
+        lists["#screen=documents"] = len(self._selection), np.flatnonzero(self._selection.mask())
+        return {
+            "screens": screens,
+            **texts.data,
+            **words.data(texts),
+            "lists": {a: [count, texts.held(rows)] for a, (count, rows) in lists.items()},
+        }
+
+    def _documents(self, where: list[str]) -> tuple[int, Any]:
+        try:
+            found = np.flatnonzero(self._selection.where(*where).mask())
+        except TextmineError:
+            found = np.zeros(0, int)
+        return len(found), found[:_LISTED]
+
+    def _find_neighbours(self, terms: list[str]) -> None:
+        """What `similar` gives, with one pass over the vectors for many terms."""
+        built, by_language = self._page.workspace.built, dict[str, list[Any]]()
+        for text in terms:
+            lang = built.language_of([text])
+            if term := built.portraits(lang).space.find(text):
+                by_language.setdefault(lang, []).append((text, term))
+        for lang, found in by_language.items():
+            space = built.portraits(lang).space
+            for batch in (found[at : at + _BATCH] for at in range(0, len(found), _BATCH)):
+                scores = space.cosines(np.array([term.vector for _, term in batch])) * space.weight
+                for (text, term), row in zip(batch, scores):
+                    key = repr(("similar", (text,), {}))
+                    self._page.answers[key] = Ranking.of(space.best(row, 10, [term]))
