@@ -16,6 +16,7 @@ PLUGINS = (
     "terms",
     "index",
     "vectors",
+    "translation",
     "portraits",
     "tone",
     "themes",

@@ -19,7 +19,8 @@ Role = Literal["help", "greeting", "why", "ask", "search", "count", "show"]
 Places = Literal["workspace", "files"] | bool
 # Parameters with these names are filled in by the host. `which_space` is the value of --space.
 # `bot_lang` is the language that the user is chatting in, and None outside the bot.
-SUPPLIED = ("workspace", "space", "which_space", "bot_lang")
+# A command of two words that takes `crossing` may be given a word of each of two languages.
+SUPPLIED = ("workspace", "space", "which_space", "bot_lang", "crossing")
 
 
 @dataclass(frozen=True)

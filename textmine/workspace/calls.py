@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
+from itertools import repeat
 from os import PathLike
 from typing import Any
 
@@ -74,13 +75,18 @@ def prepare(
             built.require()  # A mistyped path must not answer from the base vectors.
         if not words and (command.needs or command.languages):
             lang = _language(command, built, lang, bot_lang)
+        own = [built.language_of([w]) for w in words if "crossing" in command.takes and not lang]
+        if len(own) == 2 and (crossing := built.crossing(*own)):
+            if given.get("space") == "corpus":
+                raise UsageError("a corpus's own vectors are of one language", "leave out --space")
+            keywords["crossing"] = crossing
         lang = lang or (built.language_of(words) if words or not bot_lang else bot_lang)
-        space = built.space(lang, given.get("space", "joined"))
-        for parameter in wordy:
+        for parameter, code in zip(wordy, own if "crossing" in keywords else repeat(lang)):
+            space = built.space(code, given.get("space", "joined"))
             found = known_terms(space, _listed(keywords[parameter.name]), parameter.lenient, words)
             keywords[parameter.name] = found if parameter.many else found[0]
         if "space" in command.takes:
-            keywords["space"] = space
+            keywords["space"] = built.space(lang, given.get("space", "joined"))
     if command.needs or command.languages:
         lang = _language(command, built, lang, bot_lang)
     elif len(built.languages) == 1 and _is_about_the_corpus(command):

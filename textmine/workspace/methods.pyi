@@ -58,6 +58,8 @@ from textmine.plugins.themes.editing import Changed
 from textmine.plugins.themes.results import Clusters
 from textmine.plugins.tone.opinions import Opinions
 from textmine.plugins.tone.texts import TextTone
+from textmine.plugins.translation.commands import Translations
+from textmine.plugins.translation.joining import Joined
 from textmine.plugins.vectors.commands import Moved
 from textmine.plugins.vectors.word2vec import Trained
 
@@ -815,6 +817,14 @@ class Methods:
         lang: str | None = ...,
         workers: int | None = ...,
     ) -> Moved: ...
+    def vectors_join(
+        self,
+        file: str | PathLike[str] | None = ...,
+        *,
+        to: str | None = ...,
+        reset: bool = ...,
+        lang: str | None = ...,
+    ) -> Joined: ...
     def analogy(
         self,
         a: str | Term,
@@ -829,6 +839,13 @@ class Methods:
     def senses(self, word: str | Term, *, top: int = ..., lang: str | None = ...) -> Senses: ...
     def similar(self, word: str | Term, *, top: int = ..., lang: str | None = ...) -> Ranking: ...
     def similarity(self, a: str | Term, b: str | Term, *, lang: str | None = ...) -> Similarity: ...
+    def translate(
+        self,
+        *word: str | Iterable[str],
+        to: str | None = ...,
+        lang: str | None = ...,
+        top: int = ...,
+    ) -> Translations: ...
     def usage(self, word: str | Term, *, lang: str | None = ..., top: int = ...) -> Usage: ...
     def why(
         self, *words: str | Term | Iterable[str | Term], lang: str | None = ..., top: int = ...

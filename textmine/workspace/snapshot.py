@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 from textmine.api import Corpus, Effect, is_title, progress, require
 from textmine.artifacts import Duplicates, Index, Lexicon, Network, Portraits, Space, Tone
+from textmine.artifacts.bridge import Bridge
+from textmine.artifacts.crossing import Crossing
 from textmine.errors import UsageError, WorkspaceError
 from textmine.host import Host
 from textmine.pipeline.corpus import StoredCorpus, open_base
@@ -92,6 +94,30 @@ class Snapshot:
         language = self._host.language(lang)
         base = open_base(self._folder, language, self.manifest.bases.get(lang))
         return Space.open(partial(self.artifact, lang), base, which, language.name, language.lemmas)
+
+    def crossing(self, source: str, target: str) -> Crossing | None:
+        """The way from one language's words to another's, if a plugin has joined them."""
+
+        def load() -> Crossing | None:
+            given = (
+                each.run(self, source, target) for each in self._host.table(Bridge.KIND).values()
+            )
+            languages, bridge = (
+                map(self._host.language, (source, target)),
+                next(filter(None, given), None),
+            )
+            return bridge and Crossing(next(languages), next(languages), self.space, bridge)
+
+        return None if source == target else self.keep((Crossing, source, target), load)
+
+    def needed_crossing(self, source: str, target: str) -> Crossing:
+        """As `crossing`, but it fails where the languages are not joined."""
+        if crossing := self.crossing(source, target):
+            return crossing
+        names = " and ".join(self._host.language(code).name for code in (source, target))
+        raise WorkspaceError(
+            f"{names} are not joined", "see `textmine vectors join --help`", private=False
+        )
 
     def portraits(self, lang: str) -> Portraits:
         """A language's portraits. With no corpus in it, texts are set against general language."""

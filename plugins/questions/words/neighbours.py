@@ -23,6 +23,7 @@ from textmine.api import (
     command,
     notice,
 )
+from textmine.artifacts.crossing import Crossing
 from textmine.toolkit.arrays import unit
 from textmine.toolkit.spelling import fold
 
@@ -52,8 +53,14 @@ class Similarity(Result):
 
 
 @command(section="Words", says=_SAYS, reads="workspace")
-def similarity(a: Term, b: Term) -> Similarity:
-    """Say how close two words are: 1 for the same, about 0 for unrelated ones."""
+def similarity(a: Term, b: Term, *, crossing: Crossing | None = None) -> Similarity:
+    """Say how close two words are: 1 for the same, about 0 for unrelated ones.
+
+    They may be of two languages.
+    """
+    if crossing:
+        notice(crossing.note)
+        return Similarity(a.text, b.text, crossing.cosine(a, b))
     return Similarity(a.text, b.text, float(np.clip(a.vector @ b.vector, -1, 1)))
 
 
