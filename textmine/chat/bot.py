@@ -133,6 +133,11 @@ class Bot:
             yield self._not_understood(memory.lang)
             return
         check_access(intent.command, intent.options)  # Before any word is looked up.
+        for word, meant in intent.slips.items():
+            notice(wording.message(memory.lang, "respelt", word=word, meant=meant))
+        if intent.unread:
+            yield self._half_understood(intent, memory.lang)
+            return
         intent, doubt = self._in_context(self._settled(intent)), None
         if plain:
             intent, doubt = self._respelt(intent, memory.lang)
@@ -211,10 +216,9 @@ class Bot:
     def _respelt(self, intent: Intent, lang: str) -> tuple[Intent, tuple[str, list[str]] | None]:
         """An unknown word is read as the one word that is a slip away, and the bot says so."""
         words, doubt = _words(intent.command, intent.options), None
-        languages = self.workspace.host.languages.values()
         for word in words:
             space = self._lookup.space(*words)
-            if space.find(word) or any(known.knows(fold(word)) for known in languages):
+            if space.find(word) or self._lookup.is_word(word):
                 continue
             if meant := space.surely_meant(word):
                 notice(wording.message(lang, "respelt", word=word, meant=meant))
@@ -235,6 +239,17 @@ class Bot:
         error = UsageError("the line was not understood", "/help shows what can be asked")
         reply = Reply(None, error=error, apology=wording.message(lang, "not_understood"))
         return self._suggesting(reply, lang, _SUGGESTED)
+
+    def _half_understood(self, intent: Intent, lang: str) -> Reply:
+        """What was understood would answer another question, so it is offered and not run."""
+        words, fields = " ".join(intent.unread), self._lookup.field_words
+        names = [*fields.fields.given, *fields.categories] if fields else []
+        apology = wording.message(
+            lang, "unread", words=words, fields=", ".join(dict.fromkeys(names))
+        )
+        error = UsageError(f'"{words}" was not understood', "/help shows what can be asked")
+        reply = self._suggesting(Reply(None, error=error, apology=apology), lang, _SUGGESTED - 1)
+        return replace(reply, offers=[slash.line_of(self._settled(intent)), *reply.offers])
 
     def _suggesting(self, reply: Reply, lang: str, count: int) -> Reply:
         offers = suggestions(self.workspace, self._lookup, lang, count)

@@ -54,6 +54,13 @@ class WordLookup:
         joined = (space.commonness(mark.join(words)) for mark in ("-", ""))
         return len(words) == 2 and len(words[0]) > 2 and any(joined)
 
+    def is_word(self, word: str) -> bool:
+        """Whether the vectors or a dictionary know it."""
+        languages = self._workspace.host.languages.values()
+        return bool(self.space(word).find(word)) or any(
+            each.knows(fold(word)) for each in languages
+        )
+
     def lemma(self, word: str) -> str:
         term = self.space(word).listed(fold(word))
         return fold(term.text if term and " " not in term.text else word)

@@ -3,16 +3,18 @@
 from typing import Any
 
 from textmine.chat import wording
+from textmine.chat.cues import DOWNWARD, RANKS, rank_of
 from textmine.chat.lookup import WordLookup
+from textmine.chat.phrases import is_filler
 from textmine.chat.readings import Intent, scope_options
-from textmine.chat.scope import Scope
+from textmine.chat.scope import spans_of
 from textmine.chat.spans import Span, field_of, marked
 from textmine.chat.tokens import DOCUMENTS, Token, tokenize
 from textmine.chat.topics import Topic, topic_parameter
 from textmine.host import Host
 from textmine.toolkit.dates import PERIODS
 
-_LONGEST_TOPIC = 4
+_LONGEST_TOPIC, _BARE_SELECTION = 4, "... WHERE ..."
 
 
 def narrowed(tokens: list[Token], last: Intent, host: Host, lookup: WordLookup) -> Intent | None:
@@ -21,15 +23,20 @@ def narrowed(tokens: list[Token], last: Intent, host: Host, lookup: WordLookup) 
         return None
     keys, roles = [token.key for token in tokens], host.table("role")
     opening = wording.ahead("moving", keys, 0)
-    spans = Scope(tokens, lookup.field_words, lookup).spans
+    spans = spans_of(tokens, lookup.field_words, lookup)
     rest = marked(tokens, spans)
     rest = [token for token in rest if token not in tokens[:opening]]
+    if last.command.role == "count" and (turned := _turned(rest, last)):
+        return turned
+    if wording.ahead("examples", keys, opening) >= sum(t.is_word for t in tokens[opening:]) > 0:
+        return _examples(last, host, lookup)
     counting = wording.ahead("how_many", keys, opening)
     rest = [token for token in rest if token not in tokens[opening : opening + counting]]
     topic, scope = Topic.of(rest, rest, lookup), scope_options(spans, lookup)
     keys = [token.key for token in rest]
     # Any word of asking makes it a question of its own.
-    if any(wording.ahead("question", keys, place) for place in range(len(keys))) or any(
+    places = (place for place in range(len(keys)) if not wording.behind("those", keys, place))
+    if any(wording.ahead("question", keys, place) for place in places) or any(
         token.key not in wording.words("filler") | wording.words("again")
         for token in rest
         if token.is_word and not isinstance(token, Span) and token not in topic.words
@@ -45,7 +52,10 @@ def narrowed(tokens: list[Token], last: Intent, host: Host, lookup: WordLookup) 
     options = {**last.options, **scope, "top": None}
     renewed = {_family(condition) for condition in scope.get("where", ())}
     kept = [c for c in last.options.get("where", ()) if _family(c) not in renewed]
-    options["where"] = [*kept, *scope.get("where", ())]
+    shared = {*map(_family, options.get("share", ()))} & renewed
+    options["where"] = [*kept, *(c for c in scope.get("where", ()) if _family(c) not in shared)]
+    if shared:
+        options["share"] = [c for c in scope["where"] if _family(c) in shared]
     # A second selection, which the first is set against, is narrowed too.
     had = {*map(_family, last.options.get("where", ()))}
     for name in (name for name in last.selecting if name != "where"):
@@ -55,6 +65,8 @@ def narrowed(tokens: list[Token], last: Intent, host: Host, lookup: WordLookup) 
         ]
     if "by" not in scope and _family(f"{options.get('by')}=") in renewed - {"time"}:
         options["by"] = None
+    if options.get("by") != last.options.get("by"):
+        options.pop("rank", None)
     intent = Intent(last.command, options, selecting=last.selecting)
     if not topic and _is_value(_words(last, lookup), renewed, lookup):
         topic = Topic.of(tokens, tokens[opening:], lookup)
@@ -68,6 +80,44 @@ def narrowed(tokens: list[Token], last: Intent, host: Host, lookup: WordLookup) 
         terms = {roles["count"].arguments[0].name: words.terms} if words.terms else {}
         return Intent(roles["count"], {**terms, "where": options["where"], "by": options.get("by")})
     return intent
+
+
+def _turned(tokens: list[Token], last: Intent) -> Intent | None:
+    """A count as "and the fewest?" or "as a percentage" leaves it."""
+    if any(isinstance(token, Span) for token in tokens):
+        return None
+    keys, options = [token.key for token in tokens if not is_filler(token)], dict(last.options)
+    keys = keys or [token.key for token in tokens if token.is_word][-1:]
+    kind = next(
+        (k for k in (*RANKS, "share") if wording.ahead(f"cue_{k}", keys, 0) == len(keys)), None
+    )
+    if not (keys and kind):
+        return None
+    if kind == "share":
+        if options.get("where") and not (
+            options.get("share") or options.get("term") or options.get("mean")
+        ):
+            options["share"], options["where"] = options["where"][:1], options["where"][1:]
+        rank = {"most": "highest", "fewest": "lowest"}.get(options.get("rank", ""))
+        return Intent(last.command, {**options, "rank": rank or options.get("rank")})
+    down = kind in DOWNWARD
+    if kind in ("best", "worst") and any("negative" in c for c in options.get("share", ())):
+        down = not down
+    counts = options.get("rank", "most") in ("most", "fewest") and kind in ("most", "fewest")
+    rank = rank_of(down, counts)
+    return Intent(last.command, {**options, "rank": rank}) if options.get("by") else None
+
+
+def _examples(last: Intent, host: Host, lookup: WordLookup) -> Intent | None:
+    """The sentences behind a figure or a list of words."""
+    topic, options, roles = _words(last, lookup), last.options, host.table("role")
+    where = [*options.get("where", ()), *options.get("share", ())]
+    if topic and "search" in roles:
+        return Intent(
+            roles["search"], {roles["search"].arguments[0].name: topic.query, "where": where}
+        )
+    bare = (each for each in host.commands.values() if _BARE_SELECTION in each.phrasings("says"))
+    return next((Intent(command, {"where": where}) for command in bare), None)
 
 
 def _family(condition: str) -> str:

@@ -1,11 +1,11 @@
 """The ways in which a line fits the commands' templates, each with a score."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from textmine.api import Command, DocumentId, FieldName, Name, Term
-from textmine.api.parameters import Limits
+from textmine.api.parameters import REQUIRED, Limits
 from textmine.chat import wording
 from textmine.chat.lookup import WordLookup
 from textmine.chat.phrases import is_filler, one_term, several_terms, text_of
@@ -17,15 +17,16 @@ from textmine.chat.topics import Topic
 from textmine.errors import TextmineError
 
 # What each thing that a reading accounts for adds to its score. A word of the template adds 1.
-_FILLER, _SURE, _UNSURE, _WHOLE_LINE, _FOUND, _IN_A_SLOT = 0.1, 1.5, 0.7, 0.5, 0.6, -0.01
+_FILLER, SURE, _DOUBTFUL, _WHOLE_LINE, FOUND, _IN_A_SLOT = 0.1, 1.5, 0.7, 0.5, 0.6, -0.01
 # A template of nothing but a selection is the last resort.
-_WORDLESS, _LONGEST_LOOSE = 0.05, 30
+_WORDLESS, _LONGEST_LOOSE, _UNREAD = 0.05, 30, 0.5
 
 
 @dataclass(frozen=True)
 class Intent:
     """A command and its arguments by name. `ignored` has the words that it leaves unused.
 
+    Without the words that are `unread` it would answer another question, so it is only offered.
     `other` is a second reading of the same line that was nearly as good.
     """
 
@@ -35,6 +36,9 @@ class Intent:
     other: "Intent | None" = None
     # The options that hold conditions, as `where` does.
     selecting: Collection[str] = ()
+    unread: Sequence[str] = ()
+    # The words that were read as others.
+    slips: Mapping[str, str] = field(default_factory=dict)
     score: float = field(default=0, compare=False)
 
 
@@ -89,6 +93,8 @@ class Reader:
         self, template: Template, match: Match, tokens: list[Token], spans: list[Span]
     ) -> Intent | None:
         command, lookup = template.command, self._lookup
+        if template.toned and not any(span.tone for span in spans):
+            return None
         slots = {name: self._value(template, name, slot) for name, slot in match.slots.items()}
         options: dict[str, Any] = {
             name: self._constant(command, name, v) for name, v in template.constants.items()
@@ -102,18 +108,12 @@ class Reader:
         if "by" in slots and any(span.by for span in spans):
             return None
         shared = scope.get("where", [])
-        if template.constants.get("by") == "WHERE":
-            options["by"], scope["where"] = self._shares(shared)
-            if options["by"] is None:
-                return None
-        options |= scope | slots | {n: [*slots[n], *shared] for n in template.selecting & {*slots}}
+        selecting = template.selecting & {*slots}
+        shared = [*shared, *_of_both([slots[name] for name in selecting])]
+        options |= scope | slots | {n: [*dict.fromkeys([*slots[n], *shared])] for n in selecting}
 
-        score = sum(
-            _FILLER if is_filler(t) else 1
-            for t in match.own
-            if t.is_word and not isinstance(t, Span)
-        )
-        score += sum(_worth(span) for span in spans)
+        own = [token for token in match.own if not isinstance(token, Span)]
+        score, unread = sum(map(worth, (*own, *spans))), []
         score += _FILLER * any(token.key == BY for token in match.own)
         score += _WHOLE_LINE * (not template.loose) + _IN_A_SLOT * sum(t.is_word for t in placed)
         score += sum(
@@ -122,36 +122,42 @@ class Reader:
         if template.loose:
             named = [options[n] for n in ("by", "mean") if isinstance(options.get(n), str)]
             free = [t for gap in match.gaps for t in gap if not self._names(t, named)]
-            about = self._about(template, Topic.of(tokens, free, lookup))
-            if about is None:
+            topic = Topic.of(tokens, free, lookup)
+            if (about := self._about(template, topic, spans)) is None:
                 return None
+            unread = topic.dropped(free)
             where = [*options.get("where", ()), *about[0].pop("where", ())]
             options |= about[0] | ({"where": where} if where else {})
-            score += about[1]
+            score += about[1] - _UNREAD * bool(unread)
         if template.loose and not template.words:
             if any(span.by and not span.sure for span in spans):
                 return None
             score *= 1 if any(span.by for span in spans) else _WORDLESS
-        return Intent(command, options, selecting=template.selecting & {*slots}, score=score)
-
-    def _shares(self, where: list[str]) -> tuple[str | None, list[str]]:
-        """A share is seen beside the rest, so the field with the fewest values groups instead."""
-        words = self._lookup.field_words
-        named = [name for name in map(field_of, where) if words and name in words.fields]
-        by = min(named, key=lambda name: len(words.fields[name].values), default=None)  # type: ignore[union-attr]
-        return by, [condition for condition in where if field_of(condition) != by]
+        return Intent(command, options, selecting=selecting, unread=unread, score=score)
 
     def _names(self, token: Token, fields: list[str]) -> bool:
         """Whether a word only repeats the name of a field that the reading has already."""
         words = self._lookup.field_words
         return bool(words and not token.quoted and words.field(token.text) in fields)
 
-    def _about(self, template: Template, topic: Topic) -> tuple[dict[str, Any], float] | None:
+    def _about(
+        self, template: Template, topic: Topic, spans: list[Span]
+    ) -> tuple[dict[str, Any], float] | None:
         """The options that take the words in the gaps. With no place for them, they select."""
         name, many = template.topic or ("where", "*")
         words = self._lookup.field_words
         fields = words and not topic.announced and all(words.field(t.text) for t in topic.content)
         if not topic or (fields and many == "*"):
+            # In "what is new at Delta?", the documents themselves are what it is about.
+            chosen = template.words and any(span.where and not span.tone for span in spans)
+            whole = (
+                not topic
+                and chosen
+                and many != "*"
+                and template.command.parameters[name].default is not REQUIRED
+            )
+            if whole and not template.toned:
+                return {}, -2 * _FILLER
             return ({}, 0) if many == "*" else None
         if template.command.role == "search":
             return {name: topic.query}, 0
@@ -162,29 +168,24 @@ class Reader:
         if not (found or many or topic.is_named) or (not found and not many and "…" in terms[0]):
             return None
         if name == "where":
-            fits = (
-                "WHERE" not in template.constants.values()
-                and template.command.selects
-                and template.words
-                and (found or topic.announced)
-            )
+            fits = template.command.selects and template.words and (found or topic.announced)
             return ({"where": [f"mentions={term}" for term in terms]}, -_FILLER) if fits else None
         value = terms if template.command.parameters[name].many else terms[0]
-        return {name: value}, _FOUND if found else -_FOUND
+        return {name: value}, FOUND if found else -FOUND
 
     def _support(self, template: Template, name: str, slot: list[Token], value: Any) -> float:
         """How far the workspace bears out what a slot took."""
         kind = template.command.parameters[name].kind
         if name in template.selecting or any(isinstance(token, Span) for token in slot):
-            return _FOUND
+            return FOUND
         if kind is DocumentId and self._lookup.subject(value) == "term":
-            return -_FOUND
+            return -FOUND
         if kind is DocumentId:
-            return _SURE + _FOUND + _FILLER
+            return SURE + FOUND + _FILLER
         if kind is FieldName:
-            return _SURE
+            return SURE
         if kind is Name or (kind is str and template.command.selects and isinstance(value, list)):
-            return _FOUND if self._lookup.is_mentioned(text_of(slot)) else -_FOUND
+            return FOUND if self._lookup.is_mentioned(text_of(slot)) else -FOUND
         return 0
 
     def _constant(self, command: Command, name: str, value: str) -> str | bool | None:
@@ -192,7 +193,7 @@ class Reader:
         words, parameter = self._lookup.field_words, command.parameters.get(name)
         if parameter and parameter.kind is bool:
             return value == "true"
-        if value == "WHERE" or not (words and parameter and parameter.kind is FieldName):
+        if not (words and parameter and parameter.kind is FieldName):
             return value
         return time_field(words.fields) if value == "time" else words.field(value)
 
@@ -245,10 +246,15 @@ class Reader:
         spans = [token for token in slot if isinstance(token, Span) and not token.by]
         rest = Topic.of(slot, slot, self._lookup)
         words, terms = self._lookup.field_words, rest.terms
+        if any(wording.ahead("question", [token.key], 0) for token in slot):
+            return None
         nouns = any(span.text == DOCUMENTS for span in spans)
         if rest and not (len(terms) == 1 and self._lookup.is_mentioned(terms[0])):
             return None
-        if words is None or (rest and not (nouns or self._lookup.is_name(terms[0]))):
+        if words is None or (
+            rest
+            and not (nouns or any(span.where for span in spans) or self._lookup.is_name(terms[0]))
+        ):
             return None
         return [*where_of(spans, words), *(f"mentions={term}" for term in terms)]
 
@@ -261,5 +267,16 @@ class Reader:
         return chosen.grouping("id").names[0] if len(chosen) == 1 else None
 
 
-def _worth(span: Span) -> float:
-    return (_SURE if span.sure else _UNSURE) if span.where or span.by or span.extreme else _FILLER
+def _of_both(sides: list[list[str]]) -> list[str]:
+    """Where two selections differ in a field, what only one says of another holds for both."""
+    fields = [{*map(field_of, side)} for side in sides]
+    common = set.intersection(*fields) if len(sides) > 1 else set()
+    return [each for side in sides for each in side if common and field_of(each) not in common]
+
+
+def worth(token: Token) -> float:
+    """What a reading gains by accounting for a word or a span."""
+    if not isinstance(token, Span):
+        return (_FILLER if is_filler(token) else 1) * token.is_word
+    telling = token.where or token.by or token.extreme
+    return (SURE if token.sure else _DOUBTFUL) if telling else _FILLER

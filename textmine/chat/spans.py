@@ -17,7 +17,8 @@ class Span(Token):
     """Stands for the tokens from `first` to `stop`, as WHERE, BY or DOCUMENTS.
 
     The words of an `optional` one may be the topic instead, and likely are unless it is `sure`.
-    An `extreme` is a field, and the place among its values of the one to select.
+    An `extreme` is a field, and the place among its values of the one to select. It speaks of
+    `one` document or of several. A `tone` is what words of praise or complaint select.
     """
 
     first: int = 0
@@ -27,6 +28,8 @@ class Span(Token):
     sure: bool = True
     optional: bool = False
     extreme: tuple[str, int] | None = None
+    one: bool = False
+    tone: str | None = None
 
 
 def marked(tokens: Sequence[Token], spans: Sequence[Span]) -> list[Token]:
@@ -82,5 +85,6 @@ def conditions_of(span: Span) -> list[Condition]:
 
 def contrasted(spans: Sequence[Span]) -> str | None:
     """The field of which the spans name two values, as in "Delta or United"."""
-    named = [c.field for span in spans for c in conditions_of(span) if c.sign == "="]
+    distinct = dict.fromkeys(c for span in spans for c in conditions_of(span) if c.sign == "=")
+    named = [condition.field for condition in distinct]
     return next((field for field in named if named.count(field) > 1 and field != "mentions"), None)

@@ -31,7 +31,8 @@ class Template:
     """One phrasing of a command. A `{text}` slot takes the rest of the line, however long.
 
     One with a gap is `loose`. `topic` is the parameter that gets the words in its gaps, with "",
-    "+" or "*" for how many terms. `selecting` are the slots that take a selection.
+    "+" or "*" for how many terms. `selecting` are the slots that take a selection. A `toned` one
+    needs words of praise or complaint.
     """
 
     def __init__(self, command: Command, source: str) -> None:
@@ -41,6 +42,8 @@ class Template:
         self.constants = {name: v for name, v in constants.items() if not v.startswith(_GAP)}
         topics = ((name, v[len(_GAP) :]) for name, v in constants.items() if v.startswith(_GAP))
         self.topic = next(topics, None)
+        self.toned = "TONE" in source
+        source = source.replace("TONE", "(WHERE|DOCUMENTS)")
         classes = wording.table("classes")
         text = re.sub(r"\w+", lambda m: classes.get(m[0], m[0]), _CONSTANT.sub("", source))
         nouns = wording.words("any_documents")

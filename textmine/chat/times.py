@@ -27,7 +27,7 @@ class Period:
 
     @property
     def conditions(self) -> tuple[str, ...]:
-        if self.first == self.last:
+        if self.every or self.first == self.last:
             return (f"{self.field}={self.every or self.first}",)
         return f"{self.field}>={self.first}", f"{self.field}<={self.last}"
 
@@ -42,7 +42,8 @@ def time_field(fields: Fields) -> str:
 def period_at(tokens: list[Token], place: int, fields: Fields) -> Period | None:
     """The time that starts at this place, if the documents have times so fine."""
     keys = [token.key for token in tokens]
-    found = _date(tokens, place, fields) or _years(keys, place) or _latest(keys, place, fields)
+    found = _season(keys, place, fields) or _date(tokens, place, fields)
+    found = found or _years(keys, place) or _latest(keys, place, fields)
     if not found or found.field not in fields:
         return None
     stop = found.stop + wording.ahead("after_time", keys, found.stop)
@@ -65,6 +66,32 @@ def _years(keys: list[str], place: int) -> Period | None:
     return None
 
 
+def _season(keys: list[str], place: int, fields: Fields) -> Period | None:
+    """A season, a quarter or half a year. A winter is that of its January."""
+    for name, (first, last) in wording.table("seasons").items():
+        if (length := wording.ahead(name, keys, place)) and "month" in fields:
+            stop = place + length
+            at = stop + (keys[stop : stop + 1] == ["of"])
+            year = re.fullmatch(_YEAR, "".join(keys[at : at + 1]))
+            if not (
+                year
+                or wording.behind("before_season", keys, place)
+                or not keys[place].isalpha()
+                or length > 1
+                or not keys[place].isascii()
+            ):
+                return None  # "prices fall"
+            spells = [
+                [f"{y + (m - 1) // 12}-{(m - 1) % 12 + 1:02}" for m in range(first, last + 1)]
+                for y in ([int(year[0])] if year else fields["year"].values)
+            ]
+            every = [month for spell in spells for month in spell] * (len(spells) > 1)
+            return Period(
+                at + 1 if year else stop, "month", spells[-1][0], spells[-1][-1], ",".join(every)
+            )
+    return None
+
+
 def _latest(keys: list[str], place: int, fields: Fields) -> Period | None:
     """ "Last week" is the documents' last, and so are "the last 3 weeks"."""
     if not (length := wording.ahead("latest", keys, place)):
@@ -73,7 +100,11 @@ def _latest(keys: list[str], place: int, fields: Fields) -> Period | None:
     unit = place + length + bool(count)
     for period in PERIODS:
         if wording.ahead(period, keys, unit) and period in fields and fields[period].values:
-            last = fields[period].values[-int(count or 1) :]
+            # Beside "this year", "last year" is the one before.
+            now = [p for p in range(len(keys)) if wording.ahead("present", keys, p)]
+            past = any(wording.ahead(period, keys, p + 1) for p in now) and place not in now
+            values = fields[period].values[: -1 if past else None] or fields[period].values
+            last = values[-int(count or 1) :]
             return Period(unit + 1, period, str(last[0]), str(last[-1]))
     return None
 

@@ -32,15 +32,32 @@ def glued(tokens: Sequence[Token], lookup: WordLookup) -> list[Token]:
     for token in tokens:
         pair = [*found[-1:], token]
         plain = len(pair) == 2 and all(t.key.isalpha() and not is_filler(t) for t in pair)
-        if plain and sum(map(_is_asking, pair)) == 1 and lookup.listed(text_of(pair)):
+        if plain and sum(map(is_asking, pair)) == 1 and lookup.listed(text_of(pair)):
             found[-1] = replace(pair[0], text=text_of(pair))
         else:
             found.append(token)
     return found
 
 
-def _is_asking(token: Token) -> bool:
+def is_asking(token: Token) -> bool:
     return token.key in wording.words("asking") or bool(wording.ahead("asking", [token.key], 0))
+
+
+def _is_light(keys: list[str], place: int) -> bool:
+    return keys[place] in wording.words("document") or bool(wording.ahead("light", keys, place))
+
+
+def _tells(tokens: Sequence[Token], place: int, lookup: WordLookup) -> bool:
+    """Whether a word may be of the topic. One of asking is after "the word", or after "about"."""
+    token, keys = tokens[place], [token.key for token in tokens[:place]]
+    if isinstance(token, Span) or is_filler(token):
+        return False
+    named = wording.behind("naming", keys, place)
+    if not is_asking(token):
+        return bool(named) or token.quoted or lookup.parts(token.text) != ADVERB
+    last = all(is_filler(other) or isinstance(other, Span) for other in tokens[place + 1 :])
+    about = wording.behind("about", keys, place) and lookup.parts(token.text) & NOUN
+    return last and bool(named or about)
 
 
 @dataclass(frozen=True)
@@ -55,32 +72,38 @@ class Topic:
     lookup: WordLookup
 
     @classmethod
-    def of(cls, tokens: Sequence[Token], among: Sequence[Token], lookup: WordLookup) -> "Topic":
-        """That of a line's tokens, in those that are still unaccounted for."""
-        keys, announced = [token.key for token in tokens], []
-        kept: list[int] = []
-        for place, token in enumerate(tokens):
-            if token not in among or isinstance(token, Span) or is_filler(token):
-                continue
-            named = wording.behind("naming", keys, place)
-            manner = not token.quoted and lookup.parts(token.text) == ADVERB
-            last = all(is_filler(other) or isinstance(other, Span) for other in tokens[place + 1 :])
-            about = (
-                last and wording.behind("about", keys, place) and lookup.parts(token.text) & NOUN
-            )
-            if (
-                (named and last)
-                or (about and not kept)
-                or not (_is_asking(token) or manner)
-                or (manner and named)
-            ):
-                kept.append(place)
-                announced.append(wording.behind("topic", keys, place))
-        inner = range(kept[0], kept[-1] + 1) if kept else ()
-        words = [
-            tokens[p] for p in inner if p in kept or (is_filler(tokens[p]) and tokens[p] in among)
-        ]
-        return cls(words, bool(announced and announced[0]), lookup)
+    def of(
+        cls,
+        tokens: Sequence[Token],
+        among: Sequence[Token],
+        lookup: WordLookup,
+        light: bool = False,
+    ) -> "Topic":
+        """That of a line's tokens, in those that are still unaccounted for.
+
+        In a question of figures, a `light` word such as "send" only says that documents exist.
+        """
+        keys = [token.key for token in tokens]
+        kept = [p for p, token in enumerate(tokens) if token in among and _tells(tokens, p, lookup)]
+        led = next((place for place in kept if wording.behind("topic", keys, place)), len(keys))
+        idle = [place for place in kept if place < led and _is_light(keys, place)]
+        if light or (idle == kept and any(isinstance(token, Span) for token in tokens)):
+            kept = [place for place in kept if place not in idle]
+        words = lookup.field_words
+        if words and led in kept and all(words.field(keys[p]) for p in kept if p < led):
+            kept = kept[kept.index(led) :]  # "what did presidents say about"
+        if not kept:
+            return cls([], False, lookup)
+        inner = range(kept[0] - wording.behind("denial", keys, kept[0]), kept[-1])
+        between = (p for p in inner if is_filler(tokens[p]) or wording.ahead("negation", keys, p))
+        places = sorted({*kept, *(place for place in between if tokens[place] in among)})
+        return cls([tokens[place] for place in places], kept[0] == led, lookup)
+
+    def dropped(self, among: Sequence[Token]) -> list[str]:
+        """The words that it passes over, though they turn a question round: "not", "least"."""
+        left = (token for token in among if token not in self.words and not token.quoted)
+        kinds = ("negation", "reversing")
+        return [t.text for t in left if any(wording.ahead(kind, [t.key], 0) for kind in kinds)]
 
     def __bool__(self) -> bool:
         return bool(self.words)
@@ -99,7 +122,10 @@ class Topic:
     @property
     def terms(self) -> list[str]:
         """Each item of its list, as the index finds it, or none if it is more than a list."""
-        items = [list(item) for parting, item in groupby(self.words, parts_items) if not parting]
+        runs = groupby(
+            self.words, lambda t: parts_items(t) or bool(wording.ahead("versus", [t.key], 0))
+        )
+        items = [list(item) for parting, item in runs if not parting]
         whole = text_of(self.words)
         if len(items) > 1 and self.lookup.listed(whole):
             return [whole]
@@ -108,6 +134,8 @@ class Topic:
             content = [token for token in item if not is_filler(token)]
             if len(content) > _LONGEST_TERM or self._has("not"):
                 return []
+            if self._has("negation"):  # Only a phrase as it stands can be counted: "no wifi".
+                return [whole] if self.lookup.is_mentioned(whole) else []
             phrase = (
                 text_of(item[item.index(content[0]) : item.index(content[-1]) + 1])
                 if content
@@ -128,7 +156,7 @@ class Topic:
                 found.append("NOT")
             elif wording.ahead("or", keys, place):
                 found.append("OR")
-            elif not is_filler(token):
+            elif not is_filler(token) or wording.ahead("negation", keys, place):
                 found += [f'"{token.text}"'] if token.quoted else token.text.split()
         return found
 

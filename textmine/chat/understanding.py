@@ -1,17 +1,21 @@
 """From a plain question to a command: by its templates, as learnt, or as one to look up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from textmine.api import Command, Name, Term
 from textmine.chat import wording
+from textmine.chat.cursor import Cursor
+from textmine.chat.figures import figures
 from textmine.chat.intent_model import IntentModel
 from textmine.chat.lookup import WordLookup
 from textmine.chat.phrases import is_filler, is_talk
 from textmine.chat.readings import Intent, Reader, scope_options, without_count
-from textmine.chat.scope import Scope
-from textmine.chat.spans import Span, marked, unmarked, variants
+from textmine.chat.scope import spans_of
+from textmine.chat.slips import mended
+from textmine.chat.spans import Span, contrasted, marked, unmarked, variants
 from textmine.chat.templates import Template
 from textmine.chat.tokens import DOCUMENTS, Token, fits, tokenize
 from textmine.chat.topics import Topic, glued
@@ -25,6 +29,8 @@ _LONGEST_QUESTION = 60
 _WIDEST_MARGIN = 9
 # The score of an instruction with no colon, and how near a second reading must be to be offered.
 _INSTRUCTION, _CLOSE, _CLOSE_SELECTION = 2.2, 1.3, 0.8
+# What a reading of figures loses by taking a sure span for its words.
+_LOST = 2
 
 
 class Understanding:
@@ -52,8 +58,19 @@ class Understanding:
         if instruction and ":" in (token.text for token in tokens):
             return instruction
         words = self._lookup.field_words
-        spans = Scope(tokens, words, self._lookup).spans if words else []
+        meant, slips = mended(tokens, words, self._lookup) if words else (tokens, {})
+        intent = self._read(line, meant, instruction, lang) if meant != tokens else None
+        if intent and intent.command.selects:  # A word command asks about unknown words by itself.
+            return replace(intent, slips=slips)
+        return self._read(line, tokens, instruction, lang)
+
+    def _read(
+        self, line: str, tokens: list[Token], instruction: Intent | None, lang: str
+    ) -> Intent | None:
+        words = self._lookup.field_words
+        spans = spans_of(tokens, words, self._lookup) if words else []
         found = [*filter(None, [instruction]), *self._by_template(line, tokens, spans)]
+        found += self._by_cues(tokens, spans)
         found.sort(key=lambda intent: -intent.score)
         if found := [intent for intent in found if not _is_arithmetic(intent)]:
             return replace(found[0], other=_rival(found))
@@ -88,6 +105,19 @@ class Understanding:
             if found := list(_counted(reader.readings(templates, part), top)):
                 yield from found
                 return
+
+    def _by_cues(self, tokens: list[Token], spans: list[Span]) -> Iterator[Intent]:
+        words, command = self._lookup.field_words, self.host.table("role").get("count")
+        for chosen in variants(spans) if words and command else ():
+            rest, count = without_count(marked(tokens, chosen))
+            line = Cursor(_without_courtesies(rest), words, self._lookup)
+            with suppress(TextmineError):  # Its selection is empty, so that it has no longest.
+                if intent := figures(line, command):
+                    # Its words would count for more as cues and fields: "the last day".
+                    left = (span for span in spans if span.sure and span not in chosen)
+                    grouped = intent.options.get("by") not in (None, "id")
+                    lost = sum(not (span.extreme and grouped) for span in left)
+                    yield from _counted([replace(intent, score=intent.score - _LOST * lost)], count)
 
     def _inside_talk(self, tokens: list[Token]) -> Iterator[list[Token]]:
         """The line without more and more of the talk that opens and closes it."""
@@ -168,8 +198,14 @@ class Understanding:
             return None
         options = {"where": self._scope(spans).get("where"), "top": count}
         opening = wording.ahead("request", keys, 0)
+        compares = contrasted(spans) and any(wording.ahead("than", [key], 0) for key in keys)
+        if compares and "search" in roles:  # No sentence says how two groups of documents differ.
+            unread = [token.text for token in topic.content]
+            return replace(_given(roles["search"], topic.query, self._scope(spans)), unread=unread)
         asks = any(wording.ahead("question", keys, place) for place in range(len(keys)))
         asks = asks or bool(wording.ahead("yes_or_no", keys, opening))
+        if any(span.tone for span in spans) and topic.is_named and "search" in roles:
+            return _given(roles["search"], topic.query, options)  # "Do they complain about food?"
         if (asks or (tokens[-1].text == "?" and len(topic.content) > 2)) and "ask" in roles:
             said = [t.text for t in unmarked(rest)[opening:] if t.is_word]
             other = None
@@ -191,14 +227,14 @@ def _given(command: Command, words: list[str], options: dict[str, Any]) -> Inten
     return Intent(command, {command.arguments[0].name: words, **options})
 
 
-def _counted(intents: Iterator[Intent], top: int | None) -> Iterator[Intent]:
+def _counted(intents: Iterable[Intent], top: int | None) -> Iterator[Intent]:
     return (replace(intent, options={"top": top, **intent.options}) for intent in intents)
 
 
 def _rival(found: list[Intent]) -> Intent | None:
     """The next reading, if it is close and differs in kind: of words, or with no selection."""
     best = found[0]
-    for other in found[1:]:
+    for other in (each for each in found[1:] if not each.unread):
         unlike = other.command.asks_space != best.command.asks_space
         wider = other.command is best.command and _selected(other) < _selected(best)
         if other.score > best.score - max(unlike * _CLOSE, wider * _CLOSE_SELECTION) and (

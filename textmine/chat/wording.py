@@ -28,6 +28,11 @@ def words(kind: str, folded: bool = True) -> frozenset[str]:
     return frozenset((fold(text) if folded else text).split())
 
 
+def listed(kind: str) -> list[str]:
+    """Words of one kind whose order and spelling matter."""
+    return [word for each in _tables().values() for word in each.get(kind, "").split()]
+
+
 @cache
 def table(name: str) -> dict[str, Any]:
     """The tables of one name, of all languages together."""
@@ -41,16 +46,40 @@ def pattern(kind: str) -> str:
     return "|".join(filter(None, found)) or "(?!)"
 
 
+@cache
+def _compiled(kind: str, frame: str) -> re.Pattern[str]:
+    return re.compile(frame.format(pattern(kind)))
+
+
+@cache
+def vocabulary() -> tuple[str, ...]:
+    """The words of asking that are spelt out, in a fixed order."""
+    listed = (
+        word
+        for kind in ("documents", "document", "asking", "filler")
+        for word in sorted(words(kind))
+    )
+    cues = (text for kind, text in _patterns() if kind.startswith("cue_") or kind in table("tones"))
+    spelt = (
+        word for text in cues for word in re.findall(r"(?<![\w\\])[^\W\d]{4,}(?![\w\\[])", text)
+    )
+    return tuple(dict.fromkeys([*listed, *spelt, *sorted(words("often_mistyped"))]))
+
+
+def _patterns() -> list[tuple[str, str]]:
+    return [item for each in _tables().values() for item in each["patterns"].items()]
+
+
 def ahead(kind: str, keys: Sequence[str], place: int) -> int:
     """How many of the keys from this place on fit a pattern."""
-    match = re.match(f"(?:{pattern(kind)}) ", " ".join(keys[place : place + _LONGEST]) + " ")
+    match = _compiled(kind, "(?:{}) ").match(" ".join(keys[place : place + _LONGEST]) + " ")
     return match[0].count(" ") if match else 0
 
 
 def behind(kind: str, keys: Sequence[str], place: int) -> int:
     """How many of the keys before this place fit a pattern."""
     before = " ".join(keys[max(place - _LONGEST, 0) : place])
-    match = re.search(f" (?:{pattern(kind)})$", f" {before}")
+    match = _compiled(kind, " (?:{})$").search(f" {before}")
     return match[0].count(" ") if match else 0
 
 
@@ -66,6 +95,16 @@ def field_synonyms() -> list[tuple[list[str], list[str]]]:
         (own, [word for other in wider.get(name, "").split() for word in names.get(other, [other])])
         for name, own in names.items()
     ]
+
+
+@cache
+def value_synonyms() -> list[list[str]]:
+    """Each set of names for one value, such as a country."""
+    names: dict[str, list[str]] = {}
+    for each in _tables().values():
+        for name, others in each["values"].items():
+            names.setdefault(name, [name]).extend(others.split(", "))
+    return [*names.values()]
 
 
 def sound(word: str) -> str:

@@ -360,6 +360,18 @@ class Methods:
         by: str | None = ...,
         pos: str | None = ...,
         type: str | None = ...,
+        kind: Literal[
+            "country",
+            "city",
+            "region",
+            "airport",
+            "company",
+            "bank",
+            "airline",
+            "hashtag",
+            "handle",
+        ]
+        | None = ...,
         function_words: bool = ...,
         top: int = ...,
         lang: str | None = ...,

@@ -42,7 +42,7 @@ class Ranking:
         if self.counts or self.measure == "total":
             return 1
         usual = sum(map(self._documents, groups)) // len(groups)
-        return min(_ENOUGH, max(usual // _ENOUGH, 1))
+        return min(_ENOUGH, max(usual // 2, 1))
 
     def _documents(self, rows: Sequence["Row"]) -> int:
         return rows[0].documents if self.measure == "mean" else rows[0].of
@@ -62,7 +62,7 @@ class Ranking:
         """The first group, and the first by the other measure if that is another group."""
         rankings = [self, Ranking(_OTHER[self.rank], self.measure, self.name)]
         (first, said), (second, also) = (each._verdict(groups) for each in rankings)
-        return [said, also] if first.isdisjoint(second) else [said]
+        return [said, also] if first and first.isdisjoint(second) else [said]
 
     def _verdict(self, groups: Sequence[list["Row"]]) -> tuple[set[str], str]:
         ordered = self.ordered(groups)
@@ -75,7 +75,7 @@ class Ranking:
             if self._documents(rows) >= least
         ]
         if not tied or value is None or (high and self.counts and not value):
-            return {""}, "no group has any"
+            return set(), "no group has any"
         names = ", ".join(tied[:_TIES_NAMED])
         names += f" and {len(tied) - _TIES_NAMED:,} more" * (len(tied) > _TIES_NAMED)
         if self.counts:

@@ -1,13 +1,14 @@
 """The `ask` command: a question, answered in the documents' own words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 
 from textmine.api import (
+    VIEW_ONLY,
     Result,
     Say,
     Selection,
@@ -26,7 +27,7 @@ from .copies import count_copies, fingerprints
 from .ranking import SHORTLIST, Ranked, rank, weighed
 from .results import Passage, Unused, passages_at, unused
 
-_MOST_UNUSED = 8
+_MOST_UNUSED, _SURE = 8, 0.8
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,18 @@ class Answer(Result):
     unused: list[Unused]
     answer_start: int | None = None
     answer_end: int | None = None
+    # The kind of answer that was asked for, where none could be marked.
+    wanted: str = field(default="", metadata=VIEW_ONLY, repr=False)
 
     def view(self) -> Iterator[View]:
         if self.answer:
             yield Say(self.answer, "title")
         elif not self.found:
             yield Say("the documents do not seem to answer this", "title")
+        elif self.wanted:
+            yield Say(f"no {self.wanted} stands out as the answer; these come nearest", "title")
+        elif self.confidence < _SURE:
+            yield Say("these sentences come nearest, and may not answer this", "title")
         yield from (word.view() for word in self.unused)
         if self.passages and not self.found:
             yield Say("the nearest sentences:", "quiet")
@@ -98,7 +105,7 @@ def ask(
     named = [unused(built, word) for word in lacking[:_MOST_UNUSED]]
     answer = Answer(found, None, passages, reading.confidence, named)
     if not (span := found and answer_span(built, lang, ranked)):
-        return answer
+        return replace(answer, wanted=ranked.asked.kind * bool(ranked.asked.entities))
     (start, end, _), first = span, passages[0]
     quoted = first.text[start - first.start : end - first.start]
     return replace(answer, answer=quoted, answer_start=start, answer_end=end)

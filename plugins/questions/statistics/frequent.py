@@ -1,9 +1,12 @@
 """The `frequent` command: the frequency list."""
 
 import heapq
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated
 
@@ -27,11 +30,12 @@ from textmine.toolkit.arrays import Ints, Mask, top_k
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import NAMES, is_stop_word
 
+from .kinds import SIGNS, Kind, kind_test
 from .scope import CONTENT, NameType, Pos, kind_of, tokens_of, totals
 
 # A spelling with so many times more mentions than uses of its own stands for another word.
-_SLACK = 2
-_SEARCHES_KEPT = 2000
+_SLACK, _NEARLY_ALL = 2, 0.8
+_SEARCHES_KEPT, _MOST_NAMES = 2000, 5000
 
 # A term, its mentions, and the documents that have them.
 Counted = tuple[str, int, int]
@@ -67,6 +71,7 @@ def frequent(
     *,
     pos: Pos = None,
     type: NameType = None,
+    kind: Annotated[Kind | None, "Only names of one kind, told by their vectors."] = None,
     function_words: Annotated[bool, 'List words such as "the" and "say" too.'] = False,
     top: Top = 10,
 ) -> FrequencyList:
@@ -75,25 +80,30 @@ def frequent(
     The counts are those of `count`. With --pos they are of the uses that were tagged so.
     """
     built, languages = workspace.built, selection.languages
-    kind = kind_of([*map(built.index, languages)], pos, type)
+    tag = kind_of([*map(built.index, languages)], pos, type)
+    if kind and (tag or function_words):
+        raise UsageError("--kind takes no --pos, --type or --function-words", "give one of them")
     if type and function_words:
         raise UsageError("no name is a function word", "leave out --type or --function-words")
-    every = function_words or kind not in (None, *CONTENT, *NAMES)
+    every = function_words or tag not in (None, *CONTENT, *NAMES)
     chosen = {lang: selection.mask(lang) for lang in languages}
     stopped = {
         lang: frozenset() if every else workspace.language(lang).stop_words for lang in chosen
     }
-    if kind and pos:
+    search = partial(_mentions, built, chosen)
+    if kind:
+        names = heapq.merge(*(_of_kind(built, lang, chosen[lang], kind) for lang in languages))
+        found = _whole(_searched(names, search, frozenset(), 2 * top))
+    elif tag and pos:
         found = [
             counted
             for lang in languages
-            for counted in _tagged(built, lang, chosen[lang], kind, stopped[lang], top)
+            for counted in _tagged(built, lang, chosen[lang], tag, stopped[lang], top)
         ]
     else:
-        candidates = [_terms(built, lang, chosen[lang], kind) for lang in languages]
-        if not kind:
+        candidates = [_terms(built, lang, chosen[lang], tag) for lang in languages]
+        if not tag:
             candidates += [_lemmas(built, c, chosen[c], stopped[c], every) for c in languages]
-        search = partial(_mentions, built, chosen)
         found = _searched(
             heapq.merge(*candidates), search, frozenset().union(*stopped.values()), top
         )
@@ -167,6 +177,24 @@ def _terms(built: Snapshot, lang: str, chosen: Mask, kind: str | None) -> Iterat
         most = np.maximum(counts[rows], [0 if row is None else words[row] for row in lemmas])
         counts = np.bincount(rows, most, len(counts)).astype(np.int64)
     return ((negated, lexicon.terms[row]) for negated, row in _commonest(counts))
+
+
+def _of_kind(built: Snapshot, lang: str, chosen: Mask, kind: str) -> Iterator[tuple[int, str]]:
+    if sign := SIGNS.get(kind):
+        index = built.index(lang)
+        found = index.find(f"{sign}*", chosen)
+        spelt = (index.types[at] for at in map(slice, found.starts.tolist(), found.stops.tolist()))
+        counts = Counter("".join(index.forms[n] for n in each.tolist()).lower() for each in spelt)
+        return ((-count, text) for text, count in counts.most_common() if text[1:2].isalpha())
+    types, is_of_kind = kind_test(built, lang, kind)
+    names = heapq.merge(*(_terms(built, lang, chosen, type) for type in types))
+    return (name for name in islice(names, _MOST_NAMES) if is_of_kind(name[1]))
+
+
+def _whole(names: list[Counted]) -> list[Counted]:
+    """Without those that are nearly always the end of another, as "York" is."""
+    ends = {name.partition(" ")[2]: count for name, count, _ in sorted(names, key=itemgetter(1))}
+    return [each for each in names if ends.get(each[0], 0) < _NEARLY_ALL * each[1]]
 
 
 def _lemmas(
