@@ -16,7 +16,7 @@ def test_reviews_become_a_spreadsheet_of_themes_tone_and_labels(shell):
         run = shell(*shlex.split(line))
         assert run.code == 0, (line, run.err)
 
-    sheet = pd.read_excel("reviews.xlsx")
+    sheet = pd.read_excel("reviews.xlsx", engine="openpyxl")
     parcels, refunds = (sheet[sheet.text.str.contains(word)] for word in ("parcel", "refund"))
     assert len(sheet) == 48
     assert (parcels.theme == "Delivery").mean() > 0.8

@@ -16,10 +16,6 @@ from textmine.toolkit.streams import Stream, distant_pairs, pair_key, stream_of
 from textmine.toolkit.strings import Strings
 from textmine.toolkit.terms import NAMES, is_stop_word
 
-from .spacing_stage import spacing
-
-__all__ = ["build_portraits", "spacing"]
-
 # General language counts as this many documents in the average text.
 _GENERAL_DOCUMENTS = 200
 _TREES_AT_ONCE = 5_000
