@@ -16,7 +16,7 @@ from textmine.output.effects import REMOTE_OWNER, STRANGER
 from textmine.workspace import Workspace
 
 USUAL_PORT = 8470
-_GRACE_SECONDS = 2
+_GRACE_SECONDS, _WARMED_PANELS = 2, 8
 # numpy lets go of the interpreter often, and by default waits 5 ms each time beside a busy thread.
 _SWITCH_SECONDS = 0.0002
 
@@ -49,7 +49,8 @@ class Server(Result):
         self.url = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"
         self.token = None if public else secrets.token_urlsafe(32)
         self.link = f"{self.url}/?token={self.token}" if self.token else self.url
-        self._background = Background(workspace, answers.warm)
+        self._answers = answers
+        self._background = Background(workspace, self._warm)
         config = uvicorn.Config(
             application(answers, self._background, self.token, [host, *names]),
             lifespan="off",
@@ -63,7 +64,7 @@ class Server(Result):
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )
         self._server = uvicorn.Server(config)
-        answers.warm()
+        self._warm()
         self._usual_switch = sys.getswitchinterval()
         sys.setswitchinterval(_SWITCH_SECONDS)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
@@ -97,6 +98,22 @@ class Server(Result):
         self._server.should_exit = True
         self._thread.join(_GRACE_SECONDS + 1)
         self._background.stop()
+        self._warming.join(_GRACE_SECONDS)
+
+    def _warm(self) -> None:
+        """The page's first screen is made once in the background, which opens all that it reads."""
+
+        def first_screen() -> None:
+            with answers.acting(), suppress(TextmineError):
+                screen = answers.workspace.extension("page", "screen").run
+                for panel in range(_WARMED_PANELS):
+                    if not self._server.should_exit:
+                        screen(answers.workspace, f"panel={panel}", answers.public)
+
+        answers = self._answers
+        answers.warm()
+        self._warming = threading.Thread(target=first_screen, daemon=True)
+        self._warming.start()
 
     def __enter__(self) -> "Server":
         return self
