@@ -20,6 +20,7 @@ import textmine
 from textmine.api import Effect, Ranking, Scored, Source, command
 from textmine.output.effects import REMOTE_OWNER, serving
 from textmine.pipeline import dispatch
+from textmine.store.folder import Folder
 from textmine.web.answers import Answers
 from textmine.web.uploads import safe_name
 
@@ -304,7 +305,9 @@ def test_twenty_clients_get_the_same_answers_as_one_while_a_slow_question_runs(o
 
 def test_dropped_files_and_labels_are_built_while_questions_go_on():
     def built():
-        while (progress := client.get("/progress").json())["state"] == "building":
+        while (progress := client.get("/progress").raise_for_status().json())[
+            "state"
+        ] == "building":
             assert client.post("/api/similar", json={"word": "cat"}).status_code == 200
             time.sleep(0.3)
         return progress
@@ -331,6 +334,18 @@ def test_dropped_files_and_labels_are_built_while_questions_go_on():
         queued = client.post("/label", json={"id": "cats.txt", "label": ["pets"]})
         assert queued.json()["labels"] == {"cats.txt": "pets"}
     assert workspace.show("cats.txt").fields["label"] == "pets"
+
+
+def test_a_first_build_that_is_being_published_is_not_taken_for_damage(monkeypatch):
+    def commit(*arguments):
+        seen.append(watcher.built.languages)
+        publish(*arguments)
+
+    watcher, seen, publish = textmine.open(), [], Folder.commit
+    assert not watcher.built.languages
+    monkeypatch.setattr(Folder, "commit", commit)
+    textmine.open().build(text="The cat sat on the mat.", workers=1)
+    assert seen == [{}] and list(watcher.built.languages) == ["en"]
 
 
 @given(st.lists(st.sampled_from([*"/\\.: \0aя", "..", "CON", "C:", "x" * 300])).map("".join))

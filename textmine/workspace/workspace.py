@@ -78,8 +78,12 @@ class Workspace(Methods):
             stamp = self._folder.stamp()
             if self._built and stamp and stamp == self._stamp:
                 return self._built
+            # A first build writes its catalogue before its manifest, which would look like damage.
+            was_empty = self._stamp == b"" and self._built and not self._built.manifest.catalogue
+            if self._built and was_empty and not stamp and self._folder.scratch.exists():
+                return self._built
             try:
-                manifest, self._stamp = self._folder.manifest() or Manifest(), stamp
+                manifest, self._stamp = self._folder.manifest() or Manifest(), stamp or b""
             except DamagedError:
                 if not mending:
                     raise
