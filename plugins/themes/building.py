@@ -24,7 +24,7 @@ from .finding import Finder, Theme, Themes
 TOPIC = "themes"
 # Once this share of the documents has come or gone, the themes are sought anew.
 _DRIFT = 0.05
-QUICK_DOCUMENTS = 20_000
+QUICK_DOCUMENTS, _QUICK_WORDS = 20_000, 2_000_000
 
 
 @builder(provides=TOPIC, requires=("terms", "portraits", decided(TOPIC)))
@@ -51,7 +51,7 @@ def themes_of(built: Snapshot, lang: str) -> Themes | None:
             return Themes.unpack(packed)
         if not built.artifact(lang, "portraits"):
             return None
-        if built.languages[lang].documents > QUICK_DOCUMENTS:
+        if (words := built.index(lang).words).sum() > _QUICK_WORDS or len(words) > QUICK_DOCUMENTS:
             require(Effect.TAKES_LONG, "finding the themes")
         with progress("finding the themes, which `textmine build` would store"):
             return _made(built.corpus(lang), built.manifest.seed)

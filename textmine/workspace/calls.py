@@ -38,8 +38,8 @@ def bind(command: Command, arguments: Sequence[Any], options: Mapping[str, Any])
         )
     for name, parameter in valid.items():
         if parameter.many and name in given:
-            documents = parameter.kind is str and Effect.READS_FILES in parameter.effects
-            given[name] = _inputs(given[name], given) if documents else _listed(given[name])
+            value = given[name]
+            given[name] = _inputs(value, given) if parameter.takes_records else _listed(value)
         if parameter.default is REQUIRED and given.get(name) in (None, []):
             missing = name.upper() if parameter.positional else parameter.flag
             hint = usage if parameter.positional else f"{usage} {missing} ...; {parameter.help}"

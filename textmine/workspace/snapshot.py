@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy, deepcopy
 from functools import cached_property, partial
+from threading import RLock
 from typing import Any, TypeVar
 
 from textmine.api import Corpus, Effect, is_title, progress, require
@@ -36,11 +37,17 @@ class Snapshot:
         self._folder = folder
         self._host = host
         self._kept: dict[object, Any] = {}
+        self._loading: dict[object, RLock] = {}
 
     def keep(self, key: object, load: Callable[[], Loaded]) -> Loaded:
-        """Load something once for as long as this build is the current one."""
+        """Load something once for as long as this build is the current one.
+
+        Of the threads that want one thing, one loads it and the others wait.
+        """
         if key not in self._kept:
-            self._kept[key] = load()
+            with self._loading.setdefault(key, RLock()):
+                if key not in self._kept:
+                    self._kept[key] = load()
         return self._kept[key]
 
     def artifact(self, lang: str, name: str) -> Artifact:

@@ -3,7 +3,7 @@
 import json
 import os
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,7 +21,7 @@ from textmine.workspace.calls import bind, prepare
 from textmine.workspace.guards import admitted
 from textmine.workspace.methods import Methods
 from textmine.workspace.selecting import everything, on_selection
-from textmine.workspace.snapshot import Loaded, Snapshot
+from textmine.workspace.snapshot import Snapshot
 from textmine.workspace.uploads import erasing_uploads
 
 # A question needs none of the pipeline, so the methods that do import it themselves.
@@ -33,20 +33,6 @@ _TURN_SECONDS = 20
 # They are kept apart from the workspaces, which can thus be copied.
 _opening = threading.RLock()
 _turns: "dict[Path, threading.RLock]" = {}
-_loading: "dict[object, threading.RLock]" = {}
-
-
-class _SharedSnapshot(Snapshot):
-    """Of the threads that want one thing, one loads it and the others wait."""
-
-    def keep(self, key: object, load: Callable[[], Loaded]) -> Loaded:
-        if key in self._kept:
-            return self._kept[key]
-        with _loading.setdefault((id(self), key), threading.RLock()):
-            try:
-                return super().keep(key, load)
-            finally:
-                _loading.pop((id(self), key), None)
 
 
 class Workspace(Methods):
@@ -89,7 +75,7 @@ class Workspace(Methods):
                     raise
                 manifest, self._stamp = Manifest(), None
             if self._built is None or self._built.manifest != manifest:
-                self._built = _SharedSnapshot(self._folder, self.host, manifest, self.named)
+                self._built = Snapshot(self._folder, self.host, manifest, self.named)
             return self._built
 
     def reload(self) -> None:
