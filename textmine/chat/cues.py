@@ -16,7 +16,7 @@ _KINDS = (
     *(*RANKS, "first", "relation", "both", "named", "mention", "words", "who", "when", "which"),
 )
 # These go on with the question even after a word that announces a topic.
-_RESUMING = ("most", "fewest", "first", "named", "mention", "words", "both")
+_RESUMING = ("which", "most", "fewest", "first", "named", "mention", "words", "both")
 
 
 def rank_of(down: bool, counts: bool) -> str:
@@ -51,6 +51,7 @@ class Cues:
             name, end = (None, 0) if isinstance(token, Span) else line.field(place)
             opens = bool(line.behind("topic", place)) and kind not in _RESUMING
             announced = opens or (announced and (parts_items(token) or not is_filler(token)))
+            kind = "" if kind == "when" and place > 1 else kind
             if isinstance(token, Span):
                 cues.of_each |= lead == "which" and token.text == DOCUMENTS and not token.tone
                 announced, lead, stop = False, "", place + 1

@@ -260,7 +260,7 @@ def _synonyms(word: str) -> list[str]:
 
 
 def _are_kin(word: str, other: str) -> bool:
-    size = max(_SHORTEST_ROOT, min(len(word), len(other)) - 2)
+    size = max(_SHORTEST_ROOT, min(len(word), len(other)) - 3)
     return len(word) >= size and word[:size] == other[:size] and word not in wording.vocabulary()
 
 

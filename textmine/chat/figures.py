@@ -26,14 +26,15 @@ def figures(line: Cursor, command: Command) -> Intent | None:
     cues, (terms, options) = tally.cues, _options(tally)
     among = options["where"] if line.selects(*options["where"]) else ()
     found = all(line.selects(*among, f"mentions={term}") for term in terms)
+    spans = [token for token in line.tokens if isinstance(token, Span)]
     unread = _unread(tally, options, found)
-    score = _AHEAD_OF_TEMPLATES + sum(map(worth, (*cues.said, *tally.spans)))
+    score = _AHEAD_OF_TEMPLATES + sum(map(worth, (*cues.said, *spans)))
     score += SURE * (len(cues.fields) - bool(unread)) + FOUND * bool(terms and found)
     score += tally.asked not in (None, *cues.fields)  # "Who" names a field too.
     score -= (SURE - _WEAK) * bool(tally.mood and not cues.has("relation"))
     if cues.has("named") and not (terms or unread):
         # "Which countries are mentioned most?" is likelier of the names in the texts.
-        score = _WEAK + sum(map(worth, tally.spans))
+        score = _WEAK + sum(map(worth, spans))
     options[command.arguments[0].name] = [] if unread else terms
     given = {name: value for name, value in options.items() if value}
     return Intent(command, given, unread=unread, score=score)

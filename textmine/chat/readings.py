@@ -125,7 +125,7 @@ class Reader:
             topic = Topic.of(tokens, free, lookup)
             if (about := self._about(template, topic, spans)) is None:
                 return None
-            unread = topic.dropped(free)
+            unread = [] if contrasted(spans) else topic.dropped(free)  # "that Bush doesn't"
             where = [*options.get("where", ()), *about[0].pop("where", ())]
             options |= about[0] | ({"where": where} if where else {})
             score += about[1] - _UNREAD * bool(unread)

@@ -70,7 +70,7 @@ def _time(line: Cursor, place: int) -> Span | None:
         first, where = place - denied, (where[0].replace("=", "!=", 1),)
     # The texts may speak of a time in which none of them was written.
     sure = line.selects(*where) and not line.behind("topic", first)
-    return line.span(WHERE, first, stop, *where, sure=sure, optional=True)
+    return line.span(WHERE, first, stop, *where, sure=sure, optional=sure or period.field != "day")
 
 
 def _id(line: Cursor, place: int) -> Span | None:
@@ -108,13 +108,15 @@ def _tone(line: Cursor, place: int) -> Span | None:
         ):
             continue
         stop = place + length
-        if line.ahead("plain_tone", place) and not (
-            line.is_noun(stop) or line.ahead("people", stop)
-        ):
+        beside = line.is_noun(stop) or line.ahead("people", stop)
+        # The noun is left out in "good or bad reviews" and "good reviews from bad".
+        paired = any(s.tone for s in line.spans) and line.is_closed(stop)
+        paired = paired or (line.ahead("versus", stop) and line.ahead("plain_tone", stop + 1))
+        if line.ahead("plain_tone", place) and not (beside or paired):
             return None  # "bad weather"
         named, rating = line.words.named([Token(tone, 0)], 0), line.words.field("rating")
         where = named.condition if named else rating and condition(line, rating, end)
-        outright = line.ahead("tone", place) and line.is_noun(stop)
+        outright = (line.ahead("tone", place) and line.is_noun(stop)) or line.ahead("people", stop)
         if where or outright:
             noun = line.is_noun(place)
             kind, optional = DOCUMENTS if noun else WHERE, not (noun or outright)

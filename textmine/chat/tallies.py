@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textmine.chat import wording
 from textmine.chat.cues import RANKS, Cues
 from textmine.chat.cursor import Cursor
-from textmine.chat.spans import Span, contrasted
+from textmine.chat.spans import Span, contrasted, field_of
 from textmine.chat.times import time_field
 from textmine.chat.tokens import DOCUMENTS
 from textmine.chat.topics import Topic
@@ -29,18 +29,20 @@ class Tally:
         self.spans = [token for token in line.tokens if isinstance(token, Span)]
         self.tones = [span for span in self.spans if span.tone]
         self.ranks = [kind for kind in RANKS if cues.has(kind)]
-        self.speaks = cues.has("named", "mention", "how_often")
+        quotes = bool(self.ranks) and any(token.quoted for token in line.tokens)
+        self.speaks = cues.has("named", "mention", "how_often") or quotes
         writers = cues.has("how_many", "share") and self._has("writers")
         self.documents = DOCUMENTS in line.keys or writers
         self.topic = self._topic()
         self.grouped = next((span.by for span in self.spans if span.by), None)
-        self.unused = dict(cues.fields)
+        dates = [n for n in cues.fields if n not in PERIODS and words.fields[n].kind == "date"]
+        self.unused = {name: said for name, said in cues.fields.items() if name not in dates}
         self.mood = self._take(lambda name: name in words.moods and not self._lists(name))
         self.asked = self._asked()
         self.number = self._take(words.is_number)
         timed = cues.has("trend", "course", "when") or (cues.has("first") and not self.asked)
         time = time_field(words.fields) if timed else None
-        self.by = self.grouped or self.asked or contrasted(self.spans) or time
+        self.by = self.grouped or self.asked or contrasted(self.spans) or time or self._rivalled()
 
     def is_of_figures(self) -> bool:
         cues, topic = self.cues, self.topic
@@ -51,7 +53,7 @@ class Tally:
             return cues.has("how_many", "share", "mean") or bool(self.ranks and measured)
         anchored = self.documents or self.speaks or bool(self.tones)
         compares = self.ranks and len(topic.terms) > 1 and (anchored or self._weighs())
-        if self.number or self.grouped or compares:
+        if self.number or self.grouped or compares or (self.by and self._is_yes_or_no()):
             return True
         if self.asked:
             asking = cues.has(*_FIGURES, *RANKS, "listing", "which", "who", "relation", "named")
@@ -91,7 +93,7 @@ class Tally:
             or (
                 cues.has("words") and not (topic.announced or cues.has("how_many", "mean", "total"))
             )
-            or (self.mood and not (self.ranks or contrasted(self.spans)))
+            or (self.mood and not (self.ranks or contrasted(self.spans) or cues.has("relation")))
             or (any(several) and (self.asked or self.grouped))
         )
 
@@ -148,6 +150,26 @@ class Tally:
             return None
         owners = map(words.field, wording.listed("who_fields")[: None if self.ranks else 1])
         return next(filter(None, owners), None) if self.ranks or theirs or said else None
+
+    def _rivalled(self) -> str | None:
+        """In "are urgent tickets longer?", the one value is set against the others of its field."""
+        named = [span for span in self.spans if span.where and not span.tone]
+        if len(named) != 1 or not self.words.is_category(field := field_of(named[0].where[0])):
+            return None
+        if (
+            any(wording.ahead("comparative", [t.key], 0) for t in self.cues.said)
+            or self._is_yes_or_no()
+        ):
+            self.spans.remove(named[0])
+            return field
+        return None
+
+    def _is_yes_or_no(self) -> bool:
+        """Whether it is all of a field that says so: "would they recommend it?"."""
+        asks = self.line.ahead("yes_or_no", 0) or self.line.ahead("whether", 1)
+        named = (t.where[0] for t in self.line.tokens if isinstance(t, Span) and t.where)
+        flagged = any(self.words.yes_and_no(field_of(where)) for where in named)
+        return bool(asks and flagged and not self.topic)
 
     def _take(self, fits: Callable[[str], bool]) -> str | None:
         name = next(filter(fits, self.unused), None)

@@ -29,8 +29,8 @@ _LONGEST_QUESTION = 60
 _WIDEST_MARGIN = 9
 # The score of an instruction with no colon, and how near a second reading must be to be offered.
 _INSTRUCTION, _CLOSE, _CLOSE_SELECTION = 2.2, 1.3, 0.8
-# What a reading of figures loses by taking a sure span for its words.
-_LOST = 2
+# What a reading of figures loses by taking a sure span for its words, and a weak reading's score.
+_LOST, _LOOSE = 2, 2.5
 
 
 class Understanding:
@@ -44,10 +44,8 @@ class Understanding:
         ]
         self._instructions = [template for template in templates if "text" in template.slots]
         self._templates = [template for template in templates if "text" not in template.slots]
-        cues = (cue for command in host.commands.values() for cue in command.phrasings("cues"))
-        # "How much" and "why" open questions of any kind.
-        said = (fold(cue).split() for cue in cues)
-        self._cues = [cue for cue in said if not wording.words("filler").issuperset(cue)]
+        self._cues = _cues_of(host.commands.values())
+        self._word_cues = _cues_of(each for each in host.commands.values() if each.asks_space)
         self._models: dict[str, IntentModel] = {}
 
     def __call__(self, line: str, lang: str) -> Intent | None:
@@ -73,7 +71,8 @@ class Understanding:
         found += self._by_cues(tokens, spans)
         found.sort(key=lambda intent: -intent.score)
         if found := [intent for intent in found if not _is_arithmetic(intent)]:
-            return replace(found[0], other=_rival(found))
+            best = replace(found[0], other=_rival(found))
+            return self._of_words(best, tokens, spans, lang) or best
         sure = marked(tokens, [span for span in spans if span.sure])
         intent = self._by_model(tokens, sure, lang)
         if intent and not _is_arithmetic(intent):
@@ -153,17 +152,33 @@ class Understanding:
         top = without_count(tokens)[1]
         return Intent(guess.command, {"top": top, **options, **scope}, guess.ignored)
 
+    def _of_words(
+        self, best: Intent, tokens: list[Token], spans: list[Span], lang: str
+    ) -> Intent | None:
+        """A loose reading of the documents gives way to a sure guess at a question about words."""
+        weak = best.command.selects and best.score < _LOOSE and not best.other
+        if not weak or any(span.where or span.text == DOCUMENTS for span in spans):
+            return None
+        if not self._has_cue([token.key for token in tokens], self._word_cues):
+            return None
+        guess = self._by_model(tokens, tokens, lang)
+        return replace(guess, other=best) if guess and guess.command.asks_space else None
+
+    @staticmethod
+    def _has_cue(keys: list[str], cues: list[list[str]]) -> bool:
+        return any(
+            len(keys) - place >= len(cue) and all(map(fits, keys[place:], cue))
+            for cue in cues
+            for place in range(len(keys))
+        )
+
     def _may_be_of_words(self, tokens: list[Token]) -> bool:
         """Whether it has a cue, a noun such as "word" or a list, or speaks of the bot."""
         keys = [token.key for token in tokens]
         return (
             any(wording.ahead("of_words", keys, place) for place in range(len(keys)))
             or not all(token.is_word for token in tokens[:-1])
-            or any(
-                len(keys) - place >= len(cue) and all(map(fits, keys[place:], cue))
-                for cue in self._cues
-                for place in range(len(keys))
-            )
+            or self._has_cue(keys, self._cues)
         )
 
     def _is_of_content(self, tokens: list[Token]) -> bool:
@@ -221,6 +236,12 @@ class Understanding:
         if "search" in roles and looks and not order:
             return _given(roles["search"], topic.query, options)
         return None
+
+
+def _cues_of(commands: Iterable[Command]) -> list[list[str]]:
+    said = (fold(cue).split() for command in commands for cue in command.phrasings("cues"))
+    # "How much" and "why" open questions of any kind.
+    return [cue for cue in said if not wording.words("filler").issuperset(cue)]
 
 
 def _given(command: Command, words: list[str], options: dict[str, Any]) -> Intent:

@@ -22,6 +22,13 @@ def named_value(line: Cursor, place: int) -> Span | None:
         said = line.tokens[at : named.stop]
         if named.how == "whole" or not all(map(is_filler, said)):
             return line.selection(place, named.stop, named)
+    if (lacking := line.behind("lacking", place)) and not (found or line.words.yes_and_no(field)):
+        where = f"{field}="
+        return (
+            line.span(WHERE, place - lacking, at, where, optional=True)
+            if line.selects(where)
+            else None
+        )
     if (answers := line.words.yes_and_no(field)) and not line.behind("topic", place):
         denied, thing = line.behind("denial", place), at + (line.key(at) in wording.words("leads"))
         at = thing + 1 if line.ahead("judged", thing) else at  # "recommend the airline"
@@ -68,12 +75,17 @@ def bare_value(line: Cursor, place: int) -> Span | None:
     if line.behind("topic", place):
         theirs = theirs or (not name and named.field == line.words.field("topic"))
         return line.selection(place, named.stop, named, sure=name) if theirs else None
-    if named.how == "part" and not theirs:
+    if named.how == "part" and not (theirs and (name or beside or _ends(line, named.stop))):
         return None
     rare = mentions.sum() <= own.sum()
     led = line.behind("before_value", place) and (rare or not name)
     telling = name and (theirs or rare or named.how == "surname" or len(said) > 1)
     return line.selection(place, named.stop, named, sure=bool(beside or led or rival or telling))
+
+
+def _ends(line: Cursor, place: int) -> bool:
+    """Whether no word goes on from here, as "dress" does in "lost a dress"."""
+    return line.is_closed(place + (line.key(place) in wording.words("articles")))
 
 
 def _theme(line: Cursor, place: int) -> Named | None:
