@@ -63,7 +63,8 @@ def test_every_example_in_the_help_works(own_samples):
             reply = textmine.Bot(bot.workspace).reply(example)
             assert reply.command == command.name, example
             # Some name things that are in the demo's news, and not in the samples.
-            assert reply.error is None or "no entity is called" in reply.error.message, example
+            lacking = ("no entity is called", "no name has been corrected")
+            assert reply.error is None or reply.error.message.startswith(lacking), example
 
 
 @pytest.mark.parametrize(

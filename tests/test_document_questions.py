@@ -39,8 +39,9 @@ def corpora(tmp_path_factory):
         source = jsonl(folder / "in.jsonl", *records)
         return textmine.build(source, workspace=folder / "ws", lang=lang, workers=1)
 
+    verified = [(*row, "yes" if row[3] > 1 else "no") for row in ENGLISH]
     return {
-        True: built("en", "airline author date rating text", ENGLISH),
+        True: built("en", "airline author date rating text verified", verified),
         False: built("ru", "source date rating text", RUSSIAN),
     }
 
@@ -100,6 +101,23 @@ def talk(corpora):
         ("кого упоминают чаще: Газпром или Лукойл?", "/count Газпром Лукойл"),
         ("who is the Captain?", "/ask who is the Captain"),
         ("open review r3", "/show r3"),
+        ("how mnay reviews do not mention food?", "/count --where mentions!=food"),
+        ("how many reviews were not verified?", "/count --where verified=no"),
+        (
+            "what share of Delta reviews are verified?",
+            "/count --where airline=Delta --share verified=yes",
+        ),
+        ("how many reviews in Q2 2020?", "/count --where month>=2020-04 --where month<=2020-06"),
+        ("who writes the most?", "/count --by author --rank most"),
+        ("which airline is the worst?", "/count --by airline --mean rating --rank lowest"),
+        (
+            "do verified reviews have higher ratings?",
+            "/count --by verified --mean rating --rank highest",
+        ),
+        ("what do customers complain about?", "/keywords --where tone=negative"),
+        ("what is wrong with the luggage?", "/summary --where tone=negative --term luggage"),
+        ("какое издание реже пишет про санкции?", "/count санкции --by source --rank fewest"),
+        ("сколько новостей не из РБК?", "/count --where source!=rbc"),
         ("кто отказался от дивидендов?", "/ask кто отказался от дивидендов"),
         ("что пишут про Газпром?", "/summary --term Газпром"),
         ("покажи новости Коммерсанта про санкции", "/search санкции --where source=kommersant"),
@@ -137,6 +155,14 @@ def test_a_question_is_a_command_with_words_a_selection_and_a_grouping(talk, que
             ["find Delta reviews about food", "by year"],
             "/count food --where airline=Delta --by year",
         ),
+        (
+            ["which airline has the most reviews?", "and the fewest?"],
+            "/count --by airline --rank fewest",
+        ),
+        (
+            ["how often is food mentioned in 2020?", "show me examples"],
+            "/search food --where year=2020",
+        ),
         (["find reviews about food", "how many?"], "/count food"),
         (["what is said about food?", "what about the staff?"], "/summary --term staff"),
         (
@@ -163,6 +189,43 @@ def test_follow_ups_narrow_and_move(talk, lines, line):
 )
 def test_an_answer_is_opened_by_its_place(talk, question, opening):
     assert talk(question, opening).result.id == talk(question).result.passages[1].id
+
+
+def test_a_ranking_names_its_winner_first_and_a_share_is_not_a_count(talk):
+    most = talk("which airline has the most verified reviews?").result
+    assert most.verdicts == [
+        "Delta: the most, 2 documents",
+        "Virgin America: the highest share of verified=yes, 100.0%",
+    ]
+    assert [(row.documents, row.of) for row in most.rows] == [(2, 3), (1, 2), (1, 1)]
+    fewest = talk("which airline has the fewest reviews?").text
+    assert fewest.splitlines()[1] == "Virgin America: the fewest, 1 document"
+
+
+def test_a_mean_comes_with_its_median_and_a_field_can_be_added_up(corpora):
+    rows = corpora[True].count(by="airline", mean="rating", total="rating").rows
+    assert [(row.median, row.total) for row in rows] == [(2, 8), (2.5, 5), (5, 5)]
+
+
+def test_a_place_is_listed_under_its_own_kind(talk):
+    assert {word.term for word in talk("which cities are mentioned?").result.words} == {
+        "Chicago",
+        "Denver",
+    }
+    assert not talk("which countries are mentioned?").result.words
+
+
+@pytest.mark.parametrize(
+    ("question", "word"),
+    [
+        ("what are the least common words?", "least"),
+        ("how many reviews came in on weekends?", "weekends"),
+        ("which airline is the fastest?", "fastest"),
+    ],
+)
+def test_a_question_that_is_read_only_in_part_is_not_answered(talk, question, word):
+    reply = talk(question)
+    assert reply.result is None and f"“{word}”" in reply.text and reply.offers
 
 
 def test_a_close_reading_is_offered(talk):

@@ -3,22 +3,45 @@
 Its words come in any order, so it is read by its cues and not by templates.
 """
 
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from textmine.api import Command
 from textmine.chat.cues import DOWNWARD, rank_of
 from textmine.chat.cursor import Cursor
-from textmine.chat.readings import FOUND, SURE, Intent, worth
-from textmine.chat.spans import Span, field_of, where_of
+from textmine.chat.lookup import WordLookup
+from textmine.chat.phrases import without_courtesies
+from textmine.chat.readings import FOUND, SURE, Intent, without_count, worth
+from textmine.chat.spans import Span, field_of, marked, variants, where_of
 from textmine.chat.tallies import Tally
-from textmine.chat.tokens import DOCUMENTS
+from textmine.chat.tokens import DOCUMENTS, Token
+from textmine.errors import TextmineError
 from textmine.toolkit.dates import PERIODS
 from textmine.toolkit.lemma_vectors import NOUN
 
-_AHEAD_OF_TEMPLATES, _WEAK, _UNMENTIONED = 0.2, 0.5, "mentions!="
+_AHEAD_OF_TEMPLATES, _WEAK, _LOST, _UNMENTIONED = 0.2, 0.5, 2, "mentions!="
 
 
-def figures(line: Cursor, command: Command) -> Intent | None:
+def readings_of_figures(
+    command: Command, tokens: list[Token], spans: list[Span], lookup: WordLookup
+) -> Iterator[Intent]:
+    """Those for the command that counts, with and without each doubtful span."""
+    if not (words := lookup.field_words):
+        return
+    for chosen in variants(spans):
+        rest, top = without_count(marked(tokens, chosen))
+        with suppress(TextmineError):  # Its selection is empty, so that it has no longest.
+            if intent := _reading(Cursor(without_courtesies(rest), words, lookup), command):
+                # A sure span's words would count for more as cues and fields: "the last day".
+                grouped = intent.options.get("by") not in (None, "id")
+                lost = sum(s.sure and not (s.extreme and grouped) for s in spans if s not in chosen)
+                options = {"top": top, **intent.options}
+                yield replace(intent, options=options, score=intent.score - _LOST * lost)
+
+
+def _reading(line: Cursor, command: Command) -> Intent | None:
     """None if the line is of something else. If only a part is understood, the rest is `unread`."""
     tally = Tally(line)
     if not tally.is_of_figures():
@@ -29,7 +52,8 @@ def figures(line: Cursor, command: Command) -> Intent | None:
     spans = [token for token in line.tokens if isinstance(token, Span)]
     unread = _unread(tally, options, found)
     score = _AHEAD_OF_TEMPLATES + sum(map(worth, (*cues.said, *spans)))
-    score += SURE * (len(cues.fields) - bool(unread)) + FOUND * bool(terms and found)
+    score += SURE * len(cues.fields) + FOUND * bool(terms and found)
+    score -= bool(unread) * (_WEAK if cues.has("how_many", "share") else SURE)
     score += tally.asked not in (None, *cues.fields)  # "Who" names a field too.
     score -= (SURE - _WEAK) * bool(tally.mood and not cues.has("relation"))
     if cues.has("named") and not (terms or unread):
@@ -99,8 +123,8 @@ def _shared(tally: Tally, spans: list[Span]) -> list[Span]:
     line, topic, by = tally.line, tally.topic, tally.by
     spans = [span for span in spans if span.where and field_of(span.where[0]) != by]
     tones = [span for span in spans if span.tone]
+    flags = [span for span in spans if tally.words.yes_and_no(field_of(span.where[0]))]
     if not tally.cues.has("share"):  # Groups of different sizes are still to be set side by side.
-        flags = [span for span in spans if tally.words.yes_and_no(field_of(span.where[0]))]
         volume = by in PERIODS and not tally.ranks and all(_is_counted(tally, s) for s in tones)
         return (
             [] if topic or volume or by in (None, tally.words.field("reason")) else tones or flags
@@ -113,7 +137,7 @@ def _shared(tally: Tally, spans: list[Span]) -> list[Span]:
         return []  # "What share of the complaints are about bags?"
     after = [span for span in lasting or spans if line.tokens.index(span) > verb]
     chosen = [span for span in after if span.tone] or after[:1]
-    chosen = chosen or [span for span in tones if span.text != DOCUMENTS]
+    chosen = chosen or [span for span in tones if span.text != DOCUMENTS] or flags
     return chosen if topic else chosen or tones or (lasting or spans * (not by))[:1]
 
 
@@ -142,7 +166,7 @@ def _can_count(tally: Tally, options: dict[str, Any], found: bool) -> bool:
     if not topic.terms or (tally.ranks and not options["by"] and tally.lacks_field()):
         return False
     if topic.announced or tally.speaks:
-        return True
+        return found or not any("…" in term for term in topic.terms)
     places = [line.tokens.index(token) for token in topic.content]
     ranks = any(line.ahead("is_ranking", place) or line.behind("very", place) for place in places)
     nouns = any(line.lookup.parts(token.text) & NOUN for token in topic.content)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from textmine.toolkit.arrays import Mask
 from textmine.toolkit.lemma_vectors import ADJECTIVE, NOUN
 from textmine.toolkit.spelling import fold
 from textmine.workspace import Workspace
+
+_WORDS_KEPT = 2000
 
 
 class WordLookup:
@@ -24,7 +27,8 @@ class WordLookup:
     def space(self, *words: str) -> Space:
         built = self._workspace.built
         with suppress(WorkspaceError):
-            return built.space(self._lang or built.language_of(words))
+            language_of = built.keep(WordLookup, lambda: lru_cache(_WORDS_KEPT)(built.language_of))
+            return built.space(self._lang or language_of(words))
         return Space(None, None, lambda word: ())
 
     @property

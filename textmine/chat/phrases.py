@@ -118,3 +118,12 @@ def names_in(tokens: Sequence[Token], lookup: WordLookup) -> set[int]:
         if capitals and ((listing and place > 1) or lookup.listed(f"{left.text} {right.text}")):
             found.add(place)
     return found
+
+
+def without_courtesies(tokens: list[Token]) -> list[Token]:
+    kept = [
+        place
+        for place, token in enumerate(tokens)
+        if token.is_word and token.key not in wording.words("courtesies")
+    ]
+    return tokens[kept[0] : kept[-1] + 1] if kept else tokens

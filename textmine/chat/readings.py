@@ -10,7 +10,7 @@ from textmine.chat import wording
 from textmine.chat.lookup import WordLookup
 from textmine.chat.phrases import is_filler, one_term, several_terms, text_of
 from textmine.chat.spans import Span, contrasted, field_of, unmarked, where_of
-from textmine.chat.templates import Match, Template
+from textmine.chat.templates import Match, Template, with_stems
 from textmine.chat.times import time_field
 from textmine.chat.tokens import BY, DOCUMENTS, WHERE, Token
 from textmine.chat.topics import Topic
@@ -53,7 +53,10 @@ def without_count(tokens: list[Token]) -> tuple[list[Token], int | None]:
             )
         count = int(key) if key.isdecimal() and len(key) < 7 else wording.numbers().get(key)
         before, after = wording.words("before_count"), wording.words("after_count")
-        if count and (keys[place] in before or keys[place + 2] in {*after, DOCUMENTS}):
+        counts = keys[place + 2] in after or (
+            keys[place + 2] == DOCUMENTS and len(key) != len("2009")
+        )
+        if count and (keys[place] in before or counts):
             return tokens[:place] + tokens[place + 1 :], count
     return tokens, None
 
@@ -76,7 +79,7 @@ class Reader:
     def readings(self, templates: Sequence[Template], tokens: list[Token]) -> Iterator[Intent]:
         spans = [token for token in tokens if isinstance(token, Span)]
         forms = [tokens, unmarked(tokens, DOCUMENTS), unmarked(tokens)] if spans else [tokens]
-        keys = {token.key for token in tokens}
+        keys = with_stems(tokens)
         for template in templates:
             if (template.loose and len(tokens) > _LONGEST_LOOSE) or not template.may_match(keys):
                 continue
@@ -251,6 +254,8 @@ class Reader:
         nouns = any(span.text == DOCUMENTS for span in spans)
         if rest and not (len(terms) == 1 and self._lookup.is_mentioned(terms[0])):
             return None
+        if rest and words and not rest.announced and words.field(terms[0]):
+            return None  # "Compare the ratings of A and B" is of figures.
         if words is None or (
             rest
             and not (nouns or any(span.where for span in spans) or self._lookup.is_name(terms[0]))

@@ -99,32 +99,36 @@ def _unmentioned(line: Cursor, place: int) -> Span | None:
 
 def _tone(line: Cursor, place: int) -> Span | None:
     """Praise and complaint select by a field that has the value, or else by a rating."""
-    for tone, end in wording.table("tones").items():
-        # In reviews "problems with" is a complaint, and in news it is not.
-        troubled = tone == "negative" and line.ahead("trouble", place)
-        if not (
-            length := line.ahead(tone, place)
-            or (troubled and line.words.is_opinionated and troubled)
-        ):
-            continue
-        stop = place + length
-        beside = line.is_noun(stop) or line.ahead("people", stop)
-        # The noun is left out in "good or bad reviews" and "good reviews from bad".
-        paired = any(s.tone for s in line.spans) and line.is_closed(stop)
-        paired = paired or (line.ahead("versus", stop) and line.ahead("plain_tone", stop + 1))
-        if line.ahead("plain_tone", place) and not (beside or paired):
-            return None  # "bad weather"
-        named, rating = line.words.named([Token(tone, 0)], 0), line.words.field("rating")
-        where = named.condition if named else rating and condition(line, rating, end)
-        outright = (line.ahead("tone", place) and line.is_noun(stop)) or line.ahead("people", stop)
-        if where or outright:
-            noun = line.is_noun(place)
-            kind, optional = DOCUMENTS if noun else WHERE, not (noun or outright)
-            where = where or f"tone={tone}"
-            if denied := line.behind("denial", place) * bool(named):
-                where = where.replace("=", "!=", 1)
-            return line.span(kind, place - denied, stop, where, optional=optional, tone=tone)
-    return None
+    tone = next((tone for tone in wording.table("tones") if line.ahead(tone, place)), None)
+    stop = place + line.ahead(tone or "trouble", place)
+    # In reviews "problems with" is a complaint, and in news it is not.
+    if not (tone or (stop > place and line.words.is_opinionated)) or _is_of_things(
+        line, place, stop
+    ):
+        return None
+    tone = tone or "negative"
+    named, rating = line.words.named([Token(tone, 0)], 0), line.words.field("rating")
+    where = (
+        named.condition
+        if named
+        else rating and condition(line, rating, wording.table("tones")[tone])
+    )
+    outright = (line.ahead("tone", place) and line.is_noun(stop)) or line.ahead("people", stop)
+    if not (where or outright):
+        return None
+    denied, noun = line.behind("denial", place) * bool(named), line.is_noun(place)
+    where = (where or f"tone={tone}").replace("=", "!=", bool(denied))
+    kind, optional = DOCUMENTS if noun else WHERE, not (noun or outright)
+    return line.span(kind, place - denied, stop, where, optional=optional, tone=tone)
+
+
+def _is_of_things(line: Cursor, place: int, stop: int) -> bool:
+    """As in "bad weather", but not in "bad reviews", "good or bad" and "only bad"."""
+    if not line.ahead("plain_tone", place) or line.is_noun(stop) or line.ahead("people", stop):
+        return False
+    led = any(span.tone for span in line.spans) or line.behind("moving", place)
+    paired = line.ahead("versus", stop) and line.ahead("plain_tone", stop + 1)
+    return not (paired or (led and line.is_closed(stop)))
 
 
 def _extreme(line: Cursor, place: int) -> Span | None:

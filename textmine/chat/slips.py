@@ -11,19 +11,19 @@ _SHORTEST, _SHORTEST_TOPIC = 4, 5
 
 
 def mended(
-    tokens: list[Token], words: FieldWords, lookup: WordLookup
+    tokens: list[Token], cues: list[str], words: FieldWords, lookup: WordLookup
 ) -> tuple[list[Token], dict[str, str]]:
-    """The tokens, and what each slip was read as."""
+    """The tokens, and what each slip was read as. `cues` are more words of asking."""
     shorthand, found, slips = wording.table("shorthand"), [], {}
     for token in tokens:
         meant = shorthand.get(token.key)
-        if not meant and token.key.isalpha() and (meant := _meant(token, words, lookup)):
+        if not meant and token.key.isalpha() and (meant := _meant(token, cues, words, lookup)):
             slips[token.text] = meant
         found.append(replace(token, text=meant) if meant else token)
     return found, slips
 
 
-def _meant(token: Token, words: FieldWords, lookup: WordLookup) -> str | None:
+def _meant(token: Token, cues: list[str], words: FieldWords, lookup: WordLookup) -> str | None:
     """A word that nothing knows is a value, a word of asking or one of the documents' words."""
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
@@ -34,7 +34,7 @@ def _meant(token: Token, words: FieldWords, lookup: WordLookup) -> str | None:
     if words.field(key) or words.named([token], 0) or lookup.is_mentioned(token.text):
         return None
     named = token.text[0].isupper() and not token.caseless
-    for known in (words.spelt, *[wording.vocabulary()] * (not named)):
+    for known in (words.spelt, *[wording.vocabulary(), cues] * (not named)):
         if near := process.extractOne(key, known, scorer=OSA.distance, score_cutoff=1):
             return near[0].title() if named else near[0]
     meant = len(key) >= _SHORTEST_TOPIC and lookup.space(key).surely_meant(key)

@@ -55,13 +55,17 @@ class Tally:
         compares = self.ranks and len(topic.terms) > 1 and (anchored or self._weighs())
         if self.number or self.grouped or compares or (self.by and self._is_yes_or_no()):
             return True
+        if contrasted(self.spans) and cues.has("listing"):
+            return True
         if self.asked:
             asking = cues.has(*_FIGURES, *RANKS, "listing", "which", "who", "relation", "named")
             return asking and bool(
                 self.asked not in PERIODS or self.speaks or self.ranks or not topic
             )
         if cues.has("when"):
-            return bool((self.speaks and topic) or (anchored and self.ranks))
+            return bool(
+                (self.speaks and topic) or (self.ranks and (anchored or self._is_of_frequency()))
+            )
         if cues.has("first") and cues.has("how_often", "who"):
             return self.speaks and bool(topic)
         if cues.has("trend", "course"):
@@ -72,8 +76,8 @@ class Tally:
         if cues.has("how_long", "mean"):
             return self.documents and (not topic or self.lacks_field())
         counts = anchored or self.spans or self.line.ahead("count", 0)
-        counts = counts and (topic or self.spans or self.documents or cues.has("words"))
-        return cues.has("how_many", "share", "how_often", "total") and bool(counts)
+        counted = topic or self.spans or self.documents or cues.has("words")
+        return cues.has("how_many", "share", "how_often", "total") and bool(counts and counted)
 
     def lacks_field(self) -> bool:
         """Whether its topic opens with what would be a field of other documents: "country"."""
@@ -128,7 +132,8 @@ class Tally:
                 cues.free += cues.fields.pop(name)  # "How often is the price mentioned?"
             elif self.words.is_category(name) and name not in self.words.moods:
                 judged = before in self.tones and before.text != DOCUMENTS and not self.ranks
-                if judged or (cues.has("how_often", "when") and not self.ranks):
+                other = contrasted(self.spans) not in (None, name) or cues.has("when")
+                if judged or other or (cues.has("how_often") and not self.ranks):
                     del cues.fields[name]  # "When did presidents mention", "довольны банком".
         return Topic.of(line.tokens, cues.free, line.lookup, light=True)
 

@@ -56,16 +56,13 @@ class Template:
         self.words = {fold(part) for part in self._parts if _is_word(part) and part[0] != "<"}
 
     def may_match(self, keys: set[str]) -> bool:
-        """A test that saves compiling most templates."""
-        return all(
-            not words.isdisjoint(keys) or any(key.startswith(stems) for key in keys)
-            for words, stems in self._needs
-        )
+        """A test that saves compiling most templates. `keys` are as `with_stems` gives them."""
+        return not any(map(keys.isdisjoint, self._needs))
 
     def match(self, tokens: list[Token]) -> Match | None:
         keys = [token.key for token in tokens]
         line = "".join(f"{key} " for key in keys)
-        if not (match := self.may_match({*keys}) and self._pattern.fullmatch(line)):
+        if not (match := self._pattern.fullmatch(line)):
             return None
         places = {
             name: range(*(line.count(" ", 0, edge) for edge in match.span(name)))
@@ -80,7 +77,7 @@ class Template:
         )
 
     @cached_property
-    def _needs(self) -> list[tuple[set[str], tuple[str, ...]]]:
+    def _needs(self) -> list[set[str]]:
         """For each word or choice of words outside all brackets, the words and the stems."""
         items: list[list[str]] = []
         depth = 0
@@ -92,7 +89,7 @@ class Template:
             return []
         sure = (i for i in items if i[0] != "[" and all(p in _GROUPING or _is_word(p) for p in i))
         listed = ({fold(part) for part in item if _is_word(part)} for item in sure)
-        return [(words, tuple(w[:-1] for w in words if _is_stem(w))) for words in listed if words]
+        return [words for words in listed if words]
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
@@ -120,6 +117,12 @@ class Template:
         word = re.escape(fold(part[:-1] if _is_stem(part) else part))
         pause = _PAUSE if part[0].isalnum() or part in _MARKS.values() else ""
         return f"{word}{'[^ ]*' * _is_stem(part)} {pause if not self.loose else ''}"
+
+
+def with_stems(tokens: list[Token]) -> set[str]:
+    """The tokens' keys, and each `stem*` that they fit."""
+    keys = {token.key for token in tokens}
+    return keys | {f"{key[:size]}*" for key in keys for size in range(1, len(key[:40]) + 1)}
 
 
 def _is_word(part: str) -> bool:

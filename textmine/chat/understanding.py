@@ -1,22 +1,20 @@
 """From a plain question to a command: by its templates, as learnt, or as one to look up."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from textmine.api import Command, Name, Term
 from textmine.chat import wording
-from textmine.chat.cursor import Cursor
-from textmine.chat.figures import figures
+from textmine.chat.figures import readings_of_figures
 from textmine.chat.intent_model import IntentModel
 from textmine.chat.lookup import WordLookup
-from textmine.chat.phrases import is_filler, is_talk
+from textmine.chat.phrases import is_filler, is_talk, without_courtesies
 from textmine.chat.readings import Intent, Reader, scope_options, without_count
 from textmine.chat.scope import spans_of
 from textmine.chat.slips import mended
 from textmine.chat.spans import Span, contrasted, marked, unmarked, variants
-from textmine.chat.templates import Template
+from textmine.chat.templates import Template, with_stems
 from textmine.chat.tokens import DOCUMENTS, Token, fits, tokenize
 from textmine.chat.topics import Topic, glued
 from textmine.errors import TextmineError
@@ -29,8 +27,8 @@ _LONGEST_QUESTION = 60
 _WIDEST_MARGIN = 9
 # The score of an instruction with no colon, and how near a second reading must be to be offered.
 _INSTRUCTION, _CLOSE, _CLOSE_SELECTION = 2.2, 1.3, 0.8
-# What a reading of figures loses by taking a sure span for its words, and a weak reading's score.
-_LOST, _LOOSE = 2, 2.5
+# A reading of the documents with a lower score may still be a question about words.
+_LOOSE = 2.5
 
 
 class Understanding:
@@ -46,6 +44,7 @@ class Understanding:
         self._templates = [template for template in templates if "text" not in template.slots]
         self._cues = _cues_of(host.commands.values())
         self._word_cues = _cues_of(each for each in host.commands.values() if each.asks_space)
+        self._cue_words = sorted({word for cue in self._cues for word in cue if word.isalpha()})
         self._models: dict[str, IntentModel] = {}
 
     def __call__(self, line: str, lang: str) -> Intent | None:
@@ -56,9 +55,15 @@ class Understanding:
         if instruction and ":" in (token.text for token in tokens):
             return instruction
         words = self._lookup.field_words
-        meant, slips = mended(tokens, words, self._lookup) if words else (tokens, {})
+        meant, slips = (
+            mended(tokens, self._cue_words, words, self._lookup) if words else (tokens, {})
+        )
         intent = self._read(line, meant, instruction, lang) if meant != tokens else None
-        if intent and intent.command.selects:  # A word command asks about unknown words by itself.
+        if intent and intent.command.selects and not intent.score:  # It is only looked up.
+            plain = self._read(line, tokens, instruction, lang)
+            intent = None if plain and not plain.command.selects else intent
+        # A word command asks about its unknown words by itself.
+        if intent and (intent.command.selects or {*slips.values()} <= {*self._cue_words}):
             return replace(intent, slips=slips)
         return self._read(line, tokens, instruction, lang)
 
@@ -68,7 +73,8 @@ class Understanding:
         words = self._lookup.field_words
         spans = spans_of(tokens, words, self._lookup) if words else []
         found = [*filter(None, [instruction]), *self._by_template(line, tokens, spans)]
-        found += self._by_cues(tokens, spans)
+        if counting := self.host.table("role").get("count"):
+            found += readings_of_figures(counting, tokens, spans, self._lookup)
         found.sort(key=lambda intent: -intent.score)
         if found := [intent for intent in found if not _is_arithmetic(intent)]:
             best = replace(found[0], other=_rival(found))
@@ -77,11 +83,16 @@ class Understanding:
         intent = self._by_model(tokens, sure, lang)
         if intent and not _is_arithmetic(intent):
             return intent
-        return self._to_look_up(tokens, sure) if words else None
+        intent = self._to_look_up(tokens, sure) if words else None
+        if intent and not (intent.other or spans or self._is_in_a_sentence(tokens)):
+            guess = self._by_model(tokens, tokens, lang, anyway=True)
+            return replace(intent, other=guess if guess and guess.command.asks_space else None)
+        return intent
 
     def _instruction(self, line: str, tokens: list[Token]) -> Intent | None:
-        for template in self._instructions:
-            if match := template.match(_without_courtesies(tokens)):
+        keys = with_stems(tokens)
+        for template in (each for each in self._instructions if each.may_match(keys)):
+            if match := template.match(without_courtesies(tokens)):
                 text = line[match.slots["text"][0].start :]
                 return Intent(template.command, {"text": text}, score=_INSTRUCTION)
         return None
@@ -92,31 +103,18 @@ class Understanding:
         for chosen in variants(spans) if lookup.field_words else ():
             rest, count = without_count(glued(marked(tokens, chosen), lookup))
             templates = [t for t in self._templates if t.loose or chosen]
-            yield from _counted(reader.readings(templates, _without_courtesies(rest)), count)
+            yield from _counted(reader.readings(templates, without_courtesies(rest)), count)
         rest, count = without_count(tokens)
         # Only a template with words and slots is sure enough to be found inside other talk.
         inner = [template for template in strict if template.words and template.slots]
         for templates, part, top in (
-            (strict, _without_courtesies(rest), count),
+            (strict, without_courtesies(rest), count),
             (strict, tokens, None),
             *((inner, part, count) for part in self._inside_talk(rest)),
         ):
             if found := list(_counted(reader.readings(templates, part), top)):
                 yield from found
                 return
-
-    def _by_cues(self, tokens: list[Token], spans: list[Span]) -> Iterator[Intent]:
-        words, command = self._lookup.field_words, self.host.table("role").get("count")
-        for chosen in variants(spans) if words and command else ():
-            rest, count = without_count(marked(tokens, chosen))
-            line = Cursor(_without_courtesies(rest), words, self._lookup)
-            with suppress(TextmineError):  # Its selection is empty, so that it has no longest.
-                if intent := figures(line, command):
-                    # Its words would count for more as cues and fields: "the last day".
-                    left = (span for span in spans if span.sure and span not in chosen)
-                    grouped = intent.options.get("by") not in (None, "id")
-                    lost = sum(not (span.extreme and grouped) for span in left)
-                    yield from _counted([replace(intent, score=intent.score - _LOST * lost)], count)
 
     def _inside_talk(self, tokens: list[Token]) -> Iterator[list[Token]]:
         """The line without more and more of the talk that opens and closes it."""
@@ -128,10 +126,13 @@ class Understanding:
         for start in range(opening + 1):
             yield from (tokens[start:end] for end in ends if start < end)
 
-    def _by_model(self, tokens: list[Token], sure: list[Token], lang: str) -> Intent | None:
+    def _by_model(
+        self, tokens: list[Token], sure: list[Token], lang: str, anyway: bool = False
+    ) -> Intent | None:
         """With documents at hand, a guess counts only where the line shows that it is of words."""
         lookup = self._lookup
-        if lookup.field_words and not self._may_be_of_words(tokens) and self._is_of_content(sure):
+        doubtful = lookup.field_words and not (anyway or self._may_be_of_words(tokens))
+        if doubtful and self._is_of_content(sure):
             return None
         if lang not in self._models:
             self._models[lang] = IntentModel(self._workspace, lang)
@@ -183,16 +184,17 @@ class Understanding:
 
     def _is_of_content(self, tokens: list[Token]) -> bool:
         """Whether it selects, opens as a question does, or has words that share a sentence."""
-        keys, content = (
-            [token.key for token in tokens],
-            Topic.of(tokens, tokens, self._lookup).content,
-        )
+        keys = [token.key for token in tokens]
         return (
             any(isinstance(token, Span) for token in tokens)
             or any(wording.ahead("question", keys, place) for place in range(3))
             or any(wording.ahead(kind, keys, 0) for kind in ("yes_or_no", "request"))
-            or self._lookup.is_mentioned(" … ".join(token.text for token in content))
+            or self._is_in_a_sentence(tokens)
         )
+
+    def _is_in_a_sentence(self, tokens: list[Token]) -> bool:
+        content = Topic.of(tokens, tokens, self._lookup).content
+        return self._lookup.is_mentioned(" … ".join(token.text for token in content))
 
     def _scope(self, spans: list[Span]) -> dict[str, Any]:
         try:
@@ -203,7 +205,7 @@ class Understanding:
     def _to_look_up(self, tokens: list[Token], sure: list[Token]) -> Intent | None:
         """A question goes to the command that answers, and a topic to the one that searches."""
         lookup, roles = self._lookup, self.host.table("role")
-        rest, count = without_count(_without_courtesies(glued(sure, lookup)))
+        rest, count = without_count(without_courtesies(glued(sure, lookup)))
         keys, topic = [token.key for token in rest], Topic.of(rest, rest, lookup)
         spans = [token for token in rest if isinstance(token, Span)]
         if not any(map(str.isalpha, "".join(token.text for token in topic.content))):
@@ -274,12 +276,3 @@ def _is_arithmetic(intent: Intent) -> bool:
     given = (intent.options.get(p.name) for p in intent.command.arguments if p.kind is Term)
     words = [word for value in given for word in (value if isinstance(value, list) else [value])]
     return len(words) > 1 and not any(map(str.isalpha, "".join(filter(None, words))))
-
-
-def _without_courtesies(tokens: list[Token]) -> list[Token]:
-    kept = [
-        place
-        for place, token in enumerate(tokens)
-        if token.is_word and token.key not in wording.words("courtesies")
-    ]
-    return tokens[kept[0] : kept[-1] + 1] if kept else tokens

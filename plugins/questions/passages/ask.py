@@ -27,7 +27,7 @@ from .copies import count_copies, fingerprints
 from .ranking import SHORTLIST, Ranked, rank, weighed
 from .results import Passage, Unused, passages_at, unused
 
-_MOST_UNUSED, _SURE = 8, 0.8
+_MOST_UNUSED, _SURE, _BOTH_WORDS = 8, 0.8, 0.9
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,10 @@ class Reading:
         if not ranked.candidates:
             ranked = rank(built, lang, text, documents=documents, top=top + SHORTLIST, loosely=True)
             return cls(lang, ranked, 0.0, lacking)
-        odds = weighed(evidence(built, lang, ranked, documents), "found")
+        signs = evidence(built, lang, ranked, documents)
+        odds = weighed(signs, "found")
+        if ranked.asked.entities and len(ranked.words) <= 2 and signs["near"] < _BOTH_WORDS:
+            odds = min(odds, -1)  # A mention of Hamlet does not say who wrote it.
         if ranked.candidates.lacks_name(ranked.sentences[0]):
             odds = min(odds, -1)  # However well it fits, it is about someone else.
         return cls(lang, ranked, float(1 / (1 + np.exp(-odds))), lacking)
