@@ -9,18 +9,19 @@ from textmine.toolkit.aliases import PARTICLES
 from textmine.toolkit.people import given_name, name_parts
 from textmine.toolkit.terms import NAMES
 
-from .grammar import Grammar, tables
+from .grammar import Grammar
+from .not_people import without_false_people
 from .persons import title_of
 
 _WORD = re.compile(r"\S+")
 # A type has to be this many times as common as another to replace it.
 _MAJORITY, _OFTEN = 2, 5
-_PLACED = 0.25
 _PROPER = ("PROPN", "X")
 
 
-def by_majority(document: Document, names: Sequence[Span]) -> list[Span]:
+def by_majority(document: Document, names: Sequence[Span], rules: Grammar) -> list[Span]:
     """The names with their usual types, and without the words that were taken in by mistake."""
+    names = [span for span in names if "--" not in span.normal]  # A token such as "Tom.--Well".
     alone = Counter(span.normal for span in names if span.type == "PERSON")
     single = _single_words(document, names, alone)
     met: set[str] = set()
@@ -38,8 +39,7 @@ def by_majority(document: Document, names: Sequence[Span]) -> list[Span]:
             mended += _pieces(document, span, alone, met) if several else [span]
         met.update(span.normal.split())
     _retype(mended)
-    _find_places(document, mended, single)
-    return mended
+    return without_false_people(document, mended, {s.normal for s in single.values()}, rules)
 
 
 def add_titles(document: Document, names: Sequence[Span], rules: Grammar) -> None:
@@ -53,7 +53,9 @@ def add_titles(document: Document, names: Sequence[Span], rules: Grammar) -> Non
             continue
         if not forms[at].isascii() and title_of(document.lang, lemmas[at]):
             span.title = lemmas[at].lower()
-        elif forms[at][0].isupper() and title_of(document.lang, forms[at]):
+        elif (known := title_of(document.lang, forms[at])) and (
+            known.kin or forms[at][0].isupper()
+        ):
             span.title = "".join(forms[at:first]).title()
         elif forms[at][0].isupper() and forms[at].isascii() and rules.is_position(lemmas[at]):
             span.title = forms[at].title()
@@ -126,20 +128,6 @@ def _is_plain(document: Document, start: int, word: str) -> bool:
 
 def _parts(normal: str) -> dict[str, str]:
     return name_parts(normal, is_first=bool(given_name(normal)))
-
-
-def _find_places(document: Document, names: Sequence[Span], single: Mapping[str, Span]) -> None:
-    """A "person" whom people are often at or in is a house or a village."""
-    cues = tuple(tables(document.lang).get("before_place", ()))
-    frequent = {span.normal for span in single.values()} if cues else ()
-    uses: dict[str, list[Span]] = defaultdict(list)
-    for span in names if frequent else ():
-        if span.type == "PERSON" and span.normal in frequent:
-            uses[span.normal].append(span)
-    for spans in uses.values():
-        placed = sum(document.text.endswith(cues, 0, max(span.start - 1, 0)) for span in spans)
-        for span in spans if placed >= max(_OFTEN, _PLACED * len(spans)) else ():
-            span.type, span.value = "PLACE", None
 
 
 def _retype(names: Sequence[Span]) -> None:

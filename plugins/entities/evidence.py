@@ -2,11 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import pairwise
 
 from textmine.api import Span
 
+from .grammar import tables
 from .speech import speech_edges
 
 # In characters: a mention this far back is still in mind, and one this far off is in the scene.
@@ -17,14 +20,18 @@ _NEAR = 0.25
 _TOGETHER, _TOGETHER_SHARE = 3, 0.03
 _CLAUSE_END = re.compile(r"""[.!?;:"“”«»—–]|--| - |,['’]""")
 _CLAUSE = 80
+# A name that is not used for so many characters has left the story for a while.
+_EPISODE, _ACCOMPANIED = 20_000, 1 / 3
+# Of so many mentions, so many must show a gender, and so many times as often as the other.
+_READ, _SHOWN, _CLEAR = 80, 5, 3
 
 # Places among the mentions, in order.
 Rows = Sequence[int]
 
 
 class Evidence:
-    def __init__(self, text: str, mentions: Sequence[Span]) -> None:
-        self._text, self._mentions = text, mentions
+    def __init__(self, text: str, mentions: Sequence[Span], lang: str) -> None:
+        self._text, self._mentions, self._lang = text, mentions, lang
         self._starts = [span.start for span in mentions]
 
     def is_recent(self, earlier: int, row: int) -> bool:
@@ -38,6 +45,46 @@ class Evidence:
             any(abs(starts[n] - starts[row]) < _SCENE for n in _around(many, row)) for row in few
         )
         return sum(near) >= _NEAR * len(few)
+
+    def accompanies(self, some: Rows, rows: Rows) -> bool:
+        """Whether a good share of a name's mentions are in episodes that also have some others."""
+        starts, places = self._starts, [self._starts[row] for row in some]
+        cuts = [
+            at for at in range(1, len(rows)) if starts[rows[at]] - starts[rows[at - 1]] > _EPISODE
+        ]
+        held = (
+            stop - first
+            for first, stop in pairwise([0, *cuts, len(rows)])
+            if bisect_left(places, starts[rows[first]] - _SCENE)
+            < bisect_left(places, starts[rows[stop - 1]] + _SCENE)
+        )
+        return sum(held) >= _ACCOMPANIED * len(rows)
+
+    def nearest(self, rows: Rows, people: Sequence[Rows]) -> list[int]:
+        """For each person, how many of a name's mentions have theirs the nearest in the scene."""
+        starts, votes = self._starts, [0] * len(people)
+        for row in rows:
+            gap, who = min(
+                (abs(starts[other] - starts[row]), who)
+                for who, own in enumerate(people)
+                for other in _around(own, row)
+            )
+            votes[who] += gap < _SCENE
+        return votes
+
+    def gender(self, rows: Rows) -> str | None:
+        """What the pronouns or verbs after a name in its dictionary form say, if they agree."""
+        cue = _gender_cue(self._lang)
+        spans = [self._mentions[row] for row in rows[:: 1 + len(rows) // _READ]] if cue else []
+        found = (
+            cue.match(self._text, span.end)
+            for span in spans
+            if cue and self._text.endswith(span.normal, 0, span.end)
+        )
+        votes = Counter(match.lastgroup for match in found if match)
+        gender = max(votes, key=votes.__getitem__, default=None)
+        clear = votes[gender] >= max(_SHOWN, _CLEAR * (votes.total() - votes[gender]))
+        return gender if clear else None
 
     def together(self, some: Rows, others: Rows) -> bool:
         """Whether two names often stand in one clause."""
@@ -63,6 +110,12 @@ class Evidence:
     @cached_property
     def _edges(self) -> list[int]:
         return speech_edges(self._text)
+
+
+@cache
+def _gender_cue(lang: str) -> re.Pattern[str] | None:
+    pattern = tables(lang).get("references", {}).get("gender_cue")
+    return re.compile(pattern) if pattern else None
 
 
 def _around(rows: Rows, row: int) -> Rows:

@@ -38,9 +38,8 @@ def entities(
     rules = grammar(language.code, language.script)
     for document in documents:
         values = list(document["values"])
-        names = known.applied(
-            document, by_majority(document, [*_outside(document["mentions"], values)])
-        )
+        mentions = [*_outside(document["mentions"], values)]
+        names = known.applied(document, by_majority(document, mentions, rules))
         added = list(_from_plugins(document))
         if own := [span for span in added if span.type in NAMES]:
             runs = without_clashes((span.start, span.end, span) for span in (*own, *names))

@@ -1,32 +1,25 @@
 """Which of a document's mentions are of one person, by their names and by their use."""
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 
 from textmine.api import Document, Language, Span
-from textmine.toolkit.people import given_name
 
-from .evidence import Evidence
 from .grammar import Grammar, grammar
-from .persons import Bearer, Person, Register, formal_names, parsed, title_of
-
-# Somebody is frequent from so many mentions on, and a main character from so many.
-_FREQUENT, _MAIN = 10, 40
-# So many times more mentions outweigh the others.
-_DOMINANT = 4
-_YOUNGER = 3
-_WOMEN = ("mrs", "miss", "lady")
+from .naming import chosen_names
+from .persons import Bearer, Person, Register, formal_names
+from .relatives import WOMEN, has_the_title
+from .usage import DOMINANT, FREQUENT, MAIN, Usage, Use
 
 
 def name_people(document: Document, spans: Sequence[Span], language: Language) -> None:
     """Give each mention the `name` and the `gender` of its person."""
-    written = [language.script(_in_order(span)) for span in spans]
-    cast = _Cast(document, spans, written, grammar(language.code, language.script))
-    for bearer, rows in cast.mentions.items():
-        name = cast.name(bearer)
-        told = (spans[row].gender for row in rows)
-        gender = bearer.person.gender or next(filter(None, told), None)
+    usage = Usage(document, spans, [language.script(_in_order(span)) for span in spans])
+    cast = _Cast(usage, grammar(language.code, language.script))
+    names = chosen_names(usage, cast.register, cast.mentions)
+    for (bearer, rows), name in zip(cast.mentions.items(), names):
+        gender = bearer.person.gender or next(filter(None, (spans[r].gender for r in rows)), None)
         for row in rows:
             spans[row].name, spans[row].gender = name, gender
 
@@ -42,84 +35,74 @@ def _in_order(span: Span) -> str:
 class _Cast:
     """The fullest names make people, whom the shorter ones then join where the evidence allows."""
 
-    def __init__(
-        self, document: Document, spans: Sequence[Span], written: Sequence[str], rules: Grammar
-    ) -> None:
-        self._document, self._spans, self._written = document, spans, written
-        self._evidence = Evidence(document.text, spans)
-        self._register, self._rules = Register(), rules
+    def __init__(self, usage: Usage, rules: Grammar) -> None:
+        self._usage, self._names, self._evidence = usage, usage.names, usage.evidence
+        self.register, self._rules = Register(), rules
         self.mentions: dict[Bearer, list[int]] = defaultdict(list)
-        lang = document.lang
-        self._names = [
-            parsed(lang, text, span.title, span.gender if " " in text else None)
-            for text, span in zip(written, spans)
-        ]
-        self._read_single_words()
-        uses: dict[tuple[Person, str | None], list[int]] = defaultdict(list)
-        for row, (name, span) in enumerate(zip(self._names, spans)):
-            is_office = span.title and not name.first and not title_of(lang, span.title)
-            uses[name, span.title if is_office else None].append(row)
-        self._uses = uses
-        self._by_given_name: dict[str, list[tuple[Person, list[int]]]] = defaultdict(list)
-        for (name, _), rows in uses.items():
-            for first in formal_names(name.first) if name.first else ():
-                self._by_given_name[first].append((name, rows))
-        for (name, office), rows in sorted(
-            uses.items(), key=lambda use: _turn(use[0][0], use[0][1], use[1])
-        ):
-            self._place(name, office, rows)
+        for use in sorted(usage.uses, key=self._turn):
+            self._place(use, usage.uses[use])
         if len(self.mentions) > 1:
             self._join_by_given_names()
 
-    def _read_single_words(self) -> None:
-        """The text's full names show whether Hareton and Howard are given names or surnames."""
-        names = set(self._names)
-        firsts = {name.first for name in names if name.is_full}
-        lasts = {n.last for n, span in zip(self._names, self._spans) if n.first or span.title}
-        for row, name in enumerate(self._names):
-            if name.is_full:
-                continue
-            title = self._spans[row].title
-            known = title_of(self._document.lang, title)
-            may_be_given = not title or (known and known.given)
-            if name.last in firsts and name.last not in lasts and may_be_given:
-                self._names[row] = name._replace(first=name.last, last="")
-            elif name.first and name.first in lasts and name.first not in firsts and not title:
-                self._names[row] = Person(last=name.first)
+    def _turn(self, use: Use) -> tuple[int, ...]:
+        """Fuller names come first, given names before surnames, and then the commoner."""
+        name, rows = use.name, self._usage.uses[use]
+        title = self._usage.titles[rows[0]]
+        return (
+            not (name.first and name.last),
+            len(name.first) == 1,
+            -(bool(name.first) + len(name.middle) + bool(name.last)),
+            not name.first,
+            not (title and (title.kept or name.last)),
+            bool(use.office),
+            -len(rows),
+        )
 
-    def _place(self, name: Person, office: str | None, rows: list[int]) -> None:
-        fitting = [b for b in self._register.fitting(name) if self._may_be(b, name, office, rows)]
+    def _place(self, use: Use, rows: list[int]) -> None:
+        name = use.name
+        fitting = [b for b in self.register.fitting(name) if self._may_be(b, use, rows)]
         if len(fitting) > 1:
             fitting = self._likeliest(fitting, name)
-        if len(fitting) > 1 and name.rank and not name.first and len(rows) >= _FREQUENT:
+        if len(fitting) > 1 and name.rank and not name.first and len(rows) >= FREQUENT:
             fitting = []  # Of several brothers or sisters, one is "Mr Reed" or "Miss Reed".
         if len(fitting) > 1:
             support = {bearer: self._support(bearer, name) for bearer in fitting}
-            fitting.sort(key=lambda bearer: -support[bearer])
-            sizes = [support[bearer] for bearer in fitting]
-            totals = [len(self.mentions[bearer]) for bearer in fitting]
-            usual = fitting[:1] * any(n[0] >= _DOMINANT * sum(n[1:]) for n in (sizes, totals))
+            usual = _dominant(support) or self._commonest(fitting, name, rows)
             # A name that is used far more than its bearers' is somebody's own, and stays whole.
-            if not name.is_full and len(rows) < min(max(_FREQUENT, _DOMINANT * sum(sizes)), _MAIN):
+            most = min(max(FREQUENT, DOMINANT * sum(support.values())), MAIN)
+            if not name.is_full and len(rows) < most:
                 rows = self._by_context(fitting, rows)
             elif not name.is_full and not usual:
                 # A biography opens with its subject.
-                usual = [bearer for bearer in fitting if self.mentions[bearer][0] == 0]
-            fitting = usual
+                usual = next((b for b in fitting if self.mentions[b][0] == 0), None)
+            fitting = [usual] if usual else []
         if rows:
-            self._give(self._register.add(name, fitting[0] if fitting else None), rows)
+            self._give(self.register.add(name, fitting[0] if fitting else None), rows)
 
     def _support(self, bearer: Bearer, name: Person) -> int:
         """How many of somebody's mentions have a name's part: a given name, or else the surname."""
         names = map(self._names.__getitem__, self.mentions[bearer])
         return sum(bool(each.first if name.first else each.last) for each in names) or 1
 
+    def _commonest(self, fitting: list[Bearer], name: Person, rows: list[int]) -> Bearer | None:
+        """The one with by far the most mentions, unless the name is used in the others' scenes."""
+        sizes = {bearer: len(self.mentions[bearer]) for bearer in fitting}
+        # A heroine has her husband's surname once.
+        once = name.first and len(rows) >= MAIN
+        best = _dominant({b: size for b, size in sizes.items() if size > 1} if once else sizes)
+        if not best or name.is_full or len(rows) < FREQUENT:
+            return best
+        nearest = self._evidence.nearest(rows, [self.mentions[bearer] for bearer in fitting])
+        return best if _dominant(dict(zip(fitting, nearest))) is best else None
+
     def _join_by_given_names(self) -> None:
         """Now that all their mentions are known, Маша Миронова may join Марья Ивановна."""
         for bearer in sorted(self.mentions, key=lambda bearer: len(self.mentions[bearer])):
             other = self._partner(bearer)
-            if other and (not bearer.person.is_full or self._partner(other) is bearer):
-                self._give(self._register.add(bearer.person, other), self.mentions.pop(bearer))
+            if other and bearer.person.is_full and self._partner(other) is not bearer:
+                continue
+            if other := other or self._signer(bearer):
+                self._give(self.register.add(bearer.person, other), self.mentions.pop(bearer))
 
     def _partner(self, bearer: Bearer) -> Bearer | None:
         """The only one, or by far the commonest, who has somebody's given name and may be them."""
@@ -128,91 +111,98 @@ class _Cast:
             return None
         sizes = {
             other: len(self.mentions[other])
-            for other in self._register.fitting(person._replace(last=""))
-            if other is not bearer and other in self.mentions and other.fits(person)
-            if not (person.last and other.person.last)
+            for other in self.register.sharing_given_name(person)
+            if other is not bearer and other in self.mentions
+            if not (person.last and other.person.last) and other.fits(person)
         }
-        best = max(sizes, key=sizes.__getitem__, default=None)
-        if not best or sizes.pop(best) < _DOMINANT * sum(sizes.values()):
+        if not (best := _dominant(sizes)):
             return None
         others = self.mentions[best]
         # Two whom the narrator calls "Алексей Александрович" and "Вронский" are two.
-        main = person.is_full and min(len(rows), len(others)) >= _MAIN
+        main = person.is_full and min(len(rows), len(others)) >= MAIN
         if main and not any(map(self._evidence.is_spoken, (rows, others))):
             return None
-        given = Person(person.first, rank=person.rank)
-        return best if self._may_be(best, given, None, rows) else None
+        given = Use(Person(person.first, rank=person.rank))
+        return best if self._may_be(best, given, rows) else None
+
+    def _signer(self, bearer: Bearer) -> Bearer | None:
+        """The only main character who has the initials that somebody's letters are signed with."""
+        initials = bearer.person.first, bearer.person.last
+        if len(initials[0]) != 1 or len(initials[1]) != 1:
+            return None
+        main = (other for other, rows in self.mentions.items() if len(rows) >= MAIN)
+        found = [b for b in main if (b.person.first[:1], b.person.last[:1]) == initials]
+        return found[0] if len(found) == 1 and found[0] is not bearer else None
 
     def _give(self, bearer: Bearer, rows: list[int]) -> None:
         self.mentions[bearer] += rows
         self.mentions[bearer].sort()
 
-    def _may_be(self, bearer: Bearer, name: Person, office: str | None, rows: list[int]) -> bool:
-        own, person = self.mentions[bearer], bearer.person
+    def _may_be(self, bearer: Bearer, use: Use, rows: list[int]) -> bool:
+        name, person = use.name, bearer.person
         if name.is_full:
             return bool(name.last or person.middle or not person.last)
-        if len(rows) >= _FREQUENT and self._evidence.together(self._otherwise(bearer, name), rows):
+        if len(rows) >= FREQUENT and self._evidence.together(self._otherwise(bearer, name), rows):
             return False
         if name.first:
-            kept = sum(self._has_kept_title(row) for row in own)
-            formal = not name.rank and len(own) > 2 and 2 * kept > len(own)
-            if self._rules.has("coarse", name.first) and len(rows) >= _FREQUENT:
-                formal = all(each.first in formal_names(each.first) for each in bearer.names)
-            if len(rows) >= _MAIN and person.rank in ("mr", "mrs"):
-                # Tom is not the "Mr Gradgrind" of half the book, but his son.
-                formal |= sum(bool(self._names[row].rank) for row in own) >= _MAIN
-            return not formal and self._evidence.near(own, rows)
-        if not name.gender and not person.first and person.rank in _WOMEN:
-            # "Colonel Forster" is not "Mrs Forster", though "Thatcher" may be "Mrs Thatcher".
-            return not self._spans[rows[0]].title and len(rows) < _FREQUENT
-        if office:
-            # Somebody is named in full before "President Reed" is, and not long before.
-            introduced = own[0] < rows[0] and self._evidence.near(own, rows)
-            return introduced or self._support(bearer, name) > 2 or self._holds(own, office)
-        return (
-            not name.rank or len(rows) < _FREQUENT or self._has_the_title(bearer, name, len(rows))
-        )
+            return self._has_given_name(bearer, name, rows)
+        return self._has_surname(bearer, use, rows)
 
     def _otherwise(self, bearer: Bearer, name: Person) -> list[int]:
         """The mentions of somebody without this name, and of their given name by itself."""
         rows = [row for row in self.mentions[bearer] if name.word not in self._names[row]]
-        first = bearer.person.first * (not name.first)
-        return sorted([*rows, *self._uses.get((Person(last=first), None), ())])
+        alone = self._usage.with_surname(bearer.person.first) if not name.first else []
+        return sorted([*rows, *self._usage.rows([use for use in alone if not use.name.rank])])
 
-    def _has_the_title(self, bearer: Bearer, name: Person, times: int) -> bool:
-        """Whether a frequent "Mr Reed" or "Mrs Reed" is this Reed, and no relative."""
-        own, formal = self.mentions[bearer], formal_names(bearer.person.first)
-        titled = [row for row in own if self._names[row].rank == name.rank]
-        called = [
-            (each, len(rows))
-            for first in formal
-            for each, rows in self._by_given_name[first]
-            if each.last in ("", name.last)
-        ]
-        if name.rank == "miss":
-            # A younger sister is "Miss Jane".
-            return sum(count for each, count in called if each.rank == "miss") < _YOUNGER
-        # "Mr John Reed" is often said only to tell him from "Mr Reed".
-        if _FREQUENT <= len(titled) <= times / _DOMINANT:
+    def _has_given_name(self, bearer: Bearer, name: Person, rows: list[int]) -> bool:
+        own, person, titles = self.mentions[bearer], bearer.person, self._usage.titles
+        kept = sum(bool((title := titles[row]) and title.kept) for row in own)
+        if not name.rank and len(own) > 2 and 2 * kept > len(own):
             return False
-        familiar = sum(count for each, count in called if not each.last)
-        if name.gender == "female" and not titled:
-            return not familiar and len(own) > 2
-        return min(familiar, times) < _MAIN
+        if len(rows) >= FREQUENT:
+            if (title := titles[rows[0]]) and title.kept and title.rank != person.rank:
+                return False
+            if self._rules.has("coarse", name.first) and all(
+                each.first in formal_names(each.first) for each in bearer.names
+            ):
+                return False
+            # Tom is not the "Mr Gradgrind" of half the book, but his son.
+            formal = sum(bool(titles[row] and not self._names[row].first) for row in own)
+            if min(len(rows), formal) >= MAIN and person.rank in ("mr", "mrs"):
+                return False
+            family = self._usage.rows(self._usage.with_surname(person.last))
+            if not self._evidence.accompanies(sorted([*own, *family]), rows):
+                return False
+        return self._evidence.near(own, rows)
 
-    def _has_kept_title(self, row: int) -> bool:
-        title = title_of(self._document.lang, self._spans[row].title)
-        return bool(title and title.kept)
-
-    def _holds(self, rows: Sequence[int], office: str) -> bool:
-        return any(self._spans[row].title == office for row in rows)
+    def _has_surname(self, bearer: Bearer, use: Use, rows: list[int]) -> bool:
+        name, own, person = use.name, self.mentions[bearer], bearer.person
+        if name.last != person.last:  # A servant goes by a patronymic alone, and a master does not.
+            return not FREQUENT <= len(rows) <= len(own) and self._evidence.near(own, rows)
+        if len(own) == 1 and len(rows) >= FREQUENT and own[0] > rows[0] and person.first:
+            namesakes = self.register.sharing_given_name(person)
+            if not person.middle and all(other.person.last for other in namesakes):
+                return False  # One odd span, or a nephew in passing.
+        # "Colonel Forster" is not "Mrs Forster", though "Thatcher" may be "Mrs Thatcher".
+        if not name.gender and not person.first and person.rank in WOMEN:
+            return not (use.calling or use.office) and max(len(rows), len(own)) < FREQUENT
+        if use.office:
+            # Somebody is named in full before "President Reed" is, and not long before.
+            introduced = own[0] < rows[0] and self._evidence.near(own, rows)
+            holds = any(self._usage.spans[row].title == use.office for row in own)
+            return introduced or holds or self._support(bearer, name) > 2
+        if name.rank or use.calling:
+            return has_the_title(self._usage, person, own, use)
+        # A heroine's surname is now and then that of her house or her father.
+        stray = person.gender == "female" and not (name.gender or self._usage.spans[rows[0]].gender)
+        return not (stray and len(rows) < FREQUENT and len(own) >= MAIN)
 
     def _likeliest(self, fitting: list[Bearer], name: Person) -> list[Bearer]:
         """Those who have the very title or given name. A bare surname is no Mrs's or Miss's."""
         tests: list[Callable[[Bearer], object]] = [
             lambda bearer: name.rank and bearer.person.rank == name.rank,
             lambda bearer: name.first and any(each.first == name.first for each in bearer.names),
-            lambda bearer: not (name.first or name.gender) and bearer.person.rank not in _WOMEN,
+            lambda bearer: not (name.first or name.rank) and bearer.person.rank not in WOMEN,
         ]
         for test in tests:
             fitting = [*filter(test, fitting)] or fitting
@@ -237,63 +227,9 @@ class _Cast:
             self._give(bearer, own)
         return left
 
-    def name(self, bearer: Bearer) -> str:
-        """The fullest name that the text really uses: not one that it has once, in passing."""
-        rows = self.mentions[bearer]
-        if len(rows) == 1 and not self._spans[rows[0]].title:
-            return self._written[rows[0]]
-        counts = Counter(self._written[row] for row in rows)
-        example = {self._written[row]: row for row in reversed(rows)}
 
-        def fullness(text: str) -> tuple[int, int]:
-            name = self._names[example[text]]
-            introduces = example[text] == rows[0] and bool(
-                given_name(name.first) or len(rows) < _MAIN
-            )
-            doubtful = len(rows) >= _MAIN and not given_name(name.first)
-            if counts[text] <= 1 + doubtful and len(rows) >= _FREQUENT and not introduces:
-                return -1, 0
-            spelt = len(name.first) > 1 and name.is_full
-            formal = 3 if name.is_full and name.first in formal_names(name.first) else 1
-            return 2 * spelt + bool(name.is_full and name.last), counts[text] * max(
-                formal, 2 * (name.first == usual.first)
-            )
-
-        usual = self._names[example[counts.most_common(1)[0][0]]]
-        # One who is mostly Базаров or Louisa does not go by "Евгений Васильич" or "Loo Reed".
-        every = {self._names[row].first for row in example.values()}
-        is_short = usual.first not in formal_names(usual.first) or len(usual.first) == 1
-        firsts = every if is_short else {usual.first}
-        names = {text: self._names[row] for text, row in example.items()}
-        fitting = (t for t in counts if (names[t].last if usual.last else names[t].first in firsts))
-        text = max(fitting, key=fullness)
-        name = self._names[example[text]]
-        worn = Counter(self._spans[row].title for row in rows if self._written[row] == text)
-        title, times = worn.most_common(1)[0]
-        known = title_of(self._document.lang, title)
-        if name.is_full:
-            # "Mrs John Dashwood"
-            own = given_name(name.first)
-            wife = known and own and own.gender and known.gender not in (None, own.gender)
-            titled = wife or (known and known.kept)
-        else:
-            shared = len(self._register.fitting(name._replace(gender=None, rank=None))) > 1
-            titled = known and (shared or known.kept or known.gender == "female" or times > 2)
-            titled = titled and (text.isascii() or shared)
-        return f"{title} {text}" if titled else text
-
-
-def _turn(name: Person, office: str | None, rows: Sequence[int]) -> tuple[int, ...]:
-    """Fuller names come first, given names before surnames, and then the commoner."""
-    titled = bool(name.rank or (name.gender and not name.first))
-    words = bool(name.first) + len(name.middle) + bool(name.last)
-    initial = len(name.first) == 1
-    return (
-        not (name.first and name.last),
-        initial,
-        -words,
-        not name.first,
-        not titled,
-        bool(office),
-        -len(rows),
-    )
+def _dominant(sizes: Mapping[Bearer, int]) -> Bearer | None:
+    """The one who outweighs all the others."""
+    best = max(sizes, key=sizes.__getitem__, default=None)
+    most = sizes[best] if best else 0
+    return best if most and most >= DOMINANT * (sum(sizes.values()) - most) else None

@@ -9,13 +9,15 @@ from textmine.toolkit.people import given_name
 
 from .persons import Bearer, Person, Register, has_father, parsed, title_of
 
-# With so many mentions in a document, a bare given name, or any other, is somebody of its own.
+# With so many mentions in a document, a name without a surname, or any other, is somebody of its own.
 _OWN_GIVEN, _OWN = 3, 15
 # Beside a person with so many mentions, a common given name is no evidence of the same company.
 _HERO = 50
 # A document's company is its most mentioned people, and one in so many documents is well known.
 _COMPANY, _KNOWN = 5, 3
 _DOMINANT, _COMPARED = 4, 50
+# A document that mentions people so often is a book, and has a cast of its own.
+_BOOK = 400
 
 
 class Figure(NamedTuple):
@@ -44,16 +46,22 @@ def identities(figures: Sequence[Figure], lang: str) -> list[Identity]:
     company, and a surname also its only or usual bearer.
     """
     names = [parsed(lang, f.name, f.title, f.gender if " " in f.name else None) for f in figures]
-    bearers = _Bearers(figures, names, lang)
-    passing = Counter(name.word for name, f in zip(names, figures) if not _is_own(name, f))
+    sizes: Counter[int] = Counter()
+    for figure in figures:
+        sizes[figure.document] += figure.mentions
+    books = {document for document, size in sizes.items() if size >= _BOOK}
+    own = [_is_own(name, f, f.document in books) for name, f in zip(names, figures)]
+    bearers = _Bearers(figures, names, own, books, lang)
+    passing = Counter(name.word for name, is_own in zip(names, own) if not is_own)
     # A name that many documents have in passing, as they have Michelle, takes more to be one's own.
     own = [
-        _is_own(name, f) and (passing[name.word] < _KNOWN or f.mentions >= _often(name)[1])
-        for name, f in zip(names, figures)
+        is_own
+        and (passing[name.word] < _KNOWN or f.mentions >= _often(name)[1] or f.document in books)
+        for name, f, is_own in zip(names, figures, own)
     ]
     unsure = [not name.is_full or is_own for name, is_own in zip(names, own)]
     keys: list[Hashable] = [bearers.of.get(name) for name in names]
-    for circle in _circles(figures, unsure):
+    for circle in _circles(figures, unsure, books):
         known = {keys[at]: None for at in circle if not unsure[at]}
         local = any(own[at] for at in circle)
         for at in (at for at in circle if unsure[at]):
@@ -77,30 +85,36 @@ def identities(figures: Sequence[Figure], lang: str) -> list[Identity]:
     return [found[key] for key in keys]
 
 
-def _is_own(name: Person, figure: Figure) -> bool:
+def _is_own(name: Person, figure: Figure, in_book: bool) -> bool:
     """Whether a document says so much of a short name that it is not merely another's."""
-    if name.is_full and (name.last or not has_father(name)):
+    if name.is_full and (name.last or not (in_book or has_father(name))):
         return False
-    return figure.mentions >= _often(name)[0]
+    return in_book or figure.mentions >= _often(name)[0]
 
 
 def _often(name: Person) -> tuple[int, int]:
     """How many mentions make a name a document's own: any name, and a well-known one."""
-    return (_OWN, _HERO) if name.middle or name.last else (_OWN_GIVEN, _OWN)
+    return _OWN if name.last else _OWN_GIVEN, _HERO if name.middle or name.last else _OWN
 
 
 class _Bearers:
     """The people who have a full name somewhere in the corpus."""
 
-    def __init__(self, figures: Sequence[Figure], names: Sequence[Person], lang: str) -> None:
-        self._figures, self._names, self._lang = figures, names, lang
+    def __init__(
+        self,
+        figures: Sequence[Figure],
+        names: Sequence[Person],
+        own: Sequence[bool],
+        books: set[int],
+        lang: str,
+    ) -> None:
+        self._figures, self._names, self._books, self._lang = figures, names, books, lang
         self._register = Register()
         self.of: dict[Person, Bearer] = {}
         self._documents: dict[Bearer, set[int]] = defaultdict(set)
         self._titles: dict[Bearer, set[str | None]] = defaultdict(set)
         self._fitting: dict[Person, list[Bearer]] = {}
-        full = [at for at, name in enumerate(names) if name.is_full]
-        full = [at for at in full if not _is_own(names[at], figures[at])]
+        full = [at for at, name in enumerate(names) if name.is_full and not own[at]]
         self._bare = Counter(name.word for name in names if not name.is_full)
         counts = Counter(names[at] for at in full)
         for name in sorted(
@@ -155,7 +169,8 @@ class _Bearers:
         most, *others = [len(self._documents[bearer]) for bearer in fitting]
         # One span that may be a mistake does not name somebody whom many documents have.
         odd = self._bare[name.word] > _DOMINANT and not given_name(fitting[0].person.first)
-        least = _KNOWN if local or not name.last else 1 + odd
+        character = self._documents[fitting[0]] <= self._books
+        least = _KNOWN if local or character or not name.last else 1 + odd
         return fitting[0] if most >= max(least, _DOMINANT * sum(others)) else None
 
 
@@ -171,7 +186,9 @@ def _without_first(name: Person) -> Person:
     )
 
 
-def _circles(figures: Sequence[Figure], unsure: Sequence[bool]) -> Iterator[list[int]]:
+def _circles(
+    figures: Sequence[Figure], unsure: Sequence[bool], books: set[int]
+) -> Iterator[list[int]]:
     """The groups of figures who are called alike and have the same company, as chapters do."""
     wanted = {figure.usual for figure, doubtful in zip(figures, unsure) if doubtful}
     parent = {at: at for at, figure in enumerate(figures) if figure.usual in wanted}
@@ -183,11 +200,11 @@ def _circles(figures: Sequence[Figure], unsure: Sequence[bool]) -> Iterator[list
         return at
 
     first: dict[tuple[str, str], int] = {}
-    for _, group in groupby(range(len(figures)), lambda at: figures[at].document):
+    for document, group in groupby(range(len(figures)), lambda at: figures[at].document):
         cast = sorted(group, key=lambda at: -figures[at].mentions)
         company = [figures[at].usual for at in cast[:_COMPANY]]
         for at in (at for at in cast if at in parent):
-            usual, hero = figures[at].usual, figures[at].mentions >= _HERO
+            usual, hero = figures[at].usual, document in books or figures[at].mentions >= _HERO
             for other in company:
                 if other != usual and not (hero and given_name(other)):
                     parent[root(at)] = root(first.setdefault((usual, other), at))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from textmine.toolkit.spelling import fold
 from .grammar import tables
 
 _WORD = re.compile(r"[\w'-]+")
+_SAINT = re.compile(r"\bSt\.? (?=\w)")
 _PATRONYMIC = re.compile(r"(\w{2,}?)ь?(?:(?:[ое]в)?ич|ыч|[ое]вна|(?:ин)?и[чш]на)")
 # A name is compared with no more than this many people who share a word of it.
 _NAMESAKES = 100
@@ -24,8 +25,10 @@ class Title(NamedTuple):
 
     gender: str | None = None
     rank: str | None = None
+    calling: str | None = None
     given: bool = False
     kept: bool = False
+    kin: bool = False
 
 
 @cache
@@ -60,6 +63,7 @@ class Person(NamedTuple):
 @lru_cache(100_000)
 def parsed(lang: str, name: str, title: str | None = None, gender: str | None = None) -> Person:
     """A name with the surname last, and perhaps with its title before it."""
+    name = _SAINT.sub("St-", name)
     words = ((" " in name or "." in name) and _WORD.findall(fold(name))) or [fold(name)]
     if len(words) > 1 and title_of(lang, words[0]):
         title = words.pop(0)
@@ -67,7 +71,7 @@ def parsed(lang: str, name: str, title: str | None = None, gender: str | None = 
     suffix = words.pop() if len(words) > 1 and words[-1] in SUFFIXES else ""
     *given, last = words
     given = [word for at, word in enumerate(given) if word not in PARTICLES or _is_given(given, at)]
-    if len(words) == 1 and given_name(last) and (not title or (known and known.given)):
+    if len(words) == 1 and _may_be_given(last, title, known):
         given, last = [last], ""
     elif len(given) == 1 and len(given[0]) > 1 and _PATRONYMIC.fullmatch(last):
         given, last = [*given, last], ""
@@ -75,6 +79,14 @@ def parsed(lang: str, name: str, title: str | None = None, gender: str | None = 
     gender = (known.gender if known else None) or (listed.gender if listed else gender)
     first, *middle = given or [""]
     return Person(first, tuple(middle), last, suffix, gender, known.rank if known else None)
+
+
+def _may_be_given(word: str, title: str | None, known: Title | None) -> bool:
+    """Unlike "Lady Jane", "Lady Russell" and "Mr Howard" have surnames."""
+    listed = given_name(word)
+    if not (listed and title):
+        return bool(listed)
+    return bool(known and known.given and listed.gender in (None, known.gender))
 
 
 def _is_given(given: list[str], at: int) -> bool:
@@ -160,11 +172,18 @@ class Register:
         if name.first and name.last:
             keys = [(name.last, initial) for initial in _initials(name.first)]
         elif name.first:
-            keys = [("", formal) for formal in sorted(formal_names(name.first))]
+            return [bearer for bearer in self.sharing_given_name(name) if bearer.fits(name)]
         else:
             keys = [(name.last, ""), (_father(name.last), name.last[-1])]
-        found = {bearer: None for key in keys for bearer in self._by_word.get(key, ())}
-        return [bearer for bearer in found if bearer.fits(name)]
+        return [bearer for bearer in self._under(keys) if bearer.fits(name)]
+
+    def sharing_given_name(self, name: Person) -> Iterable[Bearer]:
+        return self._under([("", formal) for formal in sorted(formal_names(name.first))])
+
+    def _under(self, keys: Sequence[tuple[str, str]]) -> Iterable[Bearer]:
+        if len(keys) == 1:
+            return self._by_word.get(keys[0], ())
+        return {bearer: None for key in keys for bearer in self._by_word.get(key, ())}
 
 
 def _initials(first: str) -> list[str]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from textmine.artifacts.mentions import Mentions
+from textmine.toolkit.aliases import name_key
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.terms import NOT_NAMES
 
@@ -104,10 +105,22 @@ class EntityCounts:
             }
             first, last = np.hstack([owners[code][at] for code, at in ends.items()])
             inside = np.count_nonzero((first > 0) & (first == last))
-            if inside < _REPEATED * len(first) and not self._is_word(lang, node):
+            distinct = inside < _REPEATED * len(first) and not self._is_shared(
+                lang, node, len(first)
+            )
+            if distinct and not self._is_word(lang, node):
                 for code, at in ends.items():
                     owners[code][at] = number
                 yield lang, node
+
+    def _is_shared(self, lang: str, node: int, count: int) -> bool:
+        """Whether it is a person's short name that the selection mostly has for other people."""
+        network = self.networks[lang]
+        if network.type(node) != "PERSON" or network.mentions[node] >= _NAMED * count:
+            return False
+        others = (n for n in network.find(name_key(network.names[node])) if n != node)
+        theirs = sum(int(network.mentions[n]) for n in others if network.type(n) == "PERSON")
+        return bool(theirs > network.mentions[node])
 
     def _is_word(self, lang: str, node: int) -> bool:
         """Whether it is a word that was now and then taken for a name, as "Thanks" may be."""

@@ -116,10 +116,11 @@ def _is_plain(written: Sequence[str], forms: Sequence[str], run: Run, opening: s
     """Whether it is an ordinary word, with the capital of a sentence or one that was restored."""
     first, stop, kind = run
     word = bare(forms[first]).lower()
+    if first and [forms[first - 1], *forms[first + 1 : first + 3]] == ["(", ".", ")"]:  # (франц.)
+        return True
     if stop - first == 1 and written[first].islower():
         opened = next(at for at in range(first, -1, -1) if at in opening)
-        note = first > 0 and [forms[first - 1], *forms[stop : stop + 1]] == ["(", "."]  # (франц.)
-        return note or (any(map(str.istitle, written[opened:first])) and _is_also_a_word(word))
+        return any(map(str.istitle, written[opened:first])) and _is_also_a_word(word)
     if (forms[first].isupper() and len(word) > 1) or not _opens(forms, first, opening):
         return False
     if stop - first > 1 and (kind == "ORG" or not all(map(str.islower, forms[first + 1 : stop]))):

@@ -1,0 +1,60 @@
+"""A document's frequent "people" who are places, families, or mere words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from textmine.api import Document, Span
+
+from .grammar import Grammar, tables
+
+# People are "at" or "in" a place in this share of its mentions, and so many times at least.
+_PLACED, _OFTEN = 0.15, 4
+# With this share of its mentions at the start of a sentence, a word may owe its capital to that.
+_OPENING = 0.9
+_LOOKED_BACK = 24
+
+
+def without_false_people(
+    document: Document, names: list[Span], frequent: Collection[str], rules: Grammar
+) -> list[Span]:
+    """Among the `frequent` names of people, places are retyped, and other false ones dropped."""
+    if not frequent:
+        return names
+    uses: dict[str, list[Span]] = defaultdict(list)
+    for span in names:
+        if span.normal in frequent:
+            uses[span.normal].append(span)
+    dropped, cues = set(), tables(document.lang).get("before_place", ())
+    for normal, spans in uses.items():
+        before = [document.text[max(span.start - _LOOKED_BACK, 0) : span.start] for span in spans]
+        words = [text.lower().split() or [""] for text in before]
+        if (
+            rules.has("not_people", normal)
+            or _is_family(document.lang, normal, words, rules)
+            or _is_word(document.text, normal, words)
+        ):
+            dropped.add(normal)
+        elif sum(each[-1] in cues for each in words) >= max(_OFTEN, _PLACED * len(spans)):
+            for span in (span for span in spans if span.type == "PERSON"):
+                span.type, span.value = "PLACE", None
+    return [span for span in names if span.normal not in dropped or span.type != "PERSON"]
+
+
+def _is_family(lang: str, normal: str, before: Sequence[list[str]], rules: Grammar) -> bool:
+    """Ростовы, "the Reeds" and "the Miss Reeds", but not Williams."""
+    if not rules.has("families", normal):
+        return False
+    article = tables(lang)["references"].get("article")
+    if not article:
+        return True
+    plural = sum(words[-1] == article or words[-2:] == [article, "miss"] for words in before)
+    return 2 * plural > len(before)
+
+
+def _is_word(text: str, normal: str, before: Sequence[list[str]]) -> bool:
+    """Whether it has its capital only where any word would, as "Nay" and "Али" do."""
+    opening = sum(not words[-1][-1:].isalpha() and words[-1][-1:] not in ",;" for words in before)
+    if opening < _OPENING * len(before) or normal.islower():
+        return False
+    return len(re.findall(rf" {re.escape(normal.lower())}\b", text)) * _OFTEN >= len(before)
