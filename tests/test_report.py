@@ -137,7 +137,7 @@ def test_a_report_of_some_documents_has_no_others():
 
 def test_a_large_report_keeps_to_its_size_and_its_counts(workspace, monkeypatch):
     monkeypatch.setattr(saving, "LARGE", 0)
-    monkeypatch.setattr(saved_texts, "MOST_CHARACTERS", 6000)
+    monkeypatch.setitem(saved_texts.SIZES, True, (2000, 6000))
     data = contents(workspace.report().file)
     assert sum(end - start for _, start, end, _ in data["parts"]) < 12_000
     _, mentions, documents, hits = data["entries"][dict(data["words"])["rain"]]

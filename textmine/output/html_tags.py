@@ -16,17 +16,17 @@ class Html(str):
 
     @classmethod
     def of(cls, *children: Any) -> "Html":
-        """Markup, text, or any nesting of iterables of them, in a row. None is nothing."""
+        """Markup, text, numbers, or any nesting of them, in a row. None is nothing."""
         return cls(_markup(children))
 
 
 def tag(element: str, /, *children: Any, **attributes: Any) -> Html:
     """An element. `class_` is `class` and `aria_label` is `aria-label`; None leaves one out."""
-    written = "".join(
-        f' {name.rstrip("_").replace("_", "-")}="{"" if value is True else _escaped(str(value))}"'
-        for name, value in attributes.items()
-        if value is not None and value is not False
-    )
+    written = ""
+    for name, value in attributes.items():
+        if value is not None and value is not False:
+            text = "" if value is True else _escaped(str(value))
+            written += f' {name.rstrip("_").replace("_", "-")}="{text}"'
     closing = "" if element in _VOID else f"{_markup(children)}</{element}>"
     return Html(f"<{element}{written}>{closing}")
 
@@ -49,15 +49,18 @@ def _listed(value: Any) -> Iterable[Any]:
 def _markup(child: Any) -> str:
     if isinstance(child, str):
         return child if isinstance(child, Html) else _escaped(child)
-    if isinstance(child, Iterable):
-        return "".join(map(_markup, child))
-    return "" if child is None else _escaped(str(child))
+    if child is None:
+        return ""
+    return str(child) if isinstance(child, int | float) else "".join(map(_markup, child))
 
 
 def _escaped(text: str) -> str:
     """One character stays one, so that offsets hold in the browser."""
-    return _SPECIAL.sub(lambda match: _ENTITIES.get(match[0]) or _visible(match[0]), text)
+    return _SPECIAL.sub(_harmless, text)
 
 
-def _visible(character: str) -> str:
-    return chr(0x2400 + ord(character)) if character < " " else "\ufffd"
+def _harmless(match: re.Match[str]) -> str:
+    character = match[0]
+    return _ENTITIES.get(character) or (
+        chr(0x2400 + ord(character)) if character < " " else "\ufffd"
+    )

@@ -1,6 +1,7 @@
 """Where links lead: a term, a name, and some of the documents."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -18,15 +19,16 @@ _DESCRIBING = ("holds_position", "is_a")
 
 def term(page: Page) -> Screen:
     words, asked = page.words, page.place.get("term", "")
+    lines = Panel(words["sentences"], partial(_lines, page, asked), "double lines")
+    if page.saved:
+        slot = Panel(words["neighbours"], lambda: [tag("div", id="neighbours")], "teal")
+        return Screen(asked, [lines, slot])
     panels = [
-        Panel(words["sentences"], partial(_lines, page, asked), "double lines"),
+        lines,
         Panel(words["neighbours"], partial(_neighbours, page, asked), "teal"),
+        Panel(words["collocates"], partial(_collocates, page, asked), "wide"),
+        _course(page, asked),
     ]
-    if not page.saved:
-        panels += [
-            Panel(words["collocates"], partial(_collocates, page, asked), "wide"),
-            _course(page, asked),
-        ]
     return Screen(asked, panels)
 
 
@@ -66,8 +68,7 @@ def _neighbours(page: Page, asked: str) -> Iterator[View]:
     """A wildcard, or a word that only this corpus has once, has no vector."""
     built = page.workspace.built
     if asked and built.portraits(built.language_of([asked])).space.find(asked):
-        found = page.ask("similar", asked).words
-        yield Table([(Ref.to_term(word.term), Bar(word.score)) for word in found])
+        yield from replace(page.ask("similar", asked), title="").view()
 
 
 def _collocates(page: Page, asked: str) -> Iterator[View]:

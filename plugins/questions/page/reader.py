@@ -1,10 +1,11 @@
 """A document with its entities and hits marked, and the labelling of one after another."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from json import dumps
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -40,14 +41,15 @@ def located(text: str, quote: str) -> tuple[int, int] | None:
 
 
 def part_html(
-    page: Page, id: str, text: str, bounds: list[int], number: int, entities: Iterable[Entity]
+    page: Page, id: str, text: str, bounds: list[int], number: int, entities: Sequence[Entity]
 ) -> Html:
     """One part of a text, between links to the parts beside it."""
     first, stop = bounds[number : number + 2]
+    within = (bisect_left(entities, bound, key=itemgetter(0)) for bound in (first, stop))
     marks = [
         (start - first, end - first, Ref(kind, name=normal) if kind in NAMES else kind)
-        for start, end, kind, normal in entities
-        if first <= start and end <= stop
+        for start, end, kind, normal in entities[slice(*within)]
+        if end <= stop
     ]
 
     def step(sign: str, to: int) -> Html | None:
@@ -131,7 +133,7 @@ def _text(page: Page, id: str) -> Iterator[Html]:
     bounds = part_bounds(shown.text, PART)
     number = bisect_right(bounds, span[0], hi=len(bounds) - 1) - 1
     hits = [hit for hit in hits if bounds[number] <= hit[0] < bounds[number + 1]]
-    entities = ((e.start, e.end, e.type, e.normal) for e in shown.entities)
+    entities = [(e.start, e.end, e.type, e.normal) for e in shown.entities]
     part = part_html(page, id, shown.text, bounds, number, entities)
     yield tag("div", part, id="text", data_at=dumps(span), data_hits=dumps(hits))
 

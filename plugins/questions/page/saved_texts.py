@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,9 @@ from textmine.toolkit.spelling import fold
 from .page import Page, Target
 from .reader import PART, Entity, cell, located, part_bounds, part_html, shown_fields
 
-MOST_CHARACTERS, MOST_DOCUMENTS = 14_000_000, 20_000
-_SMALL_PART = 4_000
+MOST_DOCUMENTS = 20_000
+# The characters of a part and of all the parts: usually, and in a large selection.
+SIZES = {False: (PART, 20_000_000), True: (2_500, 5_000_000)}
 
 
 class SavedTexts:
@@ -33,16 +35,19 @@ class SavedTexts:
         large: bool,
     ) -> None:
         self._page, self._built, self._fields = page, page.workspace.built, page.selection.fields
-        self._size, self._left = _SMALL_PART if large else PART, MOST_CHARACTERS
+        self._size, self._left = SIZES[large]
         self._texts: dict[int, tuple[str, list[int]]] = {}
         self._parts: dict[int, set[int]] = {}
         quotes = self._choose([each for each in linked if each["id"]], spots)
         self._numbers = np.array(sorted(self._parts), np.int64)
 
+        @cache
+        def of_name(name: str) -> str | None:
+            held = names.get(name) or names.get(fold(name))
+            return address_of(dict.fromkeys(held, name)) if held else None
+
         def address(target: Target) -> str | None:
-            name = target.get("name", "")
-            held = target if "id" in target else names.get(name) or names.get(fold(name))
-            return address_of({key: name or value for key, value in held.items()}) if held else None
+            return of_name(target["name"]) if "name" in target else address_of(target)
 
         documents, parts, spans = [], list[Any](), []
         reading = replace(page, address=address)

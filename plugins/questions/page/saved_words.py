@@ -17,7 +17,7 @@ from .page import Page
 from .saved_texts import SavedTexts
 
 # So many words and names are sought one by one, besides those that the screens show.
-_SOUGHT, _SOUGHT_IN_LARGE = 4_000, 150
+_SOUGHT, _SOUGHT_IN_LARGE = 4_000, 50
 # A word's lines: the first in each of so many documents, and others up to so many in all.
 _DOCUMENTS, _LINES = 500, 100
 

@@ -1,6 +1,8 @@
 """The screens that a report holds: the main ones, and those that their links lead to."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from .saved_words import SavedWords
 # Past so many words, a report holds only some of the text, and its search only some words.
 LARGE = 2_000_000
 _MOST_LISTS, _LISTED, _READ_FIRST, _BATCH = 20_000, 200, 3, 64
+_NEIGHBOURS = 10
 
 
 class Saving:
@@ -71,9 +74,10 @@ class Saving:
             for item in waiting:
                 render(*item)
         self._growing = False
-        self._find_neighbours([each["term"] for each in self._details.values() if "term" in each])
+        neighbours = dict(self._neighbours([*self._terms]))
         for item in self._details.items():
-            render(*item)
+            if "name" in item[1]:
+                render(*item)
         for blank in ("term", "reader"):
             render(address_of({"screen": blank}), {"screen": blank})
 
@@ -89,6 +93,7 @@ class Saving:
         lists["#screen=documents"] = len(self._selection), np.flatnonzero(self._selection.mask())
         return {
             "screens": screens,
+            "neighbours": neighbours,
             **texts.data,
             **words.data(texts),
             "lists": {a: [count, texts.held(rows)] for a, (count, rows) in lists.items()},
@@ -101,17 +106,19 @@ class Saving:
             found = np.zeros(0, int)
         return len(found), found[:_LISTED]
 
-    def _find_neighbours(self, terms: list[str]) -> None:
+    def _neighbours(self, terms: list[str]) -> Iterator[tuple[str, dict[str, str]]]:
         """What `similar` gives, with one pass over the vectors for many terms."""
         built, by_language = self._page.workspace.built, dict[str, list[Any]]()
+        pages = [replace(self._page, speech=speech) for speech in SPEECHES]
+        space_of = cache(lambda lang: built.portraits(lang).space)
         for text in terms:
             lang = built.language_of([text])
-            if term := built.portraits(lang).space.find(text):
+            if term := space_of(lang).find(text):
                 by_language.setdefault(lang, []).append((text, term))
         for lang, found in by_language.items():
-            space = built.portraits(lang).space
+            space = space_of(lang)
             for batch in (found[at : at + _BATCH] for at in range(0, len(found), _BATCH)):
                 scores = space.cosines(np.array([term.vector for _, term in batch])) * space.weight
                 for (text, term), row in zip(batch, scores):
-                    key = repr(("similar", (text,), {}))
-                    self._page.answers[key] = Ranking.of(space.best(row, 10, [term]))
+                    views = list(Ranking.of(space.best(row, _NEIGHBOURS, [term])).view())
+                    yield text, {page.speech: page.html.render(views) for page in pages}

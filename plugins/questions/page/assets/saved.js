@@ -75,6 +75,12 @@ function note(section, text) {
 function fillLines(term, entry) {
   const section = $(".lines");
   $("h1").textContent = term;
+  if (Object.hasOwn(saved.neighbours, term)) {
+    $("#neighbours")?.append(parsed(saved.neighbours[term][speech]));
+  } else {
+    $("#neighbours")?.closest("section").remove();
+    if (!$(".links")) section.classList.add("wide");
+  }
   if (!entry?.[1]) {
     $(".body", section).remove();
     return note(section, entry ? words.no_mentions : words.unlisted);
