@@ -30,7 +30,7 @@ PLUGINS = (
     "questions.associations",
     "questions.geometry",
     "questions.page",
-    "questions.report",
+    "questions.export",
     "questions.conversation",
     "graph",
     "setup.corpus",

@@ -13,11 +13,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import textmine
+from textmine.plugins.questions.export.tables import is_exported
 from textmine.plugins.questions.page import saved_texts, saving
 from textmine.plugins.questions.page.page import Page
 from textmine.plugins.questions.page.reader import part_bounds
 from textmine.plugins.questions.page.saved_words import SavedWords
-from textmine.plugins.questions.report.tables import is_exported
 
 from . import browsing
 from .browsing import LONG_LABELS, ODD
@@ -84,7 +84,7 @@ def test_a_name_has_the_links_and_the_count_of_entities(report, workspace):
     assert report.figures(".lines")["Documents"] == found.entities[0].documents
     assert report.texts(".links blockquote p") == [link.sentence for link in found.links] != []
     report.click(".links blockquote a")
-    assert " ".join(report.hit_in_view().split()) == found.links[0].sentence
+    assert " ".join(report.hit_in_view().split()) == found.links[0].sentence[:200].strip()
 
 
 def test_an_outer_term_of_a_portrait_has_its_neighbours(report, workspace):

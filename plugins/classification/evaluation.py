@@ -12,6 +12,7 @@ import numpy as np
 from textmine.api import (
     Bar,
     Limits,
+    Ref,
     Result,
     Say,
     Seed,
@@ -108,7 +109,8 @@ class Evaluation(Result):
         if self.doubtful:
             yield Say("\nlabels that are probably wrong", "title")
             doubts = [
-                (d.id, ", ".join(d.labels), d.predicted, d.score, d.title) for d in self.doubtful
+                (Ref(d.id, id=d.id), ", ".join(d.labels), d.predicted, d.score, d.title)
+                for d in self.doubtful
             ]
             yield Table(doubts, ["id", "label", "predicted", "score", "text"])
         if self.curve:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from textmine.api import Artifact, Bar, Result, Table, View
+from textmine.api import Artifact, Bar, Joined, Result, Table, View
 from textmine.artifacts.portraits import Portraits, Rows
 from textmine.toolkit.arrays import Ints, Mask, Matrix, bounds_of, row_ids
 
@@ -52,7 +52,7 @@ class Prediction(Result):
             label = "no answer: its class has no other example"
         elif self.held_out:
             label = f"{label} (held out)"
-        yield Table([(self.id, label, Bar(self.score), ", ".join(self.because))])
+        yield Table([(self.id, label, Bar(self.score), Joined.terms(self.because))])
 
 
 def chosen(chances: Matrix, several: bool) -> Mask:

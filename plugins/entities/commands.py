@@ -10,7 +10,9 @@ import numpy as np
 from textmine.api import (
     VIEW_ONLY,
     Effect,
+    Joined,
     Name,
+    Ref,
     Result,
     Say,
     Selection,
@@ -65,18 +67,19 @@ class Entities(Result):
             yield Say(f"wrote the network to {self.file}", "quiet")
 
     def _one(self, entity: Entity, *others: Entity) -> Iterator[View]:
-        yield Say(f"{_label(entity)} ({entity.type})", "title")
+        yield Say(Joined([_label(entity), f" ({entity.type})"]), "title")
         also = f"; also {_also(entity)}" if entity.aliases else ""
         yield Say(f"mentions: {entity.mentions:,}; documents: {entity.documents:,}{also}", "quiet")
         # A position that says where it is held tells the workplace too.
         told = {(link.head, link.at) for link in self.links}
         typed = [k for k in self.links if k.type != CO_OCCURS and (k.head, k.tail) not in told]
-        quoted = Say(f"{self.document}: {shortened(self.sentence or '', _QUOTED)}")
+        quoted = Say(_quoted(self.document or "", self.sentence or "", _QUOTED))
         yield from _told(typed) if typed else [quoted]
         shared = [link for link in self.links if link.type == CO_OCCURS]
         if shared:
-            named = (f"{k.tail if k.head == entity.name else k.head} ({k.weight})" for k in shared)
-            yield Say("mentioned with: " + ", ".join(named))
+            weights = ((k.tail if k.head == entity.name else k.head, k.weight) for k in shared)
+            named = (Ref(f"{name} ({weight})", name=name) for name, weight in weights)
+            yield Say(Joined(["mentioned with: ", Joined(named, ", ")]))
         if others:
             yield Say("others of that name: " + ", ".join(map(_label, others)), "quiet")
 
@@ -94,8 +97,13 @@ class Connection(Result):
         yield from _told(self.links)
 
 
-def _label(entity: Entity) -> str:
-    return f"{entity.name} (first in {entity.home})" if entity.home else entity.name
+def _label(entity: Entity) -> Ref:
+    text = f"{entity.name} (first in {entity.home})" if entity.home else entity.name
+    return Ref(text, name=entity.name)
+
+
+def _quoted(id: str, sentence: str, most: int) -> Ref:
+    return Ref(f"{id}: {shortened(sentence, most)}", id=id, quote=sentence)
 
 
 def _also(entity: Entity) -> str:
@@ -106,9 +114,10 @@ def _told(links: Sequence[Link]) -> Iterator[View]:
     for link in links:
         said = f"kinship ({link.role})" if link.role else link.type.replace("_", " ")
         where, times = f", {link.at}" * bool(link.at), f" ×{link.weight}" * (link.weight > 1)
-        yield Say(f"{link.head} — {said} — {link.tail}{where}{times}")
+        ends = (Ref(end, name=end) for end in (link.head, link.tail))
+        yield Say(Joined([Joined(ends, f" — {said} — "), where, times]))
         most = _QUOTED * (3 if link.type in (ADJACENT, SAME_DOCUMENT) else 1)
-        yield Say(f"  {link.document}: {shortened(link.sentence, most)}", "quiet")
+        yield Say(Joined(["  ", _quoted(link.document, link.sentence, most)]), "quiet")
 
 
 @command("entities", section="Documents", says=_SAYS, reads="workspace")

@@ -12,6 +12,7 @@ from textmine.api import (
     Effect,
     Lang,
     Limits,
+    Ref,
     Result,
     Say,
     Selection,
@@ -53,7 +54,9 @@ class Portrait(Result):
 
 
 def _tree(branch: Branch) -> Tree:
-    return Tree(branch.term, branch.weight, [_tree(other) for other in branch.neighbours])
+    return Tree(
+        Ref.to_term(branch.term), branch.weight, [_tree(other) for other in branch.neighbours]
+    )
 
 
 @command(section="Documents", says=Path(__file__).parent, reads="workspace")

@@ -11,6 +11,7 @@ from textmine.api import (
     Bar,
     Document,
     Lang,
+    Ref,
     Result,
     Say,
     Source,
@@ -53,7 +54,7 @@ class KeyTerms(Result):
 
     def view(self) -> Iterator[View]:
         yield Say(self.id, "title")
-        yield Table([(item.term, Bar(item.score)) for item in self.terms])
+        yield Table([(Ref.to_term(item.term), Bar(item.score)) for item in self.terms])
 
 
 @command(section="Text", says=Path(__file__).parent, reads="workspace")

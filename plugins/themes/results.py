@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from textmine.api import VIEW_ONLY, Result, Say, Table, View
+from textmine.api import VIEW_ONLY, Joined, Ref, Result, Say, Table, View
 from textmine.toolkit.strings import several, shortened
 
 _BLOCKS = "▁▂▃▄▅▆▇█"
@@ -56,7 +56,7 @@ class Clusters(Result):
     def view(self) -> Iterator[View]:
         periods = list(self.totals)
         columns: dict[str, list[object]] = {
-            "theme": [c.name for c in self.clusters],
+            "theme": [*map(self._name, self.clusters)],
             "documents": [c.size for c in self.clusters],
             "share": [f"{c.share:.0%}" for c in self.clusters],
             "tone": [c.tone and f"{c.tones[c.tone] / c.size:.0%} {c.tone}" for c in self.clusters],
@@ -67,16 +67,22 @@ class Clusters(Result):
         yield Table(list(zip(*shown.values())), list(shown))
         for cluster in self.clusters:
             yield Say("")
-            yield Say(cluster.name, "title")
+            yield Say(self._name(cluster), "title")
             repeats = f" ({several(cluster.repeats, 'repeat')})" * bool(cluster.repeats)
-            yield Say(", ".join(cluster.terms) + repeats)
+            yield Say(Joined([Joined.terms(cluster.terms), repeats]))
             quoted = [(s.id, s.text) for s in cluster.sentences[:2]]
             for id, text in quoted or [(cluster.documents[0], cluster.title)]:
-                yield Say(f"“{shortened(' '.join(text.split()), _LONGEST_QUOTE)}” ({id})", "quiet")
+                shown = f"“{shortened(' '.join(text.split()), _LONGEST_QUOTE)}” ({id})"
+                yield Say(Ref(shown, id=id, quote=text), "quiet")
         odd = f"Left out as odd: {several(len(self.left_out), 'document')}." * bool(self.left_out)
         if remarks := f"{odd} {self.note}".strip():
             yield Say("")
             yield Say(remarks, "quiet")
+
+    def _name(self, cluster: Cluster) -> str:
+        """It leads to its documents where the note says that the field selects them."""
+        selects = "--where theme=" in self.note
+        return Ref.to_group(cluster.name, "theme", cluster.name) if selects else cluster.name
 
     def _trend(self, cluster: Cluster) -> str:
         """A sparkline of the theme's share of the documents."""

@@ -12,6 +12,7 @@ from textmine.api import (
     Chart,
     Excerpt,
     Grouping,
+    Ref,
     Result,
     Say,
     Selection,
@@ -63,7 +64,8 @@ class Quote:
 
     def excerpt(self, number: int) -> Excerpt:
         marks = [(start - self.start, end - self.start) for start, end in self.marks]
-        return Excerpt(self.text, marks, f"{self.id} · {self.score:+.2f}", number)
+        source = Ref(f"{self.id} · {self.score:+.2f}", id=self.id, at=(self.start, self.end))
+        return Excerpt(self.text, marks, source, number)
 
 
 @dataclass(frozen=True)
@@ -85,8 +87,11 @@ class Opinions(Result):
         yield Say(f"{subject}: {self.tone} {self.score:+.2f}", "title")
         dated = [row for row in self.rows if row.group is not None]
         if self.by_time and len(dated) > 2 * len(terms):
-            series = {t or "tone": [row.score for row in dated if row.term == t] for t in terms}
-            yield Chart([str(row.group) for row in dated[:: len(terms)]], series)
+            series = {
+                Ref.to_term(t) if t else "tone": [row.score for row in dated if row.term == t]
+                for t in terms
+            }
+            yield Chart([self._group(row) for row in dated[:: len(terms)]], series)
         names = [self.by] * bool(self.by) + ["term"] * (len(terms) > 1)
         counted = "sentences" if terms[0] else "documents"
         yield Table(
@@ -98,10 +103,13 @@ class Opinions(Result):
                 yield Say(f"\nmost {name}", "title")
                 yield from (quote.excerpt(number) for number, quote in enumerate(quotes, 1))
 
+    def _group(self, row: Row) -> str:
+        name = f"no {self.by}" if row.group is None else str(row.group)
+        return Ref(name, term=row.term, where=[Ref.condition(str(self.by), row.group)])
+
     def _cells(self, row: Row, with_term: bool) -> list[object]:
         counts = row.negative, row.neutral, row.positive
-        group = f"no {self.by}" if row.group is None else str(row.group)
-        names = [group] * bool(self.by) + [row.term] * with_term
+        names = [self._group(row)] * bool(self.by) + [Ref.to_term(row.term or "")] * with_term
         return [*names, sum(counts), row.score, *(f"{n / sum(counts):4.0%}" for n in counts)]
 
 

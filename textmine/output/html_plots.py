@@ -132,8 +132,9 @@ def _scatter(html: "HtmlRenderer", view: Scatter) -> Html:
     points = view.points
     xs, ys = _scaled([p.x for p in points]), _scaled([-p.y for p in points])
     sizes = Counter(point.group for point in points)
-    groups = sorted(sizes, key=lambda group: -sizes[group])
-    colours = {group: number % 10 for number, group in enumerate(groups)}
+    groups = sorted(filter(None, sizes), key=lambda group: -sizes[group])
+    # Beside named groups, the points of none are grey.
+    colours = {"": 9 * bool(groups)} | {group: number % 10 for number, group in enumerate(groups)}
     labels = shortened([point.label for point in points], _LONGEST_LABEL)
     radii = [(3.5 if len(points) > 500 else 5) + 9 * point.size for point in points]
     kind = "few" if len(points) < 12 else "crowded" if sum(map(bool, labels)) > 20 else "some"

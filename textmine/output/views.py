@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 from textmine.errors import PluginError, TextmineError
 
 Tone = Literal["plain", "title", "quiet", "warning", "error"]
+_LONGEST_QUOTE = 200
 
 
 class Ref(str):
@@ -35,6 +36,7 @@ class Ref(str):
         hint: str = "",
     ) -> Self:
         made = super().__new__(cls, text)
+        quote = quote and quote[:_LONGEST_QUOTE]
         given = {"id": id, "at": at, "quote": quote, "name": name, "term": term, "line": line}
         made.target = {key: value for key, value in given.items() if value is not None}
         if where:

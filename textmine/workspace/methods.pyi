@@ -33,6 +33,7 @@ from textmine.plugins.questions.conversation.guidance import Help
 from textmine.plugins.questions.conversation.reasons import Reasons
 from textmine.plugins.questions.counting.concordance import Concordance
 from textmine.plugins.questions.counting.counts import Counts
+from textmine.plugins.questions.export.tables import Exported
 from textmine.plugins.questions.geometry.abstraction import Hierarchy
 from textmine.plugins.questions.geometry.axes import Difference, Placement
 from textmine.plugins.questions.geometry.equations import Equation
@@ -43,7 +44,6 @@ from textmine.plugins.questions.page.report import Report
 from textmine.plugins.questions.passages.ask import Answer
 from textmine.plugins.questions.passages.search import Found
 from textmine.plugins.questions.passages.summary import Summary
-from textmine.plugins.questions.report.tables import Exported
 from textmine.plugins.questions.showing import Shown
 from textmine.plugins.questions.statistics.collocates import Sketch
 from textmine.plugins.questions.statistics.frequent import FrequencyList

@@ -109,7 +109,7 @@ def _links(page: Page, asked: str) -> Iterator[View]:
         parts = [named(link.head), f" — {said} — ", tail]
         parts += [", ", named(link.at)] if link.at else []
         yield Say(Joined([*parts, f" ×{link.weight}" * (link.weight > 1)]), "title")
-        source = Ref(link.document, id=link.document, quote=link.sentence[: _QUOTED // 2])
+        source = Ref(link.document, id=link.document, quote=link.sentence)
         shown = link.sentence[:_QUOTED] + "…" * (len(link.sentence) > _QUOTED)
         yield Excerpt(shown, _marks(shown, [link.head, link.tail]), source, number)
 

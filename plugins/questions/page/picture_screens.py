@@ -87,12 +87,12 @@ def _map(page: Page, lang: str) -> Iterator[View]:
     values = [value[0] if isinstance(value, list) else value for value in values]
     groups = {
         value: Ref.to_group(page.spelt(by, value), by, value)
-        for value, _ in Counter(values).most_common(_COLOURS)
+        for value, _ in Counter(v for v in values if v is not None).most_common(_COLOURS)
     }
     few = len(rows) <= _NAMED_POINTS
     yield Scatter(
         [
-            Point(x, y, Ref(id * few, id=id, hint=title), groups.get(value, page.words["others"]))
+            Point(x, y, Ref(id * few, id=id, hint=title), groups.get(value, ""))
             for (x, y), id, title, value in zip(page.answers[key], ids, built.titles(ids), values)
         ]
     )

@@ -3,7 +3,7 @@ const KEPT_PANELS = 200;
 const panels = new Map();
 // The labels that have been given and may not be stored yet, and the classes in the keys' order.
 const given = new Map();
-const classes = JSON.parse(sessionStorage.classes ?? "[]");
+const classes = [];
 let watching = false;
 
 async function request(path, query = [], options = {}) {
@@ -85,7 +85,6 @@ function submitted(form) {
 
 function fillLabelBar(form) {
   classes.push(...JSON.parse(form.dataset.classes).filter((name) => !classes.includes(name)));
-  sessionStorage.classes = JSON.stringify(classes);
   const own = given.get(form.dataset.id) ?? form.dataset.label;
   classes.slice(0, 9).forEach((name, at) => {
     const button = make("button", name, { type: "button", ariaPressed: name === own });
@@ -119,8 +118,7 @@ async function dropped(event) {
   event.preventDefault();
   const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry());
   const loose = [...event.dataTransfer.files].map((file) => [file, file.name]);
-  if (!loose.length || !$("#drop, a[href='#screen=add']")) return;
-  if (!$("#drop")) await go("#screen=add");
+  if (!loose.length || !$("#drop")) return;
   upload(entries.every(Boolean) ? (await Promise.all(entries.map(filesOf))).flat() : loose);
 }
 

@@ -142,5 +142,6 @@ function submitted(form) {
   const input = $("input", form);
   const term = input.value.trim().replace(/\s+/g, " ");
   input.value = "";
-  if (term) go(`#${new URLSearchParams({ term })}`);
+  const named = new URLSearchParams({ name: term });
+  if (term) go(`#${screens.has(`${named}`) ? named : new URLSearchParams({ term })}`);
 }

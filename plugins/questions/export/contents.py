@@ -1,4 +1,4 @@
-"""What the report and the tables both read from a workspace."""
+"""What the tables read from a workspace."""
 
 from collections.abc import Sequence
 from typing import Any
