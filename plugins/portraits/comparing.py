@@ -11,6 +11,7 @@ from textmine.api import (
     By,
     DocumentId,
     Effect,
+    Joined,
     Lang,
     Limits,
     Result,
@@ -63,7 +64,7 @@ class Comparison(Result):
             f"only in {self.a}": self.only_a,
             f"only in {self.b} ": self.only_b,
         }
-        yield Table([(name, ", ".join(terms) or "nothing") for name, terms in lists.items()])
+        yield Table([(name, Joined.terms(terms) or "nothing") for name, terms in lists.items()])
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Comparisons(Result):
     pairs: list[Comparison]
 
     def view(self) -> Iterator[View]:
-        yield Table([(p.a, p.b, Bar(p.score), ", ".join(p.shared[:SHARED])) for p in self.pairs])
+        yield Table([(p.a, p.b, Bar(p.score), Joined.terms(p.shared[:SHARED])) for p in self.pairs])
 
 
 @command(section="Documents", says=Path(__file__).parent, reads="workspace")

@@ -12,7 +12,9 @@ from textmine.api import (
     VIEW_ONLY,
     Bar,
     DocumentId,
+    Joined,
     Lang,
+    Ref,
     Result,
     Say,
     Selection,
@@ -59,10 +61,15 @@ class Related(Result):
             f"{'related' if self.documents else 'nothing is related'} to {self.title}", "title"
         )
         rows = [
-            (d.id, f"{d.title} (×{d.copies + 1:,})" if d.copies else d.title, d.label, Bar(d.score))
+            (
+                Ref(d.id, id=d.id),
+                f"{d.title} (×{d.copies + 1:,})" if d.copies else d.title,
+                d.label,
+                Bar(d.score),
+            )
             for d in self.documents
         ]
-        yield Table([(*row, ", ".join(d.shared)) for row, d in zip(rows, self.documents)])
+        yield Table([(*row, Joined.terms(d.shared)) for row, d in zip(rows, self.documents)])
 
 
 @command(section="Documents", says=Path(__file__).parent, reads="workspace")

@@ -72,8 +72,8 @@ class Clusters(Result):
             yield Say(Joined([Joined.terms(cluster.terms), repeats]))
             quoted = [(s.id, s.text) for s in cluster.sentences[:2]]
             for id, text in quoted or [(cluster.documents[0], cluster.title)]:
-                shown = f"“{shortened(' '.join(text.split()), _LONGEST_QUOTE)}” ({id})"
-                yield Say(Ref(shown, id=id, quote=text), "quiet")
+                said = f"“{shortened(' '.join(text.split()), _LONGEST_QUOTE)}” ({id})"
+                yield Say(Ref(said, id=id, quote=text), "quiet")
         odd = f"Left out as odd: {several(len(self.left_out), 'document')}." * bool(self.left_out)
         if remarks := f"{odd} {self.note}".strip():
             yield Say("")

@@ -25,6 +25,9 @@ def _screen(workspace: Workspace, query: str, public: bool) -> str:
         return contents(page, Panel("", partial(menu, page, name)))
     if not workspace.built.languages and screen_of(page.place) not in tabs(page):
         page = page.at({"screen": tabs(page)[0]})
+    if page.place.keys() <= {"screen", "panel"} and screen_of(page.place) != "label":
+        # The main screens, unfiltered, are few and much visited.
+        page = replace(page, answers=workspace.built.keep(Page, dict))
     shown = _made(page)
     if "panel" not in page.place:
         return framed(page, shown)

@@ -36,7 +36,7 @@ def part_bounds(text: str, size: int) -> list[int]:
 
 def located(text: str, quote: str) -> tuple[int, int] | None:
     """Where a quotation stands, whatever its spacing."""
-    found = re.search(r"\s+".join(map(re.escape, quote[:PART].split())), text)
+    found = re.search(r"\s+".join(map(re.escape, quote[:_LONGEST_VALUE].split())), text)
     return found.span() if found and quote.strip() else None
 
 
