@@ -52,20 +52,13 @@ def menu(page: Page, name: str) -> Iterator[Html]:
     kind = "text" if name == "mentions" else fields[name].kind
     if kind in ("number", "date"):
         ends = [str(value)[:10] for value in fields[name].values[:1] + fields[name].values[-1:]]
-        days = kind == "date" and all(len(end) == len("2000-01-01") for end in ends)
-        inputs = [
-            tag(
-                "label",
-                words[word],
-                tag(
-                    "input",
-                    type="date" if days else "text",
-                    placeholder=end,
-                    data_prefix=name + sign,
-                ),
-            )
-            for word, sign, end in zip(("from", "to"), (">=", "<="), ends)
-        ]
+        days = kind == "date" and ends and all(len(end) == len("2000-01-01") for end in ends)
+        kinds = {"type": "date", "min": ends[0], "max": ends[1]} if days else {}
+        inputs = []
+        for word, prefix, end in zip(("from", "to"), (f"{name}>=", f"{name}<="), ends):
+            now = next((c.removeprefix(prefix) for c in page.where if c.startswith(prefix)), None)
+            typed = tag("input", **kinds, value=now, placeholder=end, data_prefix=prefix)
+            inputs.append(tag("label", words[word], typed))
     else:
         hint = words["a_term" if name == "mentions" else "a_value"]
         inputs = [tag("input", placeholder=hint, aria_label=hint, data_prefix=f"{name}=")]

@@ -86,10 +86,12 @@ function submitted(form) {
 function fillLabelBar(form) {
   classes.push(...JSON.parse(form.dataset.classes).filter((name) => !classes.includes(name)));
   const own = given.get(form.dataset.id) ?? form.dataset.label;
-  classes.slice(0, 9).forEach((name, at) => {
+  // Classes that are digits are their own keys.
+  const ratings = classes.every((name) => /^\d$/.test(name));
+  (ratings ? classes.toSorted() : classes.slice(0, 9)).forEach((name, at) => {
     const button = make("button", name, { type: "button", ariaPressed: name === own });
-    button.dataset.key = at + 1;
-    button.prepend(make("kbd", at + 1));
+    button.dataset.key = ratings ? name : at + 1;
+    if (!ratings) button.prepend(make("kbd", at + 1));
     button.onclick = () => label(name);
     $("#classes").append(button);
   });
