@@ -6,6 +6,7 @@ from copy import copy, deepcopy
 from functools import cached_property, partial
 from threading import RLock
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from textmine.api import Corpus, Effect, is_title, progress, require
 from textmine.artifacts import Duplicates, Index, Lexicon, Network, Portraits, Space, Tone
@@ -22,6 +23,8 @@ from textmine.toolkit.spelling import fold
 
 Loaded = TypeVar("Loaded")
 _TITLE = 80
+# Locks stay out of a snapshot, which can thus be copied. Each lasts while a thread has it.
+_loading: "WeakValueDictionary[object, RLock]" = WeakValueDictionary()
 # The tone of more tokens than this takes long to work out.
 _QUICK_TOKENS = 1_000_000
 
@@ -37,7 +40,6 @@ class Snapshot:
         self._folder = folder
         self._host = host
         self._kept: dict[object, Any] = {}
-        self._loading: dict[object, RLock] = {}
 
     def keep(self, key: object, load: Callable[[], Loaded]) -> Loaded:
         """Load something once for as long as this build is the current one.
@@ -45,7 +47,7 @@ class Snapshot:
         Of the threads that want one thing, one loads it and the others wait.
         """
         if key not in self._kept:
-            with self._loading.setdefault(key, RLock()):
+            with _loading.setdefault((id(self), key), RLock()):
                 if key not in self._kept:
                     self._kept[key] = load()
         return self._kept[key]
