@@ -1,13 +1,16 @@
 """Names, lemmas, dates, money and links, beside natasha's and spaCy's own pipelines.
 
-Only `names` and `accurate` are on unseen data. The rules were developed against the sets of the
-other parts, which can show that a change did harm but not how good the rules are.
+Only `names` and `accurate`, which are of English, are on unseen data. The rules were developed
+against the sets of the other parts, which can show that a change did harm but not how good the
+rules are.
 """
 
 import json
 import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from statistics import harmonic_mean, mean
 from typing import Any
@@ -21,13 +24,7 @@ from .data import arguments, print_table, records
 Row = Sequence[object]
 _GOLD = {"PER": "PERSON", "ORG": "ORG", "LOC": "PLACE"}
 _CONTENT = ("NOUN", "VERB", "ADJ")
-NAME_SETS = (
-    "en/entities-fiction",
-    "train/en-entities-gum",
-    "train/en-entities-wnut17",
-    "train/en-entities-btc",
-    "ru/entities-fiction",
-)
+WEB, FICTION, TWEETS = "en/entities", "en/entities-fiction", "train/en-entities-btc"
 ACCURATE = '[stages.en-names]\nmodel = "dslim/bert-base-NER"\n'
 
 
@@ -63,31 +60,54 @@ def overlap_f1(found: set[Any], gold: set[Any]) -> float:
     return harmonic_mean([share_met(found, gold), share_met(gold, found)])
 
 
+def _document(record: dict[str, Any]) -> str:
+    return record["id"].rpartition("-")[0]
+
+
 def name_halves(data: Path, name: str) -> Halves:
-    """English fiction and GUM are split by document, and the others by text."""
-
-    def key(record: dict[str, Any]) -> str:
-        by_document = name in ("en/entities-fiction", "train/en-entities-gum")
-        return record["id"].rpartition("-")[0] if by_document else record["text"]
-
-    return split(records(data / f"{name}.jsonl.gz"), key)
+    """Tweets are split by text, and the others by document."""
+    (path,) = data.glob(f"{name}.jsonl*")
+    return split(records(path), itemgetter("text") if name == TWEETS else _document)
 
 
-def names(data: Path, sets: Sequence[str] = NAME_SETS, settings: str = "") -> Iterator[Row]:
-    for name in sets:
-        held_out, lang = name_halves(data, name).held_out, "ru" if name.startswith("ru") else "en"
-        texts = [document["text"] for document in held_out]
+def whole_documents(sentences: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    documents = []
+    for _, own in groupby(sentences, _document):
+        text, entities = "", []
+        for sentence in own:
+            for entity in sentence["entities"]:
+                entities.append(entity | {at: entity[at] + len(text) for at in ("start", "end")})
+            text += sentence["text"] + "\n\n"
+        documents.append({"text": text, "entities": entities})
+    return documents
+
+
+def _name_rows(title: str, held_out: Sequence[dict[str, Any]], settings: str = "") -> Iterator[Row]:
+    texts = [document["text"] for document in held_out]
+    gold, *found = every = [
+        spans(documents, _GOLD.values())
+        for documents in (held_out, stock.annotate(texts, "en"), ours(texts, "en", settings))
+    ]
+    yield f"Exact F1, {title}, {len(gold):,} names", *(f1(some, gold) for some in found)
+    yield f"Overlap F1, {title}", *(overlap_f1(some, gold) for some in found)
+    if title == "tweets":
         gold, *found = (
-            spans(documents, _GOLD.values())
-            for documents in (held_out, stock.annotate(texts, lang), ours(texts, lang, settings))
+            {(n, a, b, kind) for n, a, b, kind in some if "@" not in texts[n][max(a - 2, 0) : b]}
+            for some in every
         )
-        yield f"Exact F1, {name}, {len(gold):,} names", *(f1(some, gold) for some in found)
-        yield f"Overlap F1, {name}", *(overlap_f1(some, gold) for some in found)
+        yield f"Exact F1, handles aside, {len(gold):,} names", *(f1(some, gold) for some in found)
+
+
+def names(data: Path) -> Iterator[Row]:
+    fiction = name_halves(data, FICTION).held_out
+    yield from _name_rows("web", name_halves(data, WEB).held_out)
+    yield from _name_rows("tweets", name_halves(data, TWEETS).held_out)
+    yield from _name_rows("fiction by the sentence", fiction)
+    yield from _name_rows("fiction by the document", whole_documents(fiction))
 
 
 def accurate(data: Path) -> Iterator[Row]:
-    for title, *scores in names(data, NAME_SETS[:-1], ACCURATE):
-        yield f"{title}, accurate tier", *scores
+    return _name_rows("web, accurate tier", name_halves(data, WEB).held_out, ACCURATE)
 
 
 def treebank(path: Path) -> tuple[list[str], list[tuple[int, int, int, str, str]]]:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from benchmarks.data import records
-from benchmarks.entities import name_halves
+from benchmarks.entities import TWEETS, name_halves
 from textmine.plugins.languages.english.recogniser import LABELS
 from textmine.toolkit.arrays import Matrix
 from textmine.toolkit.batches import tagged_runs
@@ -174,7 +174,7 @@ def sources(data: Path, work: Path) -> dict[str, list[Example]]:
     gum = map(_conventional, map(_gold, records(data / "train/en-entities-gum.jsonl.gz")))
     found["gum"] = list(_agreed(found["gum"], gum))
     found["posts"] = list(map(_post, records(data / "train/en-entities-wnut17.jsonl.gz")))
-    found["tweets"] = list(map(_post, name_halves(data, "train/en-entities-btc").tuning))
+    found["tweets"] = list(map(_post, name_halves(data, TWEETS).tuning))
     found["plain"] = _plain(data, "wikipedia") + _plain(data, "speeches")
     found["plain fiction"] = _plain(data, "novels")
     return found

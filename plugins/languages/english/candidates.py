@@ -10,7 +10,7 @@ from textmine.toolkit.arrays import Ints, Matrix
 TYPES = ("PERSON", "ORG", "PLACE")
 _LABELS = (("PER", "PERSON"), ("ORG",), ("LOC", "GPE", "FAC"))
 # A word is in a candidate from this probability on; and from this, if it can only be one alone.
-_INSIDE, _ALONE = 0.45, 0.1
+_INSIDE, _ALONE = 0.3, 0.1
 
 
 class Network(Protocol):

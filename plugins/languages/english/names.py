@@ -21,9 +21,11 @@ _CUTS = re.compile(r"[][()<>/:;|—–*•]$|--|\.\.|.*([\\=]|://|\w@)|www\.")
 _SEXES = ("male", "female")
 _QUOTES = set("\"'“”‘’")
 # A candidate is a name from this probability on; and from this, if it is lower-case common words.
-_LIKELY, _LIKELY_IF_COMMON = 0.75, 0.9
+_LIKELY, _LIKELY_IF_COMMON = 0.8, 0.97
 # From this probability on, a name speaks for its parts and is sought elsewhere in the document.
 _SURE = 0.8
+# A part of such a name is a name by itself from this probability on.
+_POSSIBLE = 0.25
 # The most that the rest of a document counts for, where a mention's own sentence counts for 1.
 _CONTEXT = 1.5
 
@@ -39,10 +41,13 @@ def names(document: Document, candidates: Sequence[Candidate | None]) -> list[Ru
     if not scored:
         return []
     runs, sure, roles = [], {}, _roles(forms, scored)
-    for (first, stop, _), shares in zip(scored, _in_context(forms, scored)):
+    parts = {part for first, stop, own in scored for part in _parts(forms[first:stop], own)}
+    for (first, stop, own), shares in zip(scored, _in_context(forms, scored)):
         words = forms[first:stop]
         common = words[0].islower() and all(map(is_common, words))
-        if sum(shares) > (_LIKELY_IF_COMMON if common else _LIKELY) and _keys(words) not in roles:
+        likely = sum(shares) > (_LIKELY_IF_COMMON if common else _LIKELY)
+        part = not common and sum(own) > _POSSIBLE and _keys(words) in parts
+        if (likely or part) and _keys(words) not in roles:
             runs.append((first, stop, TYPES[shares.index(max(shares))]))
             if max(shares) > _SURE and not common:
                 sure[_keys(words)] = runs[-1][2]
@@ -94,19 +99,22 @@ def _roles(forms: Sequence[str], scored: Sequence[_Scored]) -> set[tuple[str, ..
     return roles
 
 
-def _in_context(forms: Sequence[str], scored: Sequence[_Scored]) -> Iterator[list[float]]:
-    """Each candidate's shares, drawn towards those of the same words elsewhere in the document.
+def _parts(words: Sequence[str], shares: _Shares) -> list[tuple[str, ...]]:
+    """A sure "Helen Marwood" speaks for "Helen" and "Marwood", and "Acme Holdings" for "Acme"."""
+    if len(words) == 1:
+        return []
+    person, organisation, _ = (share > _SURE for share in shares)
+    return [(_key(word),) for word in [words[0]] * (person or organisation) + [words[-1]] * person]
 
-    "Helen Marwood" also speaks for "Helen" and "Marwood", and "Acme Holdings" for "Acme".
-    """
+
+def _in_context(forms: Sequence[str], scored: Sequence[_Scored]) -> Iterator[list[float]]:
+    """Each candidate's shares, drawn towards those of the same words elsewhere in the document."""
     keys = [_keys(forms[first:stop]) for first, stop, _ in scored]
     votes: dict[tuple[str, ...], list[_Shares]] = defaultdict(list)
-    for key, (_, _, shares) in zip(keys, scored):
+    for key, (first, stop, shares) in zip(keys, scored):
         votes[key].append(shares)
-        if len(key) > 1:
-            person, organisation, _ = (share > _SURE for share in shares)
-            for word in key[:1] * (person or organisation) + key[-1:] * person:
-                votes[word,] += [shares] * (1 + 2 * person)
+        for part in _parts(forms[first:stop], shares):
+            votes[part] += [shares] * (3 if shares[0] > _SURE else 1)
     totals = {key: [*map(sum, zip(*votes[key]))] for key in set(keys)}
     for key, (_, _, shares) in zip(keys, scored):
         others = len(votes[key]) - 1

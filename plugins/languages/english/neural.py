@@ -22,7 +22,8 @@ class Transformer:
         self._tokenizer, self._model = load_transformer(
             name, "AutoModelForTokenClassification", add_prefix_space=True
         )
-        self.labels = tuple(label for _, label in sorted(self._model.config.id2label.items()))
+        labels = self._model.config.id2label
+        self.labels: Sequence[str] = [labels[at] for at in range(len(labels))]
         if not any(label.endswith("-ORG") for label in self.labels):
             raise ModelError(f"{name} does not tag names", "try dslim/bert-base-NER")
 

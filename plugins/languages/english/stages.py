@@ -45,7 +45,7 @@ def en_morphology(documents: Sequence[Document]) -> Iterator[Layer]:
 def en_names(documents: Sequence[Document], *, model: str = "") -> Iterator[Layer]:
     """Find people, organisations and places with our own recogniser.
 
-    `model` names a slower and more accurate one, such as "dslim/bert-base-NER".
+    `model` names a transformer to use in its place, such as "dslim/bert-base-NER".
     """
     if model:
         proposed = tag_sentences(documents, Proposer(transformer(model)), cased)
