@@ -24,7 +24,7 @@ def names(base, text, column="text"):
 @pytest.mark.parametrize(
     "marked",
     [
-        "[PLACE OSLO] ([ORG Reuters]) - Premier [PERSON Erna Solberg] praised [ORG Equinor].",
+        "[PLACE OSLO] ([ORG Reuters]) - Premier [PERSON Erna Solberg] praised [ORG Telenor].",
         "[PLACE London]-based [ORG Barclays] hired [PERSON Jean-Luc Roy] from [ORG Rolls-Royce].",
         "[ORG Apple] Cuts Prices As Rivals Gain Ground In [PLACE China]",
         "Storm Leaves Thousands Without Power Across [PLACE Texas]",
@@ -36,6 +36,7 @@ def names(base, text, column="text"):
         'This Lease is between [ORG NORTHGATE LLC] ("Landlord") and [PERSON JANE R. OKONKWO] '
         '("Tenant"). Tenant shall pay Landlord the Rent. The Company may inspect the Premises.',
         '[PERSON Tomas Lindqvist] (the "Pledgee") signed. We notified Pledgee. Pledgee said no.',
+        "The owner is [ORG NORTHGATE REALTY LLC]. [ORG Northgate] shall insure the Building.",
         "The iPhone runs Python. French and German voters like Christmas.",
         "He poured the sherry, rang the bell and, to be frank, fell asleep.",
     ],
@@ -67,7 +68,7 @@ def test_a_normal_form_is_spelt_as_in_prose(base, text, normal):
     ],
 )
 def test_the_rest_of_a_document_decides_a_doubtful_name(base, before, kind):
-    assert names(base, f"{before} Nobody likes Wrexley.")[-1] == (kind, "Wrexley")
+    assert names(base, f"{before} So much for Wrexley.")[-1] == (kind, "Wrexley")
 
 
 words = st.sampled_from(["Anna", "met", "in", "Paris", "@bbcnews", "Zzyx", "’s", "🎉", "7", "."])

@@ -13,12 +13,14 @@ from textmine.toolkit.people import name_parts
 from textmine.toolkit.rules import Run, where, without_clashes
 
 from .candidates import TYPES, Candidate
+from .model import dictionary
 from .words import gender, is_common, is_distinct, listed
 
 _Shares = Sequence[float]
 _Scored = tuple[int, int, _Shares]
 _CUTS = re.compile(r"[][()<>/:;|—–*•]$|--|\.\.|.*([\\=]|://|\w@)|www\.")
 _SEXES = ("male", "female")
+_TITLES = {title + dot for title in ("Mr", "Mrs", "Ms") for dot in ("", ".")}
 _QUOTES = set("\"'“”‘’")
 # A candidate is a name from this probability on; and from this, if it is lower-case common words.
 _LIKELY, _LIKELY_IF_COMMON = 0.8, 0.97
@@ -38,10 +40,16 @@ def names(document: Document, candidates: Sequence[Candidate | None]) -> list[Ru
         for at, candidate in zip(compress(count(), candidates), filter(None, candidates))
         for first, stop in _trimmed(document, at, at + candidate.length)
     ]
+    scored = _with_titled(forms, scored)
     if not scored:
         return []
-    runs, sure, roles = [], {}, _roles(forms, scored)
-    parts = {part for first, stop, own in scored for part in _parts(forms[first:stop], own)}
+    runs, roles = [], _roles(forms, scored)
+    parts = {
+        part: TYPES[own.index(max(own))]
+        for first, stop, own in scored
+        for part in _parts(forms[first:stop], own)
+    }
+    sure = {part: kind for part, kind in parts.items() if part[0].lower() not in dictionary()}
     for (first, stop, own), shares in zip(scored, _in_context(forms, scored)):
         words = forms[first:stop]
         common = words[0].islower() and all(map(is_common, words))
@@ -53,7 +61,8 @@ def names(document: Document, candidates: Sequence[Candidate | None]) -> list[Ru
                 sure[_keys(words)] = runs[-1][2]
     acronyms = list(bracketed(forms, runs))
     sure |= {_keys(forms[first:stop]): kind for first, stop, kind in acronyms}
-    found = without_clashes([*acronyms, *runs, *repeats(forms, sure, _key, is_distinct)])
+    missed = repeats(forms, sure, _key, is_distinct)
+    found = without_clashes([*acronyms, *_hyphenated(document, runs), *runs, *missed])
     return [_signed(document, run) for run in found]
 
 
@@ -82,6 +91,17 @@ def _trimmed(document: Document, first: int, stop: int) -> Iterator[tuple[int, i
             b -= 1
         if a < b:
             yield a - (a > first and forms[a - 1] == "@"), b
+
+
+def _with_titled(forms: Sequence[str], scored: Sequence[_Scored]) -> list[_Scored]:
+    """After "Ms" or "Mr.", a word that is no common one opens a person's name."""
+    by_first = {first: (first, stop, shares) for first, stop, shares in scored}
+    for at in where(_TITLES.__contains__, forms):
+        first = at + 1 + (forms[at + 1 : at + 2] == ["."])
+        if first < len(forms) and forms[first].istitle() and is_distinct(forms[first]):
+            stop = by_first[first][1] if first in by_first else first + 1
+            by_first[first] = first, stop, (1.0, 0.0, 0.0)
+    return list(by_first.values())
 
 
 def _roles(forms: Sequence[str], scored: Sequence[_Scored]) -> set[tuple[str, ...]]:
@@ -123,6 +143,17 @@ def _in_context(forms: Sequence[str], scored: Sequence[_Scored]) -> Iterator[lis
             (own + weight * (total - own)) / (1 + weight * others)
             for own, total in zip(shares, totals[key])
         ]
+
+
+def _hyphenated(document: Document, runs: Sequence[Run]) -> Iterator[Run]:
+    """ "Jean-Luc Roy" whole, where only "Luc Roy" was found."""
+    tokens = document["tokens"]
+    for first, stop, kind in runs:
+        if kind == "PERSON" and 1 < first < stop - 1 and tokens["form"][first - 1] == "-":
+            word = tokens["form"][first - 2]
+            joined = tokens.end[first - 2] + 1 == tokens.start[first]
+            if joined and word.istitle() and is_distinct(word):
+                yield first - 2, stop, kind
 
 
 def _signed(document: Document, run: Run) -> Run:
