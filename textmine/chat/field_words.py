@@ -191,6 +191,10 @@ class FieldWords:
             )
             if home := next((key for key in homes if by[key][0].text.istitle()), None):
                 return [frozenset([home])]
+        if token.text.isupper() and len(token.text) > 2:  # "FDR"
+            for value in (value for some in by.values() for value in some):
+                if token.text == "".join(word[0] for word in value.text.split()):
+                    return list(value.words)
         if token.text[0].isupper():
             for key in sorted(key for key in found[0] if key[0] in "<>" and len(key) > 5):
                 others = [other for other in by if other[:2] == key[:2] and len(other) > 5]

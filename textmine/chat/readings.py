@@ -162,6 +162,9 @@ class Reader:
             if whole and not template.toned:
                 return {}, -2 * _FILLER
             return ({}, 0) if many == "*" else None
+        named = words.named(topic.words, 0) if words and template.toned else None
+        if named and named.how == "whole" and topic.words[0].text.istitle():
+            return None  # The complaints about Delta are its own documents.
         if template.command.role == "search":
             return {name: topic.query}, 0
         terms = topic.terms

@@ -42,7 +42,9 @@ class Tally:
         self.number = self._take(words.is_number)
         timed = cues.has("trend", "course", "when") or (cues.has("first") and not self.asked)
         time = time_field(words.fields) if timed else None
-        self.by = self.grouped or self.asked or contrasted(self.spans) or time or self._rivalled()
+        # The share of "9 or 10" is one share.
+        pair = contrasted([s for s in self.spans if len(s.where) < 2 or not cues.has("share")])
+        self.by = self.grouped or self.asked or pair or time or self._rivalled()
 
     def is_of_figures(self) -> bool:
         cues, topic = self.cues, self.topic
