@@ -73,13 +73,8 @@ def _season(keys: list[str], place: int, fields: Fields) -> Period | None:
             stop = place + length
             at = stop + (keys[stop : stop + 1] == ["of"])
             year = re.fullmatch(_YEAR, "".join(keys[at : at + 1]))
-            if not (
-                year
-                or wording.behind("before_season", keys, place)
-                or not keys[place].isalpha()
-                or length > 1
-                or not keys[place].isascii()
-            ):
+            led = wording.behind("before_season", keys, place)
+            if not (year or led or length > 1 or wording.ahead("in_season", keys, place)):
                 return None  # "prices fall"
             spells = [
                 [f"{y + (m - 1) // 12}-{(m - 1) % 12 + 1:02}" for m in range(first, last + 1)]

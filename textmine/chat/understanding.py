@@ -158,12 +158,14 @@ class Understanding:
     ) -> Intent | None:
         """A loose reading of the documents gives way to a sure guess at a question about words."""
         weak = best.command.selects and best.score < _LOOSE and not best.other
-        if not weak or any(span.where or span.text == DOCUMENTS for span in spans):
+        of_names = any(argument.kind is Name for argument in best.command.arguments)
+        if of_names or not weak or any(span.where or span.text == DOCUMENTS for span in spans):
             return None
-        if not self._has_cue([token.key for token in tokens], self._word_cues):
+        if not self._has_cue(keys := [token.key for token in tokens], self._word_cues):
             return None
         guess = self._by_model(tokens, tokens, lang)
-        return replace(guess, other=best) if guess and guess.command.asks_space else None
+        cued = guess and self._has_cue(keys, _cues_of([guess.command]))
+        return replace(guess, other=best) if guess and cued and guess.command.asks_space else None
 
     @staticmethod
     def _has_cue(keys: list[str], cues: list[list[str]]) -> bool:
