@@ -9,7 +9,7 @@ from textmine.toolkit.people import given_name
 
 from .persons import Bearer, Person, Register, has_father, parsed, title_of
 
-# With so many mentions in a document, a name without a surname, or any other, is somebody of its own.
+# With so many mentions in a document, a name with no surname, or any other, is somebody of its own.
 _OWN_GIVEN, _OWN = 3, 15
 # Beside a person with so many mentions, a common given name is no evidence of the same company.
 _HERO = 50

@@ -15,6 +15,7 @@ from textmine.api import (
     Limits,
     Result,
     Selection,
+    Span,
     Table,
     UsageError,
     View,
@@ -144,14 +145,17 @@ def _write(
         for code in selection.languages:
             portraits, rows = built.portraits(code), selection.rows(code).tolist()
             predicted = predictions(code) if "predictions" in paths else {}
+            network = built.network(code)
             first, places = selection.fields.spans[code].start, iter(rows)
             for batch in in_batches(built.corpus(code, rows).documents()):
                 tables: dict[str, list[Row]] = {name: [] for name in _COLUMNS}
                 for document, place in zip(batch, places):
                     own = [column[first + place] for column in fields.values()]
                     prediction = predicted.get(document.id)
+                    found = entities_of(document)
+                    entities = [*(network.identified(place, found) if network else found)]
                     for name, row in _rows(
-                        document, own, portraits, place, top, prediction, layers
+                        document, own, entities, portraits, place, top, prediction, layers
                     ):
                         tables[name].append((document.id, *row))
                 for name in filter(tables.get, paths):
@@ -165,23 +169,26 @@ def _write(
 def _rows(
     document: Document,
     fields: Row,
+    entities: Sequence[Span | None],
     portraits: Portraits,
     place: int,
     top: int,
     prediction: Any,
     layers: Sequence[str],
 ) -> Iterator[tuple[str, Row]]:
-    text, portrait, entities = document.text, portraits.of_document(place), entities_of(document)
+    text, portrait, kept = document.text, portraits.of_document(place), [*filter(None, entities)]
     terms = portrait.terms[:top].tolist()
-    spelt, names = [*map(portraits.text, terms)], (e.name for e in entities if e.type in NAMES)
+    spelt, names = [*map(portraits.text, terms)], (e.name for e in kept if e.type in NAMES)
     yield "documents", (*fields[:2], text, *fields[2:], spelt, [*dict.fromkeys(names)])
     for term, spelling, weight in zip(terms, spelt, portrait.weights.tolist()):
         yield "terms", (spelling, portraits.kind(term), round(weight, 6))
-    for e in entities:
+    for e in kept:
         yield "entities", (e.start, e.end, e.type, text[e.start : e.end], e.normal, e.name, e.value)
     for link in links_of(document):
-        ends = (None if i is None else entities[i].name for i in (link.head, link.tail, link.at))
-        yield "links", (link.type, *ends, link.start, link.end, text[link.start : link.end])
+        places = link.head, link.tail, link.at
+        ends = [None if at is None else getattr(entities[at], "name", None) for at in places]
+        if all(ends[:2]):
+            yield "links", (link.type, *ends, link.start, link.end, text[link.start : link.end])
     if prediction:
         yield "predictions", [getattr(prediction, name) for name in _COLUMNS["predictions"][1:]]
     for name in layers:

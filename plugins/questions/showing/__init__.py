@@ -15,6 +15,7 @@ class Entity:
     end: int
     type: str
     normal: str
+    name: str
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Shown(Result):
             ]
         )
         yield Say("")
-        tags = (Ref(e.type, name=e.normal) if e.type in NAMES else e.type for e in self.entities)
+        tags = (Ref(e.type, name=e.name) if e.type in NAMES else e.type for e in self.entities)
         yield Marked(self.text, [(e.start, e.end, tag) for e, tag in zip(self.entities, tags)])
 
 
@@ -42,10 +43,11 @@ def show(workspace: Workspace, id: Annotated[DocumentId, "The document's id."]) 
     """Print a document with its fields, and its entities marked."""
     lang, row = workspace.built.locate(id)
     (document,), fields = workspace.built.corpus(lang, [row]).documents(), workspace.select().fields
-    found = document.layers.get("entities", ())
+    found, network = document.layers.get("entities", ()), workspace.built.network(lang)
+    kept = filter(None, network.identified(row, found)) if network else found
     return Shown(
         id,
         document.text,
         fields.of_document(fields.spans[lang].start + row),
-        [Entity(span.start, span.end, span.type, span.normal) for span in found],
+        [Entity(e.start, e.end, e.type, e.normal, getattr(e, "name", e.normal)) for e in kept],
     )
