@@ -1,6 +1,8 @@
 """Who is who: merging by evidence, pronouns, connections, and users' corrections."""
 
+import json
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -217,6 +219,12 @@ def test_the_bot_splits_retypes_and_drops(own):
     assert listed(own)["Tom"] == 1 and "Peter Brown" not in listed(own)
     assert "Denver" in listed(own, type="ORG")
     assert "Peter Brown" not in [term.term for term in own.portrait("near", top=50).terms]
+    assert [e.name for e in own.show("near").entities] == ["Helen Marwood", "Anna Bell"]
+    own.export(out="tables", format="jsonl")
+    rows = map(json.loads, Path("tables/entities.jsonl").read_text("utf-8").splitlines())
+    found = {(row["name"], row["type"]) for row in rows}
+    assert {("Denver", "ORG"), ("Tom", "PERSON")} <= found
+    assert ("Peter Brown", "PERSON") not in found
 
 
 @pytest.mark.parametrize(

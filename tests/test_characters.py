@@ -1,0 +1,151 @@
+"""The people of novels, in model-written scenes with the usual ways of naming them."""
+
+import re
+from collections import defaultdict
+
+import pytest
+
+from textmine.api import Document, Span
+from textmine.plugins.entities.merging import name_people
+from textmine.plugins.entities.namesakes import Figure, identities
+
+_NAME = re.compile(r"\[(?:([^]|]+)\|)?([^]]+)]")
+PAUSE = "The rain went on. " * 1500
+
+
+def cast(base, lang, *parts):
+    """Each person's names. A mention is marked as [Mr|Vane] or [Tom Vane]."""
+    text, spans = "", []
+    pieces = _NAME.split(" ".join(parts))
+    for before, title, name in zip(pieces[::3], pieces[1::3], pieces[2::3]):
+        text += before + (f"{title} " if title else "") + name
+        start = len(text) - len(name)
+        spans.append(Span(start, len(text), normal=name, title=title, gender=None, value=None))
+    name_people(Document("novel", text + pieces[-1], lang), spans, base.language(lang))
+    found = defaultdict(set)
+    for span in spans:
+        found[span.name].add(" ".join(filter(None, (span.title, span.normal))))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("parts", "people"),
+    [
+        pytest.param(
+            ["[Philip Vane] drew.", "[Philip] sighed. [Mr|Vane] locked the office. " * 12],
+            {"Philip Vane": {"Philip Vane", "Philip"}, "Mr Vane": {"Mr Vane"}},
+            id="the narrator's Mr Vane is Philip's father",
+        ),
+        pytest.param(
+            ["[Will Vane] came.", '[Will] bowed. "Do sit down by the fire, [Mr|Vane]." ' * 12],
+            {"Will Vane": {"Will Vane", "Will", "Mr Vane"}},
+            id="but a bachelor is spoken to so",
+        ),
+        pytest.param(
+            ["[Captain|Vane] sailed. " * 12, "[Mr|Vane] preached. [Miss|Vane] sang. " * 3],
+            {name: {name} for name in ("Captain Vane", "Mr Vane", "Miss Vane")},
+            id="a captain is not his brother or sister",
+        ),
+        pytest.param(
+            ["[Mrs|Vane] knitted. " * 12, "[Mrs|Charles Vane] called. " * 3],
+            {name: {name} for name in ("Mrs Vane", "Mrs Charles Vane")},
+            id="a daughter-in-law has her husband's given name",
+        ),
+        pytest.param(
+            ["[Brandreth Vane] rode.", "[Brandreth] lost his hat. [Mrs|Brandreth Vane] won. " * 12],
+            {
+                "Brandreth Vane": {"Brandreth Vane", "Brandreth"},
+                "Mrs Brandreth Vane": {"Mrs Brandreth Vane"},
+            },
+            id="pronouns show that a rare given name is the husband's",
+        ),
+        pytest.param(
+            ["[Tibbet] dried her eyes. [Mr|Tibbet] went to sea. " * 12],
+            {"Tibbet": {"Tibbet"}, "Mr Tibbet": {"Mr Tibbet"}},
+            id="a nurse goes by her brother's surname",
+        ),
+        pytest.param(
+            ["[Mary Vane] danced. [Mary] smiled. " * 2, PAUSE, "[Mary] baked. " * 12],
+            {"Mary Vane": {"Mary Vane"}, "Mary": {"Mary"}},
+            id="a guest of one chapter does not name the cook",
+        ),
+        pytest.param(
+            ["[St. John Vane] read.", "[St. John] prayed. [John] drove. " * 3],
+            {"St. John Vane": {"St. John Vane", "St. John"}, "John": {"John"}},
+            id="St. John is one given name",
+        ),
+        pytest.param(
+            ["[John Vane] ate. " * 2, "[Sir|John] hunted. " * 12],
+            {"John Vane": {"John Vane"}, "Sir John": {"Sir John"}},
+            id="a knight keeps his title",
+        ),
+    ],
+)
+def test_english_relatives_and_namesakes(base, parts, people):
+    assert cast(base, "en", *parts) == people
+
+
+@pytest.mark.parametrize(
+    ("parts", "people"),
+    [
+        pytest.param(
+            ["[Лыков] встал. [Илья Фомич] зевнул. " * 12, "Подпись: [Илья Фомич Лыков]."],
+            {"Илья Фомич Лыков": {"Илья Фомич Лыков", "Илья Фомич", "Лыков"}},
+            id="both parts bear out a full name",
+        ),
+        pytest.param(
+            ["[Анна Ильинична] вошла.", "[Анна] села. [Аннушка] подала чай. " * 12],
+            {"Анна Ильинична": {"Анна Ильинична", "Анна"}, "Аннушка": {"Аннушка"}},
+            id="a maid is not her mistress",
+        ),
+        pytest.param(
+            ["[Иван Кузьмич] позвонил. [Кузьмич] принёс сапоги. " * 12],
+            {"Иван Кузьмич": {"Иван Кузьмич"}, "Кузьмич": {"Кузьмич"}},
+            id="a servant goes by a patronymic",
+        ),
+        pytest.param(
+            ["[Александра Львовна] шила. [Саша] бегал по саду. " * 12],
+            {"Александра Львовна": {"Александра Львовна"}, "Саша": {"Саша"}},
+            id="verbs show a gender",
+        ),
+        pytest.param(
+            ["[Вера Лыкова] писала. " * 40, "Ваша [В. Л.]"],
+            {"Вера Лыкова": {"Вера Лыкова", "В. Л."}},
+            id="letters are signed with initials",
+        ),
+        pytest.param(
+            ["[Лыков] спорил. " * 12, "За [Карпычем Лыков] не пошёл."],
+            {"Лыков": {"Лыков"}, "Карпычем Лыков": {"Карпычем Лыков"}},
+            id="an odd span joins nobody",
+        ),
+    ],
+)
+def test_russian_names_and_namesakes(base, parts, people):
+    assert cast(base, "ru", *parts) == people
+
+
+@pytest.mark.parametrize(
+    ("sentence", "people"),
+    [
+        ("Tom Vane dined at Dunmore. Dunmore pleased Tom Vane. ", {"Tom Vane"}),
+        ("Tom Vane met the Harleys, and thanked God. ", {"Tom Vane"}),
+        ("Иван Лыков жил у Котовых. Потом Котовы уехали. ", {"Иван Лыков"}),
+    ],
+)
+def test_houses_families_and_god_are_no_people(base, sentence, people):
+    (found,) = base.annotate(text=sentence * 6)
+    assert {each["name"] for each in found.entities if each["type"] == "PERSON"} == people
+
+
+def test_a_book_has_its_own_cast():
+    books = [
+        {"Пётр Петрович Лыков": 500, "Иван Котов": 40},
+        {"Вера": 500, "Пётр Петрович": 2, "Котов": 5},
+        {"Котов": 2},
+    ]
+    figures = [
+        Figure(book, name, name, None, None, mentions)
+        for book, people in enumerate(books)
+        for name, mentions in people.items()
+    ]
+    assert len({who.key for who in identities(figures, "ru")}) == len(figures)
