@@ -5,6 +5,7 @@ from collections import defaultdict
 
 import pytest
 
+import textmine
 from textmine.api import Document, Span
 from textmine.plugins.entities.merging import name_people
 from textmine.plugins.entities.namesakes import Figure, identities
@@ -135,6 +136,13 @@ def test_russian_names_and_namesakes(base, parts, people):
 def test_houses_families_and_god_are_no_people(base, sentence, people):
     (found,) = base.annotate(text=sentence * 6)
     assert {each["name"] for each in found.entities if each["type"] == "PERSON"} == people
+
+
+def test_a_corpus_keeps_apart_those_whom_its_documents_do():
+    scene = "Mr Vane read to Helen. Mrs Vane sewed. Mr Vane slept. " * 15
+    workspace = textmine.build(*({"id": id, "text": f"{scene}{id}."} for id in ("one", "two")))
+    found = {e.name: e.mentions for e in workspace.entities(type="PERSON").entities}
+    assert (found["Mr Vane"], found["Mrs Vane"]) == (60, 30)
 
 
 def test_a_book_has_its_own_cast():

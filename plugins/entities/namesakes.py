@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby, islice
 from typing import NamedTuple
 
 from textmine.toolkit.people import given_name
 
 from .persons import Bearer, Person, Register, has_father, parsed, title_of
+from .relatives import WOMEN
 
 # With so many mentions in a document, a name with no surname, or any other, is somebody of its own.
 _OWN_GIVEN, _OWN = 3, 15
@@ -39,6 +41,15 @@ class Identity(NamedTuple):
     local: bool
 
 
+@dataclass(eq=False)
+class _Group:
+    """Somebody who has a full name nowhere, as the first of their `documents` calls them."""
+
+    person: Person
+    local: bool
+    documents: set[int] = field(default_factory=set)
+
+
 def identities(figures: Sequence[Figure], lang: str) -> list[Identity]:
     """Who each figure is. They are in the order of their documents.
 
@@ -61,10 +72,11 @@ def identities(figures: Sequence[Figure], lang: str) -> list[Identity]:
     ]
     unsure = [not name.is_full or is_own for name, is_own in zip(names, own)]
     keys: list[Hashable] = [bearers.of.get(name) for name in names]
+    groups: dict[Hashable, list[_Group]] = defaultdict(list)
     for circle in _circles(figures, unsure, books):
         known = {keys[at]: None for at in circle if not unsure[at]}
         local = any(own[at] for at in circle)
-        for at in (at for at in circle if unsure[at]):
+        for at in sorted((at for at in circle if unsure[at]), key=lambda at: -figures[at].mentions):
             name = names[at]
             fitting = [
                 b
@@ -72,17 +84,32 @@ def identities(figures: Sequence[Figure], lang: str) -> list[Identity]:
                 if isinstance(b, Bearer) and bearers.may_be(b, at)
             ]
             bearer = fitting[0] if len(fitting) == 1 else bearers.usual(at, local)
-            married = name.last and name.gender == "female" and name.rank
-            keys[at] = bearer or (circle[0] if local else (name.first, name.word, married or None))
+            alike = groups[circle[0] if local else (name.first, name.word)]
+            keys[at] = bearer or _join(alike, name, figures[at].document, local)
     called: dict[Hashable, Counter[str]] = defaultdict(Counter)
     for figure, name, key in zip(figures, names, keys):
         if name.is_full or not isinstance(key, Bearer):
             called[key][figure.name] += figure.mentions * (1 if len(name.first) == 1 else 100)
     found = {
-        key: Identity(max(tally, key=tally.__getitem__), key, isinstance(key, int))
+        key: Identity(max(tally, key=tally.__getitem__), key, isinstance(key, _Group) and key.local)
         for key, tally in called.items()
     }
     return [found[key] for key in keys]
+
+
+def _join(alike: list[_Group], name: Person, document: int, local: bool) -> _Group:
+    """Of those who are called alike, the first that the titles and the document do not rule out."""
+
+    def fits(group: _Group) -> bool:
+        ranks = {group.person.rank, name.rank}
+        same = len(ranks) == 1 or (None in ranks and not (name.last and ranks & {*WOMEN}))
+        genders = {group.person.gender, name.gender} - {None}
+        return same and len(genders) < 2 and document not in group.documents
+
+    if not (found := next(filter(fits, alike), None)):
+        alike.append(found := _Group(name, local))
+    found.documents.add(document)
+    return found
 
 
 def _is_own(name: Person, figure: Figure, in_book: bool) -> bool:

@@ -12,7 +12,7 @@ from .grammar import Grammar, tables
 _PLACED, _OFTEN = 0.15, 4
 # With this share of its mentions at the start of a sentence, a word may owe its capital to that.
 _OPENING = 0.9
-_LOOKED_BACK = 24
+_LOOKED_BACK, _SHORT = 24, 5
 
 
 def without_false_people(
@@ -38,7 +38,20 @@ def without_false_people(
         elif sum(each[-1] in cues for each in words) >= max(_OFTEN, _PLACED * len(spans)):
             for span in (span for span in spans if span.type == "PERSON"):
                 span.type, span.value = "PLACE", None
+        elif place := _misread_place(document.text, spans, names):
+            for span in spans:
+                span.type, span.normal, span.value = "PLACE", place, None
     return [span for span in names if span.normal not in dropped or span.type != "PERSON"]
+
+
+def _misread_place(text: str, spans: Sequence[Span], names: Sequence[Span]) -> str | None:
+    """A "Покровский" whom the text never has in the nominative is its village Покровское."""
+    normal = spans[0].normal
+    if any(text[span.start : span.end].lower() == normal.lower() for span in spans):
+        return None
+    places = (span.normal for span in names if span.type == "PLACE")
+    alike = (p for p in places if p.startswith(normal[:-2]) and 0 <= len(p) - len(normal) < 2)
+    return next(alike, None) if len(normal) > _SHORT else None
 
 
 def _is_family(lang: str, normal: str, before: Sequence[list[str]], rules: Grammar) -> bool:

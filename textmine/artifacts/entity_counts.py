@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from textmine.artifacts.mentions import Mentions
-from textmine.toolkit.aliases import name_key
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.terms import NOT_NAMES
 
@@ -53,12 +52,18 @@ class EntityCounts:
         return found
 
     def _of_node(self, lang: str, node: int) -> dict[str, tuple[Mentions, Ints]]:
-        """As `found`. One who has namesakes has only those in the documents that mean them."""
+        """As `found`. One who has namesakes has only those in the documents that mean them, and one
+        who is simply Tom has none that are in another person's name.
+        """
         network = self._whole[lang]
         found = self.found(network.names[node])
-        if not network.has_namesakes(node):
-            return found
         every, own = found[lang]
+        if network.type(node) == "PERSON" and " " not in network.names[node]:
+            starts = every.starts[own]
+            offsets = self._built.index(lang).offsets(starts, starts + 1)[0]
+            own = own[np.isin(network.people_at(every.documents[own], offsets), (node, -1))]
+        if not network.has_namesakes(node):
+            return found | {lang: (every, own)}
         theirs = np.isin(every.documents[own], network.mentions_of([node])[:, 0])
         return {lang: (every, own[theirs])}
 
@@ -105,22 +110,17 @@ class EntityCounts:
             }
             first, last = np.hstack([owners[code][at] for code, at in ends.items()])
             inside = np.count_nonzero((first > 0) & (first == last))
-            distinct = inside < _REPEATED * len(first) and not self._is_shared(
-                lang, node, len(first)
-            )
+            distinct = inside < _REPEATED * len(first) and not self._is_absent(lang, node)
             if distinct and not self._is_word(lang, node):
                 for code, at in ends.items():
                     owners[code][at] = number
                 yield lang, node
 
-    def _is_shared(self, lang: str, node: int, count: int) -> bool:
-        """Whether it is a person's short name that the selection mostly has for other people."""
-        network = self.networks[lang]
-        if network.type(node) != "PERSON" or network.mentions[node] >= _NAMED * count:
-            return False
-        others = (n for n in network.find(name_key(network.names[node])) if n != node)
-        theirs = sum(int(network.mentions[n]) for n in others if network.type(n) == "PERSON")
-        return bool(theirs > network.mentions[node])
+    def _is_absent(self, lang: str, node: int) -> bool:
+        """Whether it is somebody of one document, which is not selected."""
+        whole = self._whole[lang]
+        lone = whole.type(node) == "PERSON" and whole.documents[node] == 1
+        return bool(lone and not self.networks[lang].mentions[node])
 
     def _is_word(self, lang: str, node: int) -> bool:
         """Whether it is a word that was now and then taken for a name, as "Thanks" may be."""
