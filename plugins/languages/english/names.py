@@ -40,7 +40,7 @@ def names(document: Document, candidates: Sequence[Candidate | None]) -> list[Ru
         for at, candidate in zip(compress(count(), candidates), filter(None, candidates))
         for first, stop in _trimmed(document, at, at + candidate.length)
     ]
-    scored = _with_titled(forms, scored)
+    scored = _with_certain(forms, scored)
     if not scored:
         return []
     runs, roles = [], _roles(forms, scored)
@@ -93,15 +93,23 @@ def _trimmed(document: Document, first: int, stop: int) -> Iterator[tuple[int, i
             yield a - (a > first and forms[a - 1] == "@"), b
 
 
-def _with_titled(forms: Sequence[str], scored: Sequence[_Scored]) -> list[_Scored]:
-    """After "Ms" or "Mr.", a word that is no common one opens a person's name."""
+def _with_certain(forms: Sequence[str], scored: Sequence[_Scored]) -> list[_Scored]:
+    """After "Ms" or "Mr.", a word that is no common one opens a person's name.
+
+    "US" is the country unless the words around it are in capitals too.
+    """
     by_first = {first: (first, stop, shares) for first, stop, shares in scored}
     for at in where(_TITLES.__contains__, forms):
         first = at + 1 + (forms[at + 1 : at + 2] == ["."])
         if first < len(forms) and forms[first].istitle() and is_distinct(forms[first]):
             stop = by_first[first][1] if first in by_first else first + 1
             by_first[first] = first, stop, (1.0, 0.0, 0.0)
-    return list(by_first.values())
+    countries: list[_Scored] = []
+    for at in where("US".__eq__, forms):
+        if any(map(str.islower, forms[max(at - 3, 0) : at + 4])):
+            countries.append((at, at + 1, (0.0, 0.0, 1.0)))
+    alone = {(first, stop) for first, stop, _ in countries}
+    return [one for one in by_first.values() if one[:2] not in alone] + countries
 
 
 def _roles(forms: Sequence[str], scored: Sequence[_Scored]) -> set[tuple[str, ...]]:
