@@ -42,6 +42,8 @@ def _grouping(line: Cursor, place: int) -> Span | None:
         return None
     at = place + length
     field, stop = line.field(at)
+    if line.behind("topic", stop) > length:  # "по теме"
+        return None
     field = field or (line.words.field("author") if line.ahead("person", at) else None)
     valued = field and (amount(line, at) or named_value(line, at))
     if field and not (valued and valued.stop > stop) and not line.ahead("untold", at):

@@ -51,7 +51,8 @@ class Tally:
         if self._is_of_something_else() or (topic and not self._may_count_topic()):
             return False
         if self.asked in wording.words("named_by_words") - {*self.words.fields.given}:
-            measured = self.tones or self.number or self.ranks != ["most"]  # Not "the main themes".
+            ranked = self.tones and not self._has("main")
+            measured = ranked or self.number or self.ranks != ["most"]  # Not "the main themes".
             return cues.has("how_many", "share", "mean") or bool(self.ranks and measured)
         anchored = self.documents or self.speaks or bool(self.tones)
         compares = self.ranks and len(topic.terms) > 1 and (anchored or self._weighs())
