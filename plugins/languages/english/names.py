@@ -35,7 +35,7 @@ _CONTEXT = 1.5
 def names(document: Document, candidates: Sequence[Candidate | None]) -> list[Run]:
     """`candidates` has, for each token, the one that starts there."""
     forms = document["tokens"]["form"]
-    scored = [
+    scored: list[_Scored] = [
         (first, stop, candidate.shares)
         for at, candidate in zip(compress(count(), candidates), filter(None, candidates))
         for first, stop in _trimmed(document, at, at + candidate.length)
