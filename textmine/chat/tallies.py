@@ -50,7 +50,9 @@ class Tally:
         cues, topic = self.cues, self.topic
         if self._is_of_something_else() or (topic and not self._may_count_topic()):
             return False
-        if self.asked in wording.words("named_by_words") - {*self.words.fields.given}:
+        of_themes = self._has("themes") and self.asked in cues.fields
+        found = self.asked in wording.words("named_by_words") - {*self.words.fields.given}
+        if found or (of_themes and (self._has("main") or not self.ranks)):
             ranked = self.tones and not self._has("main")
             measured = ranked or self.number or self.ranks != ["most"]  # Not "the main themes".
             return cues.has("how_many", "share", "mean") or bool(self.ranks and measured)
