@@ -69,12 +69,16 @@ def flattened(branches):
     return [term for b in branches for term in (b.term, *flattened(b.neighbours))]
 
 
-def test_the_portrait_that_is_shown_is_the_one_that_is_compared(news):
+def test_the_portrait_that_is_shown_has_the_terms_that_are_compared(news):
     id = news.built.entries("en")[0].id
     portraits = news.built.portraits("en")
     whole = expand(portraits, portraits.stored.take([0]))
     compared = [portraits.text(term) for term in whole.terms[whole.roots < 10].tolist()]
-    assert sorted(compared) == sorted(flattened(news.portrait(id).terms))
+    shown = news.portrait(id).terms
+    assert len(compared) == len(flattened(shown))
+    assert {root.term for root in shown} <= set(compared)
+    # Only what repeats its parent, or is too vague to tell of a name, gives way to another.
+    assert len(set(compared) & set(flattened(shown))) > 0.6 * len(set(compared))
     deeper = news.portrait(id, depth=3, top=1).terms
     assert set(flattened(news.portrait(id, top=1).terms)) < set(flattened(deeper))
 

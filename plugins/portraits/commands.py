@@ -10,6 +10,7 @@ from textmine.api import (
     VIEW_ONLY,
     DocumentId,
     Effect,
+    Joined,
     Lang,
     Limits,
     Ref,
@@ -40,9 +41,13 @@ _MOST_BRANCHES, _LARGEST_TREE, _QUICK_BRANCHES = 2_000_000, 2_000, 1_500
 
 @dataclass(frozen=True)
 class Portrait(Result):
+    """With --term, `parts` are its own words and `phrases` hold it: neither are neighbours."""
+
     terms: list[Branch]
     title: str = field(default="", metadata=VIEW_ONLY, repr=False)
     written: Path | None = field(default=None, metadata=VIEW_ONLY, repr=False)
+    parts: list[str] = field(default_factory=list)
+    phrases: list[str] = field(default_factory=list)
 
     def view(self) -> Iterator[View]:
         if self.written:
@@ -51,6 +56,9 @@ class Portrait(Result):
         trees = [_tree(branch) for branch in self.terms]
         alone = len(trees) == 1 and trees[0].label == self.title
         yield Tree(self.title, None, trees[0].branches if alone else trees)
+        for name, terms in ("its parts: ", self.parts), ("in phrases: ", self.phrases):
+            if terms:
+                yield Say(Joined([name, Joined.terms(terms)]), "quiet")
 
 
 def _tree(branch: Branch) -> Tree:
@@ -102,6 +110,8 @@ def portrait(
     subjects = Subjects(workspace, lang)
     named = subjects.named([id], [file], [text], [term.text if term else None])
     found = named[0] if named else subjects.selected(selection, label)
+    if term:
+        found[0].portraits.space.require_used(term)
 
     # Where there are several languages, they take turns.
     turns = zip_longest(*([subject.lang] * min(top, len(subject.terms.terms)) for subject in found))
@@ -120,16 +130,18 @@ def portrait(
         b for s in found for b in _branches(s, langs.count(s.lang), depth, width, bool(term))
     ]
     branches.sort(key=lambda branch: -branch.weight)
+    apart = found[0].portraits.space.neighbours(term, width)[1:] if term else ()
+    result = Portrait(branches, found[0].title, out, *([t.text for t, _ in some] for some in apart))
     if out:
-        write_portrait(out, found[0].title, branches)
-    return Portrait(branches, found[0].title, out)
+        write_portrait(out, result.title, branches, result.as_dict())
+    return result
 
 
 def _branches(subject: Subject, top: int, depth: int, width: int, widely: bool) -> Iterator[Branch]:
     """A lone term's neighbours are sought `widely`, among all the words of the language."""
-    portraits: Portraits = subject.portraits.widened() if widely else subject.portraits
+    portraits: Portraits = subject.portraits
     roots, weights = subject.terms.terms[:top], subject.terms.weights[:top].tolist()
-    trees = (rows.tolist() for rows in portraits.trees(roots, depth, width))
+    trees = (rows.tolist() for rows in portraits.shown(roots, depth, width, widely))
     for root, weight, below, closeness in zip(roots.tolist(), weights, *trees):
         placed = [Branch(portraits.text(root), weight)]
         for place, (term, near) in enumerate(zip(below, closeness)):

@@ -26,10 +26,10 @@ class Branch:
     neighbours: list["Branch"] = field(default_factory=list)
 
 
-def write_portrait(path: Path, title: str, branches: Sequence[Branch]) -> None:
+def write_portrait(path: Path, title: str, branches: Sequence[Branch], data: object) -> None:
     if path.suffix.lower() == ".json":
         with replacing(path) as partial:
-            partial.write_text(to_json({"terms": branches}) + "\n", encoding="utf-8")
+            partial.write_text(to_json(data) + "\n", encoding="utf-8")
     elif path.suffix.lower() == ".graphml":
         _graph(path, branches)
     else:

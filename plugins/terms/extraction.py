@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any
 
-from textmine.api import Document, Language, Layer, annotator
+from textmine.api import Document, Language, Layer, annotator, word_list
 from textmine.toolkit.batches import over_tokens, respaced
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.spelling import fold
@@ -31,7 +33,7 @@ def terms(
 def _terms(document: Document, script: Callable[[str], str], stopped: set[str]) -> Layer:
     tokens, morphology, groups = document["tokens"], document["morphology"], document["groups"]
     forms, lemmas, parts = tokens["form"], morphology["lemma"], morphology["pos"]
-    names = _names(document)
+    names, pointers = _names(document), _pointing_words(document.lang)
     phrases = dict(zip(groups.covering(tokens), groups["normal"]))
     rows: list[list[Any]] = []
     free = 0
@@ -43,7 +45,10 @@ def _terms(document: Document, script: Callable[[str], str], stopped: set[str]) 
             rows.append([place, free, term, kind, respaced(tokens, place, forms[place:free]), None])
         elif pos in _CONTENT and _is_wordlike(lemmas[place]):
             if rows and rows[-1][0] == place - 1 and rows[-1][3] not in NAMES:
-                rows[-1][5] = phrases.get((place - 1, place + 1))
+                passing = fold(lemmas[place - 1]) in pointers and parts[place - 1] != "PROPN"
+                # "high-profile case" has no "profile case" in it.
+                passing |= place > 1 and document.text[tokens.start[place - 1] - 1] == "-"
+                rows[-1][5] = None if passing else phrases.get((place - 1, place + 1))
             term = lemmas[place]
             if pos == "NOUN" and document.lang == "ru" and _has_own_capital(forms, place):
                 term = term.capitalize()
@@ -58,6 +63,12 @@ def _terms(document: Document, script: Callable[[str], str], stopped: set[str]) 
                 row[5] = None
         rows = [row for row in rows if row[0] not in gone]
     return over_tokens(tokens, rows, "term", "kind", "form", "phrase")
+
+
+@cache
+def _pointing_words(lang: str) -> frozenset[str]:
+    path = Path(__file__).with_name(f"pointing.{lang}.txt")
+    return word_list(path) if path.exists() else frozenset()
 
 
 def _has_own_capital(forms: Sequence[str], place: int) -> bool:

@@ -1,27 +1,25 @@
 """The corpus's space: its terms placed among the base vectors."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from textmine.api import BASE, Artifact, Corpus, Space, builder
-from textmine.artifacts.space import Vectors
-from textmine.toolkit.arrays import Ints, Matrix, Vector, blocks, bounds_of, gather, row_ids, unit
+from textmine.toolkit.arrays import Ints, Matrix, Vector, blocks, bounds_of, gather
 from textmine.toolkit.incremental import carried, renumbering
 from textmine.toolkit.isotropy import hubness
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import NAMES
 
 from .cooccurrence import cooccurrence_of
-from .joining import corpus_mean, join
+from .joining import centred, corpus_mean, join, own_sense, sense_shares
+from .priors import Priors
 
-# How well the base stands for a term that it knows as a name, by its words, or as a common word
-# that the corpus uses for a name.
-_AS_NAME, _BY_WORDS, _AS_OTHER_WORD = 0.8, 0.65, 0.5
 _CONTEXTS_KEPT = 60
 # word2vec's vector for a term settles at about this many occurrences.
 _WELL_SEEN = 50
+# A name with less than this `own_sense` leaves its spelling in lower case to the common word.
+_TAKES_THE_WORD = 0.1
 
 
 @builder(provides="space", requires=("lexicon", "word2vec", BASE))
@@ -41,7 +39,10 @@ def space(corpus: Corpus) -> Artifact:
     # A term met once is an answer only as the base's word.
     offered = int(np.count_nonzero(counts > 1))
     vectors, known = placed["vectors"], placed["base_rows"][:offered]
-    hubs = placed.pop("hubness")[:offered]
+    hubs, namesakes = placed.pop("hubness")[:offered], placed["namesakes"]
+    if base:
+        settled = (placed["shares"][:offered, 1] > 0.5) & (known >= 0) & (known < len(base.weight))
+        hubs[settled] = base.artifact["hubness"][known[settled]]
     moved = np.flatnonzero(hubs == 0)
     for rows in blocks(len(moved)):
         hubs[moved[rows]] = hubness(vectors[moved[rows]], base.vectors if base else vectors)
@@ -51,7 +52,7 @@ def space(corpus: Corpus) -> Artifact:
         "weight": (placed["trust"] * (1 - 0.25 / counts**0.5))[:offered].astype(np.float32),
         "hubness": hubs,
         "base": [len(base), len(base.weight)],
-        "replaces": known[(known >= 0) & (known < len(base.weight))],
+        "replaces": known[(known >= 0) & (known < len(base.weight)) & ~namesakes[:offered]],
         "summary": {"training": _training_quality(counts)},
     }
 
@@ -61,7 +62,8 @@ def _grown(corpus: Corpus, base_space: Space, past: Artifact) -> dict[str, Any]:
     lexicon = corpus.lexicon()
     was, bounds = lexicon.previous_rows, lexicon.bounds[-corpus.added - 1 :]
     rows, stream = np.unique(lexicon.stream[bounds[0] :], return_inverse=True)
-    columns = ("vectors", "trust", "general", "parts", "base_rows", "hubness")
+    columns = ["vectors", "trust", "general", "parts", "base_rows", "hubness"]
+    columns += ["anchors", "shares", "namesakes"]
     grown = {name: carried(past[name], was) for name in columns}
     lengths = np.diff(past["company.bounds"])
     terms, strengths = renumbering(was)[past["company.terms"]], past["company.strengths"]
@@ -93,8 +95,9 @@ def _placed(
     )
     same = [row >= 0 and fold(base.terms[row]) == key for row, key in zip(found.tolist(), keys)]
     exact = np.where(same, found, -1).astype(np.int32)
-    if base:
-        vectors, confidence, general = _priors(base, keys, lexicon.kinds[rows], found)
+    priors = Priors(base, keys, lexicon.kinds[rows], found) if base else None
+    if priors:
+        vectors, confidence, general = priors.vectors, priors.confidence, priors.general
     else:
         vectors, general = carried(trained, rows), lexicon.frequency[rows]
         confidence = np.asarray(vectors.any(axis=1), np.float32)
@@ -105,7 +108,24 @@ def _placed(
         shared = corpus_mean(cooccurrence.context, counts)
     else:  # A few documents are too few to learn the way from word2vec to the base.
         trained = trained[:0]
-    trust = join(vectors, confidence, counts, cooccurrence.context, shared, trained)
+
+    def use(places: Ints) -> Matrix:
+        return centred(cooccurrence.context[places], shared)
+
+    listed = np.flatnonzero((found >= 0) & (found < len(base.weight)))
+    keyness = lexicon.frequency[rows[listed]] / general[listed]
+    names = listed[np.isin(lexicon.kinds[rows[listed]], NAMES)]
+    namesakes = np.zeros(len(rows), bool)
+    namesakes[names] = [base.terms[row].islower() for row in found[names].tolist()]
+    anchors, shifts = np.full(len(rows), -1, np.int32), np.zeros(len(rows), np.float32)
+    for part in blocks(len(listed)):
+        at = listed[part]
+        agreement = np.einsum("ij,ij->i", base.vectors[found[at]], use(at))
+        shifts[at] = own_sense(counts[at], keyness[part], agreement)
+    anchors[listed] = np.where(namesakes[listed], -1, found[listed])
+    if priors:
+        priors.check(use, counts)
+    trust, held = join(vectors, confidence, counts, cooccurrence.context, shared, trained)
     trust[[*map(base_space.is_obscene, keys)]] = 0
     corpus.advance(0.2)
     return {
@@ -118,6 +138,9 @@ def _placed(
         "general": general,
         "parts": carried(base.parts if base else np.zeros(0, np.uint8), found),
         "base_rows": exact,
+        "anchors": anchors,
+        "shares": sense_shares(base.vectors, anchors, vectors, held, shifts),
+        "namesakes": namesakes & (shifts < _TAKES_THE_WORD),
         # Zero until it is measured.
         "hubness": np.zeros(len(rows), np.float32),
     }
@@ -129,42 +152,3 @@ def _training_quality(counts: Ints) -> str:
     share = counts[well].sum() / counts.sum()
     word = "good" if share > 0.75 and well.sum() > 3000 else "fair" if well.sum() > 500 else "weak"
     return f"{word}: {well.sum():,} terms seen {_WELL_SEEN}+ times"
-
-
-def _priors(
-    base: Vectors, keys: Sequence[str], kinds: Any, rows: Ints
-) -> tuple[Matrix, Vector, Vector]:
-    """What the base says of each term: a vector times its confidence, that, and its frequency."""
-    prior, general = carried(base.vectors, rows), carried(base.frequency, rows)
-    confidence = (rows >= 0).astype(np.float32)
-    for place in np.flatnonzero((rows >= 0) & np.isin(kinds, NAMES)).tolist():
-        confidence[place] = _AS_OTHER_WORD if base.terms[rows[place]].islower() else _AS_NAME
-    unlisted = np.flatnonzero(rows < 0)
-    for block in blocks(len(unlisted)):
-        places = unlisted[block]
-        phrases = [keys[place].replace("-", " ").split() for place in places.tolist()]
-        people = kinds[places] == "PERSON"
-        prior[places], confidence[places], general[places] = _by_words(base, phrases, people)
-    prior *= confidence[:, None]
-    return prior, confidence, general
-
-
-def _by_words(
-    base: Vectors, phrases: Sequence[list[str]], people: Any
-) -> tuple[Matrix, Vector, Vector]:
-    from scipy.sparse import csr_array
-
-    phrases = [words if len(words) > 1 else [""] for words in phrases]
-    bounds = bounds_of([*map(len, phrases)])
-    found = (base.find(word) for words in phrases for word in words)
-    rows = np.array([-1 if row is None else row for row in found])
-    shares = carried(base.frequency, rows)
-    # The rarer words say the most, and a person's surname more than the given name.
-    weights = 3e-4 / (3e-4 + shares) * (rows >= 0)
-    weights[bounds[1:][people] - 1] *= 2
-    known = np.bincount(row_ids(bounds), rows >= 0) / np.diff(bounds)
-    return (
-        unit(csr_array((weights, rows.clip(0), bounds), (len(phrases), len(base))) @ base.vectors),
-        np.where(people, _AS_OTHER_WORD, _BY_WORDS) * known,
-        0.1 * np.minimum.reduceat(shares, bounds[:-1]),
-    )

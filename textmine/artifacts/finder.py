@@ -43,6 +43,8 @@ class Vectors(Vocabulary):
     and is lower for a vector that rests on less evidence. `parts` has bits for parts of speech.
     Only a base has each term's `family`, and may have `raw_vectors`, as they were published. Only a
     corpus has `counts`, `kinds`, each term's `general` frequency, and its row in `base_rows` or -1.
+    Its `vectors` say what its terms are about there, and serve documents. What a term means is
+    `Finder.own_term`'s vector, which stays nearer to the base's.
     """
 
     def __init__(self, artifact: Artifact) -> None:
@@ -80,6 +82,12 @@ class Vectors(Vocabulary):
         row = None if self.raw_vectors is None else self._raw_forms.get(fold(form))
         return None if row is None else self.artifact["raw.vectors"][row].astype("f")
 
+    def raw_rows(self, row: int) -> list[int]:
+        """The rows in `raw_vectors` of a term's forms: its headword, and then the commonest."""
+        own, *others = map(self._raw_forms.get, [fold(self.terms[row]), *self.forms_of(row)])
+        rest = sorted(found for found in others if found is not None)
+        return rest if own is None else [own, *rest]
+
     @cached_property
     def _raw_forms(self) -> StringMap:
         return StringMap(self.artifact, "raw")
@@ -110,6 +118,12 @@ class Finder:
         self._corpus_only = corpus_only
         self._parts = [part for part in (self.own, None if corpus_only else self.base) if part]
         self._lemmas = lemmas
+        sizes = [len(self.base), len(self.base.weight)]
+        # Whether the corpus's rows of the base are rows of this one.
+        self.joined = bool(own and not corpus_only and own["base"] == sizes)
+        self._anchors: Ints = np.zeros(0, np.int32)
+        if own and self.joined:
+            self._anchors = own.get("anchors", self._anchors)
 
     @classmethod
     def open(
@@ -180,6 +194,14 @@ class Finder:
         phrase = self._phrase(word.split(), parts)
         return self.exact(fold(phrase)) or Term(phrase, vector)
 
+    def is_guessed_name(self, term: Term) -> bool:
+        """Whether it is a name that neither vocabulary has, so that only its words place it."""
+        words = term.text.replace("-", " ").split()
+        if term.row is not None or len(words) < 2 or self.base.find(fold(term.text)) is not None:
+            return False
+        parts = (self.exact(fold(word)) for word in words)
+        return not term.text.islower() or all(part and not part.text.islower() for part in parts)
+
     def among(self, word: str, others: Sequence[str]) -> Term:
         """As `term`, but a form of several lemmas is the one that the other words are near.
 
@@ -227,7 +249,10 @@ class Finder:
             text = base.terms[row]
             root = self.exact(fold(text)) if fold(text) != key else None
             terms.append(root or Term(text, base.vectors[row]))
-        terms.sort(key=lambda term: not term.text.islower())
+        # "rose" is a flower, even where the corpus has it only as a form of "rise".
+        terms.sort(
+            key=lambda term: (1, 0) if not term.text.islower() else (0, fold(term.text) != key)
+        )
         names = [term for term in terms if not term.text.islower()]
         return (terms[0], (names or terms)[0]) if terms else None
 
@@ -264,17 +289,25 @@ class Finder:
         return None
 
     def _common_word(self, key: str) -> Term | None:
-        """The base's "winter", where the corpus has that only as short for "John Winter"."""
-        if not self.own or self._corpus_only or self.own.term(key) is not None:
+        """The base's word, where the corpus has it only for another: "winter" for John Winter.
+
+        It keeps the row of a name that is spelt so, or of the lemma that it is a form of there.
+        """
+        own = self.own
+        if not own or self._corpus_only:
             return None
-        row, mine = self.base.term(key), self.own.form(key)
-        if row is None or mine is None or self.own.terms[mine].islower():
+        if (mine := own.term(key)) is not None:
+            namesake = mine < len(self._anchors) and own.artifact["namesakes"][mine]
+            row = self.base.find(key) if namesake else None
+        elif (mine := own.form(key)) is not None:
+            row = self.base.term(key)
+            if not own.terms[mine].islower() or self.family(own.terms[mine]) != self.family(key):
+                mine = None
+        else:
             return None
-        return (
-            Term(self.base.terms[row], self.base.vectors[row])
-            if self.base.terms[row].islower()
-            else None
-        )
+        if row is None or not self.base.terms[row].islower():
+            return None
+        return Term(self.base.terms[row], self.base.vectors[row], mine)
 
     def _same_word(self, a: str, b: str) -> bool:
         if a[:2] != b[:2]:
@@ -303,7 +336,11 @@ class Finder:
     def own_term(self, row: int) -> Term:
         """The term in a row of the corpus's vocabulary."""
         assert self.own
-        return Term(self.own.terms[row], self.own.vectors[row], row)
+        vector = self.own.vectors[row]
+        if row < len(self._anchors) and self._anchors[row] >= 0:
+            own, general = self.own.artifact["shares"][row]
+            vector = own * vector + general * self.base.vectors[self._anchors[row]]
+        return Term(self.own.terms[row], vector, row)
 
     def family(self, text: str, base_row: int | None = None) -> int | str:
         """What a term shares with its inflections, as "run" does with "running"."""

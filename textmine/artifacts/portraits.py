@@ -1,12 +1,12 @@
 """Neighbourhood portraits: significant terms, their neighbours, and the neighbours of those."""
 
 from collections.abc import Container, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from textmine.artifacts.portrait_rows import LEADING, Rows
-from textmine.artifacts.space import OUTSIDER_WEIGHT, Space
+from textmine.artifacts.space import OUTSIDER_WEIGHT, Space, Term
 from textmine.artifacts.term_numbers import GAP, TermNumbers
 from textmine.artifacts.term_weights import RAREST, idf, salience, term_frequencies
 from textmine.document import Document
@@ -14,6 +14,7 @@ from textmine.errors import WorkspaceError
 from textmine.toolkit.arrays import Artifact, Ints, Mask, Matrix, Vector, gather, unit
 from textmine.toolkit.neighbours import grow, nearest_rows, tree_size
 from textmine.toolkit.spelling import fold
+from textmine.toolkit.terms import NAMES
 
 __all__ = [
     "DEPTH",
@@ -32,6 +33,8 @@ __all__ = [
 DEPTH, WIDTH = 2, 3
 # Neighbours are sought among this many terms: the corpus's commonest, and then the language's.
 _POOL = 14_000
+# So many more are fetched, to make up for those that only repeat their parent.
+_SPARE = 30
 
 
 class Portraits(TermNumbers):
@@ -45,7 +48,6 @@ class Portraits(TermNumbers):
     def __init__(self, space: Space, artifact: Artifact, stop_words: Container[str]) -> None:
         super().__init__(space, artifact, stop_words)
         self.documents: int = artifact.get("documents", 0)
-        self._pool_size = _POOL
         self._near: dict[int, tuple[Ints, Vector]] = {}
 
     @classmethod
@@ -133,13 +135,45 @@ class Portraits(TermNumbers):
             below[new], closeness[new] = grown[0][which], grown[1][which]
         return below, closeness
 
-    def widened(self) -> "Portraits":
-        """The same numbers, with neighbours sought among every term that can be an answer."""
-        wide = Portraits(
-            self.space, {"pairs": self.pairs, "negated": self.negated}, self._stop_words
-        )
-        wide._pool_size, wide._unknown, wide.negations = self.size, self._unknown, self.negations
-        return wide
+    def shown(
+        self, terms: Ints, depth: int = DEPTH, width: int = WIDTH, widely: bool = False
+    ) -> tuple[Ints, Matrix]:
+        """As `trees`, for reading: no neighbour is a part of its parent, nor a phrase that has it.
+
+        A name that the corpus lacks has none, since only its spelling would choose them. `widely`
+        seeks them among every term that can be an answer.
+        """
+        words = cache(lambda number: self.space.words(self.text(number)))
+        search = self._nearest_of_all if widely else self._nearest
+
+        def nearest(parents: Ints, top: int) -> tuple[Ints, Matrix]:
+            near, cosines = search(parents, top + _SPARE)
+            for parent, row, scores in zip(parents.tolist(), near, cosines):
+                own = words(parent)
+                scores *= [not (words(n) <= own or own <= words(n)) for n in row.tolist()]
+                if parent < self.first_pair:
+                    scores *= self.space.aptness(parent, np.where(row < self.first_pair, row, -1))
+            order = np.argsort(-cosines, axis=1, kind="stable")[:, :top]
+            return np.take_along_axis(near, order, 1), np.take_along_axis(cosines, order, 1)
+
+        if not (len(terms) and depth):
+            return self.trees(terms, depth, width)
+        around = zip(terms.tolist(), search(terms, _SPARE)[0].tolist())
+        kin = [[n if words(n) <= words(root) else -1 for n in row] for root, row in around]
+        below, closeness = grow(terms, np.array(kin, int), nearest, depth, width)
+        guessed = [t >= self.size and self.kind(t) in NAMES for t in terms.tolist()]
+        bare = (self.affirmed(terms) >= 0) | guessed
+        below[bare], closeness[bare] = terms[bare, None], 0
+        return below, closeness
+
+    def _nearest_of_all(self, terms: Ints, top: int) -> tuple[Ints, Matrix]:
+        near, cosines = terms[:, None].repeat(top, axis=1), np.zeros((len(terms), top), np.float32)
+        for row, (number, vector) in enumerate(zip(terms.tolist(), self.vectors(terms))):
+            own = number < self.first_pair
+            term = self.space.own_term(number) if own else Term(self.text(number), vector)
+            for place, (other, cosine) in enumerate(self.space.nearest(term.vector, top, [term])):
+                near[row, place], cosines[row, place] = self.number(other), cosine
+        return near, cosines
 
     def has_tree(self, terms: Ints) -> Mask:
         """Which terms lead some document of the corpus, and so have their trees stored."""
@@ -183,11 +217,11 @@ class Portraits(TermNumbers):
                 seen.add(family)
                 chosen[number] = trust, family
 
-        for row in np.flatnonzero(own.weight)[: self._pool_size].tolist() if own else ():
+        for row in np.flatnonzero(own.weight)[:_POOL].tolist() if own else ():
             offer(row, own.weight[row] if own else 0)
         general = np.flatnonzero(base.weight)
         for row in general[np.argsort(-base.frequency[general], kind="stable")].tolist():
-            if len(chosen) >= self._pool_size:
+            if len(chosen) >= _POOL:
                 break
             if not own:
                 offer(self.own_size + row, base.weight[row])

@@ -1,21 +1,37 @@
 """A language's terms as points: the base vectors, overlaid with what a corpus teaches."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from textmine.artifacts.finder import LONGEST_TERM, Finder, Term, Vectors
+from textmine.errors import TextmineError
 from textmine.toolkit.arrays import Ints, Matrix, Vector, top_k, unit
 from textmine.toolkit.spelling import fold
+from textmine.toolkit.terms import NAMES
 
 __all__ = ["LONGEST_TERM", "OUTSIDER_WEIGHT", "Space", "Term", "Vectors"]
 
 # Beside a corpus, a word that it never uses has to be this much closer to be named.
 OUTSIDER_WEIGHT = 0.85
+# As neighbours of a name or phrase: a word that the corpus lacks, and one that is no noun.
+_NEVER_USED, _NO_NOUN = 0.75, 0.82
+# Between these shares of general text, each tenfold step makes a word so much vaguer.
+_VAGUE, _VAGUENESS = (1e-4, 1e-3), 0.2
 _OWN_COLUMNS = {"frequency": "general"}
+_BETWEEN_WORDS = re.compile(r"(?:'s\b|[\W_])+")
+
+
+class Neighbours(NamedTuple):
+    """Terms with their scores: a term's own `parts`, the `phrases` that hold it, and `others`."""
+
+    others: list[tuple[Term, float]]
+    parts: list[tuple[Term, float]]
+    phrases: list[tuple[Term, float]]
 
 
 class Space(Finder):
@@ -32,7 +48,36 @@ class Space(Finder):
         for part in self._parts:
             part.scores(queries, out=found[..., start : start + len(part.weight)])
             start += len(part.weight)
+        places, anchors, (own, general) = self._anchored
+        for row in found.reshape(-1, found.shape[-1]) if len(places) else ():
+            row[places] = own * row[places] + general * row[anchors]
         return found
+
+    @cached_property
+    def _anchored(self) -> tuple[Ints, Ints, Matrix]:
+        """The corpus's candidates that blend with one of the base's, that one, and their shares."""
+        places = np.flatnonzero(self._anchors[: self._owned] >= 0)
+        shares = (
+            self.own.artifact["shares"][places] if self.own and len(places) else np.zeros((0, 2))
+        )
+        return places, self._owned + self._anchors[places], shares.T.copy()
+
+    @cached_property
+    def base_rows(self) -> Ints:
+        """Each candidate's row in the base, or -1 for one that only the corpus offers."""
+        rows = np.arange(len(self.weight)) - self._owned
+        rows[: self._owned] = -1
+        if self.own and self.joined:
+            mine = self.own.base_rows[: self._owned]
+            stands_in = np.isin(mine, self.own.artifact["replaces"])
+            if len(self._anchors):
+                stands_in &= ~self.own.artifact["namesakes"][: self._owned]
+            rows[: self._owned] = np.where(stands_in, mine, -1)
+        return rows
+
+    def topic(self, term: Term) -> Vector:
+        """What a term is about in the corpus, which is the vector to set beside its documents."""
+        return self.own.vectors[term.row] if self.own and term.row is not None else term.vector
 
     @cached_property
     def weight(self) -> Vector:
@@ -40,7 +85,7 @@ class Space(Finder):
         if not self.own or self._corpus_only:
             return self._parts[0].weight
         of_base = self.base.weight * np.float32(OUTSIDER_WEIGHT)
-        if self.own.artifact["base"] == [len(self.base), len(of_base)]:
+        if self.joined:
             # The rows of the base that the corpus's own vectors stand in for.
             of_base[self.own.artifact["replaces"]] = 0
         return np.concatenate([self.own.weight, of_base])
@@ -103,7 +148,10 @@ class Space(Finder):
         for part in self._parts:
             texts = enumerate(islice(part.terms, len(part.vectors)))
             rows = [r for r, text in texts if terms.setdefault(self.identity(text), text) is text]
-            blocks.append(part.vectors[rows])
+            own = part is self.own and len(self._anchors)
+            blocks.append(
+                np.array([self.own_term(r).vector for r in rows]) if own else part.vectors[rows]
+            )
         return list(terms.values()), np.concatenate(blocks)
 
     def nearest(
@@ -111,6 +159,70 @@ class Space(Finder):
     ) -> list[tuple[Term, float]]:
         """The terms closest to a point, with their scores."""
         return self.best(self.cosines(unit(vector)) * self.weight, top, exclude)
+
+    def neighbours(self, term: Term, top: int) -> Neighbours:
+        """The terms closest to one, with its own words and the phrases that hold it set apart."""
+        found, words = Neighbours([], [], []), self.words(term.text)
+        scores = self.cosines(term.vector) * self.weight
+        if term.row is not None:
+            rows = np.arange(len(scores))
+            scores *= self.aptness(term.row, np.where(rows < self._owned, rows, -1))
+        for near in self.ranked(scores, [term]):
+            if len(found.others) == top:
+                break
+            theirs = self.words(near[0].text)
+            held = found.parts if theirs <= words else found.phrases if words < theirs else None
+            (found.others if held is None else held).append(near)
+        return Neighbours(found.others, found.parts[:top], found.phrases[:top])
+
+    def aptness(self, row: int, others: Ints) -> Vector:
+        """How much the corpus's terms in some rows say of one. A row of -1 is a word that it lacks.
+
+        A name or a phrase is told by the corpus's other names and nouns, and not by vague words.
+        """
+        assert self.own
+        if self.own.kinds[row] not in (*NAMES, "PHRASE"):
+            return np.ones(len(others), np.float32)
+        return np.where(others < 0, np.float32(_NEVER_USED), self._telling[others])
+
+    @cached_property
+    def _telling(self) -> Vector:
+        assert self.own
+        own = self.own
+        found = np.where(np.isin(own.kinds, [*NAMES, "PROPN", "NOUN", "PHRASE"]), 1, _NO_NOUN)
+        vague = np.log10(own.general.clip(*_VAGUE) / _VAGUE[0]) * ~np.isin(own.kinds, NAMES)
+        return (found * (1 - _VAGUENESS * vague) * (1 - 0.2 / own.counts)).astype(np.float32)
+
+    def words(self, text: str) -> frozenset[int | str]:
+        """What a term is made of, whatever the inflections: a part's are among its whole's."""
+        pieces = _BETWEEN_WORDS.split(fold(text))
+        return frozenset(self._word(piece, len(pieces) > 1) for piece in pieces if piece)
+
+    def _word(self, key: str, inflected: bool) -> int | str:
+        row = self.base.find(key)
+        if (
+            inflected
+            and not key.isascii()
+            and self.own
+            and (mine := self.own.form(key)) is not None
+        ):
+            lemma = fold(self.own.terms[mine])  # In "глава банка" there is no jar.
+            key, row = (lemma, self.base.find(lemma)) if " " not in lemma else (key, row)
+        return key if row is None else int(self.base.family[row])
+
+    def require_used(self, term: Term) -> None:
+        """Refuse a name that the corpus lacks, whose neighbours only its spelling would give."""
+        if self.own and self.is_guessed_name(term):
+            words = self.words(term.text)
+            longest = max(term.text.replace("-", " ").split(), key=len)
+            texts = (self.own.terms[r] for r in self.own.terms.containing(longest).tolist())
+            like = [*islice((text for text in texts if self.words(text) & words), 3)]
+            raise TextmineError(
+                f'the corpus has no name "{term}"',
+                f"did you mean {', '.join(like)}?"
+                if like
+                else "build documents that use it, or ask about one of its words",
+            )
 
     def best(
         self, scores: Vector, top: int, exclude: Sequence[Term] = ()
@@ -132,7 +244,9 @@ class Space(Finder):
                 if not term or fold(term.text) in asked:
                     continue
                 family = self.family(term.text, place - owned if term.row is None else None)
-                if family not in seen:
+                # "полка" is a word of its own, but beside "полк" it reads as a form of that.
+                reads_as = self.base.form(fold(term.text)) if not term.text.isascii() else None
+                if family not in seen and reads_as not in seen:
                     seen.add(family)
                     yield term, float(scores[place])
             done = len(chosen)
@@ -140,6 +254,10 @@ class Space(Finder):
     def _base_term(self, row: int) -> Term | None:
         if not self.own:
             return Term(self.base.terms[row], self.base.vectors[row])
-        term = self.find(self.base.terms[row])
+        text = self.base.terms[row]
+        term = self.find(text)
         assert term
-        return None if term.row is not None and term.row < self._owned else term
+        if term.row is None or term.row >= self._owned:
+            return term
+        # The corpus has it as a form of another word, or as a name.
+        return Term(text, self.base.vectors[row]) if text.islower() else None

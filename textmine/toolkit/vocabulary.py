@@ -75,6 +75,17 @@ class Vocabulary:
         """The other spellings, each with its term's row."""
         return zip(self._forms.keys, self._forms.rows.tolist())
 
+    def forms_of(self, row: int) -> list[str]:
+        """The other spellings of a term."""
+        order, rows = self._forms_by_row
+        start, stop = rows.searchsorted(np.array([row, row + 1], rows.dtype))
+        return [self._forms.keys[place] for place in order[start:stop].tolist()]
+
+    @cached_property
+    def _forms_by_row(self) -> tuple[Ints, Ints]:
+        order = np.argsort(self._forms.rows)
+        return order, self._forms.rows[order]
+
     def __len__(self) -> int:
         return len(self.terms)
 

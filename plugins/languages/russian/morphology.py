@@ -91,9 +91,8 @@ def analyse(tagged: tuple[str, str]) -> Word:
         )
     parse = readings[0]
     if len(readings) > 1:
-        priors = _priors(word, form.islower())
-        merits = [agreement(each.tag, tag) + prior for each, prior in zip(readings, priors)]
-        parse = readings[merits.index(max(merits))]
+        scores = merits(form, tag)
+        parse = readings[scores.index(max(scores))]
     if parse.tag.POS not in _data()["parts"].get(pos, "") and (parse.is_known or pos == "PUNCT"):
         pos = _data()["universal"][str(parse.tag.POS)]
     lemma = _usual_lemma(parse, pos) if parse.is_known else _guessed_lemma(parse, form, pos)
@@ -104,6 +103,13 @@ def analyse(tagged: tuple[str, str]) -> Word:
     if form.islower() and pos == "PROPN":
         pos = "NOUN"
     return Word(recased(lemma, form) if pos == "PROPN" else lemma, pos, parse)
+
+
+def merits(form: str, tag: str) -> list[float]:
+    """How likely each of the `parses` of a form is, with this tag and out of context."""
+    word = form.lower()
+    priors = _priors(word, form.islower())
+    return [agreement(each.tag, tag) + prior for each, prior in zip(parses(word), priors)]
 
 
 def times_used(word: str) -> int:

@@ -40,8 +40,16 @@ class Embedding:
 
     def __call__(self, keys: Sequence[int], shapes: Matrix) -> Matrix:
         ids, shape_ids = np.divmod(keys, len(self._shapes))
+        return np.hstack([self._rows(ids), shapes[shape_ids]])
+
+    def vectors(self, words: Sequence[str]) -> Matrix:
+        """Of those of the words that the news has."""
+        ids = (self._ids.get(word.lower()) for word in words)
+        return self._rows(np.array([row for row in ids if row is not None], np.intp))
+
+    def _rows(self, ids: Ints) -> Matrix:
         vectors = self._codes.take(self._indexes[ids] + self._offsets, axis=0)
-        return np.hstack([vectors.reshape(len(ids), -1), shapes[shape_ids]])
+        return vectors.reshape(len(ids), len(self._offsets) * self._codes.shape[1])
 
     def times_used(self, word: str) -> int:
         """How often the word occurs in the news that the vectors were trained on."""

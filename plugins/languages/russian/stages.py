@@ -10,8 +10,8 @@ from .groups import noun_groups
 from .inflection import inflect
 from .mentions import mentions
 from .model import entity_network, tag_network, tokenizer
-from .morphology import analyse
 from .names import tidy_names
+from .senses import in_context
 from .words import usual
 
 __all__ = ["inflect"]
@@ -36,7 +36,7 @@ def ru_morphology(documents: Sequence[Document]) -> Iterator[Layer]:
     """Give each Russian token its part of speech and lemma."""
     for document, tags in zip(documents, tag_sentences(documents, tag_network(), cased)):
         tokens = document["tokens"]
-        words = list(map(analyse, zip(cased(document), tags)))
+        words = in_context(cased(document), tags)
         lemmas, parts = [word.lemma for word in words], [word.pos for word in words]
         yield Layer(tokens.start, tokens.end, lemma=lemmas, pos=parts, tag=tags)
 

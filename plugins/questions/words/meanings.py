@@ -49,7 +49,8 @@ class Senses(Result):
 @command(section="Words", says=_SAYS, reads="workspace")
 def senses(space: Space, word: Term, *, top: Top = 10) -> Senses:
     """Split a word's neighbours by meaning."""
-    near = space.nearest(word.vector, _NEIGHBOURS, [word])
+    space.require_used(word)
+    near = space.neighbours(word, _NEIGHBOURS).others
     if not near:
         return Senses(word.text, [])
     groups = split_by_meaning(word.vector, np.array([term.vector for term, _ in near]))

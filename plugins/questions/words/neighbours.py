@@ -1,7 +1,7 @@
 """Questions about words: neighbours, closeness, analogies and the odd one out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from textmine.api import (
     Bar,
+    Joined,
     Limits,
     Ranking,
     Ref,
@@ -31,13 +32,33 @@ _SAYS = Path(__file__).parent
 _MOST_WORDS = 1000
 
 
+@dataclass(frozen=True)
+class Similar(Ranking):
+    """`parts` are the term's own words, and `phrases` hold it. Neither are among the `words`."""
+
+    parts: list[Scored] = field(default_factory=list)
+    phrases: list[Scored] = field(default_factory=list)
+
+    def view(self) -> Iterator[View]:
+        yield from super().view()
+        for name, terms in ("its parts: ", self.parts), ("in phrases: ", self.phrases):
+            if terms:
+                yield Say(Joined([name, Joined.terms(word.term for word in terms)]), "quiet")
+
+
 @command(section="Words", says=_SAYS, reads="workspace")
-def similar(space: Space, word: Term, *, top: Top = 10) -> Ranking:
+def similar(space: Space, word: Term, *, top: Top = 10) -> Similar:
     """List the terms nearest to a word."""
+    space.require_used(word)
+    if space.is_guessed_name(word):
+        notice(f'no documents here use "{word}": these are the neighbours of its words')
+    elif space.own and word.row is None and not word.text.islower():
+        notice(f'the corpus never names "{word}": this is its use in general')
     for twin in (space.twins(fold(word.text)) or ()) if word.row is None else ():
         if twin.row is not None:
             notice(f'the corpus has "{twin}", which is another term than "{word}"')
-    return Ranking.of(space.nearest(word.vector, top, [word]), f"≈ {word}")
+    others, parts, phrases = (Ranking.of(found).words for found in space.neighbours(word, top))
+    return Similar(others, [], f"≈ {word}", parts, phrases)
 
 
 @dataclass(frozen=True)
@@ -75,6 +96,8 @@ def analogy(
     top: Top = 10,
 ) -> Ranking:
     """A is to B as C is to what?"""
+    for term in (a, b, c):
+        space.require_used(term)
     found = space.nearest(b.vector - a.vector + c.vector, top, [] if keep else [a, b, c])
     return Ranking.of(found, f"{a} : {b} = {c} : ?")
 
