@@ -16,6 +16,7 @@ from .data import arguments, print_table, rows
 from .stock import stock_vectors
 
 COLUMNS = ["clue1", "clue2", "clue3", "clue4", "solution"]
+PAIRS = {"en": "similarity-men.tsv", "ru": "similarity-hj.tsv"}
 
 
 def held_out(data: Path, lang: str) -> list[list[str]]:
@@ -52,23 +53,41 @@ def ours(
 
 def measured(data: Path, folder: Path | None) -> Iterator[list[object]]:
     workspace = textmine.open(folder) if folder else textmine.open()
-    for lang in workspace.built.languages if folder else ("en", "ru"):
-        puzzles = held_out(data, lang)
-        known = [lang, len(puzzles)]
-        if folder:
-            alone = ours(workspace, puzzles, lang, method="mean", space="corpus")
-            yield [*known, "paper's, corpus alone", *alone]
+    for lang in workspace.built.languages if folder else PAIRS:
+        puzzles, path = held_out(data, lang), data / lang / PAIRS.get(lang, "")
+        methods: dict[str, dict[str, str]] = {"`--method mean`": {"method": "mean"}}
+        if not folder:
+            stock = stock_vectors(lang)
+            yield [
+                lang,
+                len(puzzles),
+                "paper's, gensim",
+                *paper(stock, puzzles),
+                pairs(stock, path),
+            ]
+        elif lang in PAIRS:
+            methods = {"base alone": {"space": "base"}}
         else:
-            yield [*known, "paper's, gensim", *paper(stock_vectors(lang), puzzles)]
-            yield [*known, "`--method mean`", *ours(workspace, puzzles, lang, method="mean")]
-        yield [*known, "default", *ours(workspace, puzzles, lang)]
+            methods = {"paper's, corpus alone": {"method": "mean", "space": "corpus"}}
+        for name, options in {**methods, "default": {}}.items():
+            space = options.get("space", "joined")
+            rated = (
+                lang in PAIRS and workspace.evaluate_pairs(path, lang=lang, space=space).spearman
+            )
+            yield [
+                lang,
+                len(puzzles),
+                name,
+                *ours(workspace, puzzles, lang, **options),
+                rated or "",
+            ]
 
 
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--workspace", type=Path, help="measure this workspace's languages instead")
     given = parser.parse_args()
-    headers = ["Language", "Puzzles", "Method", "First", "Top 10"]
+    headers = ["Language", "Puzzles", "Method", "First", "Top 10", "Word pairs"]
     print_table(headers, measured(given.data, given.workspace))
 
 

@@ -4,6 +4,7 @@ import pytest
 
 import textmine
 from textmine.errors import InputError
+from textmine.plugins.questions.associations.first_order import ppmi_table
 from textmine.plugins.questions.associations.solver import share_a_root
 
 from .conftest import write
@@ -15,6 +16,19 @@ def test_solve_shows_how_each_clue_supports_the_answer(base):
     assert best.support["horse"] == pytest.approx(base.similarity("zebra", "horse").score, abs=1e-5)
     assert base.solve("пчела", "сладкий", "липовый", "варенье").terms[0] == "мёд"
     assert "York" not in base.solve("New York", "taxi", top=3).terms
+
+
+def test_words_that_stand_together_have_a_ppmi():
+    together, apart, unknown = ppmi_table()(["salt"], ["pepper", "parliament", "qzxqzx"])[0]
+    assert together > 1
+    assert apart == unknown == 0
+    assert ppmi_table()(["перец"], ["соль"]) == together
+
+
+def test_a_corpus_leaves_everyday_puzzles_alone_and_answers_its_own(news, base):
+    for clues in (["stripes", "horse", "saddle"], ["oven", "flour", "loaf"], ["ink", "pencil"]):
+        assert news.solve(clues, top=3).terms == base.solve(clues, top=3).terms
+    assert "Ariel Sharon" in news.solve("Yasser Arafat", "Shimon Peres", "West Bank").terms
 
 
 def test_the_paper_s_method_is_the_cosine_with_the_mean(base):
@@ -80,7 +94,7 @@ def test_evaluate_ranks_as_solve_does(samples):
 
 def test_evaluate_gives_the_same_ranks_in_batches_of_any_size(base, monkeypatch):
     clues = combinations(["sea", "sand", "ink", "snow", "horse", "rain"], 3)
-    file = write("p.tsv", "".join("\t".join([*some, "beach\n"]) for some in clues))
+    file = write("p.tsv", "".join("\t".join([*some, "water\n"]) for some in clues))
     whole = base.evaluate_puzzles(file)
     monkeypatch.setattr("textmine.plugins.questions.associations.evaluation._SCORES_HELD", 150_000)
     assert base.evaluate_puzzles(file) == whole

@@ -1,21 +1,27 @@
 """Guessing the word that links some clues."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice
 
 import numpy as np
 
 from textmine.api import Space, Term
-from textmine.toolkit.arrays import Matrix, Vector, encode, softmax, top_k, unit
+from textmine.toolkit.arrays import Ints, Matrix, Vector, encode, softmax, top_k, unit
 from textmine.toolkit.lemma_vectors import NOUN
 from textmine.toolkit.spelling import fold
 
-# A clue at this cosine below zero rules an answer out no more than one at zero.
-_FLOOR = 0.1
+from .evidence import FLOOR, Evidence, commonness
+
+SHORTLIST = 30
 _CHECKED_FOR_ROOTS = 12
+# The weight of the evidence that a vector rests on, and the odds against a corpus's own term as
+# the answer to everyday clues. Not fitted: everyday puzzles would teach it to shun those terms.
+TRUST, _NOT_EVERYDAY = 8.0, 4.0
+# The cosines with its base vector at which a clue has its general sense, and the corpus's own.
+_GENERAL_SENSE, _OWN_SENSE = 0.97, 0.6
 
 
 @dataclass(frozen=True)
@@ -29,11 +35,10 @@ class Weights:
     log_frequency_squared: float = 0.0
     noun: float = 0.0
     shared_root: float = 0.0
-    # How much evidence the vector rests on. Not fitted: everyday puzzles would teach it to shun a
-    # corpus's own words.
-    log_confidence: float = 8.0
     # How much more often than by chance it stands near the clues in the corpus.
     cooccurrence: float = 0.0
+    # Of the features of `Evidence`, which reorder the shortlist.
+    closer: Mapping[str, float] = field(default_factory=dict)
 
 
 @lru_cache(50_000)
@@ -60,24 +65,34 @@ def _any_shared_root(some: Sequence[str], others: Sequence[str]) -> bool:
 
 def prior_features(space: Space) -> dict[str, Vector]:
     """Each candidate's features that do not depend on the clues."""
-    common = np.log10(np.clip(space.column("frequency"), 1e-7, 3e-4)) + 5
-    parts = space.column("parts")
+    common, parts = commonness(space.column("frequency")), space.column("parts")
     return {
         "hubness": space.column("hubness"),
         "log_frequency": common,
         "log_frequency_squared": common**2,
         "noun": (parts == 0) | (parts & NOUN > 0),
-        "log_confidence": np.log(space.weight + 1e-9),
     }
 
 
 class Solver:
-    """Scores every candidate of a space against sets of clues."""
+    """Scores every candidate of a space against sets of clues.
+
+    Everyday clues get the answer that the base alone gives. The corpus's terms and co-occurrences
+    count as far as the clues are the corpus's own.
+    """
 
     def __init__(self, space: Space, weights: Weights) -> None:
         self.space, self._weights = space, weights
         terms = [getattr(weights, name) * row for name, row in prior_features(space).items()]
-        self._prior = np.sum(terms, axis=0, dtype=np.float32)
+        prior = np.sum(terms, axis=0, dtype=np.float32)
+        trust = TRUST * np.log(space.weight + np.float32(1e-9))
+        general = (space.base_rows >= 0) & (space.weight > 0)
+        self._everyday = prior + np.where(general, 0, trust - _NOT_EVERYDAY)
+        self._to_corpus = prior + trust - self._everyday
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence(self.space)
 
     @cached_property
     def familiarity(self) -> Vector:
@@ -98,7 +113,7 @@ class Solver:
         support = self.space.cosines(np.array([every[first] for first in firsts.tolist()]))
         for row in support:  # One at a time, it stays in the cache.
             np.maximum(row, 0, out=row)
-            row += _FLOOR
+            row += FLOOR
             np.log(row, out=row)
         rows = map(support.__getitem__, codes.tolist())
         for clues in puzzles:
@@ -106,16 +121,41 @@ class Solver:
             for row in islice(rows, len(clues) - 1):
                 odds += row
             odds *= self._weights.agreement / len(clues)
-            odds += self._prior
-            self._adjust(odds, clues)
+            odds += self._everyday
+            if local := float(np.mean([*map(self._localness, clues)])):
+                odds += local * self._to_corpus
+                for places, strengths in map(self.space.cooccurrences, clues):
+                    odds[places] += local * self._weights.cooccurrence / len(clues) * strengths
+            self._mark_down_repeats(odds, clues)
+            if self._weights.closer and local < 1 and len(shortlist := self.shortlist(odds)) > 1:
+                found = self.evidence(clues, self.space.base_rows[shortlist], odds[shortlist])
+                change = sum(weight * found[name] for name, weight in self._weights.closer.items())
+                # They share out anew the chance that they had together.
+                again = odds[shortlist] + (1 - local) * change
+                total = np.logaddexp.reduce
+                odds[shortlist] = again + total(odds[shortlist]) - total(again)
             yield odds
 
-    def _adjust(self, odds: Vector, clues: Sequence[Term]) -> None:
+    def _localness(self, clue: Term) -> float:
+        """From 0 for a word in its general sense, to 1 for a term that only the corpus knows."""
+        if clue.row is None:
+            return 0
+        row = self.space.base.meaning(clue.text, self.space.own)
+        kept = (
+            0
+            if row is None or not self.space.joined
+            else clue.vector @ self.space.base.vectors[row]
+        )
+        return float(np.clip((_GENERAL_SENSE - kept) / (_GENERAL_SENSE - _OWN_SENSE), 0, 1))
+
+    def shortlist(self, odds: Vector) -> Ints:
+        """The places of the likeliest answers that the base knows."""
+        places = top_k(odds, SHORTLIST)
+        offered = np.isfinite(odds[places]) & (self.space.weight[places] > 0)
+        return places[offered & (self.space.base_rows[places] >= 0)]
+
+    def _mark_down_repeats(self, odds: Vector, clues: Sequence[Term]) -> None:
         space = self.space
-        for clue in clues:
-            places, strengths = space.cooccurrences(clue)
-            if len(places):
-                odds[places] += self._weights.cooccurrence / len(clues) * strengths
         odds[[place for clue in clues for place in space.places(clue)]] = -np.inf
         given = [word for clue in clues for word in _words(clue.text)]
         for place in top_k(odds, _CHECKED_FOR_ROOTS).tolist():

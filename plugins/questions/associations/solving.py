@@ -43,7 +43,9 @@ _GUESSES_WEIGHED = 3
 
 def solver_of(workspace: Workspace, space: Space, lang: str | None) -> Solver:
     tables = language_data(SAYS / "weights.toml")
-    weights = Weights(**tables.get(lang or "", tables["default"]))
+    weights = Weights(
+        **tables.get(lang or "", tables["default"]), closer=tables.get(f"{lang}_closer", {})
+    )
     return workspace.built.keep((Solver, space), lambda: Solver(space, weights))
 
 
