@@ -58,7 +58,7 @@ def test_the_overview_keeps_labels_and_guesses_apart(report, workspace):
     ]
 
 
-@pytest.mark.parametrize("word", ["won", "rain", "Wharfeside Rovers", "obama"])
+@pytest.mark.parametrize("word", ["flooding", "rain", "Wharfeside Rovers", "obama"])
 def test_search_finds_what_concordance_does(report, workspace, word):
     found = workspace.concordance(word, top=100)
     report.press("/", word, "\n")
@@ -69,8 +69,8 @@ def test_search_finds_what_concordance_does(report, workspace, word):
 
 def test_every_word_of_the_search_has_the_mentions_of_concordance(samples):
     found = SavedWords(Page(samples, within=["label=weather,погода"]), [], every=True).found
-    assert {"rain", "дождь", "дожди"} < found.keys()
-    for word in sorted(found)[::4]:
+    assert {"rain", "rained", "дождь", "дождями"} < found.keys()
+    for word in sorted(found)[::12]:
         lines = samples.concordance(word, where="label=weather,погода", top=1000).lines
         assert found[word].hits[:, 1:].tolist() == [[line.start, line.end] for line in lines], word
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from textmine.api import Language, TextmineError
 from textmine.artifacts import Index
-from textmine.artifacts.phrases import keys_of
+from textmine.artifacts.phrases import PhraseMatcher, keys_of
 from textmine.toolkit.arrays import Ints, bounds_of
 from textmine.toolkit.spelling import fold
 
@@ -52,6 +52,21 @@ class SavedWords:
             if word not in self.found:
                 with suppress(TextmineError):  # It is too long to be a term.
                     self.found[word] = self._sought(word)
+        for lang in languages if every else ():
+            self.found |= dict(self._absent_forms(lang, page.workspace.language(lang)))
+
+    def _absent_forms(self, lang: str, language: Language) -> Iterator[tuple[str, Found]]:
+        """An inflection that no document has is mentioned wherever its dictionary form is."""
+        index, space = self._built.index(lang), self._built.portraits(lang).space
+        base, matcher = space.base, PhraseMatcher(index, language, space)
+        held = {key for c in self._selection.languages for key in self._built.index(c).keys.keys}
+        held.update(self.found, terms := [*map(fold, base.terms)])
+        # A name has rules of its own, and so has "saw", which is mostly a form of another word.
+        words = {fold(lemma) for lemma in index.lemmas if lemma.islower()}
+        words = {word for word in words & self.found.keys() if matcher.lemma(word) == word}
+        for form, row in base.forms():
+            if terms[row] in words and form not in held and form.isalnum():
+                yield form, self.found[terms[row]]
 
     def first_mentions(self, terms: Iterable[str]) -> list[tuple[int, int]]:
         known = (self.found[term].hits for term in terms if term in self.found)
