@@ -1,4 +1,4 @@
-"""Across English and Russian: words, sentences and topics, on the held-out halves of parallel/."""
+"""Across English and Russian: words, sentences, topics and questions, on held-out halves."""
 
 import tempfile
 from collections.abc import Iterator
@@ -64,7 +64,8 @@ def sentences(data: Path, half: int, folder: Path, every: int) -> Iterator[Row]:
         where = f"lang={other}"
 
         def related(pair: dict[str, str], code: str = code, where: str = where) -> list:
-            return workspace.related(f"{code}-{pair['id']}", where=where, top=1).documents
+            stored = (id := f"{code}-{pair['id']}") in workspace.built.ids  # Bare emoji are not.
+            return workspace.related(id, where=where, top=1).documents if stored else []
 
         def search(pair: dict[str, str], code: str = code, where: str = where) -> list:
             plain = "".join(c if c.isalnum() or c in "'’-" else " " for c in pair[code])
@@ -73,8 +74,8 @@ def sentences(data: Path, half: int, folder: Path, every: int) -> Iterator[Row]:
             ]
             return workspace.search(query or ["?"], where=where, top=1).passages
 
-        for find, some in ((related, asked), (search, asked[::every])):
-            hits = [[texts[d.id] for d in find(pair)] == [pair[other]] for pair in some]
+        for find in (related, search):
+            hits = [[texts[d.id] for d in find(pair)] == [pair[other]] for pair in asked[::every]]
             name = f"A text finds its translation first: `{find.__name__}`, {code} to {other}"
             yield name, len(hits), np.mean(hits)
 
@@ -98,11 +99,31 @@ def topics(data: Path, half: int, folder: Path) -> Iterator[Row]:
             yield f"Topics learnt in {code}, tested in {other}", len(hits), np.mean(hits)
 
 
+def questions(data: Path, half: int, folder: Path, every: int) -> Iterator[Row]:
+    """XQuAD's questions, in each language, of the paragraphs in each."""
+    sets = {code: data / code / "questions/xquad" for code in OTHER}
+    asked = {code: records(sets[code] / "questions.jsonl.gz") for code in OTHER}
+    for code in OTHER:
+        workspace = Workspace(folder / f"questions-{code}")
+        if not workspace.exists():
+            workspace.build(sets[code] / "documents.jsonl.gz", lang=code, workers=1)
+        for other in OTHER:
+            some = split(zip(asked[other], asked[code]), lambda pair: pair[0]["documents"][0])[half]
+            hits, found = [], []
+            for question, own in some[::every]:
+                answer = workspace.ask(question["question"], top=1)
+                hits.append(any(own["answers"][0] in first.text for first in answer.passages))
+                found.append(answer.found)
+            name = f"`ask` in {other} of {code} documents"
+            yield f"{name}: the first sentence has the answer", len(hits), np.mean(hits)
+            yield f"{name}: it says that it has found one", len(hits), np.mean(found)
+
+
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--tuning", action="store_true", help="measure the tuning halves")
-    parser.add_argument("--only", choices=("words", "sentences", "topics"))
-    parser.add_argument("--every", type=int, default=3, help="search for one text in so many")
+    parser.add_argument("--only", choices=("words", "sentences", "topics", "questions"))
+    parser.add_argument("--every", type=int, default=1, help="ask for one text in so many")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the workspaces")
     given = parser.parse_args()
     data, half = given.data, int(not given.tuning)
@@ -112,6 +133,7 @@ def main() -> None:
             words(data, half),
             sentences(data, half, folder, given.every),
             topics(data, half, folder),
+            questions(data, half, folder, given.every),
         )
         chosen = (part for part in parts if given.only in (None, part.__name__))
         print_table(["Measure", "Items", "Share"], (row for part in chosen for row in part))

@@ -25,6 +25,7 @@ from textmine.api import (
     notice,
 )
 
+from .crossing import CrossedClassifier
 from .model import Prediction
 from .naming import NamedClasses, parse_names
 from .own_documents import named_classes, stored_predictions
@@ -60,7 +61,7 @@ def classify(
     """Give each document the likeliest of the workspace's labels, or of --labels.
 
     With --stored, a labelled document is held out: its answer comes from a model that learnt
-    neither from it nor from its duplicates.
+    neither from it nor from its duplicates. One language's labels serve the other too.
     """
     if stored and (source.inputs or source.text is not None):
         raise UsageError("--stored takes no input", "leave out one or the other")
@@ -93,23 +94,21 @@ def predictions(
     even: Artifact = {"labels": list(names), "sizes": [1] * len(names)}
     first = next(iter(models.values()), even)
     usual = first["labels"][np.argmax(first["sizes"])], max(first["sizes"]) / sum(first["sizes"])
-    ready: dict[str, Classifier | NamedClasses | ToneClasses] = {}
+    ready: dict[str, Classifier | CrossedClassifier | NamedClasses | ToneClasses] = {}
     tell = cache(notice)
     for batch in in_batches(documents):
         codes = [document.lang for document in batch if document.layers]
         answers: dict[str, Iterator[Prediction]] = {}
         for code in sorted(set(codes), key=lambda code: (-codes.count(code), code)):
             texts = [document for document in batch if document.layers and document.lang == code]
-            if code not in ready and (names or code in models):
+            if code not in ready and names:
                 try:
-                    ready[code] = (
-                        named_classes(workspace, code, names, texts)
-                        if names
-                        else target.classifier(code)
-                    )
+                    ready[code] = named_classes(workspace, code, names, texts)
                 except UnknownWordError:
                     if not ready:
                         raise
+            elif code not in ready and (serving := target.serving(code)):
+                ready[code] = serving
             if code in ready:
                 answers[code] = ready[code].of_documents(texts)
             else:

@@ -10,6 +10,7 @@ from textmine.api import Artifact, Document, Effect, UsageError, Workspace, requ
 from textmine.artifacts.portraits import Portraits, Rows
 from textmine.toolkit.arrays import Ints, Matrix, Vector, bounds_of, unit
 
+from .crossing import names_in
 from .features import DENSE, basis_of, read
 from .learning import learn_names
 from .model import Linear, Prediction
@@ -42,7 +43,7 @@ class NamedClasses:
         built, least = workspace.built, _LEAST_EACH * len(names)
         self._portraits = portraits = built.portraits(lang)
         self._entries = partial(built.entries, lang)
-        points = np.array([_point(portraits, words) for words in names.values()])
+        points = np.array([_point(portraits, w) for w in names_in(built, lang, names).values()])
         if min(portraits.documents, _MOST_DOCUMENTS) >= least:
             # A large workspace teaches by itself, so that no answer depends on the other inputs.
             if portraits.documents > _QUICK_DOCUMENTS:

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from hashlib import blake2b
 
 import numpy as np
 
-from textmine.api import Document, Selection, Workspace, document_field
+from textmine.api import Artifact, Document, Effect, Selection, Workspace, document_field, require
 from textmine.artifacts import Tone
+from textmine.toolkit.models import Derived
 
 from .model import Prediction
 from .naming import NamedClasses
 from .stored import Classifier
-from .target import Target
+from .target import QUICK_DOCUMENTS, Target
 from .third_party import ThirdPartyClassifier
 from .tones import ToneClasses, tone_of, tones_named
 
@@ -19,13 +21,37 @@ from .tones import ToneClasses, tone_of, tones_named
 @document_field
 def predicted(workspace: Workspace, lang: str) -> list[str | list[str] | None] | None:
     """The class that `classify --stored` gives, or its classes where labels are several."""
-    if "labels" not in (model := Target(workspace).model(lang)):
+    target = Target(workspace)
+    if (lender := target.lender(lang)) is None:
         return None
+    model = target.model(lender)
     labels, several = model["labels"], len(model["calibration"]) > 1
+    if lender != lang:
+        answers = _borrowed(target, lang, lender)["labels"]
+        return [names if several else names[0] for names in answers] or None
     sets, places = np.unique(model["predicted"], axis=0, return_inverse=True)
     named = ([labels[c] for c in np.flatnonzero(bits)] for bits in np.unpackbits(sets, axis=1))
     values = [(names if several else names[0]) if names else None for names in named]
     return [values[place] for place in places.ravel().tolist()]
+
+
+def _borrowed(target: Target, lang: str, lender: str) -> Artifact:
+    """Another language's classes for each document. A large corpus's are kept in the cache."""
+    built = target.workspace.built
+    size = built.languages[lang].documents
+
+    def classified() -> Artifact:
+        crossed = target.serving(lang) if built.portraits(lang).documents else None
+        return {"labels": [p.labels for p in crossed.of_rows(np.arange(size))] if crossed else []}
+
+    if size <= QUICK_DOCUMENTS:
+        return classified()
+    sources = [built.languages[code].artifacts for code in (lang, lender)], built.manifest.decisions
+    key = blake2b(repr(sources).encode(), digest_size=12).hexdigest()
+    kept = Derived(f"predicted-{key}", "classes from another language's labels", classified)
+    if not kept.find():
+        require(Effect.TAKES_LONG, "classifying so many documents across languages")
+    return kept.load()
 
 
 def named_classes(
@@ -66,7 +92,14 @@ def stored_predictions(
         for code in selection.languages
         if built.portraits(code).documents
     )
-    for code, model in named if names else learners(target, third_party, selection):
+    served = ((code, target.serving(code)) for code in selection.languages)
+    if not (names or third_party):
+        target.models()  # It fails where nothing has been learnt.
+    for code, model in (
+        named if names else learners(target, third_party, selection) if third_party else served
+    ):
+        if model is None or not built.portraits(code).documents:
+            continue
         rows = selection.rows(code)
         if unlabelled:
             rows = rows[~np.array([*map(bool, target.corpus(code).labels)])[rows]]

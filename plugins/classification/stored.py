@@ -7,11 +7,12 @@ from functools import cache, cached_property
 import numpy as np
 
 from textmine.api import Artifact, Document, progress
-from textmine.toolkit.arrays import Ints, Mask
+from textmine.artifacts.portraits import Rows
+from textmine.toolkit.arrays import Ints, Mask, Vector
 
 from .corpus_features import Features, ToneOf
 from .examples import Examples
-from .features import DENSE
+from .features import DENSE, read
 from .learning import Fit, learn_from
 from .model import Linear, Prediction
 from .novelty import has_strange_words, nearness
@@ -48,7 +49,7 @@ class Classifier:
         self, features: Features, model: Artifact, ids: Callable[[], Sequence[str]], tone_of: ToneOf
     ) -> None:
         self._features, self._model, self._ids, self._tone_of = features, model, cache(ids), tone_of
-        self._stored = cache(self._fit)
+        self.portraits, self._stored = features.portraits, cache(self._fit)
 
     @cached_property
     def _examples(self) -> Tables:
@@ -69,6 +70,19 @@ class Classifier:
         far = nearness(tables.dense[:, DENSE["centre"]], model["centroids"]) < model["reach"]
         far |= has_strange_words(words, self._features.lemma_codes, model)
         return self._stored(FOLDS).predict([document.id for document in documents], tables, far)
+
+    def of_translated(
+        self, ids: Sequence[str], rows: Rows, tone: Vector | None
+    ) -> Iterator[Prediction]:
+        """Portraits that have come from another language, and have no style in this one."""
+        basis, model = self._features.basis, self._model
+        style = {
+            view: type(table)((len(rows), table.shape[1]), dtype=table.dtype)
+            for view, table in self._examples.style.items()
+        }
+        tables = read(self.portraits, rows, basis, style, tone if basis["has_tone"] else None)
+        far = nearness(tables.dense[:, DENSE["centre"]], model["centroids"]) < model["reach"]
+        return self._stored(FOLDS).predict(ids, tables, far)
 
     def of_rows(self, rows: Ints) -> Iterator[Prediction]:
         """A labelled document's answer comes from the fit that has not seen its fold."""

@@ -11,18 +11,20 @@ from textmine.api import (
     TextmineError,
     UsageError,
     Workspace,
+    notice,
     progress,
     require,
 )
 from textmine.artifacts.fields import label_of, labels_in
 
 from .corpus_features import FEATURES, Features, features_of
+from .crossing import CrossedClassifier
 from .examples import Examples
 from .stored import Classifier
 from .tones import tone_of
 from .training import MOST_CLASSES, classifier, trained
 
-_QUICK_DOCUMENTS = 2_000
+QUICK_DOCUMENTS = 2_000
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class Target:
         built = self.workspace.built
         stored = built.artifact(lang, classifier.name)
         if self.field or ("labels" in stored and "answering" not in stored):
-            if built.languages[lang].documents > _QUICK_DOCUMENTS:
+            if built.languages[lang].documents > QUICK_DOCUMENTS:
                 require(Effect.TAKES_LONG, "learning the classifier again")
             return built.keep((trained, self, lang), partial(self._learnt, lang))
         return stored
@@ -91,6 +93,29 @@ class Target:
             return Classifier(own or self.features(lang), model, partial(self.ids, lang), tone)
 
         return self.workspace.built.keep((Classifier, self, lang), opened)
+
+    def lender(self, lang: str) -> str | None:
+        """The language whose model classifies this one's texts.
+
+        That is itself, unless it has no model, or another's knows all its classes and more.
+        """
+        built = self.workspace.built
+        langs = self.languages() if self.field else built.languages
+        models = {code: model for code in langs if "labels" in (model := self.model(code))}
+        own = set(models[lang]["labels"]) if lang in models else set()
+        others = (code for code in models if own < {*models[code]["labels"]})
+        joined = [code for code in others if built.crossing(lang, code)]
+        largest = max(joined, key=lambda code: sum(models[code]["sizes"]), default=None)
+        return largest or (lang if own else None)
+
+    def serving(self, lang: str) -> Classifier | CrossedClassifier | None:
+        """The `lender`'s classifier, made ready for this language's texts."""
+        if (lender := self.lender(lang)) is None or lender == lang:
+            return self.classifier(lang) if lender else None
+        opened = partial(CrossedClassifier, self.workspace, lang, lender, self.classifier(lender))
+        crossed = self.workspace.built.keep((CrossedClassifier, self, lang), opened)
+        notice(crossed.note)
+        return crossed
 
     def features(self, lang: str) -> Features:
         """They are made in memory until the language has a label."""

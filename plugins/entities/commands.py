@@ -1,7 +1,7 @@
 """The `entities` and `connection` commands."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -29,8 +29,8 @@ from textmine.toolkit.graphml import write_graphml
 from textmine.toolkit.strings import shortened
 from textmine.toolkit.terms import NAMES, VALUES
 
-from .connecting import ADJACENT, LONGEST_PATH, SAME_DOCUMENT, between
-from .network import CO_OCCURS, Entity, Link, Search, bearers, searches
+from .connecting import ADJACENT, LONGEST_PATH, SAME_DOCUMENT, between, remoteness
+from .network import CO_OCCURS, Entity, Link, Search, bearers, searches, tell_crossing
 
 _SAYS = Path(__file__).parent
 _QUOTED = 200
@@ -143,7 +143,15 @@ def show_entities(
     named = bearers(among, selection, name, kind)
     search, node = named[0]
     sentence, document = search.first_sentence(node)
-    links = [*search.links(search.touching(node, top))]
+    # The first bearer in each other language is the same one, where their mentions are.
+    firsts = {s: n for s, n in reversed(named) if s is search or search.shares(node, s, n)}
+    links = [
+        _renamed(link, s.network.names[n], search.network.names[node])
+        for s, n in sorted(firsts.items(), key=lambda item: item[0] is not search)
+        for link in s.links(s.touching(n, top))
+    ]
+    named = [(s, n) for s, n in named if s is search or firsts.get(s) != n]
+    tell_crossing(among, name)
     return Entities([s.entity(n) for s, n in named[:top]], links, sentence, file, document)
 
 
@@ -152,6 +160,7 @@ def connection(workspace: Workspace, selection: Selection, a: Name, b: Name) -> 
     """Show how two entities are connected, with the sentence behind each step."""
     among = searches(workspace, selection)
     firsts, seconds = (bearers(among, selection, name) for name in (a, b))
+    tell_crossing(among, a, b)
     pairs = [(x, y) for x in firsts[:_TRIED] for y in seconds[:_TRIED] if x[0] is y[0]]
     (search, source), (other, target) = pairs[0] if pairs else (firsts[0], seconds[0])
     if (search, source) == (other, target):
@@ -159,11 +168,21 @@ def connection(workspace: Workspace, selection: Selection, a: Name, b: Name) -> 
         return Connection([same, same], [], f"{a} and {b} are both {same.name}")
     links: list[Link] = []
     if pairs:
-        ends_tried = [(x[1], y[1]) for x, y in pairs if x[0] is search and x[1] != y[1]]
-        (source, target), links = between(search, ends_tried)
+        tried = {
+            x[0]: [(v[1], w[1]) for v, w in pairs if v[0] is x[0] and v != w] for x, _ in pairs
+        }
+        ways = {each: between(each, ends) for each, ends in tried.items() if ends}
+        # The language whose documents connect them most directly.
+        search = other = min(ways, key=lambda each: remoteness(ways[each][1]))
+        (source, target), links = ways[search]
     ends = [search.entity(source), other.entity(target)]
     unlinked = f" are not connected within {LONGEST_PATH} steps" * (not links)
     return Connection(ends, links, f"{ends[0].name} and {ends[1].name}{unlinked}")
+
+
+def _renamed(link: Link, old: str, new: str) -> Link:
+    head, tail = (new if end == old else end for end in (link.head, link.tail))
+    return replace(link, head=head, tail=tail)
 
 
 def _type(given: str, among: Sequence[Search]) -> str:

@@ -32,6 +32,12 @@ def between(search: Search, pairs: Sequence[_Pair]) -> tuple[_Pair, list[Link]]:
     return pairs[0], chain or [found[1] for found in near[:1] if found]
 
 
+def remoteness(links: Sequence[Link]) -> tuple[bool, int, bool]:
+    """Least where two are named in one sentence, and most where nothing connects them."""
+    names = {name for link in links for name in (link.head, link.tail)}
+    return not links, len(names), any(link.type in (ADJACENT, SAME_DOCUMENT) for link in links)
+
+
 def _joining(search: Search, a: int, b: int) -> list[int]:
     edges = search.network.edges
     joins = ((edges[:, 0] == a) & (edges[:, 1] == b)) | ((edges[:, 0] == b) & (edges[:, 1] == a))

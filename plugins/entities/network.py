@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textmine.api import Language, Selection, Snapshot, TextmineError, Workspace
+from textmine.api import Language, Selection, Snapshot, TextmineError, Workspace, notice
 from textmine.artifacts import Network
 from textmine.artifacts.entity_counts import EntityCounts
+from textmine.artifacts.space import LONGEST_TERM
 from textmine.toolkit.aliases import name_key
 from textmine.toolkit.arrays import Ints
+from textmine.toolkit.terms import NOT_NAMES
 
 from .gazetteer import stems
 from .persons import title_of
@@ -64,7 +66,25 @@ class Search:
         return self.counts.networks[self.language.code]
 
     def find(self, name: str, inflected: bool) -> list[int]:
-        return self.network.find(lookup_keys(name, self.language)[inflected])
+        """The nodes of this name, or else of its spellings in this language."""
+        for spellings in (lambda: [name], lambda: self.translations(name, self.language.code)):
+            keys = (lookup_keys(each, self.language)[inflected] for each in spellings())
+            if nodes := [node for key in keys for node in self.network.find(key)]:
+                return list(dict.fromkeys(nodes))
+        return []
+
+    def translations(self, name: str, *langs: str) -> list[str]:
+        """How the documents of these languages, or of any, spell another language's name."""
+        if not (0 < len(name) <= LONGEST_TERM and any(map(str.isalpha, name))) or "*" in name:
+            return []
+        found = self.counts.found(name)
+        return [text for code in langs or found for text in found[code][0].translations]
+
+    def shares(self, node: int, other: "Search", theirs: int) -> bool:
+        """Whether a node's mentions take in those of a node of another language."""
+        code = other.language.code
+        ours = self.counts.found(self.network.names[node])[code][0].starts
+        return bool(np.isin(other.counts.positions(code, theirs), ours).any())
 
     def resembling(self, name: str) -> list[str]:
         """The entities with a name or surname that is a slip or two from this one."""
@@ -80,7 +100,9 @@ class Search:
         counts = self.counts.count(lang, node)[2:]
         apart = net.mentions[node] and net.has_namesakes(node)
         home = self.built.entries(lang)[net.first[node, 0]].id if apart else None
-        return Entity(net.names[node], net.type(node), lang, *counts, net.aliases(node), home)
+        name, kind = net.names[node], net.type(node)
+        foreign = [] if kind in NOT_NAMES or apart else self.translations(name)
+        return Entity(name, kind, lang, *counts, [*foreign, *net.aliases(node)], home)
 
     def alias(self, node: int, name: str) -> str | None:
         """The one of a node's other spellings that is this name, in any inflection."""
@@ -131,6 +153,14 @@ def searches(workspace: Workspace, selection: Selection) -> list[Search]:
     built = workspace.built
     counts = EntityCounts(built, selection)
     return [Search(counts, workspace.language(code), built) for code in counts.networks]
+
+
+def tell_crossing(among: Sequence[Search], *names: str) -> None:
+    """Say which other language's spellings these names were found by."""
+    for name in names:
+        for search in among:
+            if search.translations(name, search.language.code):
+                notice(search.counts.found(name)[search.language.code][0].note)
 
 
 def bearers(

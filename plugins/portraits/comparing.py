@@ -17,7 +17,6 @@ from textmine.api import (
     Result,
     Selection,
     Table,
-    TextmineError,
     UsageError,
     View,
     Workspace,
@@ -25,10 +24,10 @@ from textmine.api import (
     notice,
     require,
 )
-from textmine.artifacts.portraits import Portraits, Rows
 
+from .across import aligned, matched, shared_terms
 from .group_likeness import same_subject
-from .likeness import blend, graded, matches
+from .likeness import blend, graded
 from .subjects import Subject, Subjects
 
 # From each score: of two short texts, and of groups or long texts, which tell no one story.
@@ -43,10 +42,12 @@ _LONG = 600
 SHARED = 5
 _MOST_PAIRS, _QUICK_PAIRS = 1000, 15
 
+_Pair = tuple[Subject, Subject]
+
 
 @dataclass(frozen=True)
 class Comparison(Result):
-    """In `shared`, "a ≈ b" is a term of each that meet through their neighbours."""
+    """In `shared`, "a ≈ b" is a term of each that meet through neighbours or translation."""
 
     a: str
     b: str
@@ -56,6 +57,8 @@ class Comparison(Result):
     only_a: list[str]
     only_b: list[str]
     lang: str
+    # A's language, where it is another than B's.
+    crossed_from: str | None = None
 
     def view(self) -> Iterator[View]:
         yield Table([(self.verdict, Bar(self.score))])
@@ -122,18 +125,10 @@ def compare(
     if by:
         groups = _groups(subjects, selection, by, bool(things))
         pairs = list(product(things, groups) if things else combinations(groups, 2))
-    # Each pair is compared in the language in which the smaller of the two has most documents.
-    common = [[(x, y) for x, y in product(*pair) if x.lang == y.lang] for pair in pairs]
-    chosen = [max(c, key=lambda two: min(s.documents for s in two)) for c in common if c]
-    if not chosen:
-        first, second = (thing[0] for thing in pairs[0])
-        raise TextmineError(
-            f"{first.title} is in {first.lang} and {second.title} in {second.lang}",
-            "each language has its own space; compare two things of one language",
-        )
-    if any(len(both) > 1 for both in common) or len(chosen) < len(pairs):
+    chosen = [_in_one_language(subjects, *pair) for pair in pairs]
+    if any(len(one) > 1 and len(other) > 1 for one, other in pairs):
         notice("each pair is compared in one language that both have; --lang names it")
-    found = sorted((_compared(*pair, top) for pair in chosen), key=lambda pair: -pair.score)
+    found = sorted((_compared(ways, top) for ways in chosen), key=lambda pair: -pair.score)
     return found[0] if len(pairs) == 1 else Comparisons(found)
 
 
@@ -156,33 +151,52 @@ def _groups(subjects: Subjects, selection: Selection, by: str, each: bool) -> li
     ]
 
 
-def _compared(first: Subject, second: Subject, top: int) -> Comparison:
-    portraits, one, other = first.portraits, first.terms, second.terms
-    met = matches(portraits, one, other)
+def _in_one_language(subjects: Subjects, a: list[Subject], b: list[Subject]) -> list[_Pair]:
+    """The pair in the language in which the smaller of the two has most documents.
+
+    With none in common, each is translated for the other.
+    """
+    x, y = max(
+        product(a, b), key=lambda two: (two[0].lang == two[1].lang, min(s.documents for s in two))
+    )
+    if x.lang == y.lang:
+        return [(x, y)]
+    return [(subjects.translated(x, y.lang), y), (subjects.translated(y, x.lang), x)]
+
+
+def _compared(ways: list[_Pair], top: int) -> Comparison:
+    first, second = ways[0]
+    written, other = (first.original or [first])[0], second.terms
+    met = matched(first, other)
     # Under a long list of terms in common, those met through neighbours still get a place.
-    through = [match for match in met if one.terms[match[0]] != other.terms[match[1]]]
+    through = [
+        m for m in met if not first.original and first.terms.terms[m[0]] != other.terms[m[1]]
+    ]
     shown = {*through[: top // 3]}
     shown.update([match for match in met if match not in shown][: top - len(shown)])
 
-    def alone(rows: Rows, side: int) -> list[str]:
+    def alone(subject: Subject, side: int) -> list[str]:
         taken = {match[side] for match in met}
-        free = [term for place, term in enumerate(rows.terms.tolist()) if place not in taken]
-        return [*map(portraits.text, free[:top])]
+        free = [t for place, t in enumerate(subject.terms.terms.tolist()) if place not in taken]
+        return [*map(subject.portraits.text, free[:top])]
 
-    shared = shared_terms(portraits, one, other, [match for match in met if match in shown])
+    scores, broad = zip(*(_judged(*pair) for pair in ways))
+    score = sum(scores) / len(scores)
     return Comparison(
         first.title,
         second.title,
-        *_judged(first, second),
-        shared,
-        alone(one, 0),
-        alone(other, 1),
-        first.lang,
+        score,
+        next(words for least, words in _VERDICTS.items() if score >= least)[all(broad)],
+        shared_terms(first, other, [match for match in met if match in shown]),
+        alone(written, 0),
+        alone(second, 1),
+        second.lang,
+        written.lang if first.original else None,
     )
 
 
-def _judged(first: Subject, second: Subject) -> tuple[float, str]:
-    """The score and the verdict."""
+def _judged(first: Subject, second: Subject) -> tuple[float, bool]:
+    """The score, and whether it is of subjects rather than of stories."""
     portraits, one, other = first.portraits, first.texts, second.texts
     groups, shorter = max(len(one), len(other)) > 1, min(len(one.terms), len(other.terms))
     if not shorter:
@@ -190,13 +204,6 @@ def _judged(first: Subject, second: Subject) -> tuple[float, str]:
     elif groups:
         score = same_subject(first.profile, second.profile)
     else:
-        score = float(graded(blend(portraits, one, other, portraits.centre(other)[None]))[0])
-    verdicts = next(words for least, words in _VERDICTS.items() if score >= least)
-    return score, verdicts[groups or shorter > _LONG]
-
-
-def shared_terms(
-    portraits: Portraits, a: Rows, b: Rows, met: Sequence[tuple[int, int, float]]
-) -> list[str]:
-    pairs = ((int(a.terms[i]), int(b.terms[j])) for i, j, _ in met)
-    return [" ≈ ".join(map(portraits.text, dict.fromkeys(pair))) for pair in pairs]
+        blended = blend(portraits, one, other, portraits.centre(other)[None])
+        score = float(graded(aligned(first, other, blended) if first.original else blended)[0])
+    return score, groups or shorter > _LONG

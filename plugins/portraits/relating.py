@@ -20,7 +20,6 @@ from textmine.api import (
     Selection,
     Snapshot,
     Table,
-    TextmineError,
     Top,
     UsageError,
     View,
@@ -30,10 +29,11 @@ from textmine.api import (
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.minhash import set_keys
 
+from .across import matched, nearest_across, shared_terms
 from .commands import File, Label, Text
-from .comparing import SHARED, shared_terms
-from .likeness import graded, matches, nearest
-from .subjects import Subjects
+from .comparing import SHARED
+from .likeness import graded, nearest
+from .subjects import Subject, Subjects
 
 # Texts of fewer terms may have the same ones by chance.
 _FEWEST_TERMS = 3
@@ -88,6 +88,7 @@ def related(
     """Find the documents nearest to a document, a file, a typed query, a term or a class.
 
     --where and --by say among which documents to look. Copies of one text are shown once.
+    Documents in another language are found through the translations of its terms.
     """
     built = workspace.built
     built.require()
@@ -99,35 +100,42 @@ def related(
     named = known.named([id], [file], [text], [term])
     subjects = named[0] if named else known.selected(workspace.select(lang=lang), label)
     title, found = subjects[0].title, []
-    if selection.title:
-        if not any(subject.lang in selection.languages for subject in subjects):
-            raise TextmineError(
-                f"{title} is in {subjects[0].lang}, and no document with {selection.title} is",
-                "each language has its own space; look among documents of the same",
-            )
-        subjects = [subject for subject in subjects if subject.lang in selection.languages]
-        title += f", among {selection.title}"
-    for subject in subjects:
+    title += f", among {selection.title}" * bool(selection.title)
+    # --lang may name only the language of a text that the workspace has no like of.
+    selection = selection if len(selection) else workspace.select()
+    for subject in _in_each(built, known, subjects, selection):
         portraits, one = subject.portraits, subject.terms
-        if not portraits.documents and subject.row is None:
-            raise TextmineError(
-                f"the workspace has no documents in {subject.lang}",
-                f"ask in {' or '.join(built.languages)}, or name the language with --lang",
-            )
         # Terms that have no vector, and that no document has, are near nothing.
-        if not ((one.terms < portraits.own_size).any() or portraits.centre(one).any()):
+        placed = (one.terms < portraits.own_size).any() or portraits.centre(one).any()
+        if not portraits.documents or not (placed or subject.original):
             continue
         texts = built.keep((related, subject.lang), partial(_texts, built, subject.lang))
         among = selection.rows(subject.lang)
         copies = _copies(texts, among[among != subject.row])
-        rows, scores = nearest(portraits, one, top, among=np.flatnonzero(copies))
+        if subject.original:
+            rows, scores = nearest_across(
+                subject, built.index(subject.lang), top, np.flatnonzero(copies)
+            )
+        else:
+            rows, scores = nearest(portraits, one, top, among=np.flatnonzero(copies))
         entries = built.entries(subject.lang)
         for row, score in zip(rows.tolist(), graded(scores).tolist()):
             entry, other = entries[row], portraits.of_document(row)
-            shared = shared_terms(portraits, one, other, matches(portraits, one, other)[:SHARED])
+            shared = shared_terms(subject, other, matched(subject, other)[:SHARED])
             (heading,), more = built.titles([entry.id]), int(copies[row]) - 1
             found.append(Neighbour(entry.id, score, shared, entry.label, heading, more))
     return Related(sorted(found, key=lambda item: -item.score)[:top], title)
+
+
+def _in_each(
+    built: Snapshot, known: Subjects, subjects: list[Subject], selection: Selection
+) -> list[Subject]:
+    """The thing in each language of the selection, translated where it has no part in one."""
+    own, largest = {s.lang: s for s in subjects}, max(subjects, key=lambda s: s.documents)
+    codes = [
+        code for code in selection.languages if code in own or built.crossing(largest.lang, code)
+    ]
+    return [own.get(c) or known.translated(largest, c) for c in codes or selection.languages[:1]]
 
 
 def _texts(built: Snapshot, lang: str) -> Ints:

@@ -1,20 +1,22 @@
 """The significant terms of each thing that has a portrait."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
-from textmine.api import InputError, Selection, Source, Workspace
+from textmine.api import InputError, Selection, Source, Workspace, notice
+from textmine.artifacts.crossed_portraits import CrossedPortraits
 from textmine.artifacts.portraits import Portraits, Rows
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.strings import shortened
 
 from .group_likeness import Profile, sample_of
+from .literal import SHORT, lemmas_of
 
-_LONGEST_TITLE = 60
+_LONGEST_TITLE, _TRANSLATED = 60, 1000
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,17 @@ class Subject:
     documents: int = 1
     # A group's rows, with one of each text that is repeated.
     members: Ints | None = None
+    # The tokens of a short text.
+    lemmas: Callable[[], list[str]] = list
+    # What it was translated from, and how.
+    original: "tuple[Subject, CrossedPortraits] | None" = None
 
     @cached_property
     def texts(self) -> Rows:
         """Its own portrait, or those of the documents that stand for a group."""
+        if self.original:
+            texts = self.original[1].rows(self.original[0].texts)
+            return texts.take(np.flatnonzero(np.diff(texts.bounds)))
         return self.terms if self.members is None else sample_of(self.portraits, self.members)
 
     @cached_property
@@ -46,6 +55,25 @@ class Subjects:
     def __init__(self, workspace: Workspace, lang: str | None) -> None:
         self._workspace, self._built, self._lang = workspace, workspace.built, lang
         self._portraits = cache(workspace.built.portraits)
+        self._crossed = cache(self._crossing)
+        self._told: list[set[str]] = []
+
+    def _crossing(self, source: str, target: str) -> CrossedPortraits:
+        crossing = self._built.needed_crossing(source, target)
+        if (languages := {source, target}) not in self._told:
+            self._told.append(languages)
+            notice(crossing.note)
+        return CrossedPortraits(crossing, *map(self._portraits, (source, target)))
+
+    def translated(self, subject: Subject, lang: str) -> Subject:
+        """The subject in another language's terms. A group's are its first ones."""
+        crossed = self._crossed(subject.lang, lang)
+        first = Rows.one(subject.terms.terms[:_TRANSLATED], subject.terms.weights[:_TRANSLATED])
+        subject = replace(subject, terms=first)
+        terms, original = crossed.rows(first), (subject, crossed)
+        return Subject(
+            subject.title, lang, crossed.target, terms, None, subject.documents, original=original
+        )
 
     def named(
         self,
@@ -65,7 +93,8 @@ class Subjects:
     def _document(self, id: str) -> Subject:
         lang, row = self._built.locate(id)
         portraits = self._portraits(lang)
-        return Subject(id, lang, portraits, portraits.of_document(row), row)
+        lemmas = partial(lemmas_of, self._built, lang, row)
+        return Subject(id, lang, portraits, portraits.of_document(row), row, lemmas=lemmas)
 
     def _input(self, title: str, source: Source) -> Subject:
         documents = self._workspace.analyse(source, self._lang, workers=1)
@@ -78,7 +107,11 @@ class Subjects:
             )
         title = shortened(" ".join(title[: 2 * _LONGEST_TITLE].split()), _LONGEST_TITLE)
         portraits = self._portraits(document.lang)
-        return Subject(title, document.lang, portraits, portraits.read([document]))
+        lemmas = list(document["morphology"]["lemma"])
+        lemmas = lemmas if len(lemmas) <= SHORT else []
+        return Subject(
+            title, document.lang, portraits, portraits.read([document]), lemmas=lemmas.copy
+        )
 
     def _term(self, word: str) -> Subject:
         lang = self._lang or self._built.language_of([str(word)])

@@ -20,6 +20,7 @@ from textmine.api import (
 )
 
 from .finding import Finder, Theme, Themes
+from .joining import joined
 
 TOPIC = "themes"
 # Once this share of the documents has come or gone, the themes are sought anew.
@@ -44,7 +45,16 @@ def theme(workspace: Workspace, lang: str) -> list[str | None] | None:
 
 
 def themes_of(built: Snapshot, lang: str) -> Themes | None:
-    """A language's themes. A workspace that has not stored them gets them in memory."""
+    """A language's themes, under the names that they share with those of other languages."""
+
+    def every() -> dict[str, Themes]:
+        return joined(built, {c: own for c in built.languages if (own := _own(built, c))})
+
+    return built.keep(Themes, every).get(lang)
+
+
+def _own(built: Snapshot, lang: str) -> Themes | None:
+    """A workspace that has not stored them gets them in memory."""
 
     def load() -> Themes | None:
         if packed := built.artifact(lang, TOPIC):

@@ -20,11 +20,10 @@ from textmine.api import (
 from .building import QUICK_DOCUMENTS, decide, themes_of
 from .describing import described
 from .finding import Finder, Themes
+from .joining import joined
 from .results import Clusters
 
-Count = Annotated[
-    int | None, "How many themes in each language. Without it, a readable number.", Limits(1, 500)
-]
+Count = Annotated[int | None, "How many themes. Without it, a readable number.", Limits(1, 500)]
 
 
 @command(section="Documents", says=Path(__file__).parent, reads="workspace")
@@ -65,6 +64,7 @@ def clusters(
     found = {code: themes for code in codes if (themes := found_in(code)) and themes.themes}
     if not found:
         raise TextmineError("these documents have no terms", "see `textmine status`")
+    found = joined(built, found, loosely=bool(count)) if anew else found
     if not keep:
         return described(workspace, selection, found, top, is_field=not anew)
     decide(workspace, {c: [replace(t, decided=True) for t in f.themes] for c, f in found.items()})

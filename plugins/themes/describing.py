@@ -1,10 +1,13 @@
 """A theme's terms, tone, typical sentences and course over time."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 
-from textmine.api import Grouping, Selection, Snapshot, Workspace
+from textmine.api import Grouping, Selection, Snapshot, Workspace, notice
 from textmine.artifacts import Portraits, Tone
 from textmine.toolkit.arrays import Ints, Mask, Vector, ragged_indices, top_k
 
@@ -39,9 +42,41 @@ def described(
             rows = rows[found[lang].codes[rows] < 0]
         left_out += [entries[row].id for row in rows.tolist()]
     clusters.sort(key=lambda cluster: -cluster.size)
+    names = dict.fromkeys(cluster.name for cluster in clusters)
+    if len(names) < len(clusters):
+        notice("crossed languages: themes on one subject are joined under one name")
+    clusters = [_as_one([c for c in clusters if c.name == name], top) for name in names]
+    clusters.sort(key=lambda cluster: -cluster.size)
     totals = _course(times, None)
     note = _NOTES[is_field].format("theme_found" if "theme_found" in selection.fields else "theme")
     return Clusters(clusters, left_out, times.period if times else None, totals, note)
+
+
+def _as_one(parts: list[Cluster], top: int) -> Cluster:
+    """A theme's parts in several languages, the largest first. Their lists take turns."""
+
+    def mixed(name: str) -> list[Any]:
+        turns = zip_longest(*(getattr(part, name) for part in parts))
+        return [item for turn in turns for item in turn if item is not None]
+
+    def added(name: str) -> dict[str, int]:
+        tables = [getattr(part, name) for part in parts]
+        return {key: sum(table.get(key, 0) for table in tables) for one in tables for key in one}
+
+    tones = added("tones")
+    return replace(
+        parts[0],
+        size=sum(part.size for part in parts),
+        terms=list(dict.fromkeys(mixed("terms")))[:top],
+        documents=mixed("documents"),
+        share=sum(part.share for part in parts),
+        repeats=sum(part.repeats for part in parts),
+        tone=max(tones, key=tones.__getitem__, default=None),
+        tones=tones,
+        sentences=mixed("sentences")[:_SENTENCES],
+        course=added("course"),
+        languages=added("languages"),
+    )
 
 
 def _clusters(
@@ -80,6 +115,7 @@ def _clusters(
             dict(zip(Tone.CLASSES, map(int, tones))),
             _sentences(built, lang, rows[examples[rows]][:_TYPICAL], marks),
             _course(times, members),
+            {lang: len(rows)},
         )
 
 

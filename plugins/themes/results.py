@@ -41,6 +41,8 @@ class Cluster:
     tones: dict[str, int]
     sentences: list[Sentence]
     course: dict[str, int]
+    # Its documents in each language. Most of them are in `lang`.
+    languages: dict[str, int]
 
 
 @dataclass(frozen=True)

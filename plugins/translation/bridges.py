@@ -15,8 +15,6 @@ from textmine.toolkit.spelling import fold
 HERE = Path(__file__).parent
 SHIPPED = ("en", "ru")
 DICTIONARY, MAPS, WEIGHTS = HERE / "en-ru.tsv", HERE / "en-ru.npy", HERE / "weights.toml"
-# The topic of the decision that holds, for each joined language, the other and their pairs.
-JOINED = "joined"
 FEWEST_PAIRS = 20
 _JOINERS = {"en": ("of", "of the")}
 
@@ -60,7 +58,7 @@ def _between(built: Snapshot, source: str, target: str, kind: str) -> Pairs:
     Two languages that are both joined to a third meet through it.
     """
     known = {SHIPPED: dictionary()}
-    for lang, joined in (built.decisions(JOINED) or {}).items():
+    for lang, joined in (built.decisions(Bridge.JOINED) or {}).items():
         rows = joined["listed"] + joined["learnt"] * (kind == "seeds")
         known[lang, joined["to"]] = [(word, other) for word, other in rows]
 

@@ -18,10 +18,12 @@ from textmine.api import (
     Workspace,
     command,
 )
-from textmine.artifacts.crossing import POSSIBLE, SHORTLIST, SURE, Crossing, Translation
+from textmine.artifacts.crossing import SHORTLIST, SURE, Crossing, Translation
 from textmine.artifacts.space import LONGEST_TERM
 
 _MOST_WORDS, _MOST = 4, 1_000
+# A term that the corpus has comes before one that is so many times likelier.
+_HEAD_START = 10
 
 
 @dataclass(frozen=True)
@@ -90,22 +92,18 @@ def _translated(
     found = crossing.translations([word], min(max(top, SHORTLIST), _MOST))[0]
     if phrase and (ways := crossing.equivalents(word)):
         # Its words' translations are a sure phrase only where the corpus has them together.
-        guess = Translation(built.space(to).dictionary_form(ways[0].text), 0.5, "word by word")
+        guess = Translation(ways[0].text.replace(" ", " + "), 0.5, "word by word")
         sure = [way for way in ways if _mentions(built, to, way)] or crossing.listed(word)
-        found = [*(sure or [guess]), *(t._replace(score=min(t.score, 0.4)) for t in found)]
+        found = [*(sure or [guess]), *(t._replace(score=t.score / 20) for t in found)]
     if not found:
         built.space(lang).term(word)
     space, words = built.space(to), dict[str, Translated]()
     for each in found:
-        mentions = _mentions(built, to, each)
+        mentions = 0 if " + " in each.text else _mentions(built, to, each)
         term = built.index(to).find(each.text).term if phrase and mentions else each.text
         if not space.is_obscene(term):
             words.setdefault(term, Translated(term, each.score, each.by, mentions))
-    # The corpus's terms lead among the sure ones, among the possible ones, and among the rest.
-    ranked = sorted(
-        words.values(),
-        key=lambda w: (w.score < SURE, w.score < POSSIBLE, w.score >= POSSIBLE and not w.mentions),
-    )
+    ranked = sorted(words.values(), key=lambda w: -w.score * (_HEAD_START if w.mentions else 1))
     return Translations(built.space(lang).dictionary_form(word), lang, to, ranked[:top])
 
 

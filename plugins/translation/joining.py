@@ -21,14 +21,14 @@ from textmine.api import (
     command,
     progress,
 )
-from textmine.artifacts.bridge import Pool
+from textmine.artifacts.bridge import Bridge, Pool
 from textmine.toolkit.alignment import self_learnt, shared_space
 from textmine.toolkit.arrays import Ints, Matrix, unit
 from textmine.toolkit.neighbours import nearest_rows
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.transliteration import sounds
 
-from .bridges import FEWEST_PAIRS, JOINED, SHIPPED, Pairs, dictionary, turned
+from .bridges import FEWEST_PAIRS, SHIPPED, Pairs, dictionary, turned
 
 _WORDS, _ROUNDS, _MOST_PAIRS = 12_000, 4, 20_000
 # Shorter words sound alike by chance.
@@ -73,7 +73,7 @@ def vectors_join(
     """
     built = workspace.built
     built.require()
-    joined = built.decisions(JOINED) or {}
+    joined = built.decisions(Bridge.JOINED) or {}
     further = sorted({*built.languages, *built.manifest.bases} - {*SHIPPED})
     if not lang and len(further) != 1:
         raise UsageError("vectors join needs --lang", "English and Russian are joined already")
@@ -81,7 +81,7 @@ def vectors_join(
     if reset:
         if file or to or joined.pop(lang, None) is None:
             raise UsageError("--reset takes only a language that was joined", "name it with --lang")
-        workspace.change(decisions={JOINED: joined or None})
+        workspace.change(decisions={Bridge.JOINED: joined or None})
         return Joined(lang, None)
     listed = _read(file) if file else []
     if listed and not to:
@@ -93,7 +93,7 @@ def vectors_join(
     with progress(f"joining {lang} to {to}"):
         seeds, learnt, accuracy = _learnt(Pool(built.space(lang)), Pool(built.space(to)), listed)
     joined[lang] = {"to": to, "listed": listed, "learnt": learnt}
-    workspace.change(decisions={JOINED: joined})
+    workspace.change(decisions={Bridge.JOINED: joined})
     return Joined(lang, to, seeds, len(learnt), accuracy)
 
 

@@ -25,6 +25,8 @@ class Bridge:
     """
 
     KIND = "bridge"
+    # The topic of the decision that holds, for each further language, the one that it is joined to.
+    JOINED = "joined"
     pairs: Sequence[tuple[str, str]]
     maps: Callable[[Space, Space], tuple[Matrix, Matrix]]
     weights: Mapping[str, float]
@@ -38,6 +40,14 @@ class Bridge:
         found: dict[str, list[tuple[str, str]]] = {}
         for pair in self.pairs:
             found.setdefault(fold(pair[0]), []).append(pair)
+        return found
+
+    @cached_property
+    def phrases(self) -> dict[tuple[str, ...], list[str]]:
+        """The folded phrases, by the first two letters of each word."""
+        found: dict[tuple[str, ...], list[str]] = {}
+        for key in (key for key in self.entries if " " in key):
+            found.setdefault(tuple(word[:2] for word in key.split()), []).append(key)
         return found
 
     @cached_property

@@ -46,6 +46,16 @@ class Crossing:
         self.source, self.target, self._spaces, self._bridge = source, target, spaces, bridge
         self._found: dict[str, list[Translation]] = {}
 
+    def without_vectors(self) -> "Crossing":
+        """One that goes by the dictionary and by spelling alone."""
+        source, nothing = self.source.code, Space(None, None, self.source.lemmas)
+        return Crossing(
+            self.source,
+            self.target,
+            lambda code: nothing if code == source else self._spaces(code),
+            self._bridge,
+        )
+
     @property
     def note(self) -> str:
         """What a command says when it has crossed."""
@@ -100,9 +110,21 @@ class Crossing:
         return []
 
     def _forms(self, text: str) -> Iterable[str]:
-        yield (key := fold(self.source.script(text)))
-        if self.source.writes(key) and not (text.isupper() and len(text) < 5):
+        yield (key := fold(self.source.script(text)).replace(".", ""))
+        if " " in key:
+            yield from self._phrases(key.split())
+        elif self.source.writes(key) and not (text.isupper() and len(text) < 5):
             yield from map(fold, self.source.lemmas(key))
+
+    def _phrases(self, words: list[str]) -> Iterable[str]:
+        """The dictionary's phrases whose words have the same lemmas as these."""
+
+        def lemmas(word: str) -> set[str]:
+            return {word, *map(fold, self.source.lemmas(word))}
+
+        for theirs in self._bridge.phrases.get(tuple(word[:2] for word in words), ()):
+            if all(lemmas(a) & lemmas(b) for a, b in zip(words, theirs.split())):
+                yield theirs
 
     def named(self, word: str) -> list[Translation]:
         """A name's spellings in the target. This needs none of the source's vectors."""

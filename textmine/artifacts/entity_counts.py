@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from textmine.artifacts.mentions import Mentions
+from textmine.artifacts.crossed_mentions import CrossedMentions, mentions_in
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.terms import NOT_NAMES
 
@@ -41,17 +41,17 @@ class EntityCounts:
         self._whole = {lang: net for lang in self._masks if (net := built.network(lang))}
         self.networks = {lang: net.within(self._masks[lang]) for lang, net in self._whole.items()}
 
-    def found(self, name: str) -> dict[str, tuple[Mentions, Ints]]:
-        """In each language, all of a name's mentions, and the places of the selected ones."""
-        kept: dict[tuple[str, str], Mentions] = self._built.keep(EntityCounts, dict)
-        found: dict[str, tuple[Mentions, Ints]] = {}
+    def found(self, name: str) -> dict[str, tuple[CrossedMentions, Ints]]:
+        """In each language, a name's mentions in any spelling, and the selected ones' places."""
+        kept: dict[tuple[str, str], CrossedMentions] = self._built.keep(EntityCounts, dict)
+        found: dict[str, tuple[CrossedMentions, Ints]] = {}
         for lang, mask in self._masks.items():
             if (lang, name) not in kept:
-                kept[lang, name] = self._built.index(lang).find(name)
+                kept[lang, name] = mentions_in(self._built, lang, name, as_name=True)
             found[lang] = kept[lang, name], np.flatnonzero(mask[kept[lang, name].documents])
         return found
 
-    def _of_node(self, lang: str, node: int) -> dict[str, tuple[Mentions, Ints]]:
+    def _of_node(self, lang: str, node: int) -> dict[str, tuple[CrossedMentions, Ints]]:
         """As `found`. One who has namesakes has only those in the documents that mean them, and one
         who is simply Tom has none that are in another person's name.
         """

@@ -115,7 +115,7 @@ class Search:
         marked = [*map(self._index.marked, {text, found.term})]
         if not any(len(starts) for starts, _ in marked):
             return found
-        starts, stops = _longest(found[1:3], *marked)
+        starts, stops = longest(found[1:3], *marked)
         passed = found.passed[~np.isin(self._index.term_starts[found.passed], starts, kind="table")]
         return _Found(found.term, starts, stops, passed)
 
@@ -123,7 +123,7 @@ class Search:
         """Its words, with all the uses of the lexicon's term that they mostly stand for."""
         key = fold(text)
         if not bare_words(key) or "*" in key or not SIGNS.isdisjoint(key):
-            return _Found(text, *_longest(self._phrases.spans(key)))
+            return _Found(text, *longest(self._phrases.spans(key)))
         written, known = self._as_written(text)
         if not known or known.row is None:
             return written
@@ -141,20 +141,20 @@ class Search:
         if not len(written.starts) or 1 < len(key.split()) == len(known.text.split()):
             term = known.text
         passed = written.passed[~np.isin(written.passed, uses, kind="table")]
-        return _Found(text if known.text == text else term, *_longest(*found), passed)
+        return _Found(text if known.text == text else term, *longest(*found), passed)
 
     def _as_written(self, text: str) -> tuple[_Found, Term | None]:
         """Where its words stand, apart from a twin's, and its term in the vocabularies."""
         index, key = self._index, fold(text)
         known = self._space.listed(key)
         if " " in key:
-            return _Found(text, *_longest(self._phrases.spans(key))), known
+            return _Found(text, *longest(self._phrases.spans(key))), known
         known = known and self._space.find(text)
         # "US" is no form of "we", and in English "Americas" is a name of its own.
         listed = known and known.text == text and key.isascii() and not text.islower()
         whole = listed or (text.isupper() and self._space.twins(key))
         lemma = key if whole else self._phrases.lemma(key)
-        starts, stops = _longest(self._phrases.spans(key, inflected=not whole))
+        starts, stops = longest(self._phrases.spans(key, inflected=not whole))
         twins = self._space.twins(key) or self._space.twins(lemma)
         row = index.lemma(lemma)
         spelt = text if lemma == key else lemma if row is None else index.lemmas[row]
@@ -218,7 +218,7 @@ class Search:
         return cases[places, self._tagged_as_names(around).astype(np.int8)]
 
 
-def _longest(*found: Spans) -> Spans:
+def longest(*found: Spans) -> Spans:
     """In order. Of runs that overlap, the first, and of those the longest."""
     packed = np.concatenate(
         [a.astype(np.int64) << 32 | (2**31 - b.astype(np.int64)) for a, b in found]

@@ -1,6 +1,7 @@
 """A workspace's last finished build, as commands read it."""
 
 import json
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy, deepcopy
 from functools import cached_property, partial
@@ -22,9 +23,10 @@ from textmine.toolkit.arrays import Artifact
 from textmine.toolkit.spelling import fold
 
 Loaded = TypeVar("Loaded")
-_TITLE = 80
 # Locks stay out of a snapshot, which can thus be copied. Each lasts while a thread has it.
 _loading: "WeakValueDictionary[object, RLock]" = WeakValueDictionary()
+_TITLE, _LONGEST_QUERY = 80, 1000
+_LETTERS = re.compile(r"[^\W\d_]+")
 # The tone of more tokens than this takes long to work out.
 _QUICK_TOKENS = 1_000_000
 
@@ -118,6 +120,28 @@ class Snapshot:
             return bridge and Crossing(next(languages), next(languages), self.space, bridge)
 
         return None if source == target else self.keep((Crossing, source, target), load)
+
+    def crossing_for(self, query: str, lang: str) -> Crossing | None:
+        """The way into a language for a query that is in another.
+
+        A word that no dictionary has is not worth fetching a language's vectors for.
+        """
+        languages = self._host.languages
+        words = [word for word in _LETTERS.findall(query[:_LONGEST_QUERY]) if len(word) > 1]
+        foreign = [word for word in words if not languages[lang].writes(word)]
+        if not words or not (foreign or self.decisions(Bridge.JOINED)):
+            return None
+        source = self.language_of(words)
+        if source == lang and foreign == words:  # The documents may quote a word of it.
+            source = max(languages, key=lambda code: sum(map(languages[code].writes, words)))
+        if not (crossing := self.crossing(source, lang)):
+            return None
+        base = languages[source].base
+        at_hand = not base or source in self.manifest.bases or base.find()
+        listed = any(crossing.listed(word) for word in words if word.islower())
+        if at_hand or listed:
+            return crossing
+        return self.keep((Crossing, source, lang, None), crossing.without_vectors)
 
     def needed_crossing(self, source: str, target: str) -> Crossing:
         """As `crossing`, but it fails where the languages are not joined."""

@@ -1,0 +1,62 @@
+"""One set of themes for several languages: a theme takes the name of its like in the largest."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from textmine.api import Snapshot
+from textmine.artifacts import Portraits
+from textmine.artifacts.crossed_portraits import CrossedPortraits
+from textmine.artifacts.portraits import Rows
+from textmine.toolkit.arrays import Ints, Matrix, bounds_of, encode, unit
+
+from .finding import Themes
+
+# Themes are compared by so many terms, and are one from this cosine.
+_TERMS, _SAME = 60, 0.45
+# Where the user has asked for so many themes, a looser likeness will do.
+_NEAREST = 0.15
+
+
+def joined(
+    built: Snapshot, found: Mapping[str, Themes], loosely: bool = False
+) -> dict[str, Themes]:
+    """A name that the user gave stays, and so does that of a theme which only one language has."""
+    every = dict(found)
+    named = [code for code in found if found[code].themes]
+    lead = max(named, key=lambda code: built.languages[code].documents, default="")
+    for lang in (code for code in named if built.crossing(code, lead)):
+        own, crossed = found[lang], CrossedPortraits.of(built, lang, lead)
+        ours = _centres(crossed.target, crossed.rows(_typical(crossed.source, own)))
+        cosines = ours @ _centres(crossed.target, _typical(crossed.target, found[lead])).T
+        names = {
+            name: found[lead].names[row.argmax()]
+            for name, row in zip(own.names, cosines)
+            if row.max() >= (_NEAREST if loosely else _SAME)
+        }
+        every[lang] = _renamed(own, names)
+    return every
+
+
+def _typical(portraits: Portraits, themes: Themes) -> Rows:
+    each = [portraits.typical(themes.codes == code) for code in range(len(themes.names))]
+    terms, weights = ([getattr(r, n)[:_TERMS] for r in each] for n in ("terms", "weights"))
+    return Rows(
+        bounds_of([*map(len, terms)]), np.concatenate(terms), np.concatenate(weights) ** 0.5
+    )
+
+
+def _centres(portraits: Portraits, rows: Rows) -> Matrix:
+    """Seen from general language, since two corpora's averages differ."""
+    each = (rows.take([row]) for row in range(len(rows)))
+    sums = np.stack([one.weights @ portraits.vectors(one.terms) for one in each])
+    return unit(Portraits(portraits.space, {}, ()).centred(sums))
+
+
+def _renamed(own: Themes, names: dict[str, str]) -> Themes:
+    decided = {theme.name for theme in own.themes if theme.decided}
+    names = {old: old if old in decided else names.get(old, old) for old in own.names}
+    themes = [replace(theme, name=names[theme.name]) for theme in own.themes]
+    codes: Ints = np.r_[encode(names.values())[1], -1].astype(np.int32)[own.codes]
+    return replace(own, themes=themes, codes=codes)
