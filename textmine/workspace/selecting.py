@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from textmine.api import Command, Effect, Selection, progress, require
+from textmine.api import Command, Effect, Selection, notice, progress, require
 from textmine.api.selection import Group, Grouped
+from textmine.artifacts.crossed_mentions import mentions_in
 from textmine.artifacts.fields import Field, Fields
 from textmine.errors import PluginError, TextmineError, UsageError, WorkspaceError
 from textmine.output.effects import require_time
@@ -28,7 +29,10 @@ def everything(workspace: "Workspace", built: Snapshot, lang: str | None) -> Sel
     sizes = {code: language.documents for code, language in built.languages.items()}
 
     def mentioning(term: str) -> Mask:
-        return np.concatenate([built.index(code).mentioning(term) for code in sizes])
+        found = {code: mentions_in(built, code, term) for code in sizes}
+        for note in filter(None, (each.note for each in found.values())):
+            notice(note)
+        return np.concatenate([np.isin(np.arange(sizes[c]), found[c].documents) for c in sizes])
 
     fields = partial(built.keep, Fields, lambda: _fields(workspace, built, sizes))
     return Selection(sizes, fields, mentioning, lang)

@@ -22,11 +22,12 @@ from textmine.api import (
     Workspace,
     command,
     is_title,
+    notice,
 )
 from textmine.toolkit.arrays import Ints, ragged_indices
 from textmine.toolkit.strings import several
 
-from .hits import Hits, hits_of, misspelling, passed_over
+from .hits import Hits, hits_of, misspelling, passed_over, translated
 
 # A runaway sentence is cut this many characters from the term.
 _LONGEST_REACH = 600
@@ -96,6 +97,8 @@ def concordance(
     """
     built, asked = workspace.built, " ".join(map(str, word))
     hits = hits_of(built, selection, asked)
+    for remark in translated(hits.term, hits.translations, hits.doubtful):
+        notice(remark)
     grouping = selection.grouping(by) if by else None
     if not len(hits.documents) and (error := misspelling(built, asked)):
         raise error

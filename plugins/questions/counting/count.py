@@ -91,6 +91,8 @@ def count(
                 last,
                 _dispersion(built, selection, hits) if hits and not (by or share) else None,
                 hits.others if hits else {},
+                hits.translations if hits else {},
+                hits.doubtful if hits else {},
             )
         )
 

@@ -7,7 +7,7 @@ from typing import Any
 from textmine.api import VIEW_ONLY, Chart, Ref, Result, Say, Table, View
 from textmine.toolkit.strings import several
 
-from .hits import passed_over
+from .hits import passed_over, translated
 from .ranks import Rank, Ranking
 
 # A longer table is cut to its largest groups.
@@ -65,6 +65,9 @@ class Total:
     last: Dated | None
     dispersion: list[int] | None
     others: dict[str, int]
+    # The mentions of each translation that is counted, and of each that is too doubtful.
+    translations: dict[str, int] = field(default_factory=dict)
+    doubtful: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -117,6 +120,7 @@ class Counts(Result):
             end = "first" if self.verdicts else "largest"
             yield Say(f"the {end} {len(shown)} of {len(groups):,}; --top shows more", "quiet")
         for total in self.totals:
+            yield from map(Say, translated(str(total.term), total.translations, total.doubtful))
             yield from passed_over(total.others)
 
     def chart(self) -> Chart | None:

@@ -18,6 +18,7 @@ from textmine.api import (
     View,
     Workspace,
     command,
+    notice,
 )
 from textmine.artifacts import Index
 from textmine.toolkit.arrays import Ints, Mask
@@ -28,6 +29,8 @@ from .ranking import SHORTLIST, Ranked, rank, weighed
 from .results import Passage, Unused, passages_at, unused
 
 _MOST_UNUSED, _SURE, _BOTH_WORDS = 8, 0.8, 0.9
+# A translated question has fewer of its answer's very words. This makes up for it in the log odds.
+_CROSSED = 0.6
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,8 @@ def ask(
         if len(deeper.sentences) <= len(ranked.sentences):
             break
         ranked = deeper
+    if ranked.crossed:
+        notice(ranked.crossed)
     sentences = ranked.sentences[kept]
     passages = passages_at(
         built,
@@ -132,7 +137,7 @@ class Reading:
             ranked = rank(built, lang, text, documents=documents, top=top + SHORTLIST, loosely=True)
             return cls(lang, ranked, 0.0, lacking)
         signs = evidence(built, lang, ranked, documents)
-        odds = weighed(signs, "found")
+        odds = weighed(signs, "found") + _CROSSED * bool(ranked.crossed)
         if ranked.asked.entities and len(ranked.words) <= 2 and signs["near"] < _BOTH_WORDS:
             odds = min(odds, -1)  # A mention of Hamlet does not say who wrote it.
         if ranked.candidates.lacks_name(ranked.sentences[0]):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from textmine.api import language_data
 
@@ -26,10 +27,14 @@ class Asked:
     is_topic: bool
 
 
+def rules_of(lang: str) -> dict[str, Any]:
+    path = Path(__file__).with_name(f"asking.{lang}.toml")
+    return language_data(path) if path.exists() else {}
+
+
 def asked(text: str, lang: str) -> Asked:
     """The rule that fits earliest in the question decides, and of those the first listed."""
-    path = Path(__file__).with_name(f"asking.{lang}.toml")
-    rules, text = language_data(path) if path.exists() else {}, " ".join(text.split())[:_LONGEST]
+    rules, text = rules_of(lang), " ".join(text.split())[:_LONGEST]
     if rules and (frame := re.match(rf"(?ix)(?:{rules['frame']})\b(?=.*\w)", text)):
         text = text[frame.end() :].strip(" ?")
     fits = [

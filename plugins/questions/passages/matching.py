@@ -102,7 +102,7 @@ class Matcher:
         for first, stop in _names(typed, full):
             mentions = self.index.find(" ".join(typed[first:stop]))
             for lemma in lemmas[first:stop]:
-                kept[lemma] = _with_mentions(kept[lemma], mentions.starts, mentions.stops)
+                kept[lemma] = with_mentions(kept[lemma], mentions.starts, mentions.stops)
         places = {lemma: place for place, lemma in enumerate(kept)}
         return Wording(
             list(kept.values()),
@@ -110,6 +110,9 @@ class Matcher:
             np.array([self._row(lemma) for lemma in lemmas], int),
             np.array([places.get(lemma, -1) for lemma in lemmas], int),
         )
+
+    def word(self, text: str, loosely: bool = False) -> Word:
+        return self._word(text, self._lemma(fold(text)), loosely)
 
     def _row(self, lemma: str) -> int:
         return -1 if (row := self.index.lemma(lemma)) is None else row
@@ -138,7 +141,7 @@ class Matcher:
             strengths[index.type_lemmas[index.types[at]]],
         )
         mentions = index.find(text)
-        return _with_mentions(word, mentions.starts, mentions.stops)
+        return with_mentions(word, mentions.starts, mentions.stops)
 
     def _neighbours(self, term: Term, loosely: bool) -> dict[int, float]:
         """The rows of the nearest lemmas. A name is no other word for anything."""
@@ -178,7 +181,7 @@ def _names(typed: list[str], full: list[bool]) -> list[tuple[int, int]]:
     return [run.span() for run in re.finditer("1{2,4}", capitals)]
 
 
-def _with_mentions(word: Word, starts: Ints, stops: Ints) -> Word:
+def with_mentions(word: Word, starts: Ints, stops: Ints) -> Word:
     """These runs of tokens match in full, in place of whatever starts inside them."""
     if not len(starts):
         return word

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from textmine.api import Snapshot, language_data
 from textmine.toolkit.arrays import Ints, Mask, Vector, softmax
 
 from .asking import Asked, asked
+from .crossing import CrossedMatcher
 from .features import Candidates
 from .matching import Matcher, Word
 from .regularisation import regularised
@@ -41,6 +43,8 @@ class Ranked:
     words: list[Word]
     candidates: Candidates | None
     _bounds: Ints
+    # What to say if the query was in another language.
+    crossed: str = ""
 
     def matched(self, sentence: int) -> Ints:
         """The positions of a sentence's tokens that the query's words match."""
@@ -68,6 +72,9 @@ def rank(
     terms however far they are. A larger `top` only adds to the end.
     """
     matcher, question = built.keep((Matcher, lang), lambda: Matcher(built, lang)), asked(text, lang)
+    if crossing := built.crossing_for(text, lang):
+        crossed = built.keep(crossing, partial(CrossedMatcher, built, matcher, crossing))
+        matcher, question = crossed, crossed.asked(text)
     index, wording = matcher.index, matcher.read(question.text, question.lemmas["idle"], loosely)
     found: Ints = np.asarray([] if sentences is None else sentences, np.int64)
     found = found[documents[index.documents_at(index.sentence_bounds[found])]]
@@ -92,8 +99,9 @@ def rank(
         found, raw = np.r_[listed, rest[kept]], np.r_[fine, below]
         order = np.argsort(-raw, kind="stable")
         found, scores = found[order], 1 / (1 + np.exp((_MIDDLE - raw[order]) / _SPREAD))
-    bounds = index.sentence_bounds
-    return Ranked(found[:top], scores[:top], share, question, wording.words, candidates, bounds)
+    bounds, words = index.sentence_bounds, wording.words
+    note = crossed.note(words) if crossing else ""
+    return Ranked(found[:top], scores[:top], share, question, words, candidates, bounds, note)
 
 
 def weighed(features: Mapping[str, Any], table: str) -> Any:

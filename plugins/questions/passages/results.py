@@ -9,6 +9,7 @@ import numpy as np
 
 from textmine.api import Excerpt, Ref, Result, Say, Selection, Snapshot, View, is_title
 from textmine.artifacts import Index, Mentions
+from textmine.artifacts.crossed_mentions import mentions_in
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.strings import several
@@ -84,13 +85,13 @@ class Unused:
             found = several(self.elsewhere, "document")
             return Say(f'"{self.term}" is only outside the selection, in {found}', "warning")
         if self.foreign:
-            return Say(f'no document has "{self.term}", or is in its language', "warning")
+            return Say(f'no document has "{self.term}", or a sure translation of it', "warning")
         meant = f"; did you mean {' or '.join(self.nearest)}?" if self.nearest else ""
         return Say(f'no document has "{self.term}"{meant}', "warning")
 
 
 def unused(built: Snapshot, term: str) -> Unused:
-    elsewhere = sum(int(built.index(code).mentioning(term).sum()) for code in built.languages)
+    elsewhere = sum(len({*mentions_in(built, c, term).documents.tolist()}) for c in built.languages)
     lang = None if elsewhere or not term.isalpha() else built.language_of([term])
     if lang is None or lang not in built.languages:
         return Unused(term, elsewhere, [], foreign=lang is not None)

@@ -9,8 +9,9 @@ from typing import Annotated
 
 import numpy as np
 
-from textmine.api import Limits, Say, Selection, Snapshot, Top, View, Workspace, command
+from textmine.api import Limits, Say, Selection, Snapshot, Top, View, Workspace, command, notice
 from textmine.artifacts import Mentions
+from textmine.artifacts.crossed_mentions import CrossedMentions, mentions_in
 from textmine.artifacts.phrases import PhraseMatcher
 from textmine.artifacts.space import LONGEST_TERM
 from textmine.toolkit.arrays import Ints
@@ -82,7 +83,8 @@ def search(
     """Find the sentences that best match a query.
 
     A plain word also finds its inflections, its aliases and words like it. A "phrase", a wildcard
-    and the words of a query with AND, OR or NOT have to be there.
+    and the words of a query with AND, OR or NOT have to be there. Documents in another language
+    are found through its translations.
     """
     built, parsed = workspace.built, parse(query)
     searches = [_Search(built, selection, c, parsed, documents, top) for c in selection.languages]
@@ -99,6 +101,8 @@ def search(
     lacking = [term for term in max(searches, key=lambda s: len(s.best)).terms if term not in used]
     in_full = sum(len(each.met) for each in searches)
     scattered = 0 if in_full else sum(len(each.meeting(by_document=True)) for each in searches)
+    for note in (note for each in searches for note in each.crossed()):
+        notice(note)
     return Found(
         passages,
         parsed.text,
@@ -126,7 +130,7 @@ class _Search:
         self._built, self._selection, self._lang, self._query = built, selection, lang, query
         self._index, self._mask = built.index(lang), selection.mask(lang)
         self._by_document = by_document
-        self._found: dict[str, Mentions] = {}
+        self._found: dict[str, CrossedMentions] = {}
         self._rankings: list[Ranked] = []
         self.best: dict[int, float] = {}
         self._phrase = self._word_for_word()
@@ -136,8 +140,14 @@ class _Search:
 
     def _mentions(self, term: str) -> Mentions:
         if term not in self._found:
-            self._found[term] = self._index.find(term, self._mask)
+            self._found[term] = mentions_in(self._built, self._lang, term, self._mask)
         return self._found[term]
+
+    def crossed(self) -> list[str]:
+        """What was translated to find these documents."""
+        exact = [found.note for found in self._found.values()]
+        loose = [] if self._query.is_exact else [ranked.crossed for ranked in self._rankings[:1]]
+        return [note for note in (*exact, *loose) if note]
 
     def _word_for_word(self) -> Mentions | None:
         """Where a plain query's words stand in a row, or where its signs do."""
