@@ -1,5 +1,6 @@
 """Across English and Russian: words, sentences, topics and questions, on held-out halves."""
 
+import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +17,7 @@ from training.search import split
 
 CANDIDATES = 2_000
 OTHER = {"en": "ru", "ru": "en"}
+OPERATORS = ("AND", "OR", "NOT", "И", "ИЛИ", "НЕ")
 
 Row = tuple[str, int, float]
 
@@ -68,11 +70,9 @@ def sentences(data: Path, half: int, folder: Path, every: int) -> Iterator[Row]:
             return workspace.related(id, where=where, top=1).documents if stored else []
 
         def search(pair: dict[str, str], code: str = code, where: str = where) -> list:
-            plain = "".join(c if c.isalnum() or c in "'’-" else " " for c in pair[code])
-            query = [
-                w.title() if w in ("И", "НЕ", "AND", "NOT", "OR") else w for w in plain.split()
-            ]
-            return workspace.search(query or ["?"], where=where, top=1).passages
+            query = re.findall(r"\w[\w'’-]*", pair[code]) or ["-"]
+            query = [word.lower() if word in OPERATORS else word for word in query]
+            return workspace.search(query, where=where, top=1).passages
 
         for find in (related, search):
             hits = [[texts[d.id] for d in find(pair)] == [pair[other]] for pair in asked[::every]]

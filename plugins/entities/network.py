@@ -67,11 +67,14 @@ class Search:
 
     def find(self, name: str, inflected: bool) -> list[int]:
         """The nodes of this name, or else of its spellings in this language."""
-        for spellings in (lambda: [name], lambda: self.translations(name, self.language.code)):
-            keys = (lookup_keys(each, self.language)[inflected] for each in spellings())
-            if nodes := [node for key in keys for node in self.network.find(key)]:
-                return list(dict.fromkeys(nodes))
-        return []
+
+        def nodes(spelling: str) -> list[int]:
+            return self.network.find(lookup_keys(spelling, self.language)[inflected])
+
+        if found := nodes(name):
+            return found
+        spellings = self.translations(name, self.language.code)
+        return list(dict.fromkeys(node for each in spellings for node in nodes(each)))
 
     def translations(self, name: str, *langs: str) -> list[str]:
         """How the documents of these languages, or of any, spell another language's name."""

@@ -33,7 +33,7 @@ class Literal:
         found = ([index.lemma(fold(text)) for text in texts] for texts in ways)
         self._rows = [np.array([row for row in rows if row is not None], int) for rows in found]
 
-    def _idf(self, counts: Vector) -> Vector:
+    def _idf(self, counts: Ints) -> Vector:
         return np.log1p(len(self._index) / counts.clip(1))
 
     def holders(self) -> Ints:

@@ -98,7 +98,7 @@ def vectors_join(
 
 
 def _read(file: Path) -> Pairs:
-    pairs = []
+    pairs: list[tuple[str, str]] = []
     with file.open("rb") as stream:
         for number, line in enumerate(File(str(file), stream, Source()).lines(), 1):
             cells = [

@@ -38,7 +38,9 @@ def mentions_in(
     spans, term = (own.starts, own.stops), own.term
     sure: dict[str, int] = {}
     doubtful: dict[str, int] = {}
-    for each in _ways(built, crossing, query, as_name or _is_name(built, query)):
+    # What the documents quote and no dictionary has, such as "iphone", is a name too.
+    quoted = len(own) > 0 and " " not in query and not crossing.listed(query)
+    for each in _ways(built, crossing, query, as_name or quoted or _is_name(built, query)):
         found = index.find(each.text, among)
         both = longest(spans, (found.starts, found.stops))
         if (added := len(both[0]) - len(spans[0])) > 0 and each.score >= SURE:
@@ -70,7 +72,8 @@ def _ways(built: "Snapshot", crossing: Crossing, query: str, name: bool) -> Iter
         # Documents that only ever say "Putin" mean Владимир Путин.
         for surname in crossing.named(words[-1]):
             ways += [surname] * any(there.type(n) == "PERSON" for n in there.named(surname.text))
+    whole = [way for text in texts for way in crossing.listed(text)]
     for way in ways:
         used = (index.keys.get(word) is not None for word in bare_words(fold(way.text)))
-        if way.score >= POSSIBLE and ((way.by == "dictionary" and fold(way.text)) or all(used)):
+        if way.score >= POSSIBLE and (way in whole or all(used)):
             yield way

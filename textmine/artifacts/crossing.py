@@ -137,9 +137,7 @@ class Crossing:
             for name, alike in self._to.names.like(form).items():
                 # The dictionary knows whom Австрия stands for, and it is not Australia.
                 if self.target.writes(name) and name not in self._bridge.usual:
-                    long = len(sound(form)) > 4 and not word.isupper()
-                    score = 0.95 if alike == 1 else 2 * alike - (0.88 if long else 1.25)
-                    scores[name] = max(scores.get(name, 0), min(score, 0.95))
+                    scores[name] = max(scores.get(name, 0), _same_name(word, form, name, alike))
         found = (Translation(name, score, "spelling") for name, score in scores.items())
         return _ranked(each for each in found if each.score >= POSSIBLE)
 
@@ -252,6 +250,16 @@ class Crossing:
         """The source's commonest words in the shared space, and each target's hubness so far."""
         common = self._from.vectors(np.arange(min(_PROBES, len(self._from))))
         return unit(common @ self.maps[0]), np.full(len(self._to), np.nan, np.float32)
+
+
+def _same_name(word: str, form: str, name: str, alike: float) -> float:
+    """The score of a name whose sound is so `alike` to that of a form of the word."""
+    if (word.isupper() or name.isupper()) and len(form) != len(name):
+        return 0.0  # Apple is not АПЛ.
+    heard, theirs = sound(form), sound(name)
+    # A slip of one sound may make another name of a short one, and a last vowel does of any.
+    close = len(heard) > 4 and not word.isupper() and {heard[-1], theirs[-1]} != {"a", "o"}
+    return 0.95 if alike == 1 else min(2 * alike - (0.88 if close else 1.25), 0.95)
 
 
 def _ranked(found: Iterable[Translation]) -> list[Translation]:

@@ -129,7 +129,7 @@ class Snapshot:
         languages = self._host.languages
         words = [word for word in _LETTERS.findall(query[:_LONGEST_QUERY]) if len(word) > 1]
         foreign = [word for word in words if not languages[lang].writes(word)]
-        if not words or not (foreign or self.decisions(Bridge.JOINED)):
+        if not words or not (foreign or Bridge.JOINED in self.manifest.decisions):
             return None
         source = self.language_of(words)
         if source == lang and foreign == words:  # The documents may quote a word of it.

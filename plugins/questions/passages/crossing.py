@@ -8,7 +8,7 @@ import numpy as np
 
 from textmine.api import Snapshot
 from textmine.artifacts.crossing import SURE, Crossing, Translation
-from textmine.toolkit.arrays import top_k, unit
+from textmine.toolkit.arrays import unit
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.transliteration import sound, sounds
 
@@ -103,7 +103,7 @@ class CrossedMatcher(Matcher):
             parts[0],
             text=text,
             is_name=parts[0].is_name and not text.islower(),
-            vector=unit(sum(each.score * part.vector for each, part in zip(found, parts))),
+            vector=unit(np.array([t.score for t in found]) @ np.stack([w.vector for w in parts])),
             starts=starts[order],
             stops=stops[order],
             strengths=strength[order].astype(np.float32),
@@ -156,6 +156,6 @@ class CrossedMatcher(Matcher):
 
     @cached_property
     def _spoken(self) -> tuple[list[str], list[str]]:
-        rows = top_k(self.lemma_counts, _SOUNDED).tolist()
+        rows = np.argsort(-self.lemma_counts, kind="stable")[:_SOUNDED].tolist()
         lemmas = [lemma for row in rows if (lemma := self.index.lemmas[row]).isalpha()]
         return lemmas, sounds(lemmas)
