@@ -3,7 +3,7 @@
 import pytest
 
 import textmine
-from textmine.errors import TextmineError, UsageError
+from textmine.errors import UsageError
 
 TEXTS = [
     ("north", "sport, games", "Cup final", "The team won the match with a late goal."),
@@ -80,8 +80,7 @@ def test_compare_refuses_a_selection_that_it_cannot_use(papers, options):
 def test_selections_are_compared_in_a_language_that_both_have(samples):
     found = samples.compare(where="label=sport,спорт", against="lang=ru")
     assert found.lang == "ru" and "главный тренер" in found.shared
-    with pytest.raises(TextmineError, match="is in en"):
-        samples.compare(by="lang")
+    assert samples.compare(by="lang").crossed_from == "en"
 
 
 def test_related_looks_among_the_selection_however_far_it_is(news):
@@ -95,10 +94,10 @@ def test_related_to_a_class_may_look_outside_it(papers):
     assert papers.related(label="sport", where="label!=sport").documents[0].id == "Cup final"
 
 
-def test_related_names_a_group_of_another_language(samples):
+def test_related_looks_in_a_group_of_another_language(samples):
     en, ru = samples.related("en-sport-01", by="lang").groups
-    assert en.result.documents == samples.related("en-sport-01").documents
-    assert "is in en" in ru.error
+    assert en.result.documents == samples.related("en-sport-01", lang="en").documents
+    assert ru.result.documents[0].label == "спорт"
 
 
 def test_documents_are_listed_with_a_title_or_their_first_words(shell, papers, samples):

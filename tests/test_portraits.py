@@ -174,7 +174,7 @@ def test_build_reports_exact_and_near_duplicates(with_threats):
 
 def test_a_concordance_has_every_inflection_at_its_offsets(samples):
     texts = {document.id: document.text for document in samples.built.corpus("ru").documents()}
-    lines = samples.concordance("матчами", top=100).lines
+    lines = samples.concordance("матчами", lang="ru", top=100).lines
     assert len({line.text.lower() for line in lines}) > 1
     for line in lines:
         assert texts[line.id][line.start : line.end] == line.text
@@ -217,12 +217,12 @@ def test_related_takes_a_typed_query(samples):
     assert {d.label for d in samples.related(text="хоккей и футбол", top=5).documents} == {"спорт"}
 
 
-def test_compare_takes_two_things_of_one_language(samples):
+def test_compare_takes_two_things_of_any_languages(samples):
     assert samples.compare(label=["sport", "weather"]).score < 0.3
     with pytest.raises(UsageError):
         samples.compare(label="sport")
-    with pytest.raises(TextmineError, match="is in en"):
-        samples.compare(label=["sport", "спорт"])
+    assert samples.compare(label=["sport", "спорт"]).score > 0.45
+    assert samples.compare(label=["weather", "спорт"]).score < 0.3
 
 
 def test_groups_are_judged_by_their_subject_whatever_marks_each_out(samples):

@@ -40,7 +40,8 @@ def test_a_passage_is_a_sentence_with_its_source_and_matches(reviews):
 
 
 def test_a_word_finds_its_inflections_in_its_own_language(reviews):
-    assert sorted(map(marked, reviews.search("чемодана").passages)) == [["Чемоданы"], ["чемодан"]]
+    found = reviews.search("чемодана", lang="ru").passages
+    assert sorted(map(marked, found)) == [["Чемоданы"], ["чемодан"]]
 
 
 def test_a_word_finds_other_words_for_it_unless_it_is_quoted(reviews):

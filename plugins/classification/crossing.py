@@ -7,8 +7,10 @@ import numpy as np
 from textmine.api import Document, Snapshot, Workspace, notice
 from textmine.artifacts.crossed_portraits import CrossedPortraits
 from textmine.artifacts.crossing import POSSIBLE
-from textmine.toolkit.arrays import Ints
+from textmine.artifacts.portraits import Rows
+from textmine.toolkit.arrays import Ints, Vector
 
+from .features import tempered_weights
 from .model import Prediction
 from .stored import ROWS_AT_ONCE, Classifier
 from .tones import tone_of
@@ -32,19 +34,21 @@ class CrossedClassifier:
         self.note = f"{crossing.note}, whose labels classify these texts"
 
     def of_documents(self, documents: Sequence[Document]) -> Iterator[Prediction]:
-        rows = self._crossed.rows(self._crossed.source.read(documents))
         ids, tone = [document.id for document in documents], tone_of(self._workspace, documents)
-        return self._classifier.of_translated(ids, rows, tone)
+        return self._predict(ids, self._crossed.source.read(documents), tone)
 
     def of_rows(self, rows: Ints) -> Iterator[Prediction]:
         entries, tone = self._built.entries(self._lang), self._built.tone(self._lang)
         for part in np.array_split(rows, 1 + len(rows) // ROWS_AT_ONCE) if len(rows) else ():
-            portraits = self._crossed.rows(self._crossed.source.stored.take(part))
-            ids, scores = (
-                [entries[r].id for r in part.tolist()],
-                tone.documents[part] if tone else None,
-            )
-            yield from self._classifier.of_translated(ids, portraits, scores)
+            ids = [entries[row].id for row in part.tolist()]
+            scores = tone.documents[part] if tone else None
+            yield from self._predict(ids, self._crossed.source.stored.take(part), scores)
+
+    def _predict(self, ids: list[str], rows: Rows, tone: Vector | None) -> Iterator[Prediction]:
+        crossed = self._crossed
+        terms, weights = tempered_weights(crossed.source, rows, None)
+        centres = weights @ crossed.crossing.carried(crossed.source.vectors(terms))
+        return self._classifier.of_translated(ids, crossed.rows(rows), centres, tone)
 
 
 def names_in(built: Snapshot, lang: str, names: dict[str, str]) -> dict[str, str]:

@@ -35,7 +35,7 @@ def read(
     tone: Vector | None = None,
 ) -> Tables:
     """`basis` is what `basis_of` learnt from the corpus, and `tone` has each document's score."""
-    terms, weights = _weights(portraits, rows, basis.get("vocabulary"))
+    terms, weights = tempered_weights(portraits, rows, basis.get("vocabulary"))
     maps = _maps(portraits, terms, basis["depth"], basis["columns"])
     linear = dense_maps(portraits, basis, terms, maps)
     scales = {view: np.zeros(len(rows), np.float32) for view in (*maps, *linear)}
@@ -82,7 +82,7 @@ def basis_of(
     """The terms that these portraits use, and the topics along which they vary."""
     from sklearn.utils.extmath import randomized_svd
 
-    terms, weights = _weights(portraits, rows, vocabulary)
+    terms, weights = tempered_weights(portraits, rows, vocabulary)
     columns = np.union1d(terms, portraits.trees(terms[_leading(portraits, terms)], depth)[0])
     weights = weights[:: 1 + len(rows) // _TOPIC_DOCUMENTS]
     tables = [weights @ source for source in _sources(_maps(portraits, terms, depth, columns))]
@@ -109,7 +109,9 @@ def topic_trust(rows: Rows) -> dict[str, float]:
     return {view: float(trust * (1 + gain * length)) for view, gain in zip(TOPICS, gains)}
 
 
-def _weights(portraits: Portraits, rows: Rows, vocabulary: Ints | None) -> tuple[Ints, Sparse]:
+def tempered_weights(
+    portraits: Portraits, rows: Rows, vocabulary: Ints | None
+) -> tuple[Ints, Sparse]:
     """The distinct terms, and each row's weights over them."""
     from scipy.sparse import csr_array
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from textmine.api import Artifact, Document, progress
 from textmine.artifacts.portraits import Rows
-from textmine.toolkit.arrays import Ints, Mask, Vector
+from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, unit
 
 from .corpus_features import Features, ToneOf
 from .examples import Examples
@@ -20,6 +20,7 @@ from .tables import Tables, Weights
 from .training import FOLDS
 
 ROWS_AT_ONCE = 10_000
+_CARRIED = 1.5
 # Learns from some of the examples, and predicts some rows of the corpus.
 Refit = Callable[[Mask, Ints], Iterator[Prediction]]
 
@@ -72,16 +73,22 @@ class Classifier:
         return self._stored(FOLDS).predict([document.id for document in documents], tables, far)
 
     def of_translated(
-        self, ids: Sequence[str], rows: Rows, tone: Vector | None
+        self, ids: Sequence[str], rows: Rows, centres: Matrix, tone: Vector | None
     ) -> Iterator[Prediction]:
-        """Portraits that have come from another language, and have no style in this one."""
+        """Portraits that have come from another language, and have no style in this one.
+
+        Their `centres` came by the map alone, and so err otherwise than their translated terms.
+        """
         basis, model = self._features.basis, self._model
         style = {
             view: type(table)((len(rows), table.shape[1]), dtype=table.dtype)
             for view, table in self._examples.style.items()
         }
         tables = read(self.portraits, rows, basis, style, tone if basis["has_tone"] else None)
-        far = nearness(tables.dense[:, DENSE["centre"]], model["centroids"]) < model["reach"]
+        own = tables.dense[:, DENSE["centre"]]
+        if "vocabulary" not in basis:
+            own[:] = unit(own + _CARRIED * self.portraits.centred(centres))
+        far = nearness(own, model["centroids"]) < model["reach"]
         return self._stored(FOLDS).predict(ids, tables, far)
 
     def of_rows(self, rows: Ints) -> Iterator[Prediction]:

@@ -31,8 +31,8 @@ from textmine.toolkit.transliteration import sounds
 from .bridges import FEWEST_PAIRS, SHIPPED, Pairs, dictionary, turned
 
 _WORDS, _ROUNDS, _MOST_PAIRS = 12_000, 4, 20_000
-# Shorter words sound alike by chance.
-_SHORTEST = 4
+# Shorter words sound alike by chance, and those past the commonest have poor vectors.
+_SHORTEST, _COMMON = 3, 5_000
 # One seed in so many is held out, and this share of those must find their pair in the first five.
 _HELD_OUT, _LEAST_FOUND = 5, 0.1
 
@@ -132,7 +132,7 @@ def _learnt(source: Pool, target: Pool, listed: Pairs) -> tuple[int, Pairs, floa
     given = [
         (here[a], there[b]) for a, b in (map(fold, p) for p in listed) if a in here and b in there
     ]
-    here, there = (_first_rows(sounds(texts)) for texts in (words, others))
+    here, there = _first_rows(_stems(words[:_COMMON])), _first_rows(_stems(others[: 3 * _COMMON]))
     alike = [(row, there[s]) for s, row in here.items() if s in there and len(s) >= _SHORTEST]
     seeds = np.array([*dict(alike + given).items()], np.intp).reshape(-1, 2)
     x, y = (pool.vectors(np.arange(len(pool))) for pool in (source, target))
@@ -144,6 +144,11 @@ def _learnt(source: Pool, target: Pool, listed: Pairs) -> tuple[int, Pairs, floa
         )
     pairs = self_learnt(x, y, seeds, _WORDS, _ROUNDS)
     return len(seeds), [(words[a], others[b]) for a, b in pairs.tolist()], accuracy
+
+
+def _stems(words: list[str]) -> list[str]:
+    """Their sounds without the last vowels, in which related languages differ most."""
+    return [heard.rstrip("aeiou") for heard in sounds(words)]
 
 
 def _first_rows(keys: list[str]) -> dict[str, int]:
