@@ -89,9 +89,14 @@ class Gazetteer:
 @lru_cache(200_000)
 def stems(lang: str, text: str) -> tuple[str, ...]:
     """The folded words of a text, without the endings of their cases."""
-    ending = tables(lang).get("ending", "(?!)")
-    words = _WORD.findall(fold(text))
-    return tuple(re.sub(rf"(?<=\w\w\w)(?:{ending})$", "", word) for word in words)
+    words, ending = _WORD.findall(fold(text)), _ending(lang)
+    return tuple([ending.sub("", word) for word in words] if ending else words)
+
+
+@cache
+def _ending(lang: str) -> re.Pattern[str] | None:
+    ending = tables(lang).get("ending")
+    return re.compile(rf"(?<=\w\w\w)(?:{ending})$") if ending else None
 
 
 def _checked(option: str, table: Mapping[str, Sequence[str]]) -> list[tuple[str, Sequence[str]]]:

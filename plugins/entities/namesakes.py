@@ -86,7 +86,7 @@ def identities(figures: Sequence[Figure], lang: str) -> list[Identity]:
             bearer = fitting[0] if len(fitting) == 1 else bearers.usual(at, local)
             alike = groups[circle[0] if local else (name.first, name.word)]
             keys[at] = bearer or _join(alike, name, figures[at].document, local)
-    called: dict[Hashable, Counter[str]] = defaultdict(Counter)
+    called: dict[Hashable, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for figure, name, key in zip(figures, names, keys):
         if name.is_full or not isinstance(key, Bearer):
             called[key][figure.name] += figure.mentions * (1 if len(name.first) == 1 else 100)

@@ -50,7 +50,7 @@ def lookup_keys(name: str, language: Language, surname: bool = False) -> list[st
     """What a name is looked up by, the surest first: itself, and its words without endings."""
     key = name_key(language.script(name))
     wholes = [key, key.rpartition(" ")[2]] if surname else [key]
-    return [*wholes, *("~" + " ".join(stems(language.code, whole)) for whole in wholes)]
+    return wholes + ["~" + " ".join(stems(language.code, whole)) for whole in wholes]
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from textmine.toolkit.aliases import PARTICLES, SUFFIXES
+from textmine.toolkit.memo import memoize
 from textmine.toolkit.people import given_name
 from textmine.toolkit.spelling import fold
 
@@ -63,7 +64,7 @@ class Person(NamedTuple):
 @lru_cache(100_000)
 def parsed(lang: str, name: str, title: str | None = None, gender: str | None = None) -> Person:
     """A name with the surname last, and perhaps with its title before it."""
-    name = _SAINT.sub("St-", name)
+    name = _SAINT.sub("St-", name) if "St" in name else name
     words = ((" " in name or "." in name) and _WORD.findall(fold(name))) or [fold(name)]
     if len(words) > 1 and title_of(lang, words[0]):
         title = words.pop(0)
@@ -102,10 +103,11 @@ def has_father(person: Person) -> bool:
 
 def _father(word: str) -> str:
     """Романович and Романыч are alike."""
-    found = _PATRONYMIC.fullmatch(word)
+    found = not word.isascii() and _PATRONYMIC.fullmatch(word)
     return found[1] if found else word
 
 
+@memoize
 def formal_names(first: str) -> frozenset[str]:
     """What a given name is, or is short for."""
     known = given_name(first)
@@ -116,7 +118,7 @@ def _alike(a: str, b: str) -> bool:
     """Whether two given names or patronymics can be one, as an initial or a short form is."""
     if len(a) == 1 or len(b) == 1:
         return a[0] == b[0]
-    return _father(a) == _father(b) or not formal_names(a).isdisjoint(formal_names(b))
+    return a == b or _father(a) == _father(b) or not formal_names(a).isdisjoint(formal_names(b))
 
 
 @dataclass(eq=False)
@@ -128,12 +130,17 @@ class Bearer:
 
     def fits(self, name: Person) -> bool:
         own = self.person
-        pairs = (own.gender, name.gender), (own.rank, name.rank), (own.last, name.last)
-        by_father = not name.first and _father(name.last) in map(_father, own.middle)
-        if any(a and b and a != b for a, b in pairs[: 2 if by_father else 3]):
+        if own.gender and name.gender and own.gender != name.gender:
+            return False
+        if own.rank and name.rank and own.rank != name.rank:
+            return False
+        other = own.last and name.last and own.last != name.last
+        if other and (name.first or _father(name.last) not in map(_father, own.middle)):
             return False
         if own.suffix != name.suffix and (name.suffix or (name.is_full and own.is_full)):
             return False
+        if not name.first:
+            return True
         given = zip((own.first, *own.middle), (name.first, *name.middle))
         return all(_alike(a, b) for a, b in given if a and b)
 
@@ -186,6 +193,7 @@ class Register:
         return {bearer: None for key in keys for bearer in self._by_word.get(key, ())}
 
 
+@memoize
 def _initials(first: str) -> list[str]:
     return sorted({word[0] for word in (first, *formal_names(first))})
 

@@ -27,16 +27,21 @@ def merged(counts: Mapping[Name, int], *, one_text: bool) -> dict[Name, Name]:
     The commonest spelling leads, with the commonest type. Only within one text is a two-letter
     acronym enough to go on.
     """
+    if len(counts) < 2:
+        return {name: name for name in counts}
     spelt: dict[str, list[Name]] = defaultdict(list)
-    for name in sorted(counts, key=lambda name: -counts[name]):
+    for name in sorted(counts, key=counts.__getitem__, reverse=True):
         spelt[sound_key(name[1])].append(name)
     heads = {}
     for names in spelt.values():
-        votes: Counter[str] = Counter()
-        for name in names if len(names) > 1 else ():
-            votes[name[0]] += counts[name]
-        head = (votes.most_common(1)[0][0], names[0][1]) if votes else names[0]
-        heads.update(dict.fromkeys(names, head))
+        head = names[0]
+        if len(names) > 1:
+            votes: Counter[str] = Counter()
+            for name in names:
+                votes[name[0]] += counts[name]
+            head = votes.most_common(1)[0][0], head[1]
+        for name in names:
+            heads[name] = head
     long = dict(_expansions([*dict.fromkeys(heads.values())], one_text))
     return {name: long.get(head, head) for name, head in heads.items()}
 
@@ -45,7 +50,7 @@ def _expansions(names: Sequence[Name], one_text: bool) -> Iterator[tuple[Name, N
     short = [name for name in names if is_acronym(name[1])]
     long: dict[str, list[Name]] = defaultdict(list)
     for name in names if short else ():
-        for key in acronyms(name[1]) if not is_acronym(name[1]) else ():
+        for key in acronyms(name[1]) if not (name[1].isalpha() or is_acronym(name[1])) else ():
             long[key].append(name)
     for name in short:
         found = long.get(key := name_key(name[1]), [])
