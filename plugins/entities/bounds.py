@@ -22,7 +22,11 @@ _PROPER = ("PROPN", "X")
 def by_majority(document: Document, names: Sequence[Span], rules: Grammar) -> list[Span]:
     """The names with their usual types, and without the words that were taken in by mistake."""
     names = [span for span in names if "--" not in span.normal]  # A token such as "Tom.--Well".
-    alone = Counter(span.normal for span in names if span.type == "PERSON")
+    people = [span.normal for span in names if span.type == "PERSON"]
+    if not people:
+        _retype(names)
+        return names
+    alone = Counter(people)
     single = _single_words(document, names, alone)
     met: set[str] = set()
     mended: list[Span] = []
@@ -44,8 +48,10 @@ def by_majority(document: Document, names: Sequence[Span], rules: Grammar) -> li
 
 def add_titles(document: Document, names: Sequence[Span], rules: Grammar) -> None:
     """Give each person a `title`: None, or a word before the name such as "Mrs." or "President"."""
+    if not (people := [span for span in names if span.type == "PERSON"]):
+        return
     tokens, lemmas = document["tokens"], document["morphology"]["lemma"]
-    forms, people = tokens["form"], [span for span in names if span.type == "PERSON"]
+    forms = tokens["form"]
     for span, first in zip(people, tokens.start.searchsorted([s.start for s in people]).tolist()):
         at = first - 1 - (first > 1 and forms[first - 1] == "." and len(forms[first - 2]) < 4)
         span.title = None
@@ -91,6 +97,9 @@ def _pieces(
 ) -> Iterator[Span]:
     """Of "John to Elinor" two people, and of "Console Lady Catherine" one."""
     words = span.normal.split()
+    if len(words) == 2 and span.normal.istitle() and given_name(words[0]):
+        yield span
+        return
     places = [word.span() for word in _WORD.finditer(document.text, span.start, span.end)]
     if len(places) != len(words):
         yield span
@@ -131,6 +140,8 @@ def _parts(normal: str) -> dict[str, str]:
 
 
 def _retype(names: Sequence[Span]) -> None:
+    if len(names) <= _MAJORITY:
+        return
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for (normal, kind), count in Counter((s.normal, s.type) for s in names).items():
         if count > _MAJORITY and kind in NAMES:

@@ -1,8 +1,9 @@
 """Positions, such as "deputy finance minister", and definitions, such as "X is a ..."."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from functools import cache
 
 import numpy as np
 
@@ -73,10 +74,18 @@ def definitions(document: Document, names: Sequence[Span]) -> Iterator[Span]:
     if not data:
         return
     tokens, parts = document["tokens"], document["morphology"]["pos"]
-    forms, copulas = tokens["form"], [copula.split() for copula in data["copulas"]]
-    cues = {copula[0] for copula in copulas}
-    stops = dict(_ranges(document, names))
-    for first, end in pairwise(sentence_bounds(document)):
+    forms, copulas = tokens["form"], _copulas(document.lang)
+    found = {
+        at: said
+        for at in where(copulas.__contains__, forms)
+        for said in reversed(copulas[forms[at]])
+        if list(forms[at : at + len(said)]) == said
+    }
+    if not found:
+        return
+    stops, bounds = dict(_ranges(document, names)), sentence_bounds(document)
+    for sentence in dict.fromkeys(bisect_right(bounds, at) for at in found):
+        first, end = bounds[sentence - 1 : sentence + 1]
         first += forms[first].lower() in data["articles"] and first not in stops
         stop = stops.get(first, first)
         while first not in stops and stop < min(end, first + _LONGEST_CONCEPT):
@@ -86,9 +95,7 @@ def definitions(document: Document, names: Sequence[Span]) -> Iterator[Span]:
         at = stop
         if at < end and forms[at] == "(" and ")" in forms[at:end]:
             at = forms.index(")", at) + 1
-        if stop == first or at >= end or forms[at] not in cues:
-            continue
-        said = next((c for c in copulas if list(forms[at : at + len(c)]) == c), None)
+        said = found.get(at) if first < stop and at < end else None
         if not said or (first not in stops and not _is_concept(document, first, stop, said, data)):
             continue
         opening = last = at + len(said)
@@ -104,6 +111,15 @@ def definitions(document: Document, names: Sequence[Span]) -> Iterator[Span]:
                 yield _span(document, first, stop, "CONCEPT", respaced(tokens, first, words))
             normal = respaced(tokens, opening, forms[opening:last])
             yield _span(document, opening, last, "DEFINITION", normal)
+
+
+@cache
+def _copulas(lang: str) -> dict[str, list[list[str]]]:
+    """The words of each copula, by its first."""
+    found = defaultdict(list)
+    for words in map(str.split, tables(lang)["definition"]["copulas"]):
+        found[words[0]].append(words)
+    return dict(found)
 
 
 def _is_concept(

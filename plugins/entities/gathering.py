@@ -1,10 +1,9 @@
 """A document's entities: names, values and positions together, each with the name it goes by."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
-
-import numpy as np
 
 from textmine.api import ENTITY_LAYERS, Document, Language, Layer, Span, annotator
 from textmine.toolkit.rules import without_clashes
@@ -54,7 +53,8 @@ def entities(
         ]
         rows = sorted([*names, *others], key=lambda span: (span.start, -span.end))
         starts, sentences = [span.start for span in rows], document["sentences"]
-        sentence_ids = np.searchsorted(sentences.start, starts, side="right") - 1
+        openings, closings = sentences.start.tolist(), sentences.end.tolist()
+        held = (bisect_right(openings, start) - 1 for start in starts)
         yield Layer(
             starts,
             [span.end for span in rows],
@@ -64,12 +64,12 @@ def entities(
             name=[vars(s).get("name") or language.script(s.normal) for s in rows],
             gender=[s.gender if s.type == "PERSON" else None for s in rows],
             title=[s.title if s.type == "PERSON" else None for s in rows],
-            sentence=np.column_stack([sentences.start, sentences.end])[sentence_ids].tolist(),
+            sentence=[[openings[at], closings[at]] for at in held],
         )
 
 
 def _from_plugins(document: Document) -> Iterator[Span]:
-    for name in sorted(name for name in document.layers if name.startswith(ENTITY_LAYERS)):
+    for name in sorted([name for name in document.layers if name.startswith(ENTITY_LAYERS)]):
         for span in document[name]:
             given = {field: value for field, value in vars(span).items() if value is not None}
             text = " ".join(document.text[span.start : span.end].split())
@@ -99,7 +99,8 @@ def _name(document: Document, names: Sequence[Span], language: Language, known: 
     if people := [span for span in names if span.type == "PERSON"]:
         name_people(document, people, language)
     written = [(span.type, language.script(span.normal)) for span in names]
-    leads = merged(Counter(name for name in written if name[0] in NAMES[1:]), one_text=True)
+    things = [name for name in written if name[0] in NAMES[1:]]
+    leads = merged(Counter(things), one_text=True) if len(things) > 1 else {}
     for span, name in zip(names, written):
         lead = span.name if span.type == "PERSON" else leads.get(name, name)[1]
         span.name = known.alias(lead) or (lead != name[1] and known.alias(name[1])) or lead

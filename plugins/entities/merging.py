@@ -41,8 +41,11 @@ class _Cast:
         self.mentions: dict[Bearer, list[int]] = defaultdict(list)
         for use in sorted(usage.uses, key=self._turn):
             self._place(use, usage.uses[use])
-        if len(self.mentions) > 1:
+        if len(self.mentions) > 1 and any(
+            b.person.first and not b.person.last for b in self.mentions
+        ):
             self._join_by_given_names()
+        self._join_initials()
 
     def _turn(self, use: Use) -> tuple[int, ...]:
         """Fuller names come first, given names before surnames, and then the commoner."""
@@ -99,9 +102,7 @@ class _Cast:
         """Now that all their mentions are known, Маша Миронова may join Марья Ивановна."""
         for bearer in sorted(self.mentions, key=lambda bearer: len(self.mentions[bearer])):
             other = self._partner(bearer)
-            if other and bearer.person.is_full and self._partner(other) is not bearer:
-                continue
-            if other := other or self._signer(bearer):
+            if other and (not bearer.person.is_full or self._partner(other) is bearer):
                 self._give(self.register.add(bearer.person, other), self.mentions.pop(bearer))
 
     def _partner(self, bearer: Bearer) -> Bearer | None:
@@ -125,14 +126,14 @@ class _Cast:
         given = Use(Person(person.first, rank=person.rank))
         return best if self._may_be(best, given, rows) else None
 
-    def _signer(self, bearer: Bearer) -> Bearer | None:
-        """The only main character who has the initials that somebody's letters are signed with."""
-        initials = bearer.person.first, bearer.person.last
-        if len(initials[0]) != 1 or len(initials[1]) != 1:
-            return None
-        main = (other for other, rows in self.mentions.items() if len(rows) >= MAIN)
-        found = [b for b in main if (b.person.first[:1], b.person.last[:1]) == initials]
-        return found[0] if len(found) == 1 and found[0] is not bearer else None
+    def _join_initials(self) -> None:
+        """Letters are signed with the initials of the only main character who has them."""
+        main = [bearer for bearer, rows in self.mentions.items() if len(rows) >= MAIN]
+        for bearer in [*self.mentions] if main else ():
+            initials = bearer.person.first, bearer.person.last
+            found = [b for b in main if (b.person.first[:1], b.person.last[:1]) == initials]
+            if all(initials) and len(found) == 1 and bearer not in main:
+                self._give(found[0], self.mentions.pop(bearer))
 
     def _give(self, bearer: Bearer, rows: list[int]) -> None:
         self.mentions[bearer] += rows

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from textmine.api import Document, Span
@@ -48,10 +49,14 @@ class Usage:
                 self.uses[
                     Use(name, known.calling) if known else Use(name, None, span.title)
                 ].append(row)
-        self._by_word: dict[str, list[Use]] = defaultdict(list)
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Use]]:
+        found = defaultdict(list)
         for use in self.uses:
             for word in {use.name.last, *formal_names(use.name.first)} - {""}:
-                self._by_word[word].append(use)
+                found[word].append(use)
+        return found
 
     def with_surname(self, last: str) -> list[Use]:
         return [use for use in self._by_word.get(last, ()) if use.name.last == last]
