@@ -9,12 +9,12 @@ from textmine.api import Document, Layer
 from textmine.toolkit.batches import over_tokens, respaced
 from textmine.toolkit.capitals import cased
 from textmine.toolkit.name_spans import bracketed, pieces, repeats
-from textmine.toolkit.people import name_parts
+from textmine.toolkit.people import given_name, name_parts
 from textmine.toolkit.rules import Run, where, without_clashes
 
 from .candidates import TYPES, Candidate
 from .model import dictionary
-from .words import gender, is_common, is_distinct, listed
+from .words import is_common, is_distinct, listed
 
 _Shares = Sequence[float]
 _Scored = tuple[int, int, _Shares]
@@ -204,8 +204,8 @@ def mentions(document: Document) -> Layer:
             at = first - 1 - (first > 1 and forms[first - 1] == ".")
             title = forms[at].rstrip(".").title() if first else ""
             sex = next((s for s in _SEXES if title.lower() in listed(f"{s}_titles")), None)
-            value = name_parts(normal, is_first=bool(gender(normal)) and not sex)
+            value = name_parts(normal, is_first=bool(given_name(normal)) and not sex)
             value |= {"title": title} if sex else {}
-            sex = sex or gender(value.get("first", ""))
+            sex = sex or getattr(given_name(value.get("first", "")), "gender", None)
         rows.append((first, stop, kind, normal, value, sex))
     return over_tokens(tokens, rows, "type", "normal", "value", "gender")

@@ -1,4 +1,4 @@
-"""What is known of an English word's capital: whether it is a common word, or a name and whose."""
+"""What is known of an English word's capital: whether it is a common word, or a name."""
 
 from collections.abc import Mapping
 from functools import cache, lru_cache
@@ -30,7 +30,7 @@ def is_common(form: str) -> bool:
     if form in ("US", "WHO"):
         return False
     lemma = _spellings().get(word, "")
-    named = word in listed("places") or (gender(word) and word not in listed("also_common"))
+    named = word in listed("places") or (_is_first_name(word) and word not in listed("also_common"))
     return word in listed("chat") or (lemma.islower() and not named)
 
 
@@ -39,10 +39,10 @@ def is_only_a_name(word: str) -> bool:
     return not _spellings().get(word, "").islower()
 
 
-def gender(form: str) -> str | None:
-    """That of a first name. Any other word has none."""
+def _is_first_name(form: str) -> bool:
+    """Whether it is one of the commonest, which have a capital even in careless text."""
     word = form.lower()
-    return "male" if word in listed("male") else "female" if word in listed("female") else None
+    return word in listed("male") or word in listed("female")
 
 
 def is_distinct(form: str) -> bool:
@@ -59,7 +59,7 @@ def usual(form: str, previous: str) -> str:
         return "I" if word == "i" else word
     if word in listed("acronyms"):
         return word.upper()
-    after_name = previous.istitle() and gender(previous)
+    after_name = previous.istitle() and _is_first_name(previous)
     if is_common(word):
         continues = previous.istitle() and word in listed("place_ends")
         paired = f"{previous.lower()} {word}" in listed("places")
@@ -68,7 +68,12 @@ def usual(form: str, previous: str) -> str:
             if continues or paired or (after_name and word in listed("surnames"))
             else word
         )
-    if after_name or gender(word) or word in listed("places") or word.title() in _spellings():
+    if (
+        after_name
+        or _is_first_name(word)
+        or word in listed("places")
+        or word.title() in _spellings()
+    ):
         return word.title()
     if form.isupper():
         return form if len(word) < 5 else word.title()
