@@ -4,6 +4,7 @@ A question that starts with + follows up the one before. The verdicts are model-
 reading the replies of the first run; `line` is what each question was then taken for.
 """
 
+import gzip
 import tempfile
 from collections import Counter
 from contextlib import chdir
@@ -15,6 +16,16 @@ import textmine
 from .data import arguments, print_table, rows
 
 VERDICTS = ("useful", "wrong", "refused")
+HALVED = "ru/news/test.jsonl.gz"  # Its articles are long, so every second one is enough.
+
+
+def source(data: Path, corpus: str, scratch: Path) -> Path:
+    """The file to build for `corpus`."""
+    if corpus != HALVED:
+        return data / corpus
+    lines = gzip.decompress((data / corpus).read_bytes()).splitlines(keepends=True)
+    (scratch / "news.jsonl").write_bytes(b"".join(lines[::2]))
+    return scratch / "news.jsonl"
 
 
 def main() -> None:
@@ -25,8 +36,9 @@ def main() -> None:
     data, kept = given.data.resolve(), given.workspaces and given.workspaces.resolve()
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):  # Some questions export.
         for corpus, group in groupby(questions, lambda row: row["corpus"]):
-            folder = (kept or Path(scratch)) / Path(corpus).name.partition(".")[0]
-            bot = textmine.Bot(textmine.build(data / corpus, workspace=folder))
+            folder = (kept or Path(scratch)) / Path(corpus).parts[1].partition(".")[0]
+            built = textmine.build(source(data, corpus, Path(scratch)), workspace=folder)
+            bot = textmine.Bot(built)
             asked, conversation = list(group), 0
             for row in asked:
                 conversation += not row["question"].startswith("+")
