@@ -43,6 +43,11 @@ def cast(base, lang, *parts):
             id="but a bachelor is spoken to so",
         ),
         pytest.param(
+            ["[Fred Vane] and [Bob Vane] rode. " * 2, "[Fred] laughed. [Mr|Vane] frowned. " * 12],
+            {"Fred Vane": {"Fred Vane", "Fred"}} | {n: {n} for n in ("Bob Vane", "Mr Vane")},
+            id="nor is he the son who is seldom named",
+        ),
+        pytest.param(
             ["[Captain|Vane] sailed. " * 12, "[Mr|Vane] preached. [Miss|Vane] sang. " * 3],
             {name: {name} for name in ("Captain Vane", "Mr Vane", "Miss Vane")},
             id="a captain is not his brother or sister",

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from textmine.api import Column, Corpus
-from textmine.toolkit.aliases import Name, is_acronym
+from textmine.toolkit.aliases import Name, is_acronym, name_key
 from textmine.toolkit.arrays import Ints, commonest, row_ids
 from textmine.toolkit.people import given_name
 from textmine.toolkit.terms import NAMES, NOT_NAMES
 
-from .grammar import tables
+from .grammar import grammar, tables
 from .namesakes import Figure, identities
 from .persons import title_of
 from .spellings import merged, sound_key
@@ -20,6 +20,8 @@ from .spellings import merged, sound_key
 # A name has the type that is so many times as common, and is a person's alias at so many.
 _MAJORITY, _DWARFED = 2, 5
 _CHARACTER = 15
+# The corpus is about a company that has this share of its organisations' and places' mentions.
+_SUBJECT = 0.02
 
 
 @dataclass
@@ -128,12 +130,17 @@ class _Types:
         people: Sequence[tuple[str, Hashable]],
     ) -> None:
         self._counts, self._leads, self._figures, self._people = counts, leads, figures, people
+        self._rules = grammar(corpus.language.code, corpus.language.script)
         self._lemmas = corpus.counts("morphology", "lemma")
         self._things: dict[str, Name] = {}
         self._sizes: Counter[str] = Counter()
         for name, lead in leads.items():
             self._things[key := sound_key(name[1])] = lead
             self._sizes[key] += counts[name]
+        least = max(_CHARACTER, _SUBJECT * self._sizes.total())
+        self._subjects = {
+            k for k, n in self._sizes.items() if n >= least and self._things[k][0] == "ORG"
+        }
         # A brand keeps its space: "Singapore Airlines" makes no company of the place Singapore.
         trades = tables(corpus.language.code).get("lists", {}).get("trades", "").split()
         self._brands = {
@@ -162,17 +169,25 @@ class _Types:
 
     def of_figure(self, at: int) -> tuple[Name, Hashable] | None:
         figure, (name, who) = self._figures[at], self._people[at]
-        if not figure.title and figure.mentions < _CHARACTER and figure.name == figure.usual:
+        if not figure.title and figure.mentions < _CHARACTER:
             key, count = sound_key(figure.name), self._counts["PERSON", figure.name]
+            if figure.name != figure.usual:
+                dwarfed = self._sizes[key] > _DWARFED * count
+                return self.of_thing(self._things[key]) if dwarfed else (("PERSON", name), who)
             if self._sizes[key] >= count + (
                 " " not in name or _MAJORITY * count * (name != figure.name)
             ):
                 return self.of_thing(self._things[key])
             if " " not in name and not given_name(name):
+                if self._rules.has("not_people", name):
+                    return None
                 if company := self._company(key, count) or self._company(f"{key} ", count):
                     return company, None
                 if not name.islower() and self._lemmas[name.lower()] >= max(count / _MAJORITY, 2):
                     return None
+            brand = self._subjects and name_key(name).partition(" ")[0]
+            if brand and sound_key(brand) in self._subjects and not given_name(brand):
+                return ("ORG", name), None  # Its product, such as "Тинькофф Блэк".
         return ("PERSON", name), who
 
     def _company(self, brand: str, count: int) -> Name | None:

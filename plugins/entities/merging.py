@@ -63,7 +63,11 @@ class _Cast:
 
     def _place(self, use: Use, rows: list[int]) -> None:
         name = use.name
-        fitting = [b for b in self.register.fitting(name) if self._may_be(b, use, rows)]
+        family = self.register.fitting(name)
+        fitting = [b for b in family if self._may_be(b, use, rows)]
+        if len(family) > 1 and name.rank in ("mr", "mrs") and not name.first:
+            # That the elder sons are not "Mr Reed" does not make the youngest so.
+            fitting = [b for b in fitting if b.person.rank or len(rows) < FREQUENT]
         if len(fitting) > 1:
             fitting = self._likeliest(fitting, name)
         if len(fitting) > 1 and name.rank and not name.first and len(rows) >= FREQUENT:
@@ -90,11 +94,12 @@ class _Cast:
     def _commonest(self, fitting: list[Bearer], name: Person, rows: list[int]) -> Bearer | None:
         """The one with by far the most mentions, unless the name is used in the others' scenes."""
         sizes = {bearer: len(self.mentions[bearer]) for bearer in fitting}
+        main = name.first and len(rows) >= MAIN
         # A heroine has her husband's surname once.
-        once = name.first and len(rows) >= MAIN
-        best = _dominant({b: size for b, size in sizes.items() if size > 1} if once else sizes)
-        if not best or name.is_full or len(rows) < FREQUENT:
+        best = _dominant({b: size for b, size in sizes.items() if size > 1} if main else sizes)
+        if name.is_full or len(rows) < FREQUENT or not (best or main):
             return best
+        best = best or max(fitting, key=sizes.__getitem__)
         nearest = self._evidence.nearest(rows, [self.mentions[bearer] for bearer in fitting])
         return best if _dominant(dict(zip(fitting, nearest))) is best else None
 

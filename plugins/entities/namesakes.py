@@ -191,7 +191,7 @@ class _Bearers:
         holders = [bearer for bearer in fitting if figure.title in self._titles[bearer]]
         fitting = [b for b in fitting if self._may_hold(b, figure.title)]
         fitting = holders if holders and self._is_office(figure.title) else fitting
-        if not fitting:
+        if not fitting or (not name.last and len(fitting[0].person.first) == 1):
             return None
         most, *others = [len(self._documents[bearer]) for bearer in fitting]
         # One span that may be a mistake does not name somebody whom many documents have.

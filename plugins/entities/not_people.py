@@ -35,13 +35,19 @@ def without_false_people(
             or _is_word(document.text, normal, words)
         ):
             dropped.add(normal)
-        elif sum(each[-1] in cues for each in words) >= max(_OFTEN, _PLACED * len(spans)):
+        elif _is_place(spans, sum(each[-1] in cues for each in words)):
             for span in (span for span in spans if span.type == "PERSON"):
                 span.type, span.value = "PLACE", None
         elif place := _misread_place(document.text, spans, names):
             for span in spans:
                 span.type, span.normal, span.value = "PLACE", place, None
     return [span for span in names if span.normal not in dropped or span.type != "PERSON"]
+
+
+def _is_place(spans: Sequence[Span], placed: int) -> bool:
+    """It takes more to show that Plato is one, whom the recogniser never took for a place."""
+    doubted = any(span.type == "PLACE" for span in spans)
+    return placed >= max(_OFTEN, _PLACED * len(spans)) * (1 if doubted else 2)
 
 
 def _misread_place(text: str, spans: Sequence[Span], names: Sequence[Span]) -> str | None:

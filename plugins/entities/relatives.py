@@ -18,8 +18,8 @@ def has_the_title(usage: Usage, person: Person, own: Sequence[int], use: Use) ->
     if usage.is_wife(person):
         return False  # His given name is there to tell her from the elder Mrs Reed.
     worn = [(row, known.calling or known.rank) for row in own if (known := usage.titles[row])]
-    if name.rank in WOMEN and worn and person.gender != "female":
-        return False  # She is the colonel's wife.
+    if name.rank in WOMEN and person.gender != "female" and (worn or len(rows) >= FREQUENT):
+        return False  # She may be the colonel's wife.
     called = [
         each for each in usage.with_given_name(person.first) if each.name.last in ("", name.last)
     ]
@@ -41,7 +41,7 @@ def has_the_title(usage: Usage, person: Person, own: Sequence[int], use: Use) ->
     others = Counter(each for row, each in worn if each and not usage.names[row].first)
     if any(each != title and times >= FREQUENT for each, times in others.items()):
         return False
-    return len(familiar) < FREQUENT or _is_also_called(usage, familiar, use)
+    return len(familiar) < _SEVERAL or _is_also_called(usage, familiar, use)
 
 
 def _is_also_called(usage: Usage, familiar: Sequence[int], use: Use) -> bool:
@@ -50,4 +50,4 @@ def _is_also_called(usage: Usage, familiar: Sequence[int], use: Use) -> bool:
     if is_spoken(familiar):
         return min(len(familiar), len(rows)) < MAIN
     married = any(each.name.rank in _MARRIED for each in usage.with_surname(use.name.last))
-    return not married and is_spoken(rows)
+    return not married and (len(familiar) < FREQUENT or is_spoken(rows))
