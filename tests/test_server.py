@@ -367,7 +367,10 @@ def test_the_shell_prints_the_address_logs_nothing_and_ends_cleanly(end):
                 assert client.get("/", params={"token": address["token"]}).status_code == 303
         finally:
             process.send_signal(end)
-        assert process.communicate(timeout=60) == ("", "") and process.returncode == 0
+        try:
+            assert process.communicate(timeout=60) == ("", "") and process.returncode == 0
+        finally:
+            process.kill()
 
 
 def test_a_port_that_is_taken_is_an_error_with_a_remedy(server, shell):

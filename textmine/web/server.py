@@ -81,14 +81,17 @@ class Server(Result):
 
     def wait(self, ready: Callable[[], object] = lambda: None) -> None:
         """Serve until Ctrl-C or SIGTERM. `ready` is called once those would end it cleanly."""
-        before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # A script's background job starts with SIGINT ignored.
+        endings = signal.SIGINT, signal.SIGTERM
+        before = {end: signal.signal(end, signal.default_int_handler) for end in endings}
         try:
             with suppress(KeyboardInterrupt):
                 ready()
                 while self._thread.is_alive():
                     time.sleep(0.2)
         finally:
-            signal.signal(signal.SIGTERM, before)
+            for end, handler in before.items():
+                signal.signal(end, handler)
             self.stop()
 
     def stop(self) -> None:
