@@ -48,6 +48,21 @@ def cast(base, lang, *parts):
             id="nor is he the son who is seldom named",
         ),
         pytest.param(
+            [
+                "[Anne] sewed.",
+                "[Tom Hale] called. [Tom] shot. " * 20,
+                "[Tom Vane] rode. [Tom] slept. " * 5,
+                "[Tom] ate. " * 20,
+            ],
+            {name: {name} for name in ("Anne", "Tom Hale", "Tom Vane", "Tom")},
+            id="the Tom who is oftener named in full need not be Tom",
+        ),
+        pytest.param(
+            ["[Marie Vane] served. [M. Vane] counted the money."],
+            {name: {name} for name in ("Marie Vane", "M. Vane")},
+            id="M. is no woman's initial",
+        ),
+        pytest.param(
             ["[Captain|Vane] sailed. " * 12, "[Mr|Vane] preached. [Miss|Vane] sang. " * 3],
             {name: {name} for name in ("Captain Vane", "Mr Vane", "Miss Vane")},
             id="a captain is not his brother or sister",
@@ -135,10 +150,11 @@ def test_russian_names_and_namesakes(base, parts, people):
     [
         ("Tom Vane dined at Dunmore. Dunmore pleased Tom Vane. ", {"Tom Vane"}),
         ("Tom Vane met the Harleys, and thanked God. ", {"Tom Vane"}),
+        ("Tom Vane sailed, and the Marwood lost her mast. ", {"Tom Vane"}),
         ("Иван Лыков жил у Котовых. Потом Котовы уехали. ", {"Иван Лыков"}),
     ],
 )
-def test_houses_families_and_god_are_no_people(base, sentence, people):
+def test_houses_families_ships_and_god_are_no_people(base, sentence, people):
     (found,) = base.annotate(text=sentence * 6)
     assert {each["name"] for each in found.entities if each["type"] == "PERSON"} == people
 

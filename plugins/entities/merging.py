@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 from textmine.api import Document, Language, Span
+from textmine.toolkit.people import given_name
 
 from .grammar import Grammar, grammar
 from .naming import chosen_names
@@ -74,7 +75,7 @@ class _Cast:
             fitting = []  # Of several brothers or sisters, one is "Mr Reed" or "Miss Reed".
         if len(fitting) > 1:
             support = {bearer: self._support(bearer, name) for bearer in fitting}
-            usual = _dominant(support) or self._commonest(fitting, name, rows)
+            usual = _dominant(support, _margin(name, rows)) or self._commonest(fitting, name, rows)
             # A name that is used far more than its bearers' is somebody's own, and stays whole.
             most = min(max(FREQUENT, DOMINANT * sum(support.values())), MAIN)
             if not name.is_full and len(rows) < most:
@@ -121,7 +122,7 @@ class _Cast:
             if other is not bearer and other in self.mentions
             if not (person.last and other.person.last) and other.fits(person)
         }
-        if not (best := _dominant(sizes)):
+        if not (best := _dominant(sizes, _margin(person, rows))):
             return None
         others = self.mentions[best]
         # Two whom the narrator calls "Алексей Александрович" and "Вронский" are two.
@@ -146,6 +147,8 @@ class _Cast:
 
     def _may_be(self, bearer: Bearer, use: Use, rows: list[int]) -> bool:
         name, person = use.name, bearer.person
+        if name.first == "m" and person.gender == "female" and len(person.first) > 1:
+            return False  # M. may be Monsieur.
         if name.is_full:
             return bool(name.last or person.middle or not person.last)
         if len(rows) >= FREQUENT and self._evidence.together(self._otherwise(bearer, name), rows):
@@ -185,10 +188,8 @@ class _Cast:
         name, own, person = use.name, self.mentions[bearer], bearer.person
         if name.last != person.last:  # A servant goes by a patronymic alone, and a master does not.
             return not FREQUENT <= len(rows) <= len(own) and self._evidence.near(own, rows)
-        if len(own) == 1 and len(rows) >= FREQUENT and own[0] > rows[0] and person.first:
-            namesakes = self.register.sharing_given_name(person)
-            if not person.middle and all(other.person.last for other in namesakes):
-                return False  # One odd span, or a nephew in passing.
+        if max(len(rows), len(own)) >= FREQUENT and self._is_odd(bearer, rows):
+            return False
         # "Colonel Forster" is not "Mrs Forster", though "Thatcher" may be "Mrs Thatcher".
         if not name.gender and not person.first and person.rank in WOMEN:
             return not (use.calling or use.office) and max(len(rows), len(own)) < FREQUENT
@@ -201,7 +202,17 @@ class _Cast:
             return has_the_title(self._usage, person, own, use)
         # A heroine's surname is now and then that of her house or her father.
         stray = person.gender == "female" and not (name.gender or self._usage.spans[rows[0]].gender)
-        return not (stray and len(rows) < FREQUENT and len(own) >= MAIN)
+        return not (stray and len(rows) < FREQUENT <= len(own) - self._support(bearer, name))
+
+    def _is_odd(self, bearer: Bearer, rows: list[int]) -> bool:
+        """Whether one span in passing is all that gives somebody the surname of these rows."""
+        own, person = self.mentions[bearer], bearer.person
+        named = [row for row in own if self._names[row].last]
+        if len(named) > 1 or person.middle or not person.first or named[0] <= min(rows[0], own[0]):
+            return False
+        namesakes = self.register.sharing_given_name(person)
+        unused = len(own) == 1 and all(other.person.last for other in namesakes)
+        return unused or not given_name(person.first)
 
     def _likeliest(self, fitting: list[Bearer], name: Person) -> list[Bearer]:
         """Those who have the very title or given name. A bare surname is no Mrs's or Miss's."""
@@ -234,8 +245,13 @@ class _Cast:
         return left
 
 
-def _dominant(sizes: Mapping[Bearer, int]) -> Bearer | None:
+def _margin(name: Person, rows: Sequence[int]) -> int:
+    """Of two Toms, the one who is oftener named in full is seldom the hero."""
+    return DOMINANT * (2 if name.first and not name.is_full and len(rows) >= MAIN else 1)
+
+
+def _dominant(sizes: Mapping[Bearer, int], margin: int = DOMINANT) -> Bearer | None:
     """The one who outweighs all the others."""
     best = max(sizes, key=sizes.__getitem__, default=None)
     most = sizes[best] if best else 0
-    return best if most and most >= DOMINANT * (sum(sizes.values()) - most) else None
+    return best if most and most >= margin * (sum(sizes.values()) - most) else None

@@ -1,4 +1,4 @@
-"""A document's frequent "people" who are places, families, or mere words."""
+"""A document's frequent "people" who are places, families, ships or mere words."""
 
 import re
 from collections import defaultdict
@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 
 from textmine.api import Document, Span
 
+from .evidence import Evidence
 from .grammar import Grammar, tables
 
 # People are "at" or "in" a place in this share of its mentions, and so many times at least.
@@ -31,7 +32,7 @@ def without_false_people(
         words = [text.lower().split() or [""] for text in before]
         if (
             rules.has("not_people", normal)
-            or _is_family(document.lang, normal, words, rules)
+            or _is_family_or_ship(document, spans, words, rules)
             or _is_word(document.text, normal, words)
         ):
             dropped.add(normal)
@@ -60,15 +61,18 @@ def _misread_place(text: str, spans: Sequence[Span], names: Sequence[Span]) -> s
     return next(alike, None) if len(normal) > _SHORT else None
 
 
-def _is_family(lang: str, normal: str, before: Sequence[list[str]], rules: Grammar) -> bool:
-    """Ростовы, "the Reeds" and "the Miss Reeds", but not Williams."""
-    if not rules.has("families", normal):
+def _is_family_or_ship(
+    document: Document, spans: Sequence[Span], before: Sequence[list[str]], rules: Grammar
+) -> bool:
+    """Ростовы, "the Miss Reeds" and "the Nellie", but nobody who speaks or is "he"."""
+    words = tables(document.lang).get("references", {})
+    if not (article := words.get("article")):
+        return rules.has("families", spans[0].normal)
+    if 2 * sum(w[-1] == article or w[-2:] == [article, "miss"] for w in before) <= len(before):
         return False
-    article = tables(lang)["references"].get("article")
-    if not article:
-        return True
-    plural = sum(words[-1] == article or words[-2:] == [article, "miss"] for words in before)
-    return 2 * plural > len(before)
+    if any(w[-2:] == [words["said"], article] for w in before):
+        return False
+    return Evidence(document.text, spans, document.lang).gender(range(len(spans))) != "male"
 
 
 def _is_word(text: str, normal: str, before: Sequence[list[str]]) -> bool:
