@@ -169,28 +169,33 @@ class _Types:
 
     def of_figure(self, at: int) -> tuple[Name, Hashable] | None:
         figure, (name, who) = self._figures[at], self._people[at]
-        if not figure.title and figure.mentions < _CHARACTER:
-            key, count = sound_key(figure.name), self._counts["PERSON", figure.name]
-            if figure.name != figure.usual:
-                dwarfed = self._sizes[key] > _DWARFED * count
-                return self.of_thing(self._things[key]) if dwarfed else (("PERSON", name), who)
-            if self._sizes[key] >= count + (
-                " " not in name or _MAJORITY * count * (name != figure.name)
-            ):
-                return self.of_thing(self._things[key])
-            if " " not in name and not given_name(name):
-                if self._rules.has("not_people", name):
-                    return None
-                if company := self._company(key, count) or self._company(f"{key} ", count):
-                    return company, None
-                if not name.islower() and self._lemmas[name.lower()] >= max(count / _MAJORITY, 2):
-                    return None
-            brand = self._subjects and name_key(name).partition(" ")[0]
-            if brand and sound_key(brand) in self._subjects and not given_name(brand):
-                return ("ORG", name), None  # Its product, such as "Тинькофф Блэк".
+        if figure.title or figure.mentions >= _CHARACTER:
+            return ("PERSON", name), who
+        key, count = sound_key(figure.name), self._counts["PERSON", figure.name]
+        if key in self._things and self._sizes[key] >= _outweighing(figure, name, count):
+            return self.of_thing(self._things[key])
+        if " " not in name and figure.name == figure.usual and not given_name(name):
+            if company := self._company(key, count) or self._company(f"{key} ", count):
+                return company, None
+            word = not name.islower() and self._lemmas[name.lower()] >= max(count / _MAJORITY, 2)
+            if word or self._rules.has("not_people", name):
+                return None
+        brand = name_key(name).partition(" ")[0] if self._subjects else ""
+        if brand and sound_key(brand) in self._subjects and not given_name(brand):
+            return ("ORG", name), None  # Its product, such as "Тинькофф Блэк".
         return ("PERSON", name), who
 
     def _company(self, brand: str, count: int) -> Name | None:
         """The commoner company that a key is short for, as Сбер is for Сбербанк."""
         key = self._brands.get(brand)
         return self._things[key] if key and self._sizes[key] >= count else None
+
+
+def _outweighing(figure: Figure, name: str, count: int) -> float:
+    """How many mentions as a thing make one of a figure, who has so many as a person."""
+    first, _, rest = figure.name.partition(" ")
+    if rest and not given_name(first):  # "Al Qaida" looks like a person's name.
+        return count / _MAJORITY
+    if figure.name != figure.usual:
+        return _DWARFED * count
+    return count + (" " not in name or _MAJORITY * count * (name != figure.name))
