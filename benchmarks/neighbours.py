@@ -23,7 +23,7 @@ CORPORA = [
     "ru/lenta.jsonl.gz",
     "ru/reviews.csv.gz",
 ]
-EACH, LEAST_COUNT, SEED = 5, 5, 0
+EACH, LEAST_COUNT, SEED = 5, 5, 1
 VERDICTS = ("fits", "part", "junk", "unjudged")
 
 

@@ -142,7 +142,7 @@ def test_a_term_s_parts_and_phrases_are_set_apart(samples, news):
     assert "ставка" in [part.term for part in rate.parts]
     assert not {"ставка", "ключевой"} & set(rate.terms)
     fire = news.similar("fire")
-    assert "fire brigade" in [phrase.term for phrase in fire.phrases]
+    assert "Rural Fire Service" in [phrase.term for phrase in fire.phrases]
     assert not any("fire" in term.lower().split() for term in fire.terms)
 
 

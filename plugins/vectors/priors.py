@@ -24,10 +24,10 @@ class Priors:
 
     def __init__(self, base: Vectors, keys: Sequence[str], kinds: Any, found: Ints) -> None:
         self._base, self._found = base, found
-        self._checked = np.isin(kinds, [*NAMES, "PHRASE"])
+        self._names = np.isin(kinds, NAMES)
         self._doubtful = (found >= 0) & np.isin(kinds, ["PERSON", "ORG"])
         self.confidence: Vector = (found >= 0).astype(np.float32)
-        for place in np.flatnonzero((found >= 0) & np.isin(kinds, NAMES)).tolist():
+        for place in np.flatnonzero((found >= 0) & self._names).tolist():
             common = base.terms[found[place]].islower()
             self.confidence[place] = _AS_OTHER_WORD if common else _AS_NAME
             self._doubtful[place] |= common
@@ -53,9 +53,9 @@ class Priors:
         self._compose(np.ones(len(shares)))
 
     def check(self, use: Callable[[Ints], Matrix], counts: Ints) -> None:
-        """Keep of a term's spelling only what agrees with its `use`: the team Парус is no sail."""
+        """Keep of a name's spelling only what agrees with its `use`: the team Парус is no sail."""
         owners = self._phrases[row_ids(self._bounds)]
-        named = np.flatnonzero(self._checked[owners])
+        named = np.flatnonzero(self._names[owners])
         belief = np.ones(len(owners))
         belief[named] = self._agreement(self._words[named], owners[named], use)
         self._compose(belief)

@@ -18,8 +18,9 @@ __all__ = ["LONGEST_TERM", "OUTSIDER_WEIGHT", "Space", "Term", "Vectors"]
 
 # Beside a corpus, a word that it never uses has to be this much closer to be named.
 OUTSIDER_WEIGHT = 0.85
-# As neighbours of a name or phrase: a word that the corpus lacks, and one that is no noun.
-_NEVER_USED, _NO_NOUN = 0.75, 0.82
+# As neighbours of a name or phrase: a word that the corpus lacks, one that is no noun, and a name
+# beside a phrase.
+_NEVER_USED, _NO_NOUN, _OTHER_KIND = 0.75, 0.82, 0.8
 # Between these shares of general text, each tenfold step makes a word so much vaguer.
 _VAGUE, _VAGUENESS = (1e-4, 1e-3), 0.2
 _OWN_COLUMNS = {"frequency": "general"}
@@ -74,10 +75,6 @@ class Space(Finder):
                 stands_in &= ~self.own.artifact["namesakes"][: self._owned]
             rows[: self._owned] = np.where(stands_in, mine, -1)
         return rows
-
-    def topic(self, term: Term) -> Vector:
-        """What a term is about in the corpus, which is the vector to set beside its documents."""
-        return self.own.vectors[term.row] if self.own and term.row is not None else term.vector
 
     @cached_property
     def weight(self) -> Vector:
@@ -183,7 +180,10 @@ class Space(Finder):
         assert self.own
         if self.own.kinds[row] not in (*NAMES, "PHRASE"):
             return np.ones(len(others), np.float32)
-        return np.where(others < 0, np.float32(_NEVER_USED), self._telling[others])
+        found = self._telling[others]
+        if self.own.kinds[row] == "PHRASE":  # Whoever happens to stand near it is not like it.
+            found[np.isin(self.own.kinds[others], [*NAMES, "PROPN"])] *= _OTHER_KIND
+        return np.where(others < 0, np.float32(_NEVER_USED), found)
 
     @cached_property
     def _telling(self) -> Vector:
@@ -191,7 +191,9 @@ class Space(Finder):
         own = self.own
         found = np.where(np.isin(own.kinds, [*NAMES, "PROPN", "NOUN", "PHRASE"]), 1, _NO_NOUN)
         vague = np.log10(own.general.clip(*_VAGUE) / _VAGUE[0]) * ~np.isin(own.kinds, NAMES)
-        return (found * (1 - _VAGUENESS * vague) * (1 - 0.2 / own.counts)).astype(np.float32)
+        # A rare term with a word that the base lacks is often a slip.
+        doubt = np.where(own.general > 0, 0.2, 0.6) / own.counts
+        return (found * (1 - _VAGUENESS * vague) * (1 - doubt)).astype(np.float32)
 
     def words(self, text: str) -> frozenset[int | str]:
         """What a term is made of, whatever the inflections: a part's are among its whole's."""
