@@ -21,6 +21,8 @@ _TRANSLATIONS, _WIDENED = 6, 2
 _LIKELY, _LEAST = 0.3, 0.03
 # A name, and another word, matches what sounds this much like it, among so many lemmas.
 _ALIKE, _SOUNDED = (0.72, 0.76), 100_000
+# From this likeness, a name and a common word may be one.
+_SAME = 0.85
 _SHOWN = 8
 
 
@@ -120,11 +122,10 @@ class CrossedMatcher(Matcher):
             return []
         found = crossing.translations([text], _TRANSLATIONS)[0]
         # One name is no stand-in for another.
-        sure = (each for each in found if each.score >= _LIKELY or each.text.islower())
         found = [
-            each
-            for n, each in enumerate(sure)
-            if each.score >= _LEAST or (not n and text.islower())
+            t
+            for t in found
+            if t.score >= (_LEAST if text.islower() and t.text.islower() else _LIKELY)
         ]
         if any(
             each.score >= SURE and self.index.keys.get(fold(each.text)) is not None
@@ -144,13 +145,16 @@ class CrossedMatcher(Matcher):
 
         (lemmas, spoken), key = self._spoken, fold(text)
         found: dict[str, float] = {}
-        for heard in {*map(sound, (key, *islice(self.language.lemmas(key), 2)))}:
+        forms = {*map(sound, (key, *islice(self.language.lemmas(key), 2)))}
+        # A long name may be an adjective, as Панамский is.
+        forms |= {heard[:-3] for heard in forms if len(heard) > 7 and not text.islower()}
+        for heard in sorted(forms):
             least = _ALIKE[text.islower()] + 0.1 * (len(heard) < 6)
             hits = process.extract(
                 heard, spoken, scorer=Indel.normalized_similarity, score_cutoff=least, limit=2
             )
             for _, alike, place in hits if len(heard) > 3 else ():
-                if text.islower() == lemmas[place].islower() or text.istitle():
+                if text.islower() == lemmas[place].islower() or alike >= _SAME:
                     found[lemmas[place]] = max(2 * alike - 1.1, found.get(lemmas[place], 0))
         return [Translation(lemma, score, "spelling") for lemma, score in found.items()]
 
