@@ -36,7 +36,8 @@ def test_its_documents_and_labels_are_whole(stored):
 
 def test_it_answers(stored):
     assert "баррель" in stored.similar("нефть").terms
-    assert stored.related("en-sport-02", top=1).documents[0].id.startswith("en-sport")
+    assert stored.related("en-sport-02", lang="en", top=1).documents[0].id.startswith("en-sport")
+    assert stored.related("en-sport-02", where="lang=ru", top=1).documents[0].id == "ru-sport-02"
     (found,) = stored.classify(text="The striker scored twice and his team won the match.")
     assert found.label == "sport"
 

@@ -69,9 +69,12 @@ def test_search_finds_what_concordance_does(report, workspace, word):
 
 def test_every_word_of_the_search_has_the_mentions_of_concordance(samples):
     found = SavedWords(Page(samples, within=["label=weather,погода"]), [], every=True).found
+    is_russian = samples.language("ru").writes
     assert {"rain", "rained", "дождь", "дождями"} < found.keys()
     for word in sorted(found)[::12]:
         lines = samples.concordance(word, where="label=weather,погода", top=1000).lines
+        # A saved page does not translate.
+        lines = [line for line in lines if is_russian(line.text) == is_russian(word)]
         assert found[word].hits[:, 1:].tolist() == [[line.start, line.end] for line in lines], word
 
 

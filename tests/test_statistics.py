@@ -66,7 +66,13 @@ def test_the_frequency_list_agrees_with_count(samples, where, options):
     words = samples.frequent(where=where, top=25, **options).words
     assert words == sorted(words, key=lambda word: -word.count)
     for word in words:
-        (row,) = samples.count(word.term, where=where).rows
+        counted = samples.count(word.term, where=where)
+        if counted.totals[0].translations and "type" not in options:
+            # The list has each language's words apart.
+            added = sum(counted.totals[0].translations.values())
+            assert word.count == counted.totals[0].mentions - added
+            continue
+        (row,) = counted.rows
         assert (word.count, word.documents) == (row.mentions, row.documents)
         assert word.per_million == pytest.approx(row.per_million)
 
