@@ -186,3 +186,9 @@ def test_lemmas_follow_rules_and_not_single_words(base, text, lemmas):
 def test_a_sentence_ends_though_no_space_follows(base, sentences):
     (document,) = base.analyse(Source(text=(text := "".join(sentences))))
     assert [text[span.start : span.end] for span in document["sentences"]] == sentences
+
+
+def test_a_typed_dash_parts_words_beside_any_mark(base):
+    (document,) = base.analyse(Source(text="So thought Elinor.--And she (Alice)--who knew--left."))
+    forms = document["tokens"]["form"]
+    assert {"Elinor", "And", "Alice", "who"} <= set(forms) and forms.count("--") == 3

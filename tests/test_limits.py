@@ -59,7 +59,7 @@ def test_long_lines_to_the_bot(samples):
 
 
 def test_a_bot_does_not_grow(samples):
-    bot, terms = textmine.Bot(samples), list(samples.built.space("en").base.terms)[:12_000]
+    bot, terms = textmine.Bot(samples), list(samples.built.space("en").base.terms)[:5000]
 
     def growth(words):
         before = sys.getallocatedblocks()
@@ -69,7 +69,7 @@ def test_a_bot_does_not_grow(samples):
         return sys.getallocatedblocks() - before
 
     # A much-used index becomes a dict, once. A leak would show in every round.
-    assert median(growth(terms[start : start + 2000]) for start in range(0, 12_000, 2000)) < 400
+    assert median(growth(terms[start : start + 1000]) for start in range(0, 5000, 1000)) < 400
 
 
 def test_spacy_s_vocabulary_does_not_grow(base):

@@ -26,13 +26,12 @@ def decided(topic: str) -> str:
 
 
 # What a builder requires to run again when a language gets its first label or loses its last.
-LABELLED_TOPIC = "labelled"
-LABELLED = decided(LABELLED_TOPIC)
+LABELLED = "labelled"
 
 
 def is_input(name: str) -> bool:
     """Whether a builder that requires this gets it from the workspace, and from no stage."""
-    return name in (BASE, LABELS) or name.startswith(_DECIDED)
+    return name in (BASE, LABELS, LABELLED) or name.startswith(_DECIDED)
 
 
 @dataclass(frozen=True)

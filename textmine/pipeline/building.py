@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from textmine.api import BASE, LABELS, decided
+from textmine.api import BASE, LABELLED, LABELS, decided
 from textmine.errors import PluginError, TextmineError
 from textmine.output.progress import progress
 from textmine.pipeline.chain import Chain
@@ -100,7 +100,8 @@ def _recipes(
 ) -> dict[str, str]:
     """For each artifact, a key for the documents and all the stages that lead to it."""
     texts = digest([(entry.lang, entry.digest) for entry in entries])
-    known = {LABELS: digest([entry.label for entry in entries]), **given}
+    labels = [entry.label for entry in entries]
+    known = {LABELS: digest(labels), LABELLED: str(any(labels)), **given}
     variants = {variant: steps.recipes(variant) for variant in {e.variant for e in entries}}
     for layer, usual in steps.recipes(None).items():
         by_class = any(recipes[layer] != usual for recipes in variants.values())

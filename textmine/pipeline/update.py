@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any
 
 from textmine.api import Artifact, Changes, Skipped, Source
-from textmine.api.stages import LABELLED_TOPIC
 from textmine.artifacts.fields import label_of, labels_in
 from textmine.errors import InputError, PluginError, WorkspaceError
 from textmine.host import Host
@@ -90,8 +89,7 @@ def update(
         named = set(skipped)
         skipped += [s for e in entries if e.fault and (s := Skipped(e.id, e.fault)) not in named]
 
-        labelled = sorted({entry.lang for entry in entries if entry.label and not entry.fault})
-        decisions = {**before.decisions, **edit.decisions, LABELLED_TOPIC: labelled or None}
+        decisions = {**before.decisions, **edit.decisions}
         decisions = {topic: value for topic, value in decisions.items() if value is not None}
         manifest = Manifest(number=before.number + 1, seed=seed, bases=bases, decisions=decisions)
         work: dict[str, Work] = {}

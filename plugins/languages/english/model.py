@@ -1,5 +1,6 @@
 """spaCy's English pipelines, and the parts of them that the stages use, each loaded once."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -11,6 +12,8 @@ from .packages import PIPELINE
 
 # The most tokens that are joined in one word, as in "jack-in-the-box".
 _LONGEST_COMPOUND = 7
+# A typed dash, or what stands between two. spaCy misses one beside a mark: "Elinor.--And".
+_DASH = re.compile(r"-{2,}|(?:(?!--).)+")
 
 
 @cache
@@ -34,6 +37,8 @@ def tokenizer() -> Tokenizer:
         word = run[:-1] if run[-1] in ".,;:!?" and len(run) > 2 else run
         if word.isalpha() and word not in nlp.tokenizer.rules and run not in nlp.tokenizer.rules:
             return [word] if word == run else [word, run[-1]]
+        if "--" in run and "/" not in run and len(parts := _DASH.findall(run)) > 1:
+            return [piece for part in parts for piece in split(part)]
         with nlp.memory_zone():
             pieces = [token.text for token in nlp.tokenizer(run)]
         return _joined(pieces) if "-" in pieces else pieces

@@ -21,6 +21,7 @@ _Scored = tuple[int, int, _Shares]
 _CUTS = re.compile(r"[][()<>/:;|—–*•]$|--|\.\.|.*([\\=]|://|\w@)|www\.")
 _SEXES = ("male", "female")
 _TITLES = {title + dot for title in ("Mr", "Mrs", "Ms") for dot in ("", ".")}
+_PRONOUN_ACRONYMS = {"US": (0.0, 0.0, 1.0), "WHO": (0.0, 1.0, 0.0)}
 _QUOTES = set("\"'“”‘’")
 # A candidate is a name from this probability on; and from this, if it is lower-case common words.
 _LIKELY, _LIKELY_IF_COMMON = 0.8, 0.97
@@ -96,7 +97,7 @@ def _trimmed(document: Document, first: int, stop: int) -> Iterator[tuple[int, i
 def _with_certain(forms: Sequence[str], scored: Sequence[_Scored]) -> list[_Scored]:
     """After "Ms" or "Mr.", a word that is no common one opens a person's name.
 
-    "US" is the country unless the words around it are in capitals too.
+    "US" and "the WHO" are no pronouns, unless the words around them are in capitals too.
     """
     by_first = {first: (first, stop, shares) for first, stop, shares in scored}
     for at in where(_TITLES.__contains__, forms):
@@ -104,12 +105,13 @@ def _with_certain(forms: Sequence[str], scored: Sequence[_Scored]) -> list[_Scor
         if first < len(forms) and forms[first].istitle() and is_distinct(forms[first]):
             stop = by_first[first][1] if first in by_first else first + 1
             by_first[first] = first, stop, (1.0, 0.0, 0.0)
-    countries: list[_Scored] = []
-    for at in where("US".__eq__, forms):
-        if any(map(str.islower, forms[max(at - 3, 0) : at + 4])):
-            countries.append((at, at + 1, (0.0, 0.0, 1.0)))
-    alone = {(first, stop) for first, stop, _ in countries}
-    return [one for one in by_first.values() if one[:2] not in alone] + countries
+    acronyms: list[_Scored] = []
+    for at in where(_PRONOUN_ACRONYMS.__contains__, forms):
+        led = forms[at] == "US" or (at and forms[at - 1].lower() == "the")
+        if led and any(map(str.islower, forms[max(at - 3, 0) : at + 4])):
+            acronyms.append((at, at + 1, _PRONOUN_ACRONYMS[forms[at]]))
+    alone = {(first, stop) for first, stop, _ in acronyms}
+    return [one for one in by_first.values() if one[:2] not in alone] + acronyms
 
 
 def _roles(forms: Sequence[str], scored: Sequence[_Scored]) -> set[tuple[str, ...]]:

@@ -133,7 +133,7 @@ def _text(page: Page, id: str) -> Iterator[Html]:
     bounds = part_bounds(shown.text, PART)
     number = bisect_right(bounds, span[0], hi=len(bounds) - 1) - 1
     hits = [hit for hit in hits if bounds[number] <= hit[0] < bounds[number + 1]]
-    entities = [(e.start, e.end, e.type, e.normal) for e in shown.entities]
+    entities = [(e.start, e.end, e.type, e.name) for e in shown.entities]
     part = part_html(page, id, shown.text, bounds, number, entities)
     yield tag("div", part, id="text", data_at=dumps(span), data_hits=dumps(hits))
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from textmine.api import address_of, notice
+from textmine.api import Span, address_of, notice
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.spelling import fold
 
@@ -133,7 +133,13 @@ class SavedTexts:
                 starts, ends, edges = corpus.spans("entities")
                 both = (corpus.column("entities", name) for name in ("type", "normal"))
                 told = ([each.values[code] for code in each.codes.tolist()] for each in both)
-                entities, bounds = [*zip(starts.tolist(), ends.tolist(), *told)], edges.tolist()
+                rowed = zip(starts.tolist(), ends.tolist(), *told)
+                entities = [Span(a, b, type=kind, name=n, value=None) for a, b, kind, n in rowed]
+                bounds = edges.tolist()
+            network = self._built.network(lang)
             for at, (row, id, title) in enumerate(zip(rows, ids, self._built.titles(ids))):
                 values = [cell(column[first + row]) for column in columns]
-                yield first + row, id, title, values, entities[bounds[at] : bounds[at + 1]]
+                own = entities[bounds[at] : bounds[at + 1]]
+                kept = filter(None, network.identified(row, own)) if network else own
+                marks = [(span.start, span.end, span.type, span.name) for span in kept]
+                yield first + row, id, title, values, marks
