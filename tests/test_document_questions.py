@@ -116,6 +116,27 @@ def talk(corpora):
         ),
         ("what do customers complain about?", "/keywords --where tone=negative"),
         ("what is wrong with the luggage?", "/summary --where tone=negative --term luggage"),
+        ("was the tone positive or negative in 2020?", "/tone --where year=2020"),
+        ("is the coverage of wifi positive or negative?", "/tone --term wifi"),
+        ("show the 2 angriest reviews", "/tone --top 2"),
+        ("sum up the Delta reviews in four sentences", "/summary --where airline=Delta --top 4"),
+        ("give me the gist of the coverage of food", "/summary --term food"),
+        ("summarize the 2 latest reviews", "/summary --where day>=2021-02-22"),
+        ("find reviews about food but not delays", "/search food NOT delays"),
+        (
+            "do Delta passengers rate higher than United?",
+            "/count --where airline=Delta,United --by airline --mean rating --rank highest",
+        ),
+        ("tl;dr of review r3", "/summary --where id=r3"),
+        ("are mentions of food going up or down?", "/count food --by year"),
+        ("what adjectives do people use for the staff?", "/collocates staff --pos adjective"),
+        ('which words are used like "tasty"?', "/similar tasty"),
+        ("what's in this dataset?", "/clusters"),
+        ("какие термины типичны для РБК?", "/keywords --where source=rbc"),
+        ("в каком тоне пишут о Газпроме?", "/tone --term Газпроме"),
+        ("приведи заявления Газпрома", "/summary --term Газпрома"),
+        ("резюмируй в трёх предложениях новости о санкциях", "/summary --term санкциях --top 3"),
+        ("что известно о ставках по ипотеке Сбербанка?", "/search ставках ипотеке Сбербанка"),
         ("какое издание реже пишет про санкции?", "/count санкции --by source --rank fewest"),
         ("сколько новостей не из РБК?", "/count --where source!=rbc"),
         ("кто отказался от дивидендов?", "/ask кто отказался от дивидендов"),
@@ -162,6 +183,14 @@ def test_a_question_is_a_command_with_words_a_selection_and_a_grouping(talk, que
         (
             ["how often is food mentioned in 2020?", "show me examples"],
             "/search food --where year=2020",
+        ),
+        (
+            ["how many Delta reviews?", "break that down by year"],
+            "/count --where airline=Delta --by year",
+        ),
+        (
+            ["what is said about Denver luggage?", "and Chicago?"],
+            '/summary --term "Chicago … luggage"',
         ),
         (["find reviews about food", "how many?"], "/count food"),
         (["what is said about food?", "what about the staff?"], "/summary --term staff"),
@@ -221,11 +250,43 @@ def test_a_place_is_listed_under_its_own_kind(talk):
         ("what are the least common words?", "least"),
         ("how many reviews came in on weekends?", "weekends"),
         ("which airline is the fastest?", "fastest"),
+        ("summarize food and wifi", "wifi"),
+        ("which country are the reviews from?", "country"),
     ],
 )
 def test_a_question_that_is_read_only_in_part_is_not_answered(talk, question, word):
     reply = talk(question)
     assert reply.result is None and f"“{word}”" in reply.text and reply.offers
+
+
+@pytest.mark.parametrize("line", ["label the negative reviews", "portrait of reviews predicted 0"])
+def test_an_order_that_is_not_understood_is_no_search(talk, line):
+    assert talk(line).command is None
+
+
+def test_labels_chapters_and_everyday_values_are_read_for_what_they_are():
+    rows = [
+        {"text": text, "label": label, "chapter": f"Глава {n}", "tag": tag, "date": "2020-01-01"}
+        for n, (text, label, tag) in enumerate(
+            [
+                ("Маша выиграла матч и забила гол.", "спорт", "Футбол"),
+                ("Команда проиграла матч.", "спорт", "Футбол"),
+                ("Аренда квартир подорожала, сказала Маша.", "жильё", "Первый этаж"),
+                ("Квартира продана, и вторая квартира тоже.", "жильё", "Квартира"),
+            ]
+        )
+    ]
+    built = textmine.build(jsonl("in.jsonl", *rows), workspace="ws", lang="ru", workers=1)
+    for question, line in {
+        "сколько раз Маша по главам": "/count Маша --by chapter",
+        "найди статьи про аренду квартир": "/search аренду квартир",
+        "summarize первый этаж reviews": "/summary in.jsonl:3",
+        "перескажи спорт": "/summary --where label=спорт",
+        "portrait of documents predicted спорт": "/portrait --where predicted=спорт",
+        "в какую рубрику попадёт этот текст: Забит гол": '/classify --text "Забит гол"',
+        "label the Футбол documents as complaints": "/label complaints --where tag=Футбол",
+    }.items():
+        assert textmine.Bot(built).reply(question).line == line
 
 
 def test_a_close_reading_is_offered(talk):

@@ -152,7 +152,9 @@ class FieldWords:
         """The values that the most tokens from this place on name."""
         if field and field not in self.fields:
             return None
-        by = self._by(field if field in wording.words("named_by_words") else None)
+        by = self._by(
+            field if field in wording.words("grouping_fields") - {*self.categories} else None
+        )
         said = [self._words(token, by) for token in tokens[place : place + _LONGEST_VALUE]]
         fits = defaultdict(list)
         starting = (v for key in (said[0][0] if said and said[0] else ()) for v in by.get(key, ()))

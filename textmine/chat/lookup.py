@@ -88,6 +88,11 @@ class WordLookup:
         written = bool(words) and all(word != word.lower() for word in words)
         return written or bool(term and (term.text + phrase) != (term.text + phrase).lower())
 
+    def cosine(self, word: str, other: str) -> float:
+        space = self.space(word, other)
+        a, b = space.find(word), space.find(other)
+        return float(a.vector @ b.vector) if a and b else 0
+
     def among(self, word: str, others: Sequence[str]) -> str:
         """A form of two words is the one that the others are near: "сливы" beside "яблоки"."""
         space = self.space(word, *others)

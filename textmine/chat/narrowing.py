@@ -5,7 +5,7 @@ from typing import Any
 from textmine.chat import wording
 from textmine.chat.cues import DOWNWARD, RANKS, rank_of
 from textmine.chat.lookup import WordLookup
-from textmine.chat.phrases import is_filler
+from textmine.chat.phrases import is_filler, name_runs, text_of
 from textmine.chat.readings import Intent, scope_options
 from textmine.chat.scope import spans_of
 from textmine.chat.spans import Span, field_of, marked
@@ -32,6 +32,8 @@ def narrowed(tokens: list[Token], last: Intent, host: Host, lookup: WordLookup) 
         return _examples(last, host, lookup)
     counting = wording.ahead("how_many", keys, opening)
     rest = [token for token in rest if token not in tokens[opening : opening + counting]]
+    if any(span.by for span in spans) or not opening:  # "break that down by year"
+        rest = [token for token in rest if token.key not in wording.words("again")]
     topic, scope = Topic.of(rest, rest, lookup), scope_options(spans, lookup)
     keys = [token.key for token in rest]
     # Any word of asking makes it a question of its own.
@@ -140,9 +142,24 @@ def _is_value(topic: Topic, fields: set[str], lookup: WordLookup) -> bool:
     return bool(named and named.stop == len(topic.words) and named.field in fields)
 
 
+def _with_half(had: str, new: str, lookup: WordLookup) -> str | None:
+    """After "what did Bush say about Iraq?", "Kerry" is a new speaker and "Iran" a new subject."""
+    runs = [text_of(run) for run in name_runs(tokenize(had.replace("…", " ")), lookup)]
+    if "…" not in had or len(runs) < 2 or not lookup.is_name(runs[0]):
+        return None
+    speaks = lookup.is_name(new) and (
+        not lookup.is_name(runs[1]) or lookup.cosine(new, runs[0]) > lookup.cosine(new, runs[1])
+    )
+    return " … ".join([new, *runs[1:]] if speaks else [runs[0], new])
+
+
 def _about(intent: Intent, topic: Topic, roles: dict[str, Any]) -> Intent | None:
     command, options = intent.command, intent.options
     parameter, terms = topic_parameter(command), topic.terms
+    had = options.get(parameter.name) if parameter else None
+    both = isinstance(had, str) and len(terms) == 1 and _with_half(had, terms[0], topic.lookup)
+    if parameter and both:
+        return Intent(command, {**options, parameter.name: both})
     if (
         parameter
         and command.role not in ("search", "ask")

@@ -53,9 +53,10 @@ def without_count(tokens: list[Token]) -> tuple[list[Token], int | None]:
             )
         count = int(key) if key.isdecimal() and len(key) < 7 else wording.numbers().get(key)
         before, after = wording.words("before_count"), wording.words("after_count")
-        counts = keys[place + 2] in after or (
-            keys[place + 2] == DOCUMENTS and len(key) != len("2009")
-        )
+        noun = next(other for other in keys[place + 2 :] if other != WHERE)
+        ranks = wording.ahead("is_ranking", keys, place + 2) and DOCUMENTS in keys
+        year = key.isdecimal() and len(key) == len("2009")
+        counts = keys[place + 2] in after or ((noun == DOCUMENTS or ranks) and not year)
         if count and (keys[place] in before or counts):
             return tokens[:place] + tokens[place + 1 :], count
     return tokens, None
@@ -129,11 +130,14 @@ class Reader:
             if (about := self._about(template, topic, spans)) is None:
                 return None
             unread = [] if contrasted(spans) else topic.dropped(free)  # "that Bush doesn't"
+            if template.topic and isinstance(about[0].get(template.topic[0]), str):
+                unread += topic.terms[1:]  # It has room for one.
             where = [*options.get("where", ()), *about[0].pop("where", ())]
             options |= about[0] | ({"where": where} if where else {})
             score += about[1] - _UNREAD * bool(unread)
         if template.loose and not template.words:
-            if any(span.by and not span.sure for span in spans):
+            orders = wording.ahead("changing", [token.key for token in tokens], 0)
+            if orders or any(span.by and not span.sure for span in spans):
                 return None
             score *= 1 if any(span.by for span in spans) else _WORDLESS
         return Intent(command, options, selecting=selecting, unread=unread, score=score)
@@ -150,6 +154,8 @@ class Reader:
         name, many = template.topic or ("where", "*")
         words = self._lookup.field_words
         fields = words and not topic.announced and all(words.field(t.text) for t in topic.content)
+        if name == "where" and topic and not topic.announced and template.repeats(topic.content):
+            return {}, -_FILLER
         if not topic or (fields and many == "*"):
             # In "what is new at Delta?", the documents themselves are what it is about.
             chosen = template.words and any(span.where and not span.tone for span in spans)
@@ -173,6 +179,8 @@ class Reader:
         found = all(map(self._lookup.is_mentioned, terms))
         if not (found or many or topic.is_named) or (not found and not many and "…" in terms[0]):
             return None
+        if name == "term" and not many and topic.is_one_wording:
+            return None  # A search finds the other wordings too.
         if name == "where":
             fits = template.command.selects and template.words and (found or topic.announced)
             return ({"where": [f"mentions={term}" for term in terms]}, -_FILLER) if fits else None
@@ -228,7 +236,10 @@ class Reader:
         typed = slot[0].text if len(slot) == 1 else self._line[slot[0].start : slot[-1].end]
         if parameter.kind is int:
             return wording.number(typed.lower())
-        if parameter.kind is DocumentId and lookup.subject(typed) == "term":
+        subject = lookup.subject(typed) if parameter.kind is DocumentId else None
+        if subject == "label" and subject not in template.command.parameters:
+            return None
+        if subject == "term":
             if sum(a.kind is DocumentId for a in template.command.arguments) > 1:
                 return None  # Two words are a question about words.
             if "term" not in template.command.parameters and (" " in typed or typed.isalpha()):

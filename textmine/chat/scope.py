@@ -15,16 +15,28 @@ from textmine.chat.topics import is_asking
 from textmine.chat.values import bare_value, named_value
 from textmine.toolkit.dates import PERIODS
 
+_MOST_COUNTED = 101
+
 
 def spans_of(tokens: list[Token], words: FieldWords, lookup: WordLookup) -> list[Span]:
     line, place = Cursor(tokens, words, lookup), 0
     readers = (_no_repeats, _grouping, _time, amount, age, named_value, _id, _unmentioned, _tone)
-    while place < len(tokens):
+    end = _new_name(line)
+    while place < end:
         found = (read(line, place) for read in (*readers, _extreme, bare_value, _documents))
-        span = next(filter(None, found), None) if tokens[place].is_word else None
+        selects = tokens[place].is_word and not _asks_which_tone(line, place)
+        span = next(filter(None, found), None) if selects else None
         line.spans += [span] if span else []
         place = span.stop if span else place + 1
     return line.spans
+
+
+def _new_name(line: Cursor) -> int:
+    """Where the name in "label them as complaints" starts, or else the line's end."""
+    orders = any(line.ahead("changing", place) for place in range(3))
+    return next(
+        (p for p in range(len(line.keys)) if orders and line.behind("as", p)), len(line.keys)
+    )
 
 
 def _no_repeats(line: Cursor, place: int) -> Span | None:
@@ -124,6 +136,20 @@ def _tone(line: Cursor, place: int) -> Span | None:
     return line.span(kind, place - denied, stop, where, optional=optional, tone=tone)
 
 
+def _asks_which_tone(line: Cursor, place: int) -> bool:
+    """As in "was it positive or negative?", where neither word selects."""
+    paired = any(
+        line.ahead("tone", p)
+        and line.ahead("or", p + 1)
+        and line.ahead("tone", p + 2)
+        and not line.is_noun(p + 3)
+        for p in (place, max(place - 2, 0))
+    )
+    cues = ("cue_how_many", "cue_share", "cue_most")
+    counts = (line.ahead(cue, p) for cue in cues for p in range(place))
+    return paired and not any(counts)
+
+
 def _is_of_things(line: Cursor, place: int, stop: int) -> bool:
     """As in "bad weather", but not in "bad reviews", "good or bad" and "only bad"."""
     if not line.ahead("plain_tone", place) or line.is_noun(stop) or line.ahead("people", stop):
@@ -143,6 +169,10 @@ def _extreme(line: Cursor, place: int) -> Span | None:
         which = (listed and line.behind("superlative", place)) or line.is_noun(stop)
         which = which or (line.is_noun(stop + 1) and bool(line.words.named(line.tokens, stop)))
         if stop > place and which and extreme[0] in line.fields:
+            if (value := line.words.named(line.tokens, place)) and value.stop > stop:
+                return None  # "first class reviews"
+            if (count := wording.number(line.key(place - 1))) in range(2, _MOST_COUNTED):
+                return line.span(WHERE, place - 1, stop, extreme=extreme, count=count)
             one = line.key(stop) in wording.words("document") or line.ahead("singular", place)
             return line.span(WHERE, place, stop, extreme=extreme, optional=True, one=bool(one))
     for kind, end in (("greatest", -1), ("smallest", 0)):

@@ -1,9 +1,11 @@
 """A stretch of a question that names a selection or a grouping, and the options that it gives."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from textmine.api import Selection
 from textmine.api.conditions import Condition, conditions
 from textmine.chat import wording
 from textmine.chat.field_words import FieldWords
@@ -18,7 +20,7 @@ class Span(Token):
 
     The words of an `optional` one may be the topic instead, and likely are unless it is `sure`.
     An `extreme` is a field, and the place among its values of the one to select. It speaks of
-    `one` document or of several. A `tone` is what words of praise or complaint select.
+    `one` document, of a `count` or of several. A `tone` is what praise or complaint selects.
     """
 
     first: int = 0
@@ -29,6 +31,7 @@ class Span(Token):
     optional: bool = False
     extreme: tuple[str, int] | None = None
     one: bool = False
+    count: int = 1
     tone: str | None = None
 
 
@@ -73,10 +76,19 @@ def where_of(spans: Sequence[Span], words: FieldWords) -> list[str]:
             condition.value,
         ]
     where = [key + ",".join(dict.fromkeys(values)) for key, values in found.items()]
-    for name, end in (span.extreme for span in spans if span.extreme):
-        values = [value for value in words.everything.where(*where).grouping(name).names if value]
-        where.append(f"{name}={values[end]}")
+    for (name, end), count in ((span.extreme, span.count) for span in spans if span.extreme):
+        where.append(_outermost(words.everything.where(*where), name, end, count))
     return where
+
+
+def _outermost(chosen: Selection, name: str, end: int, count: int) -> str:
+    """The condition for so many documents at one end of a field, and those that tie with them."""
+    values = [value for value in chosen.grouping(name).names if value][:: end or 1]
+    if count == 1:
+        return f"{name}={values[0]}"
+    bounds = [f"{name}{'>=' if end else '<='}{value}" for value in values]
+    last = len(bounds) - 1
+    return bounds[bisect_left(bounds, count, hi=last, key=lambda bound: len(chosen.where(bound)))]
 
 
 def conditions_of(span: Span) -> list[Condition]:

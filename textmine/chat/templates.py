@@ -6,7 +6,7 @@ from functools import cached_property
 
 from textmine.api import Command, FieldName
 from textmine.chat import wording
-from textmine.chat.tokens import BY, DOCUMENTS, WHERE, Token
+from textmine.chat.tokens import BY, DOCUMENTS, WHERE, Token, fits
 from textmine.output.progress import notice
 from textmine.toolkit.spelling import fold
 
@@ -58,6 +58,11 @@ class Template:
     def may_match(self, keys: set[str]) -> bool:
         """A test that saves compiling most templates. `keys` are as `with_stems` gives them."""
         return not any(map(keys.isdisjoint, self._needs))
+
+    def repeats(self, tokens: list[Token]) -> bool:
+        """Whether the words only ask for the command again, as in another of its phrasings."""
+        words = _PARTS.findall(fold(" ".join(self.command.phrasings("says"))))
+        return all(any(fits(token.key, word) for word in words) for token in tokens)
 
     def match(self, tokens: list[Token]) -> Match | None:
         keys = [token.key for token in tokens]

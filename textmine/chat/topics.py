@@ -50,7 +50,9 @@ def _is_light(keys: list[str], place: int) -> bool:
 def _tells(tokens: Sequence[Token], place: int, lookup: WordLookup) -> bool:
     """Whether a word may be of the topic. One of asking is after "the word", or after "about"."""
     token, keys = tokens[place], [token.key for token in tokens[:place]]
-    if isinstance(token, Span) or is_filler(token):
+    alone = all(is_filler(other) or is_asking(other) for other in tokens[:place][-1:])
+    framing = alone and wording.ahead("framing", [other.key for other in tokens], place)
+    if isinstance(token, Span) or is_filler(token) or framing:
         return False
     named = wording.behind("naming", keys, place)
     if not is_asking(token):
@@ -120,6 +122,20 @@ class Topic:
         return self.announced or short
 
     @property
+    def lacking(self) -> list[str]:
+        """Its words, if they only name fields that these documents lack: "their author"."""
+        words, said = self.lookup.field_words, [token.text for token in self.content]
+        lacks = words and all(words.synonyms(word) and not words.field(word) for word in said)
+        return said if lacks and not self.announced else []
+
+    @property
+    def is_one_wording(self) -> bool:
+        """Whether it is a long phrase that a single document happens to have word for word."""
+        phrase = text_of(self.words)
+        long = len(self.content) > 2 and not self.lookup.listed(phrase)
+        return long and self.lookup.mentioning(phrase).sum() == 1
+
+    @property
     def terms(self) -> list[str]:
         """Each item of its list, as the index finds it, or none if it is more than a list."""
         runs = groupby(
@@ -156,6 +172,8 @@ class Topic:
                 found.append("NOT")
             elif wording.ahead("or", keys, place):
                 found.append("OR")
+            elif wording.ahead("negation", keys, place) and found[-1:] == ["NOT"]:
+                continue
             elif not is_filler(token) or wording.ahead("negation", keys, place):
                 found += [f'"{token.text}"'] if token.quoted else token.text.split()
         return found

@@ -213,7 +213,8 @@ class Understanding:
         if not any(map(str.isalpha, "".join(token.text for token in topic.content))):
             return None
         elsewhere = any(wording.ahead("elsewhere", keys, place) for place in range(len(keys)))
-        if any(span.by for span in spans) or (elsewhere and not spans):
+        changes = wording.ahead("changing", keys, 0)
+        if changes or any(span.by for span in spans) or (elsewhere and not spans):
             return None
         options = {"where": self._scope(spans).get("where"), "top": count}
         opening = wording.ahead("request", keys, 0)
@@ -230,7 +231,8 @@ class Understanding:
             other = None
             if any(span.optional for span in spans):
                 other = _given(roles["ask"], [token.text for token in tokens if token.is_word], {})
-            return replace(_given(roles["ask"], " ".join(said).split(), options), other=other)
+            intent = _given(roles["ask"], " ".join(said).split(), options)
+            return replace(intent, other=other, unread=topic.lacking * (DOCUMENTS in keys))
         first = next(token for token in rest if token.is_word)
         verb = not first.quoted and lookup.parts(first.text) == VERB
         order = first in topic.content and (verb or wording.ahead("order", keys, 0))

@@ -6,6 +6,7 @@ from textmine.chat.field_words import Named
 from textmine.chat.phrases import is_filler, text_of
 from textmine.chat.spans import Span, field_of
 from textmine.chat.tokens import DOCUMENTS, WHERE
+from textmine.chat.topics import is_asking
 from textmine.toolkit.dates import PERIODS
 
 
@@ -47,7 +48,8 @@ def bare_value(line: Cursor, place: int) -> Span | None:
     field, stop = line.field(named.stop)
     if field == named.field:
         return line.selection(place, stop, named)
-    rival = any(field_of(where) == named.field for span in line.spans for where in span.where)
+    apart = (span for span in line.spans if span.stop < place)  # Not as in "культура России".
+    rival = any(field_of(where) == named.field for span in apart for where in span.where)
     joined = line.ahead("versus", named.stop)
     other = joined and line.words.named(line.tokens, named.stop + joined, named.field)
     rival = rival or bool(other and other.how == "whole")
@@ -67,6 +69,8 @@ def bare_value(line: Cursor, place: int) -> Span | None:
         return line.selection(place, named.stop, named, sure=len(said) > 1) if known else None
     if _is_in_a_name(line, place, named.stop) or (named.how in ("surname", "part") and not name):
         return None
+    if not name and _goes_on_with_a_topic(line, place):
+        return None
     mentions = line.lookup.mentioning(text)
     own = line.words.everything.where(named.condition).mask()
     inside = 2 * (mentions & own).sum() >= mentions.sum()
@@ -81,6 +85,14 @@ def bare_value(line: Cursor, place: int) -> Span | None:
     led = line.behind("before_value", place) and (rare or not name)
     telling = name and (theirs or rare or named.how == "surname" or len(said) > 1)
     return line.selection(place, named.stop, named, sure=bool(beside or led or rival or telling))
+
+
+def _goes_on_with_a_topic(line: Cursor, place: int) -> bool:
+    """As "flats" does in "about rented flats"."""
+    if place < 2 or not line.behind("topic", place - 1) or line.follows(WHERE, place):
+        return False
+    before = line.tokens[place - 1]
+    return not (is_filler(before) or is_asking(before) or line.field(place - 1)[0])
 
 
 def _ends(line: Cursor, place: int) -> bool:
