@@ -2,6 +2,7 @@
 
 `format-1.zip` holds the first three documents of the economy and sport samples in both languages,
 added as records, with one label changed. `format-2.zip` holds the same, with a field of each type.
+`format-3.zip` adds a second label on one document, two corrected names and a renamed theme.
 Their vectors are derived from spaCy's and navec's (MIT).
 """
 
@@ -28,7 +29,8 @@ def stored(request):
 def test_its_documents_and_labels_are_whole(stored):
     status = stored.status()
     assert status.languages == {"en": 6, "ru": 6}
-    assert status.labels == {"economy": 2, "mine": 1, "sport": 3, "экономика": 3, "спорт": 3}
+    economy = 2 + (stored.built.manifest.format > 2)
+    assert status.labels == {"economy": economy, "mine": 1, "sport": 3, "экономика": 3, "спорт": 3}
     for lang in status.languages:
         texts = {document.text for document in stored.built.corpus(lang).documents()}
         assert len(texts & set(sample_texts(lang))) == 6
@@ -40,6 +42,17 @@ def test_it_answers(stored):
     assert stored.related("en-sport-02", where="lang=ru", top=1).documents[0].id == "ru-sport-02"
     (found,) = stored.classify(text="The striker scored twice and his team won the match.")
     assert found.label == "sport"
+
+
+def test_the_later_commands_answer_without_a_build(stored):
+    assert stored.show("en-sport-02").entities
+    assert stored.search("match").passages and stored.summary("en-sport-02").passages
+    assert stored.tone(by="lang").rows and stored.clusters(lang="en").clusters
+    assert stored.entities(stored.entities(lang="en").entities[0].name)
+    assert stored.label(next=True, lang="en").documents == []
+    stored.export(out="tables")
+    stored.report(out="report.html")
+    assert "en-sport-02" in Path("tables/entities.csv").read_text(encoding="utf-8")
 
 
 def test_it_takes_more_documents(stored):
@@ -67,3 +80,14 @@ def test_fields_and_the_index_of_format_2_are_whole():
         ("tags", "list", ["x", "y"]),
     ]
     assert stored.concordance("нефт*", where="year=2024").total
+
+
+def test_the_decisions_of_format_3_are_whole_and_outlast_a_build():
+    shutil.unpack_archive(ARCHIVES[2], "stored")
+    stored = textmine.open("stored")
+    for _ in range(2):
+        names = {entity.name for entity in stored.entities(lang="en", top=50).entities}
+        assert "Wharfeside Rovers" in names and names.isdisjoint({"Rovers", "Duncan Mallorby"})
+        assert len(stored.select("theme=Football")) == 6
+        assert sorted(stored.show("en-economy-01").fields["label"]) == ["economy", "mine"]
+        stored.build()

@@ -140,7 +140,7 @@ class Network:
         """A stored document's entities, with the `name` and `type` that the corpus and its users
         have given each name, and None for a name that was dropped.
         """
-        rows = slice(*self._document_bounds[document : document + 2])
+        rows = slice(*self._documents.searchsorted([document, document + 1]))
         places, nodes = (self._artifact[n][rows].tolist() for n in ("mention.spans", self.MENTIONS))
         left = deque(
             (p, node) for p, node in zip(places, nodes) if self.type(node) not in NOT_NAMES
@@ -157,9 +157,8 @@ class Network:
                 yield None
 
     @cached_property
-    def _document_bounds(self) -> Ints:
-        documents = self._artifact["mention.sentences"][:, 0]
-        return documents.searchsorted(np.arange(self._artifact["size"] + 1))
+    def _documents(self) -> Ints:
+        return self._artifact["mention.sentences"][:, 0].astype(np.int64)
 
     def references(self) -> tuple[Ints, Ints]:
         """The document, start and end of each "he", "she" or "the company" that stands for a name,

@@ -90,8 +90,8 @@ def _references(built: Snapshot, lang: str, starts: Ints, stops: Ints) -> dict[i
         return {}
     references, names = network.references()
     ours = index.documents_at(starts).astype(np.int64) << 32 | index.offsets(starts, stops)[1]
-    rows = np.flatnonzero(np.isin(names[:, 0].astype(np.int64) << 32 | names[:, 2], ours))
-    rows, found = evenly(rows, _MOST_MENTIONS), dict[int, Span]()
+    meant = np.flatnonzero(np.isin(names[:, 0].astype(np.int64) << 32 | names[:, 2], ours))
+    rows, found = evenly(meant, _MOST_MENTIONS), dict[int, Span]()
     for document in np.unique(references[rows, 0]).tolist():
         tokens = np.arange(*index.document_bounds[document : document + 2])
         own = rows[references[rows, 0] == document]

@@ -74,7 +74,7 @@ class Similarity(Result):
 
 
 @command(section="Words", says=_SAYS, reads="workspace")
-def similarity(a: Term, b: Term, *, crossing: Crossing | None = None) -> Similarity:
+def similarity(space: Space, a: Term, b: Term, *, crossing: Crossing | None = None) -> Similarity:
     """Say how close two words are: 1 for the same, about 0 for unrelated ones.
 
     They may be of two languages.
@@ -82,6 +82,8 @@ def similarity(a: Term, b: Term, *, crossing: Crossing | None = None) -> Similar
     if crossing:
         notice(crossing.note)
         return Similarity(a.text, b.text, crossing.cosine(a, b))
+    for term in (a, b):
+        space.require_used(term)
     return Similarity(a.text, b.text, float(np.clip(a.vector @ b.vector, -1, 1)))
 
 
