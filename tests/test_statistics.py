@@ -315,3 +315,9 @@ def test_log_dice_is_at_most_14_at_any_corpus_size(both, only_a, only_b, times):
     counts = np.array([both, both + only_a, both + only_b])
     assert log_dice(*counts) == pytest.approx(log_dice(*times * counts))
     assert log_dice(*counts) < 14 if only_a or only_b else log_dice(*counts) == 14
+
+
+def test_a_country_at_war_is_still_a_country(news):
+    countries = terms(news.frequent(kind="country", top=8))
+    assert {"Afghanistan", "United States", "Australia"} <= set(countries)
+    assert "Sydney" in terms(news.frequent(kind="city")) and "Sydney" not in countries

@@ -32,12 +32,8 @@ def by_majority(document: Document, names: Sequence[Span], rules: Grammar) -> li
     mended: list[Span] = []
     for span in names:
         several = span.type == "PERSON" and " " in span.normal
-        if (
-            several
-            and single
-            and alone[span.normal] < _OFTEN
-            and (two := _two(document, span, single))
-        ):
+        rare = several and alone[span.normal] < _OFTEN
+        if rare and (two := _two(document, span, single) or _surnames(document, span, rules)):
             mended += two
         else:
             mended += _pieces(document, span, alone, met) if several else [span]
@@ -90,6 +86,20 @@ def _two(document: Document, span: Span, single: Mapping[str, Span]) -> list[Spa
         return []
     places = ({"start": word.start(), "end": word.end()} for word in words)
     return [Span(**vars(each) | place) for each, place in zip((a, b), places)]
+
+
+def _surnames(document: Document, span: Span, rules: Grammar) -> list[Span]:
+    """Two surnames side by side, as in "письмо Януковича Меркель", where the first is declined."""
+    words, normals = [*_WORD.finditer(document.text, span.start, span.end)], span.normal.split()
+    if not len(words) == len(normals) == 2 or any(given_name(n) or "." in n for n in normals):
+        return []
+    first, second = (word.group() for word in words)
+    if not (rules.has("surnames", normals[0]) and first != normals[0] and second == normals[1]):
+        return []
+    return [
+        Span(*word.span(), type="PERSON", normal=normal, value=_parts(normal), gender=None)
+        for word, normal in zip(words, normals)
+    ]
 
 
 def _pieces(

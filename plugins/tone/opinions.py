@@ -98,7 +98,8 @@ class Opinions(Result):
             [self._cells(row, len(terms) > 1) for row in self.rows if row.documents],
             [*map(str, names), counted, "score", *Tone.CLASSES],
         )
-        for name, quotes in (("negative", self.most_negative), ("positive", self.most_positive)):
+        sides = [("negative", self.most_negative), ("positive", self.most_positive)]
+        for name, quotes in reversed(sides) if self.tone == "positive" else sides:
             if quotes:
                 yield Say(f"\nmost {name}", "title")
                 yield from (quote.excerpt(number) for number, quote in enumerate(quotes, 1))
