@@ -16,7 +16,7 @@ demo: $(READY)
 
 test: $(READY)
 	$(BIN)/textmine models fetch > /dev/null
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-neural: $(READY)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[neural]'

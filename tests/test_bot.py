@@ -8,6 +8,7 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
 import textmine
+from textmine.api import Effect
 from textmine.terminal.completion import ChatCompleter
 
 from .conftest import TEXTMINE, write
@@ -60,10 +61,14 @@ def test_every_example_in_the_help_works(own_samples):
     bot = textmine.Bot(own_samples)
     for command in bot.workspace.host.commands.values():
         for example in command.phrasings("examples"):
+            if command.effects & (Effect.CHANGES_WORKSPACE | Effect.TAKES_LONG):
+                # Their own tests run them.
+                assert bot._understand(example, "en").command.name == command.name, example
+                continue
             reply = textmine.Bot(bot.workspace).reply(example)
             assert reply.command == command.name, example
             # Some name things that are in the demo's news, and not in the samples.
-            lacking = ("no entity is called", "no name has been corrected")
+            lacking = "no entity is called"
             assert reply.error is None or reply.error.message.startswith(lacking), example
 
 

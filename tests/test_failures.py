@@ -57,9 +57,8 @@ def with_fault(work, folder, step, fault):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-@pytest.mark.parametrize(("fault", "status"), [("kill", -9), ("full disk", 28)])
-def test_a_fault_at_any_write_loses_nothing(toy, monkeypatch, fault, status):
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+@pytest.mark.parametrize(("fault", "status", "stride"), [("kill", -9, 1), ("full disk", 28, 5)])
+def test_a_fault_at_any_write_loses_nothing(toy, fault, status, stride):
     path = toy.workspace.path
     toy.add("a", "b")
     toy.add(labels={"a": "mine"})
@@ -72,7 +71,8 @@ def test_a_fault_at_any_write_loses_nothing(toy, monkeypatch, fault, status):
     work()
     new, seen = toy.held(), set()
     assert new["a"][1] == "mine"
-    for step in itertools.count():
+    # The same few writes make each object, and the last ones publish them.
+    for step in itertools.chain(range(0, 80, stride), itertools.count(80)):
         shutil.rmtree(path)
         shutil.copytree("start", path)
         ended = with_fault(work, path, step, fault)
@@ -108,8 +108,7 @@ def flip(file):
 
 
 @pytest.mark.parametrize("harm", [flip, Path.unlink, lambda file: file.write_bytes(b"")])
-def test_damage_to_any_file_is_found_and_mended(toy, monkeypatch, harm):
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+def test_damage_to_any_file_is_found_and_mended(toy, harm):
     lines = write("in.data", f"{text_of('a')}\n{text_of('b')}", "cp1251")
     toy.change(Source([lines], lines=True, format="txt", encoding="cp1251"))
     toy.add(labels={"in.data:2": "mine"})
@@ -282,7 +281,6 @@ def test_a_workspace_outlives_the_loss_of_both_manifests(toy):
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_after_a_killed_remove_the_text_is_either_held_or_erased(toy, monkeypatch):
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     path, outcomes = toy.workspace.path, set()
     toy.add("a", "secret")
     shutil.copytree(path, "start")

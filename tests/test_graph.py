@@ -120,8 +120,8 @@ def test_the_core_is_written_as_a_vocabulary_and_drawn(shell, pizza):
 
 def test_a_class_of_a_workspace_is_the_same_as_its_file(samples):
     for options in ({}, {"stop_words": False}, {"terms": True}):
-        stored = samples.run("graph stats", label="sport", **options)
-        assert stored == samples.run("graph stats", CORPORA / "en/sport.jsonl", **options)
+        stored = samples.run("graph stats", label="science", **options)
+        assert stored == samples.run("graph stats", CORPORA / "en/science.jsonl", **options)
 
 
 def test_a_class_is_named_in_any_case(samples):

@@ -52,18 +52,12 @@ class EntityCounts:
         return found
 
     def _of_node(self, lang: str, node: int) -> dict[str, tuple[CrossedMentions, Ints]]:
-        """As `found`. One who has namesakes has only those in the documents that mean them, and one
-        who is simply Tom has none that are in another person's name.
-        """
+        """As `found`. One who has namesakes has only those in the documents that mean them."""
         network = self._whole[lang]
         found = self.found(network.names[node])
         every, own = found[lang]
-        if network.type(node) == "PERSON" and " " not in network.names[node]:
-            starts = every.starts[own]
-            offsets = self._built.index(lang).offsets(starts, starts + 1)[0]
-            own = own[np.isin(network.people_at(every.documents[own], offsets), (node, -1))]
         if not network.has_namesakes(node):
-            return found | {lang: (every, own)}
+            return found
         theirs = np.isin(every.documents[own], network.mentions_of([node])[:, 0])
         return {lang: (every, own[theirs])}
 

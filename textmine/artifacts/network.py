@@ -122,20 +122,6 @@ class Network:
         documents = self._artifact["mention.sentences"][mentions, 0]
         return np.column_stack([documents, self._artifact["mention.spans"][mentions]])
 
-    def people_at(self, documents: Ints, offsets: Ints) -> Ints:
-        """The person whose name has each of these characters of some documents, or -1."""
-        starts, ends, nodes = self._people
-        places = documents.astype(np.int64) << 32 | offsets
-        at = starts.searchsorted(places, "right") - 1
-        return np.where((at >= 0) & (places < ends[at]), nodes[at], -1)
-
-    @cached_property
-    def _people(self) -> tuple[Ints, Ints, Ints]:
-        nodes = self._artifact[self.MENTIONS]
-        at = np.flatnonzero(self._of_types(("PERSON",))[nodes])
-        documents, starts, ends = self._placed(at).astype(np.int64).T
-        return documents << 32 | starts, documents << 32 | ends, nodes[at]
-
     def identified(self, document: int, entities: Iterable["Span"]) -> Iterator["Span | None"]:
         """A stored document's entities, with the `name` and `type` that the corpus and its users
         have given each name, and None for a name that was dropped.

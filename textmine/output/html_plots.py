@@ -16,6 +16,7 @@ _MOST_MARKS, _MOST_TICKS, _LONGEST_TICK, _LONGEST_LABEL = 500, 8, 12, 24
 # As the style sheet has them, in pixels: the least width of a wide and of a narrow scatter plot,
 # and their heights by how many labels there are.
 _WIDTHS = {"w": 680, "n": 310}
+_RETRIES, _FEW_HIDDEN = 8, 4
 _HEIGHTS = {"few": (380, 380), "some": (600, 600), "crowded": (600, 820)}
 _LINE = 15
 
@@ -171,9 +172,24 @@ def _sides(
 ) -> list[str]:
     """Each label's side: the first where it fits at this size, or else "x"."""
     spots = [(x * wide / 100, y * high / 100, r) for x, y, r in zip(xs, ys, radii)]
+    order = [at for at, label in enumerate(labels) if label]
+    found = again = _placed(spots, labels, order, wide)
+    # Where only a few are left out, all may fit if those choose first.
+    for _ in range(_RETRIES):
+        if not 0 < sum(again[at] == "x" for at in order) <= _FEW_HIDDEN:
+            break
+        order.sort(key=lambda at: again[at] != "x")
+        again = _placed(spots, labels, order, wide)
+    return again if all(again[at] != "x" for at in order) else found
+
+
+def _placed(
+    spots: list[tuple[float, float, float]], labels: list[str], order: list[int], wide: int
+) -> list[str]:
     taken: list[Box] = [(x - r, y - r, x + r, y + r) for (x, y, r), n in zip(spots, labels) if n]
-    found = []
-    for (x, y, r), label in zip(spots, labels):
+    found = ["x"] * len(labels)
+    for at in order:
+        (x, y, r), label = spots[at], labels[at]
         length, gap = CHARACTER * len(label), r + 3
         corners = {
             "b": (x - length / 2, y + gap),
@@ -182,14 +198,16 @@ def _sides(
             "l": (x - gap - length, y - _LINE / 2),
             "s": (x - gap, y + gap),
             "e": (x + gap - length, y + gap),
+            "u": (x - gap, y - gap - _LINE),
+            "v": (x + gap - length, y - gap - _LINE),
         }
-        boxes = {side: (a, b, a + length, b + _LINE) for side, (a, b) in corners.items() if label}
+        boxes = {side: (a, b, a + length, b + _LINE) for side, (a, b) in corners.items()}
         free = (
             side
             for side, box in boxes.items()
             if box[0] >= -8 and box[2] <= wide + 8 and not any(_overlap(box, o) for o in taken)
         )
-        found.append(side := next(free, "x"))
+        found[at] = side = next(free, "x")
         taken += [boxes[side]] if side in boxes else []
     return found
 
