@@ -43,7 +43,12 @@ def test_inflections_are_not_neighbours(base, word, neighbour, forms):
     ],
 )
 def test_any_case_or_inflection_works(samples, typed, term):
-    assert samples.similarity(typed, typed).a == term
+    assert samples.built.space(samples.built.language_of([typed])).term(typed).text == term
+
+
+def test_a_name_that_the_corpus_lacks_is_not_compared_by_its_spelling(samples):
+    with pytest.raises(TextmineError, match='no name "Нижний Тагил"'):
+        samples.similarity("Нижний Тагил", "город")
 
 
 def test_analogy_odd_and_solve(base):
