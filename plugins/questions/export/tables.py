@@ -51,7 +51,6 @@ _COLUMNS = {
 }
 # The last columns of `documents`.
 _FOUND = ("key_terms", "named_entities")
-_MOST_GROUPS = 1000
 
 
 @dataclass(frozen=True)
@@ -109,8 +108,6 @@ def export(
 
 def _groups(selection: Selection, by: str) -> Iterator[tuple[str, Selection]]:
     """Each group under a name that any file system takes, and tells from the others'."""
-    if (selection.grouping(by).sums() > 0).sum() > _MOST_GROUPS:
-        raise UsageError(f"{by} has over {_MOST_GROUPS:,} values", "narrow it with --where")
     taken = set()
     for number, (value, part) in enumerate(selection.groups(by)):
         name = re.sub(r"[^\w-]+", "_", f"{by}-{'none' if value is None else value}")[:60]
