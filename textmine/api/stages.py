@@ -8,11 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, get_args, get_type_hints
 
+from numpy.typing import DTypeLike
+
 from textmine.api.languages import Language
 from textmine.artifacts import Duplicates, Index, Lexicon, Network, Portraits, Space, Tone
 from textmine.document import Document
 from textmine.errors import WorkspaceError
 from textmine.toolkit.arrays import Artifact, Ints
+from textmine.toolkit.spool import Spool
+
+Part = TypeVar("Part")
 
 # What a builder requires when it reads the documents' labels, and the base vectors.
 LABELS = "labels"
@@ -48,6 +53,8 @@ class Stage:
     labels: tuple[str, ...] = ()
     # Whether, as part of an installed package, it runs only where the settings enable it.
     optional: bool = False
+    # Whether a builder also goes on from its past after a removal, a replacement or a new label.
+    edits: bool = False
     # A built-in stage's plugin: its files and the libraries that they import are in the key.
     source: Path | None = None
 
@@ -104,8 +111,12 @@ class Corpus(Protocol):
     # `labels_in` gives the classes in each, which may be several.
     labels: Sequence[str | None]
     workers: int
-    # How many documents at the end are new since the `previous` artifacts were made.
+    # How many documents the `previous` artifacts had, and how many are new since.
+    before: int
     added: int
+    # Each document's place among the previous ones followed by the added ones. Unless a builder
+    # declares `edits`, that is its own row.
+    origins: Ints
     # Reports that this much more of the builder's work, from 0 to 1, is done.
     advance: Callable[[float], None]
 
@@ -115,7 +126,23 @@ class Corpus(Protocol):
         """Some of the documents, to read their layers."""
 
     def addition(self) -> "Corpus | None":
-        """The `added` documents, if they are so small a part of a large corpus as to go on with."""
+        """The `added` documents, if a large corpus has changed so little as to go on with them.
+
+        For a builder that declares `edits`, there may be none in it.
+        """
+
+    def removal(self) -> "Corpus":
+        """The previous documents that were removed or replaced, to read their layers."""
+
+    def map(self, function: Callable[..., Part], *arguments: Any) -> Iterator[Part]:
+        """`function(part, *arguments)` for runs of documents, in order, which workers may compute.
+
+        The function stands at the top of its module. It reads the part's layers, texts and
+        language, but no artifact.
+        """
+
+    def spool(self, dtype: DTypeLike) -> Spool:
+        """An array to append to, which need not fit in memory."""
 
     def documents(self) -> Iterator[Document]: ...
 
@@ -135,10 +162,11 @@ class Corpus(Protocol):
         """What the user has decided, or None, for a stage that requires `decided(topic)`."""
 
     def previous(self, name: str) -> Artifact:
-        """An artifact of the last build, which had all these documents but the last `added`.
+        """An artifact of the last build, whose documents are these as `origins` says.
 
-        It is empty if its stage, its options or a stage that it depends on has changed, if a
-        document was removed or replaced, and under `build --retrain`.
+        It is empty if its stage, its options or a stage that it depends on has changed, and under
+        `build --retrain`. Unless the builder declares `edits`, it is also empty if a document was
+        removed or replaced, or if a label that the builder reads has changed.
         """
 
     def lexicon(self) -> Lexicon:
@@ -189,6 +217,7 @@ class _Declarer(Generic[Kind]):
         prepare: Callable[[], object] | None = None,
         labels: str | Sequence[str] = (),
         optional: bool = False,
+        edits: bool = False,
     ) -> Callable[[Callable[..., Any]], Kind]:
         """Declare a stage.
 
@@ -196,7 +225,8 @@ class _Declarer(Generic[Kind]):
         that starts so. An annotator's `prepare` runs once before any worker starts, to fetch a
         model; if it returns the model's Path, a change there makes the stage stale. A builder's may
         run while workers annotate, to import its libraries. An annotator with `labels` reads only
-        documents of those classes; the others get empty layers.
+        documents of those classes; the others get empty layers. A builder with `edits` follows
+        `Corpus.origins`, and erases what only the removed documents gave its artifact.
         """
         return lambda run: self._kind(
             name or run.__name__.replace("_", "-"),
@@ -208,6 +238,7 @@ class _Declarer(Generic[Kind]):
             prepare,
             tuple(label.casefold() for label in as_names(labels)),
             optional,
+            edits,
         )
 
 

@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textmine.toolkit.arrays import Artifact, Ints
+from textmine.toolkit.incremental import renumbering
 from textmine.toolkit.vocabulary import Vocabulary
 
-_ABOUT_DOCUMENTS = ("stream", "bounds", "summary", "was", "since", "whole")
+_ABOUT_DOCUMENTS = ("stream", "bounds", "summary", "was", "since", "whole", "dropped")
 
 
 class Lexicon(Vocabulary):
@@ -34,6 +35,12 @@ class Lexicon(Vocabulary):
     def previous_rows(self) -> Ints:
         """Each term's row in the lexicon that this one grew from, or -1."""
         return self._artifact["was"]
+
+    @property
+    def next_rows(self) -> Ints:
+        """For each term of the lexicon that this one grew from, its row here, or -1."""
+        was = self.previous_rows
+        return renumbering(was, np.count_nonzero(was >= 0) + self._artifact.get("dropped", 0))
 
     def since_whole_build(self) -> tuple[int, float] | None:
         """How many documents were added since the last whole build, and their share of words."""

@@ -2,10 +2,13 @@
 
 import ctypes
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
+
+import numpy as np
 
 from textmine.api import BASE, LABELLED, LABELS, decided
 from textmine.errors import PluginError, TextmineError
@@ -18,6 +21,7 @@ from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder
 from textmine.store.manifest import Built
 from textmine.store.objects import digest
+from textmine.toolkit.arrays import Ints
 from textmine.toolkit.threads import threads_within
 
 
@@ -34,7 +38,12 @@ class Building:
     busy: Callable[[], int] = lambda: 0
 
     def language(
-        self, code: str, entries: list[Entry], imported: str | None, before: Built | None
+        self,
+        code: str,
+        entries: list[Entry],
+        imported: str | None,
+        before: Built | None,
+        previous: list[Entry],
     ) -> Built:
         """Run the builders whose inputs have changed."""
         steps, language = self.chain.plans[code], self.chain.host.language(code)
@@ -44,14 +53,26 @@ class Building:
             self.folder, language, entries, artifacts, imported, self.decisions, self.workers
         )
         given = {BASE: base, **{decided(t): digest(d) for t, d in self.decisions.items()}}
-        if before and not self.retrain and all(map(self.folder.has, before.artifacts.values())):
-            same = _recipes(steps, entries[: before.documents], given).items()
-            past = {name: before.artifacts[name] for name, _ in same & before.recipes.items()}
-            corpus.continue_from(past, before.documents)
+
+        def past(documents: Sequence[Entry]) -> dict[str, str]:
+            """The last build's artifacts, where today's stages would make them of these."""
+            if (
+                not before
+                or self.retrain
+                or not all(map(self.folder.has, before.artifacts.values()))
+            ):
+                return {}
+            same = _recipes(steps, documents, given).items()
+            return {name: before.artifacts[name] for name, _ in same & before.recipes.items()}
+
+        rows, origins = np.arange(len(entries)), _origins(previous, entries)
+        grown, edited = past(entries[: len(previous)]), past(previous)
         recipes = _recipes(steps, entries, given)
         summary = {}
         for step in steps.builders:
             (name,) = step.stage.provides
+            offered, places = (edited, origins) if step.stage.edits else (grown, rows)
+            corpus.continue_from(offered, *((previous, places) if offered else ([], rows)))
             # By content: training on several threads gives other vectors each time.
             read = {n: self.folder.fingerprint(artifacts[n]) for n in step.reads & artifacts.keys()}
             inputs = digest(recipes[name], read)
@@ -87,6 +108,16 @@ class Building:
                     "check its options in textmine.toml; the workspace is as it was",
                 ) from error
         return key
+
+
+def _origins(previous: Sequence[Entry], entries: Sequence[Entry]) -> Ints:
+    """Each entry's place among the previous ones followed by the new ones."""
+    places = defaultdict(list)
+    for place, entry in reversed([*enumerate(previous)]):
+        places[entry.content, entry.date].append(place)
+    new = count(len(previous))
+    found = (places[entry.content, entry.date] for entry in entries)
+    return np.array([same.pop() if same else next(new) for same in found], np.int64)
 
 
 def _return_memory() -> None:

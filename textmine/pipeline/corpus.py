@@ -9,8 +9,10 @@ from itertools import accumulate, count, groupby
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from textmine.api import Column, Corpus, Language, decided
+from textmine.api.stages import Part
 from textmine.artifacts.space import Space, Vectors
 from textmine.document import Document
 from textmine.errors import WorkspaceError
@@ -19,10 +21,13 @@ from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder
 from textmine.store.shards import Shard
 from textmine.toolkit.arrays import Artifact, Ints, bounds_of, gather, ragged_indices
+from textmine.toolkit.spool import Spool
 
 # Below this many bytes of text, or for an addition above this share, a whole build is worth it.
 LARGE, SMALL_SHARE = 10_000_000, 0.05
 _OPEN_SHARDS = 16
+# The bytes of text that `map` takes at a time.
+_PART = 8_000_000
 _PLAIN = {str, int, type(None)}
 
 
@@ -43,7 +48,9 @@ class StoredCorpus(Corpus):
         self.labels: Sequence[str | None] = [entry.label for entry in entries]
         self.workers = workers
         self.advance: Callable[[float], None] = lambda share: None
-        self.added = len(entries)
+        self.before, self.added = 0, len(entries)
+        self.origins: Ints = np.arange(len(entries))
+        self._removed: Sequence[Entry] = ()
         # Whether a builder was given any of the previous artifacts.
         self.continued = False
         # What the running builder may read. Commands read everything.
@@ -60,18 +67,40 @@ class StoredCorpus(Corpus):
         return len(self._entries)
 
     def take(self, rows: Iterable[int]) -> "StoredCorpus":
-        part, rows = copy(self), list(rows)
-        part._entries = [self._entries[row] for row in rows]
+        rows = list(rows)
+        part = self._of([self._entries[row] for row in rows])
         part.labels = [self.labels[row] for row in rows]
-        part._past, part.added = {}, len(part)
         return part
 
+    def _of(self, entries: Sequence[Entry]) -> "StoredCorpus":
+        part = copy(self)
+        part._entries, part.labels = entries, [entry.label for entry in entries]
+        part.continue_from({}, [], np.arange(len(entries)))
+        return part
+
+    def removal(self) -> "StoredCorpus":
+        return self._of(self._removed)
+
+    def map(self, function: Callable[..., Part], *arguments: Any) -> Iterator[Part]:
+        start = end = size = 0
+        for key, run in groupby(self._entries, lambda entry: entry.shard):
+            rows = [entry.row for entry in run]
+            end, size = end + len(rows), size + Shard(self._folder.get(key)).sizes[rows].sum()
+            if size >= _PART or end == len(self):
+                yield function(self.take(range(start, end)), *arguments)
+                start, size = end, 0
+
+    def spool(self, dtype: DTypeLike) -> Spool:
+        return Spool(dtype, self._folder.scratch if self.reads is not None else None)
+
     def addition(self) -> "StoredCorpus | None":
-        if not 0 < self.added < len(self):
+        if self.added == len(self) or not (self.added or self._removed):
             return None
-        part = self.take(range(len(self) - self.added, len(self)))
+        part = self.take(np.flatnonzero(self.origins >= self.before).tolist())
         # Reading stops as soon as the corpus is known to be large enough.
-        needed = max(LARGE, sum(sizes(self._folder, part._entries)) / SMALL_SHARE)
+        needed = max(
+            LARGE, sum(sizes(self._folder, [*part._entries, *self._removed])) / SMALL_SHARE
+        )
         totals = accumulate(sizes(self._folder, self._entries))
         return part if any(total >= needed for total in totals) else None
 
@@ -113,7 +142,8 @@ class StoredCorpus(Corpus):
                 row = self._entries[place].row
                 pieces[place] = codes[bounds[row] : bounds[row + 1]]
         values = [*map(originals.get, known, known)]
-        return Column(values, np.concatenate(pieces), bounds_of([len(piece) for piece in pieces]))
+        codes = np.concatenate([np.zeros(0, np.int32), *pieces])
+        return Column(values, codes, bounds_of([len(piece) for piece in pieces]))
 
     def spans(self, layer: str) -> tuple[Ints, Ints, Ints]:
         self._check(layer)
@@ -164,10 +194,14 @@ class StoredCorpus(Corpus):
         self._check(decided(topic))
         return deepcopy(self._decisions.get(topic))
 
-    def continue_from(self, artifacts: Mapping[str, str], documents: int) -> None:
-        """Offer the artifacts that the last build made of this many of the first documents."""
-        if artifacts:
-            self._past, self.added = artifacts, len(self) - documents
+    def continue_from(
+        self, artifacts: Mapping[str, str], previous: Sequence[Entry], origins: Ints
+    ) -> None:
+        """Offer the artifacts that the last build made of the `previous` documents."""
+        self._past, self.before, self.origins = artifacts, len(previous), origins
+        self.added = int(np.count_nonzero(origins >= self.before))
+        gone = np.setdiff1d(np.arange(self.before), origins, assume_unique=True)
+        self._removed = [previous[row] for row in gone.tolist()]
 
     def previous(self, name: str) -> Artifact:
         if name not in self._past:

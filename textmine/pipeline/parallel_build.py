@@ -23,8 +23,8 @@ from textmine.store.catalogue import Entry
 from textmine.store.folder import Folder
 from textmine.store.manifest import Built
 
-# A language's documents, its imported vectors, and its last build.
-Work = tuple[list[Entry], str | None, Built | None]
+# A language's documents, its imported vectors, and its last build with that one's documents.
+Work = tuple[list[Entry], str | None, Built | None, list[Entry]]
 # Starting a worker costs about as much as building this many bytes of text.
 WORTH_A_WORKER = 1_000_000
 
@@ -38,7 +38,9 @@ def build_languages(building: Building, work: Mapping[str, Work]) -> dict[str, B
     return {code: building.language(code, *work[code]) for code in work}
 
 
-def _due(building: Building, entries: list[Entry], _: str | None, before: Built | None) -> int:
+def _due(
+    building: Building, entries: list[Entry], _: str | None, before: Built | None, __: object
+) -> int:
     """How much text is likely to be built whole."""
     if before and not building.retrain and before.documents == len(entries):
         return 0

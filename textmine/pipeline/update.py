@@ -93,9 +93,14 @@ def update(
         decisions = {topic: value for topic, value in decisions.items() if value is not None}
         manifest = Manifest(number=before.number + 1, seed=seed, bases=bases, decisions=decisions)
         work: dict[str, Work] = {}
+        last = folder.entries(before.catalogue) if folder.has(before.catalogue) else []
         for code in sorted({entry.lang for entry in entries if not entry.fault}):
             held = [entry for entry in entries if entry.lang == code and not entry.fault]
-            work[code] = held, bases.get(code), before.languages.get(code)
+            previous = [entry for entry in last if entry.lang == code and not entry.fault]
+            built = (
+                before.languages.get(code) if all(folder.has(e.shard) for e in previous) else None
+            )
+            work[code] = held, bases.get(code), built if previous else None, previous
         building = Building(folder, chain, workers, edit.retrain, decisions)
         try:
             manifest.languages = build_languages(building, work)

@@ -16,10 +16,10 @@ def by_count(counts: Ints, old: int) -> tuple[Ints, Ints, Ints]:
     return order, renumbering(order), np.where(order < old, order, np.int32(-1))
 
 
-def renumbering(was: Ints) -> Ints:
-    """For each old row, its new one."""
+def renumbering(was: Ints, old: int | None = None) -> Ints:
+    """For each old row, its new one. Of so many `old` rows, those that have gone get -1."""
     rows = np.flatnonzero(was >= 0)
-    now = np.zeros(len(rows), np.int32)
+    now = np.full(len(rows) if old is None else old, -1, np.int32)
     now[was[rows]] = rows
     return now
 

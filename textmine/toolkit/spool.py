@@ -1,0 +1,36 @@
+"""An array that is made piece by piece, and may be larger than memory."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+_IN_MEMORY = 1 << 25
+
+
+class Spool:
+    """Rows are appended, and then read once with `array`. Many go to a file in the `folder`."""
+
+    def __init__(self, dtype: DTypeLike, folder: Path | None = None) -> None:
+        self._dtype = np.dtype(dtype)
+        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=folder)  # noqa: SIM115
+        self._shape: tuple[int, ...] = (0,)
+
+    def __len__(self) -> int:
+        return self._shape[0]
+
+    def append(self, rows: ArrayLike) -> None:
+        piece = np.ascontiguousarray(rows, self._dtype)
+        self._file.write(piece.reshape(-1).view(np.uint8).data)
+        self._shape = (len(self) + len(piece), *piece.shape[1:])
+
+    def array(self) -> NDArray[Any]:
+        """All the rows, read-only. Those in a file take memory only as they are read."""
+        with self._file as file:
+            if file.tell() > _IN_MEMORY:
+                file.flush()
+                return np.asarray(np.memmap(file, self._dtype, "r", shape=self._shape))
+            file.seek(0)
+            return np.frombuffer(file.read(), self._dtype).reshape(self._shape)
