@@ -15,7 +15,7 @@ from scipy.special import expit
 import textmine
 from textmine.api import Language, Source
 from textmine.artifacts import Tone
-from textmine.artifacts.finder import Vectors
+from textmine.artifacts.vectors import Vectors
 from textmine.plugins.tone.lexicon import LANGUAGES, SentimentLexicon, learnt_path, when_negated
 from textmine.plugins.tone.scoring import SHIFTS, Scorer
 from textmine.plugins.tone.tokens import Tokens

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from textmine.api import BASE, Artifact, Corpus, builder
 from textmine.artifacts import Lexicon
-from textmine.artifacts.finder import Vectors
+from textmine.artifacts.vectors import Vectors
 from textmine.toolkit.aliases import acronyms, is_acronym
 from textmine.toolkit.arrays import Ints, Mask, bounds_of, commonest, encode
 from textmine.toolkit.incremental import by_count

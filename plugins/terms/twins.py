@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from textmine.artifacts import Lexicon
-from textmine.artifacts.finder import Vectors
+from textmine.artifacts.vectors import Vectors
 from textmine.toolkit.arrays import Ints, Vector, unit
 from textmine.toolkit.lemma_vectors import NOUN
 from textmine.toolkit.spelling import fold

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from textmine.artifacts.finder import LONGEST_TERM, Finder, Term, Vectors
+from textmine.artifacts.finder import LONGEST_TERM, Finder
+from textmine.artifacts.vectors import Term, Vectors
 from textmine.errors import TextmineError
 from textmine.toolkit.arrays import Ints, Matrix, Vector, top_k, unit
 from textmine.toolkit.spelling import fold

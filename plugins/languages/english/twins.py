@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from textmine.api import Artifact, language_data
-from textmine.artifacts.finder import Vectors
+from textmine.artifacts.vectors import Vectors
 from textmine.toolkit.lemma_vectors import ADVERB, VERB
 from textmine.toolkit.twins import Senses, Twins, among
 
