@@ -35,6 +35,13 @@ def of_plugin(source: Path) -> dict[str, str]:
     return {f"textmine's {source.stem}": digest(_shared_key(), _source_key(files))[:8], **versions}
 
 
+@cache
+def of_code(module: Path) -> str:
+    """A key for a module's package, or for a loose module, with the core's shared code."""
+    source = module.parent if module.with_name("__init__.py").exists() else module
+    return digest(_shared_key(), _source_key(_files(source)))
+
+
 def of_model(path: Path) -> str:
     """A key for the content of a model's file or folder."""
     return digest(sorted(map(checksum, _files(path))))[:8]

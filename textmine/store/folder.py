@@ -12,6 +12,7 @@ from pathlib import Path
 
 from textmine.errors import WorkspaceError
 from textmine.store.catalogue import Entry, unpack_catalogue
+from textmine.store.derived import still_current
 from textmine.store.manifest import Manifest, read_manifest, write_manifest
 from textmine.store.objects import (
     PARTIAL,
@@ -157,7 +158,7 @@ class Folder:
         write_file(self._erasing, b"%d" % manifest.number)
         for path in reversed(self._manifests):
             write_manifest(path, manifest)
-        if self._keep_only(manifest.objects | shards):
+        if self._keep_only(manifest.objects | shards | {*still_current(self, manifest)}):
             self._erasing.unlink()
 
     def _finish_erasing(self) -> None:
@@ -167,7 +168,7 @@ class Folder:
             if number != b"%d" % manifest.number or not self.has(manifest.catalogue):
                 return
             shards = {entry.shard for entry in self.entries(manifest.catalogue)}
-            if not self._keep_only(manifest.objects | shards):
+            if not self._keep_only(manifest.objects | shards | {*still_current(self, manifest)}):
                 raise WorkspaceError(
                     f"removed texts cannot be erased from {self._objects}",
                     "close the programs that have the workspace open, and check its permissions",

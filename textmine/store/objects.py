@@ -130,7 +130,7 @@ def write_object(path: Path, artifact: Artifact) -> str:
     values = {name: value for name, value in artifact.items() if name not in arrays}
     partial = path.with_name(path.name + PARTIAL)
     shutil.rmtree(partial, ignore_errors=True)
-    partial.mkdir(parents=True)
+    partial.mkdir()
     checks = {}
     try:
         for name in arrays:

@@ -21,6 +21,7 @@ from textmine.store.folder import Folder
 from textmine.store.manifest import Manifest
 from textmine.toolkit.arrays import Artifact
 from textmine.toolkit.spelling import fold
+from textmine.workspace.deriving import derive
 
 Loaded = TypeVar("Loaded")
 # Locks stay out of a snapshot, which can thus be copied. Each lasts while a thread has it.
@@ -53,6 +54,16 @@ class Snapshot:
                 if key not in self._kept:
                     self._kept[key] = load()
         return self._kept[key]
+
+    def derived(
+        self, make: Callable[[], Artifact], made_from: Iterable[tuple[str, str]], key: object
+    ) -> Artifact:
+        """What the function `make` gives, which is stored until a build outdates it.
+
+        `made_from` has the language and name of each artifact that it rests on, and `key` is JSON
+        data for all else. Where the caller cannot or may not write, it is made at each call.
+        """
+        return derive(self._folder, self.manifest, make, made_from, key)
 
     def artifact(self, lang: str, name: str) -> Artifact:
         """A builder's artifact. It is empty where the builder had nothing to make, or never ran."""

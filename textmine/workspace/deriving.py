@@ -1,0 +1,35 @@
+"""What a question makes of a build at some cost, and keeps in the workspace for the next."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from textmine.output.effects import Effect, current_caller
+from textmine.store import derived
+from textmine.store.folder import Folder
+from textmine.store.manifest import Manifest
+from textmine.store.objects import digest
+from textmine.toolkit.arrays import Artifact
+
+
+def derive(
+    folder: Folder,
+    manifest: Manifest,
+    make: Callable[[], Artifact],
+    made_from: Iterable[tuple[str, str]],
+    key: object,
+) -> Artifact:
+    """See `Snapshot.derived`. An artifact that the build lacks ties it to the catalogue."""
+    from textmine.pipeline.provenance import of_code
+
+    built = manifest.languages
+    sources = [built[lang].artifacts.get(name, manifest.catalogue) for lang, name in made_from]
+    sources = sources or [manifest.catalogue]
+    name = derived.PREFIX + digest(sources, key, of_code(Path(make.__code__.co_filename)))
+    may_write = Effect.CHANGES_WORKSPACE not in current_caller().closed
+    if (found := derived.read(folder, name)) is None:
+        found = make()
+        if may_write:
+            derived.write(folder, name, found, sources)
+    elif may_write:
+        derived.touch(folder, name)
+    return found
