@@ -72,15 +72,6 @@ def test_a_bot_does_not_grow(samples):
     assert median(growth(terms[start : start + 1000]) for start in range(0, 5000, 1000)) < 400
 
 
-def test_spacy_s_vocabulary_does_not_grow(base):
-    from textmine.plugins.languages.english.model import pipeline
-
-    base.annotate(text="A first text, to load the model.")
-    before = len(pipeline().vocab.strings)
-    base.annotate(text=" ".join(f"(zq{number}x)" for number in range(2000)), lang="en")
-    assert len(pipeline().vocab.strings) == before
-
-
 def test_a_worker_has_one_blas_thread(base, monkeypatch):
     monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
     program = "[__import__('numpy'), __import__('threadpoolctl').threadpool_info()][1]"

@@ -1,12 +1,19 @@
-"""The batched networks give what the libraries' own code gives."""
+"""Our tokenizer and batched networks give what the libraries' own code gives."""
 
+import subprocess
+import sys
 from itertools import chain, product
+from random import Random
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from textmine.plugins.languages.english import model as english
+from textmine.plugins.languages.english.affixes import AffixSplitter
+from textmine.plugins.languages.english.hashing import murmur64
+from textmine.plugins.languages.english.packages import PIPELINE
 from textmine.plugins.languages.russian import model as russian
 from textmine.plugins.languages.russian.networks import likeliest_paths
 from textmine.toolkit.arrays import bounds_of
@@ -24,11 +31,56 @@ def together(network, batches):
     return network(list(chain(*batches)), bounds_of([len(batch) for batch in batches]))
 
 
-def test_english_tags_are_spacy_s():
+@pytest.fixture(scope="module")
+def nlp():
     import spacy
 
-    nlp = spacy.load(english.PIPELINE.fetch(), enable=["tok2vec", "tagger"])
-    docs = list(nlp.pipe(sentences("en")))
+    return spacy.load(PIPELINE.fetch(), exclude=["parser", "senter", "ner", "lemmatizer"])
+
+
+def test_english_tokens_are_spacy_s(nlp):
+    split, random = AffixSplitter(english.tables()), Random(0)
+    cases = [case for case in split.special_cases if not case.isspace()]
+    marks = [
+        *"()[]\"'.,:;!?-+*/=<>@#$%&_~^“”’«»…—°€©§²",
+        "...",
+        "--",
+        "US$",
+        "'s",
+        "http://",
+        ".com",
+    ]
+    words = ["a", "I", "word", "Name", "USA", "é", "Éa", "дом", "中", "5", "10.5", "km", "F", "км"]
+    runs = {run for text in sample_texts("en") for run in text.split()} | set(cases)
+    for _ in range(5000):
+        kinds = random.choices([cases, marks, words], [1, 3, 2], k=random.randint(2, 5))
+        runs.add("".join(map(random.choice, kinds)))
+    for run in runs:
+        with nlp.memory_zone():
+            assert split(run) == [token.text for token in nlp.tokenizer(run)]
+
+
+@given(st.lists(st.text(max_size=30), min_size=1))
+def test_hashes_are_spacy_s(nlp, strings):
+    from spacy.strings import hash_string
+
+    assert murmur64(strings).tolist() == list(map(hash_string, strings))
+
+
+def test_english_is_annotated_without_importing_spacy(nlp):
+    english.tables()
+    program = (
+        "import sys, textmine; textmine.open().annotate(text='Ann installs (them).', lang='en');"
+        "print(*sys.modules)"
+    )
+    imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "textmine.plugins.languages.english.networks" in imported
+    assert not {"spacy", "thinc", "simplemma", "wordfreq"} & set(imported)
+
+
+def test_english_tags_are_spacy_s(nlp):
+    odd = f"I won't colour the “café” — X root ΟΔΟΣ 1234567 !!!!!!! {'long' * 30} for £5."
+    docs = list(nlp.pipe([*sentences("en"), odd]))
     tags = together(english.tag_network(), [[t.text_with_ws for t in doc] for doc in docs])
     assert tags == [token.tag_ for token in chain(*docs)]
 

@@ -14,27 +14,33 @@ from textmine.document import Layer
 from textmine.pipeline.gc_pause import gc_paused
 from textmine.plugins.languages.russian.dictionary import look_up
 from textmine.plugins.languages.russian.model import tokenizer
-from textmine.toolkit.arrays import bounds_of
+from textmine.toolkit.arrays import bounds_of, row_ids
 from textmine.toolkit.batches import WordTable
-from textmine.toolkit.convolution import INNER, Convolution, blocks, room
+from textmine.toolkit.convolution import Convolution, fill, layout, room
+from textmine.toolkit.hash_table import HashTable
 from textmine.toolkit.json_rows import json_lines, json_rows
 
 from .conftest import sample_texts
 
 
-@given(st.lists(st.integers(1, 700), min_size=1, max_size=6), st.integers(0, 1000))
-def test_a_tiled_convolution_is_each_sentence_s_own(lengths, seed):
+@given(st.lists(st.integers(1, 40), min_size=1, max_size=6), st.integers(1, 4), st.integers(0, 99))
+def test_a_tiled_convolution_is_each_sentence_s_own(lengths, step, seed):
     random, bounds = np.random.default_rng(seed), bounds_of(lengths)
     rows, filters = random.normal(size=(bounds[-1], 3)), random.normal(size=(3, 3, 2))
-    convolution, found = Convolution(filters, np.array([1, -2])), []
-    for tokens, places, shape in blocks(bounds, 1):
-        tiles = room(shape, 3)
-        tiles[INNER] = 0
-        tiles[INNER].reshape(-1, 3)[places] = rows[tokens]
-        found.append(convolution(tiles).reshape(-1, 2)[places])
-    padded = [np.pad(sentence, [(1, 1), (0, 0)]) for sentence in np.split(rows, bounds[1:-1])]
-    expected = [p[:-2] @ filters[0] + p[1:-1] @ filters[1] + p[2:] @ filters[2] for p in padded]
-    assert np.allclose(np.vstack(found), np.vstack(expected) + np.array([1, -2]), atol=1e-3)
+    places, shape = layout(row_ids(bounds), 1, step)
+    tiles = room(shape, 3)
+    fill(tiles, np.pad(np.float32(rows), [(1, 0), (0, 0)]), np.arange(len(rows)) + 1, places)
+    found = Convolution(filters, np.array([1, -2]))(tiles).reshape(-1, 2)[places]
+    padded = [np.pad(sentence, [(step, step), (0, 0)]) for sentence in np.split(rows, bounds[1:-1])]
+    windows = [np.hstack([p[: -2 * step], p[step:-step], p[2 * step :]]) for p in padded]
+    assert np.allclose(found, np.vstack(windows) @ np.vstack(filters) + [1, -2], atol=1e-3)
+
+
+@given(st.dictionaries(st.text(), st.integers(0, 1000)), st.text())
+def test_a_hash_table_is_a_dictionary(values, other):
+    table = HashTable(HashTable.pack("words", values), "words")
+    assert dict(table) == values
+    assert (other in table, table.get(other)) == (other in values, values.get(other))
 
 
 @given(st.lists(st.lists(st.integers(1, 30).map(str), min_size=1), max_size=8))

@@ -1,22 +1,22 @@
-"""Convolutions over windows of three tokens, in half the multiplications: Winograd's F(4, 3).
+"""Convolutions over windows of three tokens, in 4/9 of the multiplications: Winograd's F(6, 3).
 
-Rows are held in tiles of four: row `4 * tile + place` is `tiles[place, tile]`.
+Rows are held in tiles of six: row `6 * tile + place` is `tiles[place, tile]`.
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import numpy as np
 
 from textmine.toolkit.arrays import Ints, Matrix, row_ids
 
-_TILE = 4
+_TILE = 6
 INNER = slice(1, -1)
 # The arrays of a block of about this many rows stay in the processor's cache.
 _BLOCK = 800
 # A tile with the two rows around it is multiplied by the filter as polynomials are: by their
 # values at these points and at infinity.
-_POINTS = np.array([1, 0, -1, 2, -0.5])
+_POINTS = np.array([1, 0, -1, 2, -2, 0.5, -0.5])
 
 
 def _evaluation(terms: int) -> Matrix:
@@ -32,8 +32,9 @@ class Convolution:
     def __init__(self, filters: Matrix, bias: Matrix) -> None:
         self._to_points = np.linalg.inv(_evaluation(_TILE + 2)).T.astype(np.float32, order="C")
         self._to_rows = _evaluation(_TILE).T.astype(np.float32, order="C")
-        values = np.einsum("pw,...wio->...pio", _evaluation(3), filters)
-        self._filters = values.astype(np.float32, order="C")
+        *several, _, inputs, outputs = filters.shape
+        values = _evaluation(3).astype(np.float32) @ filters.reshape(*several, 3, -1)
+        self._filters = values.astype(np.float32, copy=False).reshape(*several, -1, inputs, outputs)
         self._bias = bias.astype(np.float32, order="C")[..., None, :]
 
     def __call__(self, wide: Matrix) -> Matrix:
@@ -54,14 +55,34 @@ def room(shape: tuple[int, int], width: int) -> Matrix:
     return np.empty((_TILE + 2, shape[1], width), np.float32)
 
 
-def blocks(bounds: Ints, gap: int) -> Iterator[tuple[slice, Ints, tuple[int, int]]]:
-    """Runs of whole sentences, with `gap` empty rows around each sentence.
+def fill(tiles: Matrix, values: Matrix, rows: Ints, places: Ints) -> Matrix:
+    """Put these rows of `values` in their places, and its row 0 in the gaps, and give them all."""
+    flat = tiles[INNER].reshape(-1, tiles.shape[-1])
+    sources = np.zeros(len(flat), np.intp)
+    sources[places] = rows
+    return values.take(sources, axis=0, out=flat, mode="clip")  # The default mode copies twice.
 
-    For each run: its tokens, their places in its flattened tiles, and the tiles' shape.
+
+def layout(sentences: Ints, gap: int, dilation: int = 1) -> tuple[Ints, tuple[int, int]]:
+    """Tokens' places in flattened tiles, and the tiles' shape, from each token's sentence.
+
+    A token's neighbours are those `dilation` away, and `gap` empty rows are around each sentence.
     """
-    rows = np.arange(bounds[-1]) + gap * row_ids(bounds)
+    rows = np.arange(len(sentences)) + gap * dilation * (sentences - sentences[0] + 1)
+    length = rows[-1] // dilation + gap + 1
+    if dilation > 1:
+        rows = rows % dilation * length + rows // dilation
+    count = -(-dilation * length // _TILE)
+    return rows % _TILE * count + rows // _TILE, (_TILE, count)
+
+
+def blocks(bounds: Ints, gap: int) -> Iterator[tuple[slice, Ints, tuple[int, int]]]:
+    """Runs of whole sentences: the tokens of each, and their `layout`."""
+    sentences = row_ids(bounds)
+    return ((tokens, *layout(sentences[tokens], gap)) for tokens in sentence_runs(bounds))
+
+
+def sentence_runs(bounds: Ints) -> Iterator[slice]:
+    """The tokens of as many whole sentences at a time as make a block."""
     cuts = bounds[np.searchsorted(bounds, [*range(0, bounds[-1], _BLOCK), bounds[-1]])]
-    for first, stop in pairwise(dict.fromkeys(cuts.tolist())):
-        own = rows[first:stop] - (rows[first] - gap)
-        count = (own[-1] + gap) // _TILE + 1
-        yield slice(first, stop), own % _TILE * count + own // _TILE, (_TILE, count)
+    return starmap(slice, pairwise(dict.fromkeys(cuts.tolist())))

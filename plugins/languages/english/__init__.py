@@ -1,4 +1,4 @@
-"""English: spaCy's tokenizer, tagger and entity recogniser, and the vectors of its large model.
+"""English: spaCy's tokenizer, tagger and vectors, and our own recogniser of names.
 
 Every word question imports this, so the rest is imported only when it is needed.
 """
@@ -10,7 +10,7 @@ from textmine.api import Artifact, Language, word_list
 from textmine.toolkit.models import Derived
 from textmine.toolkit.negation import Negation
 
-from .packages import PIPELINE, VECTORS
+from .packages import PIPELINE, TABLES, VECTORS
 
 
 def _derive() -> Artifact:
@@ -34,5 +34,5 @@ ENGLISH = Language(
     stop_words=word_list(Path(__file__).with_name("stop_words.txt")),
     obscene=word_list(Path(__file__).with_name("obscene.txt")),
     negation=Negation.read(Path(__file__).with_name("negation.toml")),
-    models=(PIPELINE,),
+    models=(PIPELINE, TABLES),
 )

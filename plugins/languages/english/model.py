@@ -1,14 +1,15 @@
-"""spaCy's English pipelines, and the parts of them that the stages use, each loaded once."""
+"""The parts of spaCy's English pipeline that the stages use, each loaded once."""
 
 import re
 from functools import cache
-from typing import Any
 
+from textmine.api import Artifact
 from textmine.toolkit.tokens import Tokenizer
 
+from .affixes import AffixSplitter
 from .morphology import Dictionary
 from .networks import TagNetwork
-from .packages import PIPELINE
+from .packages import TABLES
 
 # The most tokens that are joined in one word, as in "jack-in-the-box".
 _LONGEST_COMPOUND = 7
@@ -17,30 +18,22 @@ _DASH = re.compile(r"-{2,}|(?:(?!--).)+")
 
 
 @cache
-def pipeline() -> Any:
-    import spacy
-    from spacy.attrs import NORM
-    from spacy.lang.norm_exceptions import BASE_NORMS
-    from spacy.vocab import Vocab
-
-    # The usual vocabulary works out twenty things about every new word, and none is read here.
-    vocab = Vocab({NORM: lambda word: BASE_NORMS.get(word) or word.lower()})
-    unused = ["parser", "senter", "ner", "attribute_ruler", "strings"]
-    return spacy.load(PIPELINE.fetch(), vocab=vocab, exclude=unused)
+def tables() -> Artifact:
+    return TABLES.load()
 
 
 @cache
 def tokenizer() -> Tokenizer:
-    nlp = pipeline()
+    affixes = AffixSplitter(tables())
+    special = affixes.special_cases
 
     def split(run: str) -> list[str]:
         word = run[:-1] if run[-1] in ".,;:!?" and len(run) > 2 else run
-        if word.isalpha() and word not in nlp.tokenizer.rules and run not in nlp.tokenizer.rules:
+        if word.isalpha() and word not in special and run not in special:
             return [word] if word == run else [word, run[-1]]
         if "--" in run and "/" not in run and len(parts := _DASH.findall(run)) > 1:
             return [piece for part in parts for piece in split(part)]
-        with nlp.memory_zone():
-            pieces = [token.text for token in nlp.tokenizer(run)]
+        pieces = affixes(run)
         return _joined(pieces) if "-" in pieces else pieces
 
     return Tokenizer(split, {"sen", "rep", "gov", "lt", "col", "sgt", "capt", "gen", "no", "vs"})
@@ -60,9 +53,9 @@ def _joined(pieces: list[str]) -> list[str]:
 
 @cache
 def dictionary() -> Dictionary:
-    return Dictionary(pipeline().get_pipe("lemmatizer").lookups)
+    return Dictionary(tables())
 
 
 @cache
 def tag_network() -> TagNetwork:
-    return TagNetwork(pipeline())
+    return TagNetwork(tables())

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-from textmine.api import language_data
+from textmine.api import Artifact, language_data
+from textmine.toolkit.hash_table import HashTable
+from textmine.toolkit.memo import memoize
 from textmine.toolkit.rules import where
 
 _INFLECTED = {
@@ -18,6 +19,7 @@ _INFLECTED = {
 _TENS = re.compile("(?:twen|thir|for|fif|six|seven|eigh|nine)ty-")
 _CLOCK = {"am", "pm", "AM", "PM"}
 _ENDINGS = {"noun": ("s",), "verb": ("s", "ed", "ing"), "adj": ("er", "est"), "adv": ()}
+PARTS = tuple(_ENDINGS)
 
 
 def guesses(word: str, endings: Sequence[str] = ("'s", "'", "s", "ed", "ing")) -> Iterator[str]:
@@ -51,9 +53,11 @@ def guesses(word: str, endings: Sequence[str] = ("'s", "'", "s", "ed", "ing")) -
 class Dictionary:
     """The headwords and irregular forms of spaCy's lemmatizer."""
 
-    def __init__(self, lookups: Any) -> None:
-        self.words = {part: set(lookups.get_table("lemma_index")[part]) for part in _ENDINGS}
-        self._irregular = {part: lookups.get_table("lemma_exc")[part] for part in _ENDINGS}
+    def __init__(self, tables: Artifact) -> None:
+        # For each part of speech, how often each headword is used in a billion words.
+        self.words = {part: HashTable(tables, part) for part in PARTS}
+        self._irregular = tables["irregular"]
+        self._has = memoize(lambda word: any(word in words for words in self.words.values()))
         data = language_data(Path(__file__).with_suffix(".toml"))
         self._parts = {tag: pos for pos, tags in data["tags"].items() for tag in tags.split()}
         self._closed = {
@@ -69,7 +73,7 @@ class Dictionary:
         self.analyse = lru_cache(200_000)(self._analyse)
 
     def __contains__(self, word: str) -> bool:
-        return any(word in words for words in self.words.values())
+        return self._has(word)
 
     def is_invariable(self, word: str) -> bool:
         return ("NN", word) in self._closed
@@ -122,10 +126,8 @@ class Dictionary:
         if part == "noun" and len(found) > 1 and found[0].endswith("is") and word[:-1] in found:
             found = [word[:-1]]  # "bases" are more often of "base" than of "basis".
         if part == "verb" and found and found[0] + "l" in found:
-            from wordfreq import word_frequency
-
             # The dictionary has "instal" beside "install", and "extoll" beside "extol".
-            found = [max(found, key=lambda verb: word_frequency(verb, "en", "small"))]
+            found = [max(found, key=lambda verb: self.words[part].get(verb, 0))]
         if not found and word not in self.words[part] and (pos != "PROPN" or form[:-1].isupper()):
             participle = word.startswith("un") and word.endswith("ed")
             found = [] if participle else list(guesses(word, _ENDINGS[part]))

@@ -4,103 +4,119 @@ The results are spaCy's own. The time is saved by embedding each distinct word o
 convolutions.
 """
 
+import re
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
+from textmine.api import Artifact
 from textmine.toolkit.arrays import Ints, Matrix
 from textmine.toolkit.batches import WordTable
-from textmine.toolkit.convolution import INNER, Convolution, blocks, room
+from textmine.toolkit.convolution import Convolution, blocks, fill, room
+from textmine.toolkit.memo import memoize
 
+from .hashing import Hashes, four_hashes, murmur64
 
-def _nodes(model: Any, name: str) -> list[Any]:
-    return [node for node in model.walk(order="dfs_pre") if node.name == name]
+_AFTER_FOUR_ALIKE = re.compile(r"(.)\1{4,}")
+_LONGEST_SHAPED = 99
 
 
 class _Norm:
     """Layer normalisation, in place."""
 
-    def __init__(self, node: Any) -> None:
-        self._gain, self._shift = node.get_param("G"), node.get_param("b")
+    def __init__(self, weights: Artifact, depth: int) -> None:
+        self._gain, self._shift = weights["gains"][depth], weights["shifts"][depth]
         self._mean = np.full(len(self._gain), 1 / len(self._gain), np.float32)
 
     def __call__(self, rows: Matrix) -> Matrix:
         rows -= (rows @ self._mean)[:, None]
-        rows *= (np.einsum("ij,ij->i", rows, rows)[:, None] / len(self._mean) + 1e-8) ** -0.5
+        rows *= 1 / np.sqrt(np.einsum("ij,ij->i", rows, rows)[:, None] / len(self._mean) + 1e-8)
         rows *= self._gain
         rows += self._shift
         return rows
 
 
+class _Classes(dict[int, str]):
+    """What stands for each character in a word's shape."""
+
+    def __missing__(self, point: int) -> str:
+        sign = chr(point)
+        letter = "X" if sign.isupper() else "x"
+        return self.setdefault(point, letter if sign.isalpha() else "d" if sign.isdigit() else sign)
+
+
+@memoize
+def _shortened(shape: str) -> str:
+    if len(shape) > _LONGEST_SHAPED:
+        return "LONG"
+    return _AFTER_FOUR_ALIKE.sub(lambda alike: alike[0][:4], shape)
+
+
 class _Embedding:
-    """Hashed features of a word, mixed by a maxout. A word may end with the space after it."""
+    """Hashed features of a word, mixed by a maxout. A word may end with the space after it.
 
-    def __init__(self, nlp: Any, model: Any) -> None:
-        from spacy.attrs import NORM, ORTH
-        from spacy.lang.lex_attrs import prefix, suffix, word_shape
+    The features are its norm, prefix, suffix and shape, whether a space follows, and if it is one.
+    """
 
-        # The tokenizer gives the halves of "won't" the norms "will" and "not".
-        halves = {
-            piece[ORTH]: piece[NORM]
-            for pieces in nlp.tokenizer.rules.values()
-            for piece in pieces
-            if NORM in piece and (not piece[ORTH].isalpha() or piece[ORTH] in ("ca", "wo", "nt"))
-        }
-        usual = nlp.vocab.lex_attr_getters[NORM]
-        self._features = lambda form: halves.get(form) or usual(form), prefix, suffix, word_shape
-        self._tables = _nodes(model, "hashembed")
-        (maxout,), (norm,) = _nodes(model, "maxout"), _nodes(model, "layernorm")
-        self._weights = maxout.get_param("W").transpose(1, 2, 0).copy()
-        self._bias, self._norm = maxout.get_param("b").T[:, None], _Norm(norm)
-        self.width = self._bias.shape[-1]
+    def __init__(self, weights: Artifact) -> None:
+        self._weights, self._norm, self._classes = weights, _Norm(weights, 0), _Classes()
+        flags = np.hstack([self._rows(4, np.uint64([0, 1])), self._rows(5, np.uint64([0, 0]))])
+        self._mix, of_flags = np.split(weights["mix"], [-flags.shape[1]], axis=1)
+        self._biases = flags @ of_flags + weights["biases"][0][:, None]
 
     def __call__(self, words: list[str]) -> Matrix:
-        from spacy.strings import get_string_id
-
         forms = [word.rstrip(" ") for word in words]
-        columns = [[*map(get_string_id, map(feature, forms))] for feature in self._features]
-        columns += [[word.endswith(" ") for word in words], [*map(str.isspace, forms)]]
-        rows = [t.predict(np.array(ids, np.uint64)) for t, ids in zip(self._tables, columns)]
-        return self._norm((np.hstack(rows) @ self._weights + self._bias).max(axis=0))
+        lines = "\n".join(forms)
+        strings = [
+            *forms,
+            *lines.lower().split("\n"),
+            *[form[0] for form in forms],
+            *[form[-3:] for form in forms],
+            *map(_shortened, lines.translate(self._classes).split("\n")),
+        ]
+        hashes = murmur64(strings)
+        own, *ids = _looked_up(self._weights["symbols"], hashes, hashes).reshape(5, -1)
+        ids[0] = _looked_up(self._weights["norms"], own, ids[0])
+        mixed = np.hstack([*map(self._rows, range(4), ids)]) @ self._mix
+        mixed += self._biases.take([word[-1] == " " for word in words], axis=1)
+        return self._norm(mixed.max(axis=0))
+
+    def _rows(self, feature: int, ids: Hashes) -> Matrix:
+        table, seed = self._weights[f"table{feature}"], self._weights["seeds"][feature]
+        return table.take(four_hashes(ids, seed).T % len(table), axis=0).sum(axis=0)
 
 
-class _Encoder:
-    """An embedding of each word, then residual maxout layers over windows of three."""
-
-    def __init__(self, nlp: Any, tok2vec: Any) -> None:
-        embed, encode = _Embedding(nlp, tok2vec.layers[0]), tok2vec.layers[1]
-        self._layers = []
-        for maxout, norm in zip(_nodes(encode, "maxout"), _nodes(encode, "layernorm")):
-            weights = maxout.get_param("W").transpose(1, 2, 0)
-            filters = weights.reshape(len(weights), 3, embed.width, embed.width)
-            self._layers.append((Convolution(filters, maxout.get_param("b").T), _Norm(norm)))
-        self._table = WordTable(embed, embed.width, 200_000)
-
-    def __call__(self, words: Sequence[str], bounds: Ints) -> Matrix:
-        encoded = self._table.values[self._table.rows(words)]
-        width = encoded.shape[1]
-        for tokens, places, shape in blocks(bounds, len(self._layers)):
-            tiles = room(shape, width)
-            state = tiles[INNER].reshape(-1, width)
-            state[:] = 0
-            state[places] = encoded[tokens]
-            for convolution, norm in self._layers:
-                state += norm(convolution(tiles).max(axis=0).reshape(state.shape))
-            encoded[tokens] = state[places]
-        return encoded
+def _looked_up(pairs: Hashes, ids: Hashes, otherwise: Hashes) -> Hashes:
+    keys, values = pairs
+    at = keys[:-1].searchsorted(ids)
+    return np.where(keys[at] == ids, values[at], otherwise)
 
 
 class TagNetwork:
-    """Penn Treebank tags. A word ends with a space if one follows it in the text."""
+    """Penn Treebank tags, by residual maxout layers over windows of three words' embeddings.
 
-    def __init__(self, nlp: Any) -> None:
-        self._encode = _Encoder(nlp, nlp.get_pipe("tok2vec").model)
-        tagger = nlp.get_pipe("tagger")
-        (output,) = _nodes(tagger.model, "softmax")
-        self._weights, self._bias = output.get_param("W").T, output.get_param("b")
-        self._tags = np.array(tagger.labels, object)
+    A word ends with a space if one follows it in the text.
+    """
+
+    def __init__(self, weights: Artifact) -> None:
+        self._output, self._bias = weights["output"], weights["output_bias"]
+        self._width = width = len(self._output)
+        self._layers = [
+            (
+                Convolution(each.reshape(-1, 3, width, width), weights["biases"][at]),
+                _Norm(weights, at),
+            )
+            for at, each in enumerate(weights["filters"], 1)
+        ]
+        self._table = WordTable(_Embedding(weights), width, 200_000)
+        self._tags = np.array(weights["tags"], object)
 
     def __call__(self, words: Sequence[str], bounds: Ints) -> list[str]:
-        scores = self._encode(words, bounds) @ self._weights + self._bias
-        return self._tags[scores.argmax(axis=1)].tolist()
+        rows, best = self._table.rows(words), np.empty(len(words), np.intp)
+        for tokens, places, shape in blocks(bounds, len(self._layers)):
+            tiles = room(shape, self._width)
+            state = fill(tiles, self._table.values, rows[tokens], places)
+            for convolution, norm in self._layers:
+                state += norm(convolution(tiles).max(axis=0).reshape(state.shape))
+            best[tokens] = (state.take(places, axis=0) @ self._output + self._bias).argmax(axis=1)
+        return self._tags[best].tolist()

@@ -5,15 +5,19 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
-from itertools import count, pairwise
+from functools import cache, partial
+from itertools import count
 from pathlib import Path
 from zlib import crc32
 
 import numpy as np
 
+from textmine.api import Artifact
 from textmine.toolkit.arrays import Ints, Matrix, row_ids
 from textmine.toolkit.batches import WordTable
+from textmine.toolkit.convolution import Convolution, fill, layout, room, sentence_runs
+from textmine.toolkit.hash_table import HashTable
+from textmine.toolkit.models import Derived
 
 WEIGHTS = Path(__file__).with_name("recogniser.npz")
 LABELS = ("O", "B-MISC", "I-MISC", "B-PER", "I-PER", "B-ORG", "I-ORG", "B-LOC", "I-LOC")
@@ -33,8 +37,6 @@ _SHAPE = str.maketrans(
 _REPEATS = re.compile(r"(.)\1{3,}")
 _EDGES = "@#_.0123456789"
 _LONGEST_PART = 12
-# The arrays of a block of about this many rows stay in the processor's cache.
-_BLOCK = 500
 
 
 def features(form: str, lexicon: Mapping[str, int]) -> tuple[int, ...]:
@@ -65,26 +67,38 @@ def features(form: str, lexicon: Mapping[str, int]) -> tuple[int, ...]:
     )
 
 
+def _unpacked(path: Path) -> Artifact:
+    """The weights in a form that opens by mmap."""
+    with np.load(path) as file:
+        arrays = dict(file)
+    lexicon = dict(zip(arrays.pop("words").tobytes().decode().split("\n"), count(1)))
+    return {
+        "vectors": arrays.pop("vectors"),
+        **{name: array.astype(np.float32) for name, array in arrays.items()},
+        **HashTable.pack("lexicon", lexicon),
+    }
+
+
 class Recogniser:
     """Gives each word's probability of each of the `labels`."""
 
     labels: Sequence[str] = LABELS
 
     def __init__(self, path: Path = WEIGHTS) -> None:
-        with np.load(path) as file:
-            arrays = dict(file)
-        self._lexicon = dict(zip(arrays.pop("words").tobytes().decode().split("\n"), count(1)))
-        self._vectors = arrays.pop("vectors")
-        self._weights = {name: array.astype(np.float32) for name, array in arrays.items()}
-        self._table = WordTable(self._embedded, len(self._weights["word.bias"]), 200_000)
+        name = f"en-recogniser-{crc32(path.read_bytes()):08x}v1"
+        self._weights = weights = Derived(name, "the recogniser", partial(_unpacked, path)).load()
+        self._lexicon, self._vectors = HashTable(weights, "lexicon"), weights["vectors"]
+        self._width = width = len(weights["word.bias"])
+        self._table = WordTable(self._embedded, width, 200_000)
+        self._layers = [
+            Convolution(weights[f"{layer}.weight"].reshape(3, width, -1), weights[f"{layer}.bias"])
+            for layer in map("layers.{}".format, range(len(DILATIONS)))
+        ]
 
     def __call__(self, words: Sequence[str], bounds: Ints) -> Matrix:
-        rows = self._table.rows(words)
-        cuts = np.unique(np.searchsorted(bounds, [*range(0, len(words), _BLOCK), len(words)]))
-        blocks = (bounds[first : last + 1] for first, last in pairwise(cuts.tolist()))
-        scores = np.vstack(
-            [self._scores(self._table.values[rows[b[0] : b[-1]]], b - b[0]) for b in blocks]
-        ).T.copy()
+        rows, sentences = self._table.rows(words), row_ids(bounds)
+        runs = sentence_runs(bounds)
+        scores = np.vstack([self._scores(rows[run], sentences[run]) for run in runs]).T.copy()
         odds = np.exp(scores - scores.max(axis=0))
         return (odds / odds.sum(axis=0)).T
 
@@ -105,20 +119,21 @@ class Recogniser:
         ]
         return self._linear("word", np.maximum(self._linear("mix", np.hstack(known)), 0))
 
-    def _scores(self, state: Matrix, bounds: Ints) -> Matrix:
-        sentence, width = row_ids(bounds), state.shape[1]
+    def _scores(self, words: Ints, sentences: Ints) -> Matrix:
+        padded = self._table.values.take(np.append(0, words), axis=0)  # Row 0 is for the gaps.
+        state, rows, sentences = padded[1:], np.arange(len(words)), sentences - sentences[0]
         # The sentence's mean shows, among other things, whether its capitals mean anything.
-        shares = (sentence == np.arange(len(bounds) - 1)[:, None]) / np.diff(bounds)[:, None]
-        means = shares.astype(np.float32) @ state
-        state += np.maximum(self._linear("sentence", means), 0)[sentence]
-        place = np.arange(len(state))
-        before, after = place - bounds[sentence], bounds[sentence + 1] - 1 - place
-        window = np.empty((len(state), 3, width), np.float32)
-        for layer, step in enumerate(DILATIONS):
-            window[step:, 0], window[:, 1], window[:-step, 2] = state[:-step], state, state[step:]
-            window[before < step, 0] = window[after < step, 2] = 0
-            change = self._linear(f"layers.{layer}", window.reshape(len(state), -1))
-            state += np.maximum(change, 0, out=change)
+        shares = np.zeros((sentences[-1] + 1, len(words)), np.float32)
+        shares[sentences, rows] = 1 / np.bincount(sentences)[sentences]
+        state += np.maximum(self._linear("sentence", shares @ state), 0).take(sentences, axis=0)
+        layouts = {dilation: layout(sentences, 1, dilation) for dilation in set(DILATIONS)}
+        for convolution, dilation in zip(self._layers, DILATIONS):
+            places, shape = layouts[dilation]
+            tiles = room(shape, self._width)
+            fill(tiles, padded, rows + 1, places)
+            change = convolution(tiles).reshape(-1, self._width).take(places, axis=0)
+            change += state
+            np.maximum(state, change, out=state)  # This is state + relu(change).
         return self._linear("output", state)
 
 

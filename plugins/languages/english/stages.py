@@ -1,6 +1,7 @@
 """The stages that annotate English."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from textmine.api import Document, Layer, annotator
 from textmine.toolkit.batches import over_tokens, spaced, tag_sentences
@@ -12,14 +13,20 @@ from .model import dictionary, tag_network, tokenizer
 from .morphology import analysed
 from .names import mentions, names
 from .neural import transformer
-from .packages import PIPELINE
+from .packages import PIPELINE, TABLES
 from .recogniser import recogniser
 from .words import usual
 
 _READ = ("tokens", "sentences", "capitals")
 
 
-@annotator(provides=("tokens", "sentences"), languages="en", prepare=PIPELINE.fetch)
+def _prepare() -> Path:
+    """The model that the annotation rests on, once it is unpacked."""
+    TABLES.fetch()
+    return PIPELINE.fetch()
+
+
+@annotator(provides=("tokens", "sentences"), languages="en", prepare=_prepare)
 def en_tokens(documents: Sequence[Document]) -> Iterator[dict[str, Layer]]:
     """Split English text into tokens and sentences."""
     return (tokenizer()(document.text) for document in documents)

@@ -5,8 +5,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from textmine.api import language_data
+from textmine.toolkit.hash_table import HashTable
 
-from .model import dictionary
+from .model import dictionary, tables
 
 
 @cache
@@ -17,11 +18,9 @@ def listed(name: str) -> frozenset[str]:
 
 
 @cache
-def _spellings() -> Mapping[str, str]:
-    """Unlike spaCy's dictionary, simplemma's tells "Glasgow" from "glass"."""
-    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
-
-    return DefaultDictionaryFactory().get_dictionary("en")
+def _spellings() -> Mapping[str, int]:
+    """Whether each form's lemma is in lower case. simplemma tells "Glasgow" from "glass"."""
+    return HashTable(tables(), "lower_case")
 
 
 @lru_cache(200_000)
@@ -29,14 +28,13 @@ def is_common(form: str) -> bool:
     word = form.lower()
     if form in ("US", "WHO"):
         return False
-    lemma = _spellings().get(word, "")
     named = word in listed("places") or (_is_first_name(word) and word not in listed("also_common"))
-    return word in listed("chat") or (lemma.islower() and not named)
+    return word in listed("chat") or not (is_only_a_name(word) or named)
 
 
 def is_only_a_name(word: str) -> bool:
     """Unlike "china", "vietnam" can only be the country."""
-    return not _spellings().get(word, "").islower()
+    return not _spellings().get(word)
 
 
 def _is_first_name(form: str) -> bool:
