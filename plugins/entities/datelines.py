@@ -2,7 +2,9 @@
 
 import re
 
-from textmine.api import Document
+import numpy as np
+
+from textmine.toolkit.joined import Joined
 
 _DAY = r"(?:[,.] ?(?:\d\d? \w+|[A-Z]\w+\.? \d\d?)(?:,? \d{4})?)"
 _DASH, _AGENCY = r"(?:[—–]|--?)", r"\([\w./ ]{2,30}\)"
@@ -18,12 +20,17 @@ _DATELINE = re.compile(rf"^[^\S\n]*(?:{'|'.join(_SHAPES)})", re.MULTILINE)
 _LATEST = 400
 
 
-def in_datelines(document: Document) -> set[int]:
-    """The rows of the entities that say only where, when and by whom a report was filed."""
-    entities, rows = document["entities"], set[int]()
-    for found in _DATELINE.finditer(document.text, 0, _LATEST):
-        inside = range(*entities.start.searchsorted(found.span()).tolist())
-        kinds = [entities["type"][row] for row in inside]
-        if kinds[:1] == ["PLACE"] and "PERSON" not in kinds:
-            rows.update(inside)
+def in_datelines(documents: Joined) -> set[int]:
+    """The rows of the whole's entities that say only where, when and by whom a report was filed."""
+    entities, rows = documents.layers["entities"], set[int]()
+    starts, types = entities.whole.start, entities.whole["type"]
+    early = entities.passing("type", "PLACE".__eq__) & (starts - entities.shifts < _LATEST)
+    for place in np.unique(entities.owners(np.flatnonzero(early))).tolist():
+        for found in _DATELINE.finditer(documents.texts[place], 0, _LATEST):
+            inside = range(
+                *starts.searchsorted(np.add(documents.offsets[place], found.span())).tolist()
+            )
+            kinds = [types[row] for row in inside]
+            if kinds[:1] == ["PLACE"] and "PERSON" not in kinds:
+                rows.update(inside)
     return rows

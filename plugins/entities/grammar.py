@@ -6,7 +6,11 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from textmine.api import language_data
+from textmine.toolkit.joined import Layers
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.rules import expand, one_of
 from textmine.toolkit.spelling import fold
@@ -37,12 +41,12 @@ class Grammar:
         self._codes = codes
         parts = codes | data.get("parts", {})
         self._patterns = [
-            (kind, re.compile(f"(?={expand(pattern, parts)})", re.VERBOSE))
+            (kind, re.compile(expand(pattern, parts).replace("[^", "[^\n"), re.VERBOSE))
             for kind, patterns in data.get("links", {}).items()
             for pattern in patterns
         ]
         self._lists = {name: one_of(words) for name, words in data.get("lists", {}).items()}
-        self.symbol = lru_cache(200_000)(self._symbol)
+        self.symbol = memoize(self._symbol)
         prefixes, positions = (self._lists.get(n, one_of("")) for n in ("prefixes", "positions"))
         self._lists["positions"] = re.compile(f"(?:{prefixes.pattern})*(?:{positions.pattern})")
         self.has = lru_cache(200_000)(self._has)
@@ -55,19 +59,28 @@ class Grammar:
 
     def is_in(self, name: str, lemma: str) -> bool:
         """Whether a lemma is of a class under `[words]`."""
-        return self.symbol(lemma, "") == self._codes.get(name)
+        return self.symbol(lemma) == self._codes.get(name)
 
     def matches(self, symbols: str) -> Iterator[tuple[str, re.Match[str]]]:
-        """Each kind of link with the matches of its patterns."""
+        """Each kind of link with the matches of its patterns, which may overlap, within lines."""
         for kind, pattern in self._patterns:
-            for match in pattern.finditer(symbols):
+            at = 0
+            while match := pattern.search(symbols, at):
                 yield kind, match
+                at = match.start() + 1
 
-    def _symbol(self, lemma: str, pos: str) -> str:
+    def symbols(self, morphology: Layers) -> NDArray[np.str_]:
+        """Each token's symbol: that of its word, or else of its part of speech."""
+        own = morphology.mapped("lemma", self.symbol, "U1")
+        return np.where(
+            own == "", morphology.mapped("pos", lambda p: _PARTS.get(p, "x"), "U1"), own
+        )
+
+    def _symbol(self, lemma: str) -> str:
         if lemma in _QUOTES:
             return "q"
         word = fold(self._script(lemma))
-        return self._classes.get(word) or _MARKS.get(word) or _PARTS.get(pos, "x")
+        return self._classes.get(word) or _MARKS.get(word, "")
 
 
 grammar = cache(Grammar)

@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from textmine.api import Document, Language, Layer, annotator
 from textmine.toolkit.aliases import name_key
 from textmine.toolkit.batches import over_tokens
+from textmine.toolkit.joined import Joined
 from textmine.toolkit.memo import memoize
-from textmine.toolkit.rules import sentence_bounds, where
+from textmine.toolkit.rules import sentence_bounds
 
 from .datelines import in_datelines
 from .grammar import Grammar, grammar, tables
@@ -35,15 +38,22 @@ class _Candidate(NamedTuple):
 
 
 @annotator(provides="references", requires=("tokens", "sentences", "morphology", "entities"))
-def references(documents: Sequence[Document], language: Language) -> Iterator[Layer]:
+def references(documents: Sequence[Document], language: Language) -> Sequence[Layer]:
     """Resolve "he", "she" and "the company". `entity` is a row of the entities."""
-    rules = grammar(language.code, language.script)
-    for document in documents:
-        kinds = document["entities"]["type"]
-        some = "references" in tables(language.code) and ("PERSON" in kinds or "ORG" in kinds)
-        places = where(_is_reference(language.code), document["tokens"]["form"]) if some else ()
-        rows = [*_Resolver(document, rules).resolved(places)] if places else []
-        yield over_tokens(document["tokens"], rows, "entity")
+    joined, rules = Joined.of(documents), grammar(language.code, language.script)
+    tokens, entities = joined.layers["tokens"], joined.layers["entities"]
+    found = [Layer()] * len(joined)
+    if "references" not in tables(language.code):
+        return found
+    named = entities.passing("type", ("PERSON", "ORG").__contains__)
+    places = np.flatnonzero(tokens.passing("form", _is_reference(language.code)))
+    owners, filed = tokens.owners(places), in_datelines(joined)
+    for at in np.intersect1d(owners, entities.owners(np.flatnonzero(named))).tolist():
+        document, rows = joined[at], range(*entities.bounds[at : at + 2].tolist())
+        own = places[slice(*owners.searchsorted([at, at + 1]))] - tokens.bounds[at]
+        resolver = _Resolver(document, rules, {row - rows[0] for row in filed.intersection(rows)})
+        found[at] = over_tokens(document["tokens"], [*resolver.resolved(own.tolist())], "entity")
+    return found
 
 
 @cache
@@ -55,7 +65,7 @@ def _is_reference(lang: str) -> Callable[[str], bool]:
 
 
 class _Resolver:
-    def __init__(self, document: Document, rules: Grammar) -> None:
+    def __init__(self, document: Document, rules: Grammar, skipped: set[int]) -> None:
         self._document, self._rules = document, rules
         self._data, words = tables(document.lang)["references"], document["morphology"]
         self._forms, self._lemmas = document["tokens"]["form"], words["lemma"]
@@ -64,7 +74,7 @@ class _Resolver:
         self._names = entities["name"]
         found: dict[str, list[_Candidate]] = {"PERSON": [], "ORG": []}
         self._in_names: set[int] = set()
-        skipped, rows = in_datelines(document), entities.covering(document["tokens"])
+        rows = entities.covering(document["tokens"])
         for row, (kind, span, gender) in enumerate(zip(entities["type"], rows, entities["gender"])):
             if kind in found and row not in skipped:
                 found[kind].append(_Candidate(*span, row, gender))

@@ -1,15 +1,24 @@
 """Routing each document to its language, by its alphabet and by the words that it uses."""
 
+import gzip
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
+from importlib.util import find_spec
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
 
 from textmine.api import Language, router
+from textmine.toolkit.memo import memoize
 from textmine.toolkit.spelling import fold
 
 Script = Callable[[str], str]
 _SAMPLE = 600
 _ADDRESS = re.compile(r"(https?://|www\.)\S+|(?<!\S)\S+@\S+|<[^<>]*>")
+_IN_ADDRESS = re.compile(r"[@<]|://|www\.")
 _WORD = re.compile(r"[^\W\d_]+")
 # Russian text often has Latin names in it, while English text seldom has Cyrillic ones.
 _NON_LATIN_WEIGHT = 3
@@ -33,11 +42,9 @@ def routing(text: str, languages: Sequence[Language]) -> str | None:
     latin = [word for word in words if word[0] < "\u0370"]
     others = [word for word in words if word[0] >= "\u0370"]
     script = others if _NON_LATIN_WEIGHT * len(others) >= len(latin) else latin
-    written = {
-        language.code: sum(map(bool, map(re.compile(f"[{language.letters}]").search, script)))
-        for language in languages
-    }
-    codes = [code for code, count in written.items() if 2 * count > len(script)]
+    codes = [
+        each.code for each in languages if 2 * sum(map(_writes(each.letters), script)) > len(script)
+    ]
     if not codes and script is others and len(latin) >= len(words) / 3:
         script, codes = latin, [language.code for language in languages if language.writes("a")]
     if not codes:
@@ -53,8 +60,7 @@ def _likeliest(words: Sequence[str], codes: Mapping[str, Script]) -> str:
     distinct, first = set(words), next(iter(codes))
     if "sr" in codes and len(distinct) < 25 * sum(map(bool, map(_SERBIAN.search, distinct))):
         first = "sr"
-    common = _common(first)
-    if len(codes) == 1 or sum(word in common for word in distinct) >= 0.9 * len(distinct):
+    if len(codes) == 1 or sum(map(bool, map(_zipf(first), distinct))) >= 0.9 * len(distinct):
         return first
     lead = 0.3 + 3 / len(distinct) if first in (*_USUAL, "sr") else 0
     return max(codes, key=lambda c: _familiarity(distinct, c, codes[c]) + lead * (c == first))
@@ -69,34 +75,57 @@ def _sample(text: str) -> list[str]:
             return words
         first = _WORD.search(text)
         text = text[first.start() : first.start() + _SAMPLE] if first else ""
-    return _WORD.findall(fold(_ADDRESS.sub(" ", text))) or _WORD.findall(fold(text))
+    plain = _ADDRESS.sub(" ", text) if _IN_ADDRESS.search(text) else text
+    return _WORD.findall(fold(plain)) or _WORD.findall(fold(text))
 
 
 @cache
-def _common(code: str) -> dict[str, int]:
-    """A language's words down to one in a million, each with minus 100 log10 of its frequency."""
-    from wordfreq import available_languages, read_cBpack
+def _writes(letters: str) -> Callable[[str], bool]:
+    search = re.compile(f"[{letters}]").search
+    return memoize(lambda word: bool(search(word)))
 
-    path = available_languages("small").get("sh" if code in ("bs", "hr", "sr") else code)
-    bands = read_cBpack(path) if path else []
-    return {
-        word.replace("ё", "е"): rarity
-        for rarity in range(len(bands) - 1, -1, -1)
-        for word in bands[rarity]
-    }
+
+@cache
+def _word_list(code: str) -> Path | None:
+    """wordfreq's words down to one in a million. Importing it would take longer than reading."""
+    package = find_spec("wordfreq")
+    name = f"data/small_{'sh' if code in ('bs', 'hr', 'sr') else code}.msgpack.gz"
+    path = Path((package and package.origin) or "").parent / name
+    return path if path.is_file() else None
+
+
+@cache
+def _zipf(code: str) -> Callable[[str], float]:
+    """How far above one in ten million a word's frequency is, in powers of ten, or 0.
+
+    Only the words' hashes are held, as the words of all the languages take 100 MB.
+    """
+    import msgpack
+
+    path = _word_list(code)
+    bands = msgpack.unpackb(gzip.decompress(path.read_bytes()))[1:] if path else []
+    words = "\n".join(chain(*bands)).replace("ё", "е").split("\n") if bands else []
+    keys, first = np.unique(np.fromiter(map(hash, words), np.int64), return_index=True)
+    known = keys.data
+    rarities = np.arange(len(bands), dtype=np.int16).repeat([*map(len, bands)])[first].data
+
+    def zipf(word: str) -> float:
+        at = bisect_left(known, hash(word))
+        return 7 - rarities[at] / 100 if at < len(known) and known[at] == hash(word) else 0
+
+    return memoize(zipf)
 
 
 def _familiarity(words: Collection[str], code: str, script: Script = str) -> float:
-    """The mean of how far above one in ten million each word's frequency is, in powers of ten."""
-    common = _common(code)
-    return sum(7 - common.get(script(word), 700) / 100 for word in words) / len(words)
+    return sum(map(_zipf(code), map(script, words))) / len(words)
 
 
 def _is_foreign(words: Sequence[str], code: str, script: Script) -> bool:
     """Slang and names are unfamiliar too, so another language has to fit clearly better."""
-    common, distinct = _common(code), [word for word in set(words) if len(word) > 1]
-    familiar = sum(script(word) in common for word in distinct)
-    if len(distinct) < 4 or not common or familiar >= _FAMILIAR * len(distinct):
+    distinct = [word for word in set(words) if len(word) > 1]
+    if len(distinct) < 4 or not _word_list(code):
+        return False
+    if sum(map(bool, map(_zipf(code), map(script, distinct)))) >= _FAMILIAR * len(distinct):
         return False
     cyrillic = re.search("[а-я]", "".join(distinct))
     if (

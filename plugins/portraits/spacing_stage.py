@@ -1,41 +1,37 @@
 """The stage that says how each term stands in its sentence: after what, and whether negated."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
 import numpy as np
 
 from textmine.api import Document, Language, Layer, annotator
 from textmine.toolkit.arrays import Ints
+from textmine.toolkit.joined import Joined
 from textmine.toolkit.spelling import fold
-from textmine.toolkit.streams import columns_of
 
+_AFTER = np.array(["gap", "term", "stop"], object)
 _NEGATABLE = ("NOUN", "VERB", "ADJ", "ADV")
 # A noun that stands more tokens than this from its negator is not what is denied.
 _NOUN_REACH = 3
 
 
 @annotator(provides="spacing", requires=("terms", "sentences"))
-def spacing(documents: Sequence[Document], language: Language) -> Iterator[Layer]:
+def spacing(documents: Sequence[Document], language: Language) -> Sequence[Layer]:
     """Say what each term comes `after`: a sentence's "stop", a "term", or a "gap".
 
     `negation` spells a negated term, with the next one if it opens a phrase: "not good".
     """
-    forms, codes, bounds = columns_of(documents)("tokens", "form")
-    governors = language.negation.governors(forms, codes, bounds)
-    for document, (first, stop) in zip(documents, pairwise(bounds.tolist())):
-        terms = document["terms"]
-        sentences = np.searchsorted(document["sentences"].start, terms.start, "right").tolist()
-        touching = (terms.start[1:] - terms.end[:-1] < 2).tolist()
-        after = [
-            "stop" if a != b else "term" if touches else "gap"
-            for (a, b), touches in zip(pairwise([-1, *sentences]), [False, *touching])
-        ]
-        negation: list[str | None] = [None] * len(terms)
-        if stop > first and governors[first:stop].max() >= 0:
-            for row, spelling in _negations(document, language, governors[first:stop] - first):
-                negation[row] = spelling
-        yield Layer(terms.start, terms.end, after=after, negation=negation)
+    joined = Joined.of(documents)
+    tokens, terms = joined.layers["tokens"], joined.whole["terms"]
+    sentences = np.searchsorted(joined.whole["sentences"].start, terms.start, "right")
+    touching = terms.start - np.roll(terms.end, 1) < 2
+    after = _AFTER[np.where(np.diff(sentences, prepend=-1), 2, touching)].tolist()
+    negation: list[str | None] = [None] * len(terms)
+    governors = language.negation.governors(*tokens.coded("form"), tokens.bounds)
+    for row, spelling in _negations(joined.whole, language, governors):
+        negation[row] = spelling
+    return joined.split(Layer(terms.start, terms.end, after=after, negation=negation))
 
 
 def _negations(

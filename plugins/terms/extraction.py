@@ -6,8 +6,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from textmine.api import Document, Language, Layer, annotator, word_list
-from textmine.toolkit.batches import over_tokens, respaced
+from textmine.toolkit.arrays import Mask, ranges
+from textmine.toolkit.batches import respaced
+from textmine.toolkit.joined import Joined, taken
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import NAMES, NOT_NAMES
@@ -20,63 +24,87 @@ _LONGEST_NAME = 8
 @annotator(provides="terms", requires=("tokens", "morphology", "entities", "groups"))
 def terms(
     documents: Sequence[Document], language: Language, *, stop_words: Sequence[str] = ()
-) -> Iterator[Layer]:
+) -> Sequence[Layer]:
     """Make each name and each content word a term.
 
     `form` is how the text spells it. `phrase` is the dictionary form of the noun group that it
     opens with the next term, if it does. `stop_words` are never terms, in any inflection.
     """
     stopped = {fold(language.script(str(word))) for word in stop_words}
-    return (_terms(document, language.script, stopped) for document in documents)
-
-
-def _terms(document: Document, script: Callable[[str], str], stopped: set[str]) -> Layer:
-    tokens, morphology, groups = document["tokens"], document["morphology"], document["groups"]
-    forms, lemmas, parts = tokens["form"], morphology["lemma"], morphology["pos"]
-    names, pointers = _names(document), _pointing_words(document.lang)
-    phrases = dict(zip(groups.covering(tokens), groups["normal"]))
-    rows: list[list[Any]] = []
-    free = 0
-    for place, pos in enumerate(parts):
-        if place < free:
-            continue
-        if place in names:
-            free, term, kind = names[place]
-            rows.append([place, free, term, kind, respaced(tokens, place, forms[place:free]), None])
-        elif pos in _CONTENT and _is_wordlike(lemmas[place]):
-            if rows and rows[-1][0] == place - 1 and rows[-1][3] not in NAMES:
-                passing = fold(lemmas[place - 1]) in pointers and parts[place - 1] != "PROPN"
-                # "high-profile case" has no "profile case" in it.
-                passing |= place > 1 and document.text[tokens.start[place - 1] - 1] == "-"
-                rows[-1][5] = None if passing else phrases.get((place - 1, place + 1))
-            term = lemmas[place]
-            if pos == "NOUN" and document.lang == "ru" and _has_own_capital(forms, place):
-                term = term.capitalize()
-            rows.append([place, place + 1, term, pos, forms[place], None])
-    if script is not str:
-        for row in rows:
-            row[2], row[4] = script(row[2]), script(row[4])
+    joined = Joined.of(documents)
+    tokens, morphology = joined.whole["tokens"], joined.layers["morphology"]
+    kept = morphology.passing("pos", _CONTENT.__contains__)
+    kept &= morphology.passing("lemma", _is_wordlike)
+    words, names = kept.copy(), _names(joined.whole)
+    stops = np.arange(1, len(tokens) + 1)
+    firsts, stops_of_names = np.array([name[:2] for name in names], int).reshape(-1, 2).T
+    named = ranges(firsts, stops_of_names)
+    kept[named] = words[named] = False
+    kept[firsts], stops[firsts] = True, stops_of_names
+    places, rows = np.flatnonzero(kept), np.cumsum(kept) - 1
+    spelt, forms = taken(morphology.whole["lemma"], places), taken(tokens["form"], places)
+    kinds = taken(morphology.whole["pos"], places)
+    for row, (first, stop, name, kind) in zip(rows[firsts].tolist(), names):
+        spelt[row], kinds[row] = name, kind
+        forms[row] = respaced(tokens, first, tokens["form"][first:stop])
+    for row in rows[_with_own_capitals(joined, words)].tolist() if joined.lang == "ru" else ():
+        spelt[row] = spelt[row].capitalize()
+    phrases: list[str | None] = [None] * len(places)
+    for place, phrase in _phrases(joined, kept, words):
+        if kinds[rows[place]] not in NAMES:
+            phrases[rows[place]] = phrase
+    if language.script is not str:
+        spelt, forms = [*map(language.script, spelt)], [*map(language.script, forms)]
+    columns: dict[str, Any] = {"term": spelt, "kind": kinds, "form": forms, "phrase": phrases}
     if stopped:
-        gone = {row[0] for row in rows if fold(row[2]) in stopped or fold(row[4]) in stopped}
-        for row in rows:
-            if row[1] in gone or fold(row[5] or "") in stopped:
-                row[5] = None
-        rows = [row for row in rows if row[0] not in gone]
-    return over_tokens(tokens, rows, "term", "kind", "form", "phrase")
+        gone = np.array([fold(a) in stopped or fold(b) in stopped for a, b in zip(spelt, forms)])
+        for row, phrase in enumerate(phrases):
+            if phrase and (gone[row + 1] or fold(phrase) in stopped):
+                phrases[row] = None
+        left = np.flatnonzero(np.logical_not(gone))
+        places, columns = places[left], {name: taken(each, left) for name, each in columns.items()}
+    return joined.split(Layer(tokens.start[places], tokens.end[stops[places] - 1], **columns))
+
+
+def _phrases(joined: Joined, kept: Mask, words: Mask) -> Iterator[tuple[int, str]]:
+    """The groups of two tokens that are a term and then a content word, by their first."""
+    tokens, groups, morphology = (joined.whole[name] for name in ("tokens", "groups", "morphology"))
+    lemmas, parts, text = morphology["lemma"], morphology["pos"], joined.whole.text
+    first = np.searchsorted(tokens.start, groups.start)
+    rows = np.flatnonzero(np.searchsorted(tokens.end, groups.end, "right") == first + 2)
+    rows = rows[kept[first[rows]] & words[first[rows] + 1]]
+    is_pointer, places = _is_pointer(joined.lang), first[rows]
+    for place, start, phrase in zip(
+        places.tolist(), tokens.start[places].tolist(), taken(groups["normal"], rows)
+    ):
+        # "high-profile case" has no "profile case" in it.
+        passing = text[start - 1 : start] == "-"
+        if not (passing or (is_pointer(lemmas[place]) and parts[place] != "PROPN")):
+            yield place, phrase
 
 
 @cache
-def _pointing_words(lang: str) -> frozenset[str]:
+def _is_pointer(lang: str) -> Callable[[str], bool]:
     path = Path(__file__).with_name(f"pointing.{lang}.txt")
-    return word_list(path) if path.exists() else frozenset()
+    pointers = word_list(path) if path.exists() else frozenset()
+    return memoize(lambda lemma: fold(lemma) in pointers)
 
 
-def _has_own_capital(forms: Sequence[str], place: int) -> bool:
+def _with_own_capitals(joined: Joined, words: Mask) -> list[int]:
     """The Russian tagger takes "Газель" for a common noun, even in the middle of a sentence."""
-    if not place or not forms[place].istitle():
-        return False
-    quoted = place > 1 and forms[place - 1] in '«"„“'
-    return forms[place - 1].islower() or (quoted and forms[place - 2].isalpha())
+    tokens, found = joined.layers["tokens"], []
+    nouns = words & joined.layers["morphology"].passing("pos", "NOUN".__eq__)
+    places, forms = (
+        np.flatnonzero(nouns & tokens.passing("form", str.istitle)),
+        tokens.whole["form"],
+    )
+    for at, before in zip(
+        places.tolist(), (places - tokens.bounds[tokens.owners(places)]).tolist()
+    ):
+        quoted = before > 1 and forms[at - 1] in '«"„“' and forms[at - 2].isalpha()
+        if quoted or (before and forms[at - 1].islower()):
+            found.append(at)
+    return found
 
 
 @memoize
@@ -84,13 +112,18 @@ def _is_wordlike(lemma: str) -> bool:
     return len(lemma) <= 40 and _WORDLIKE.fullmatch(lemma) is not None
 
 
-def _names(document: Document) -> dict[int, tuple[int, str, str]]:
-    """For each name's first token: its stop token, its term and its type."""
+def _names(document: Document) -> list[tuple[int, int, str, str]]:
+    """Each name's first token, its stop token, its term and its type. None overlaps another."""
     entities = document["entities"]
-    return {
-        first: (stop, name, kind if kind in NAMES else "PROPN")
+    names = {
+        first: (first, stop, name, kind if kind in NAMES else "PROPN")
         for (first, stop), name, kind in zip(
             entities.covering(document["tokens"]), entities["name"], entities["type"]
         )
         if kind not in NOT_NAMES and 0 < stop - first <= _LONGEST_NAME and len(name) > 1
     }
+    found: list[tuple[int, int, str, str]] = []
+    for first in sorted(names):
+        if not found or found[-1][1] <= first:
+            found.append(names[first])
+    return found

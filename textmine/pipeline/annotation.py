@@ -12,10 +12,11 @@ from textmine.pipeline.gc_pause import gc_paused
 from textmine.pipeline.planner import Plan, Step
 from textmine.store.shards import Packed, Shard, join_shard, pack_layer
 from textmine.toolkit.arrays import Artifact
+from textmine.toolkit.joined import BETWEEN, Joined, Layers
 
 BATCH_CHARACTERS = 250_000
 
-Layers = Mapping[str, Layer]
+Made = dict[str, Layers]
 
 
 @dataclass(frozen=True)
@@ -52,66 +53,61 @@ def annotate_batch(steps: Plan, batch: Batch) -> Annotated:
     # What is not stored needs no keys, which take a model's every byte to make.
     recipes, places = steps.recipes(batch.label) if batch.packs else {}, range(len(batch.texts))
     packed: dict[str, Packed] = {}
-    held: list[dict[str, Layer]] = [{} for _ in places]
+    held: dict[str, Layers] = {}
     due = list(steps.annotators)
     if batch.stored:
         stored = Shard(batch.stored)
         packed = {name: stored.packed(name) for name, _ in stored.recipes.items() & recipes.items()}
         due = [step for step in due if not packed.keys() >= set(step.stage.provides)]
         needed = {name for step in due for name in step.reads if name in packed}
-        held = [dict(d.layers) for d in stored.documents(places, batch.lang, needed)]
+        held |= Joined.of([*stored.documents(places, batch.lang, needed)]).layers
     failures: dict[int, str] = {}
     for step in due:
-        reads = [name for name in steps.providers if name in step.reads]
-        seen = [
-            Document("", text, batch.lang, {name: own[name] for name in reads}, batch.label)
-            for text, own in zip(batch.texts, held)
-        ]
+        reads = {name: held[name] for name in steps.providers if name in step.reads}
+        seen = Joined(batch.texts, batch.lang, reads, batch.label)
         made, layers = _survive(step, seen, failures, batch.packs)
-        packed.update(layers)
-        for own, new in zip(held, made):
-            own.update(new)
+        packed |= layers
+        held |= made
     if not batch.packs:
-        documents = [Document("", text, batch.lang, own) for text, own in zip(batch.texts, held)]
-        return Annotated(len(places), {}, failures, documents)
+        return Annotated(len(places), {}, failures, [*Joined(batch.texts, batch.lang, held)])
     shard = Shard(join_shard(batch.texts, {name: packed[name] for name in recipes}, recipes))
     return Annotated(len(places), shard.select([p for p in places if p not in failures]), failures)
 
 
 def _survive(
-    step: Step, documents: Sequence[Document], failures: dict[int, str], packs: bool
-) -> tuple[list[Layers], dict[str, Packed]]:
-    """Each document's new layers. Those that fail, or have failed, get empty ones."""
-    made: list[Layers] = [dict.fromkeys(step.stage.provides, Layer())] * len(documents)
-    alive = [place for place in range(len(documents)) if place not in failures]
-    if alive and step.applies(documents[0].label):
+    step: Step, documents: Joined, failures: dict[int, str], packs: bool
+) -> tuple[Made, dict[str, Packed]]:
+    """The new layers. Documents that fail, or have failed, get empty ones."""
+    each = {name: [Layer()] * len(documents) for name in step.stage.provides}
+
+    def run(places: Sequence[int]) -> None:
+        made, _ = _run(step, Joined.of([documents[place] for place in places]), packs)
+        for name, layers in made.items():
+            for place, layer in zip(places, layers):
+                each[name][place] = layer
+
+    if len(failures) < len(documents) and step.applies(documents.label):
         try:
-            outputs, packed = _run(step, [documents[place] for place in alive], packs)
             if not failures:
-                return outputs, packed
-            for place, output in zip(alive, outputs):
-                made[place] = output
+                return _run(step, documents, packs)
+            run([place for place in range(len(documents)) if place not in failures])
         except PluginError:
-            for place in alive:
+            for place in sorted(range(len(documents)) - failures.keys()):
                 try:
-                    (made[place],), _ = _run(step, [documents[place]], packs)
+                    run([place])
                 except PluginError as error:
                     failures[place] = error.message
-    return made, _packed(step, made)
+    made = {name: Layers(layers, documents.offsets) for name, layers in each.items()}
+    return made, _packed(made)
 
 
-def _run(
-    step: Step, documents: Sequence[Document], packs: bool
-) -> tuple[list[Layers], dict[str, Packed]]:
+def _run(step: Step, documents: Joined, packs: bool) -> tuple[Made, dict[str, Packed]]:
     """Packing is a part of it, as that is where a value that is not JSON shows."""
     try:
-        outputs = list(step(documents))
-        if len(outputs) != len(documents):
-            raise ValueError(f"it gave {len(outputs)} results for {len(documents)} documents")
-        made = [_named(step, output) for output in outputs]
-        for name in step.stage.provides:
-            _check_spans(name, documents, [layers[name] for layers in made])
-        return made, _packed(step, made) if packs else {}
+        made = _named(step.stage.provides, step(documents), documents)
+        for name, layers in made.items():
+            _check_spans(name, layers)
+        return made, _packed(made) if packs else {}
     except (ModelError, WorkspaceError):  # No document is at fault.
         raise
     except (Exception, SystemExit) as error:
@@ -119,22 +115,29 @@ def _run(
         raise PluginError(f"stage {step.stage.name} failed: {cause}") from error
 
 
-def _packed(step: Step, made: Sequence[Layers]) -> dict[str, Packed]:
-    return {name: pack_layer([layers[name] for layers in made]) for name in step.stage.provides}
+def _packed(made: Made) -> dict[str, Packed]:
+    return {name: pack_layer(layers) for name, layers in made.items()}
 
 
-def _named(step: Step, output: Any) -> Layers:
-    provides = step.stage.provides
-    if isinstance(output, Layer) and len(provides) == 1:
-        return {provides[0]: output}
-    if not isinstance(output, Mapping) or set(output) != set(provides):
+def _named(provides: Sequence[str], result: Any, documents: Joined) -> Made:
+    """A stage gives each document's layers in turn, or has split them from the whole's."""
+    if isinstance(result, Layers):
+        result = {provides[0]: result}
+    if isinstance(result, dict) and result.keys() == set(provides):
+        return result
+    outputs = list(result)
+    if len(outputs) != len(documents):
+        raise ValueError(f"it gave {len(outputs)} results for {len(documents)} documents")
+    if len(provides) == 1:
+        outputs = [{provides[0]: each} if isinstance(each, Layer) else each for each in outputs]
+    names = set(provides)
+    if not all(isinstance(output, Mapping) and output.keys() == names for output in outputs):
         raise ValueError(f"it must give each document a Layer for {', '.join(provides)}")
-    return output
+    return {name: Layers([each[name] for each in outputs], documents.offsets) for name in provides}
 
 
-def _check_spans(name: str, documents: Sequence[Document], layers: Sequence[Layer]) -> None:
-    start = np.concatenate([layer.start for layer in layers])
-    end = np.concatenate([layer.end for layer in layers])
-    room = np.repeat([len(document.text) for document in documents], [*map(len, layers)])
-    if not ((start >= 0) & (start <= end) & (end <= room)).all():
+def _check_spans(name: str, layers: Layers) -> None:
+    start, end = layers.whole.start, layers.whole.end
+    last = (layers.offsets[1:] - len(BETWEEN)).repeat(np.diff(layers.bounds))
+    if not ((start >= layers.shifts) & (start <= end) & (end <= last)).all():
         raise ValueError(f'a span of "{name}" lies outside the text')

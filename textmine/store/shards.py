@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from textmine.document import Document, Layer
 from textmine.store.objects import to_json
-from textmine.toolkit.arrays import Artifact, Ints, bounds_of, encode
+from textmine.toolkit.arrays import Artifact, Ints, encode
+from textmine.toolkit.joined import Joined, Layers
 from textmine.toolkit.strings import Strings
 
 # One layer of many documents: "bounds", "start", "length", and for each column its distinct
@@ -22,15 +23,12 @@ _Opened = tuple[Packed, dict[str, tuple[NDArray[np.object_], Ints]]]
 _CODES = "codes."
 
 
-def pack_layer(layers: Sequence[Layer]) -> Packed:
-    start = np.concatenate([layer.start for layer in layers])
-    end = np.concatenate([layer.end for layer in layers])
-    parts = {"bounds": bounds_of([*map(len, layers)]), "start": start, "length": end - start}
-    for column in dict.fromkeys(column for layer in layers for column in layer.columns):
-        values: list[Any] = []
-        for layer in layers:
-            values.extend(layer.columns.get(column, [None] * len(layer)))
-        distinct, codes = _encoded(values)
+def pack_layer(layers: Layers) -> Packed:
+    whole = layers.whole
+    start = whole.start - layers.shifts
+    parts = {"bounds": layers.bounds, "start": start, "length": whole.end - whole.start}
+    for column in whole.columns if len(whole) else ():
+        distinct, codes = _encoded(layers, column)
         parts[f"values.{column}"] = np.frombuffer(to_json(distinct), np.uint8)
         parts[_CODES + column], parts[f"counts.{column}"] = codes, np.bincount(codes)
     return {
@@ -38,12 +36,12 @@ def pack_layer(layers: Sequence[Layer]) -> Packed:
     }
 
 
-def _encoded(values: list[Any]) -> tuple[list[Any], Ints]:
+def _encoded(layers: Layers, column: str) -> tuple[list[Any], Ints]:
     with suppress(TypeError):  # Lists and dictionaries cannot be hashed.
-        distinct, codes = encode(values)
+        distinct, codes = layers.coded(column)
         if set(map(type, distinct)) <= {str, type(None)}:
             return distinct, codes
-    spelt = json.JSONEncoder(allow_nan=False).encode
+    spelt, values = json.JSONEncoder(allow_nan=False).encode, layers.whole[column]
     distinct, codes = encode(["null" if value is None else spelt(value) for value in values])
     return json.loads(f"[{','.join(distinct)}]"), codes
 
@@ -68,9 +66,9 @@ def join_shard(
 
 
 def pack_shard(documents: Sequence[Document], recipes: Mapping[str, str] | None = None) -> Artifact:
-    names = documents[0].layers if documents else ()
-    layers = {name: pack_layer([document[name] for document in documents]) for name in names}
-    return join_shard((document.text for document in documents), layers, recipes or {})
+    joined = Joined.of(documents)
+    layers = {name: pack_layer(layers) for name, layers in joined.layers.items()}
+    return join_shard(joined.texts, layers, recipes or {})
 
 
 class Shard:

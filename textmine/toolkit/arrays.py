@@ -55,8 +55,12 @@ def row_ids(bounds: Ints) -> Ints:
 
 def ragged_indices(bounds: Ints, rows: Ints) -> Ints:
     """The places of all the items in these ragged rows, row after row."""
-    starts = bounds[rows]
-    lengths = bounds[rows + 1] - starts
+    return ranges(bounds[rows], bounds[rows + 1])
+
+
+def ranges(starts: Ints, stops: Ints) -> Ints:
+    """The numbers from each start to its stop, one range after another."""
+    lengths = stops - starts
     ends = np.cumsum(lengths)
     return np.repeat(starts - ends + lengths, lengths) + np.arange(lengths.sum())
 

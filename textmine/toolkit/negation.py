@@ -4,17 +4,20 @@ import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from textmine.document import Document
-from textmine.toolkit.arrays import Ints, Mask, encode, ragged_indices
+from textmine.toolkit.arrays import Ints, Mask, encode, ranges
+from textmine.toolkit.memo import memoize
 from textmine.toolkit.rules import sentence_bounds
 from textmine.toolkit.spelling import fold
 
 _CLAUSE_MARKS = frozenset(".,;:!?…()[]—–")
+_folded = memoize(fold)
 
 
 @dataclass(frozen=True)
@@ -61,15 +64,15 @@ class Negation:
         found = np.full(len(codes), -1, np.int32)
         if not (self.negators and len(codes)):
             return found
-        keys = [*map(fold, forms)]
-        words = np.array([self.words.get(key, 0) for key in keys], np.int16)[codes]
+        keys = [*map(_folded, forms)]
+        words = np.fromiter(map(self.words.get, keys, repeat(0)), np.int16, len(keys))[codes]
         opens = np.zeros(len(codes) + 1, bool)
         opens[bounds] = opens[-1] = True
-        ends = np.array([_CLAUSE_MARKS.issuperset(key) for key in keys], bool)[codes]
+        ends = np.fromiter(map(_CLAUSE_MARKS.issuperset, keys), bool, len(keys))[codes]
         ends[self._matches(self.enders, words, opens)[0]] = True
         excepted = np.zeros(len(codes), bool)
         starts, stops = self._matches(self.exceptions, words, opens)
-        excepted[_ranges(starts, stops)] = True
+        excepted[ranges(starts, stops)] = True
         closes = opens | np.r_[ends, False]
 
         starts, stops = self._matches(self.postposed, words, opens)
@@ -78,15 +81,15 @@ class Negation:
         starts = starts[trailing[stops] & ~excepted[starts]]
         walls = np.flatnonzero(opens | np.r_[False, ends])
         first = np.maximum(walls[walls.searchsorted(starts, "right") - 1], starts - self.window)
-        found[_ranges(first, starts)] = starts.repeat(starts - first)
+        found[ranges(first, starts)] = starts.repeat(starts - first)
 
         starts, stops = self._matches(self.negators, words, opens)
         starts, stops = starts[~excepted[starts]], stops[~excepted[starts]]
         walls = np.flatnonzero(closes)
         last = np.minimum(walls[walls.searchsorted(stops)], stops + self.window)
         last = np.maximum(np.minimum(last, np.r_[starts[1:], len(codes)]), stops)
-        found[_ranges(stops, last)] = starts.repeat(last - stops)
-        found[_ranges(starts, stops)] = -1
+        found[ranges(stops, last)] = starts.repeat(last - stops)
+        found[ranges(starts, stops)] = -1
         return found
 
     @cached_property
@@ -114,7 +117,3 @@ class Negation:
 def phrases(text: str) -> list[str]:
     """The folded items of a list that commas part. A comma in an item is written `<comma>`."""
     return [fold(item).replace("<comma>", ",") for item in text.split(",")]
-
-
-def _ranges(starts: Ints, stops: Ints) -> Ints:
-    return ragged_indices(np.c_[starts, stops].ravel(), 2 * np.arange(len(starts)))

@@ -103,9 +103,10 @@ class Grammar:
         return ""
 
     def _cued_by(self, form: str) -> Cues | None:
-        if not self._any_cue.match(form):
+        if not self._any_cue.match(form.lower()):
             return None
-        return self._cues(frozenset(cue for cue, pattern in self._every_cue if pattern.match(form)))
+        fitting = frozenset([cue for cue, pattern in self._every_cue if pattern.match(form)])
+        return self._cues(fitting) if fitting else None
 
     def _cues_of(self, fitting: frozenset[str]) -> Cues:
         opened = tuple(rule for rule in self._rules if rule.opens in fitting and not rule.anchor)
@@ -118,7 +119,9 @@ class Grammar:
 
     @cached_property
     def _any_cue(self) -> re.Pattern[str]:
-        return self.compiled("|".join(cue for cue, _ in self._every_cue))
+        """Of a lower-case form. Ignoring case would make it several times slower."""
+        every = "|".join(pattern.pattern for _, pattern in self._every_cue)
+        return re.compile(re.sub(r"(?<!\\)\w", lambda m: m[0].lower(), every), re.VERBOSE)
 
 
 grammar = cache(Grammar)

@@ -1,12 +1,16 @@
 """Trying each rule only at the tokens that can open it, and keeping the longest match."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
-from textmine.api import Document, Layer, Span
+import numpy as np
+
+from textmine.api import Layer
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.cleaning import working_copy
-from textmine.toolkit.rules import where
+from textmine.toolkit.joined import Joined, Layers
 
 from . import amounts, codes, dates, relative
 from .grammar import Grammar, Reading, Rule, grammar, plain
@@ -16,37 +20,62 @@ from .numbers import number_words
 _BARRIER = "\x03"
 # Amounts may start where no token does: "fee:$25", "rose--5", and at a minus, which is a token of
 # its own too often to be a cue.
-_INSIDE = re.compile(r"[$€£¥₹₽]|--\d|[-−–](?=(\d)|[$€£¥₹₽]|[A-Z]{1,3}\$|EUR|USD)")
+_INSIDE = re.compile(r"[$€£¥₹₽−–-](?:(?<![-−–])|(?<=-)-\d|(?=(\d)|[$€£¥₹₽]|[A-Z]{1,3}\$|EUR|USD))")
+_SIGN = re.compile("[$€£¥₹₽]")
 # How many tokens before its anchor a match may start.
 _REACH = 24
+# A start, an end, a type, a normal form and a value.
+_Found = tuple[int, int, str, str, dict[str, Any] | None]
 
 
-def scan(document: Document, region: str) -> Layer:
-    rules, tokens = grammar(document.lang, region), document["tokens"]
-    forms, words = tokens["form"], number_words(rules)
-    cues, spelt = where(rules.cued_by, forms), where(words.openers.__contains__, forms)
-    if not cues and not spelt:
-        return Layer()
-    copy = working_copy(document.text)
-    starts = copy.copied(tokens.start)
-    text, numbers = words.digitised(copy.text, starts[spelt].tolist())
-    text = _barred(text, set(copy.copied(document["sentences"].start).tolist()))
-    opening = _opening(rules, text, forms, starts, cues, numbers)
-    found = Layer.of(_matches(text, copy.text, dict(sorted(opening.items()))))
-    return Layer(*copy.original(found.start, found.end), **found.columns)
+def scan(documents: Joined, region: str) -> Sequence[Layer]:
+    """The cues are found in all the documents at once, and only those that have any are read."""
+    rules, tokens = grammar(documents.lang, region), documents.layers["tokens"]
+    forms, words, sentences = (
+        tokens.whole["form"],
+        number_words(rules),
+        documents.layers["sentences"],
+    )
+    cued = np.flatnonzero(tokens.passing("form", rules.cued_by))
+    spelt = np.flatnonzero(tokens.passing("form", words.openers.__contains__))
+    starts, found = tokens.whole.start - tokens.shifts, [Layer()] * len(documents)
+    cues_of, spelt_of = _by_document(tokens, cued), _by_document(tokens, spelt)
+    openings, bounds = sentences.whole.start - sentences.shifts, tokens.bounds.tolist()
+    signs = [sign.start() for sign in _SIGN.finditer(documents.whole.text)]
+    for place in {*cues_of, *spelt_of, *(documents.offsets.searchsorted(signs, "right") - 1)}:
+        own, copy = slice(*bounds[place : place + 2]), working_copy(documents.texts[place])
+        offsets = copy.copied(starts[own]).tolist()
+        text, numbers = words.digitised(copy.text, [offsets[at] for at in spelt_of[place]])
+        if "\n" in text:
+            first, stop = sentences.bounds[place : place + 2]
+            text = _barred(text, set(copy.copied(openings[first:stop]).tolist()))
+        opening = _opening(rules, text, forms[own], offsets, cues_of[place], numbers)
+        if rows := [*_matches(text, copy.text, dict(sorted(opening.items())))]:
+            start, end, kinds, normals, values = map(list, zip(*rows))
+            spans = copy.original(np.array(start), np.array(end))
+            found[place] = Layer(*spans, type=kinds, normal=normals, value=values)
+    return found
+
+
+def _by_document(tokens: Layers, rows: Ints) -> dict[int, list[int]]:
+    """These tokens of the whole, as each document numbers them."""
+    owners, found = tokens.owners(rows), defaultdict(list)
+    for owner, row in zip(owners.tolist(), (rows - tokens.bounds[owners]).tolist()):
+        found[owner].append(row)
+    return found
 
 
 def _opening(
     rules: Grammar,
     text: str,
     forms: Sequence[str],
-    starts: Ints,
+    starts: list[int],
     cues: list[int],
     numbers: list[int],
 ) -> dict[int, tuple[Rule, ...]]:
     """The rules to try at each offset. `cues` are tokens; `numbers` are where spelt ones start."""
     cued = [(i, cue) for i in cues if (cue := rules.cued_by(forms[i]))]
-    opening = {at: cue.opened for (_, cue), at in zip(cued, starts[cues].tolist())}
+    opening = {starts[i]: cue.opened for i, cue in cued}
     opening |= dict.fromkeys(numbers, _opened_by(rules, "1"))
     for found in _INSIDE.finditer(text):
         like = found[0][-1] + (found[1] or "$") * (found[0] in "-−–")
@@ -55,7 +84,7 @@ def _opening(
     for i, cue in cued:
         for rule in cue.anchored:
             first, done[rule] = max(i - _REACH, done.get(rule, 0)), i + 1
-            for form, at in zip(forms[first : i + 1], starts[first : i + 1].tolist()):
+            for form, at in zip(forms[first : i + 1], starts[first : i + 1]):
                 if rule.starts_with("1" if at in spelt else form):
                     opening[at] = (*opening.get(at, ()), rule)
     return opening
@@ -70,10 +99,10 @@ def _barred(text: str, sentences: set[int]) -> str:
     def gap(match: re.Match[str]) -> str:
         return match[0].replace("\n", _BARRIER) if match.end() in sentences else match[0]
 
-    return re.sub(r"\n\s*", gap, text) if "\n" in text else text
+    return re.sub(r"\n\s*", gap, text)
 
 
-def _matches(text: str, words: str, opening: dict[int, tuple[Rule, ...]]) -> Iterator[Span]:
+def _matches(text: str, words: str, opening: dict[int, tuple[Rule, ...]]) -> Iterator[_Found]:
     """`words` is the text before its numbers were put in digits."""
     free = inside = 0
     for at, rules in opening.items():
@@ -88,7 +117,7 @@ def _matches(text: str, words: str, opening: dict[int, tuple[Rule, ...]]) -> Ite
             read = relative.date if rule.kind == "relative" else _READERS.get(rule.type, _parts)
             if reading := read(match, rule):
                 normal = reading[0] or plain(words[at : match.end()])
-                yield Span(at, match.end(), type=rule.type, normal=normal, value=reading[1])
+                yield at, match.end(), rule.type, normal, reading[1]
                 inside = max(inside, match.end())
                 free = match.start("date") if match.groupdict().get("date") else match.end()
                 break
@@ -114,7 +143,7 @@ def _parts(match: re.Match[str], rule: Rule) -> Reading:
 def _date_at(rules: Grammar, text: str, at: int) -> str | None:
     opened = _opened_by(rules, text[at : at + 12].split()[0])
     found = next(_matches(text, text, {at: tuple(r for r in opened if r.type == "DATE")}), None)
-    return found.value.get("date") if found and found.value else None
+    return found[-1].get("date") if found and found[-1] else None
 
 
 _READERS: dict[str, Callable[[re.Match[str], Rule], Reading | None]] = {
