@@ -1,6 +1,7 @@
-"""Adding a few documents to a large workspace, whose builders go on from their last results."""
+"""Changing a few documents of a large workspace, whose builders go on from their last results."""
 
 import shutil
+from itertools import chain, pairwise
 
 import numpy as np
 import pytest
@@ -8,8 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from textmine.pipeline import corpus
+from textmine.plugins.terms.phrases import npmi
 from textmine.plugins.vectors.cooccurrence import WindowCounts
 from textmine.toolkit.arrays import bounds_of
+from textmine.toolkit.incremental import Splice
+from textmine.toolkit.numbering import distinct_rows
 from textmine.toolkit.strings import StringMap, Strings
 from textmine.workspace import Workspace
 
@@ -20,6 +24,7 @@ NEW = (
     "The quibbits are sweet fruit, like apples and pears. Farmers grow quibbits in orchards."
 )
 rows = st.dictionaries(st.text(max_size=3), st.integers(0, 3))
+ragged = st.lists(st.lists(st.integers(0, 9), max_size=2), max_size=4)
 
 
 @given(st.lists(st.lists(st.integers(0, 5), min_size=1, max_size=9), min_size=1, max_size=5))
@@ -38,13 +43,42 @@ def test_associations_are_those_of_counting_pairs_one_by_one(documents):
     assert np.allclose(np.vstack(found), expected, atol=1e-4)
 
 
-@given(rows, rows, st.permutations(range(4)))
-def test_an_extended_index_is_the_union_with_the_old_rows_renumbered(old, more, now):
-    index = StringMap(
-        StringMap(StringMap.pack("x", old), "x").extended("x", np.array(now), more), "x"
-    )
-    expected = more | {key: now[row] for key, row in old.items()}
-    assert list(zip(index.keys, index.rows.tolist())) == sorted(expected.items())
+@given(rows, rows, st.permutations(range(-1, 3)), rows)
+def test_an_extended_map_is_the_union_with_the_old_rows_renumbered(old, more, now, without):
+    packed = StringMap(StringMap.pack("x", old), "x").extended("x", np.array(now), more, without)
+    kept = {key: now[row] for key, row in old.items() if now[row] >= 0 and key not in without}
+    found = StringMap(packed, "x")
+    assert list(zip(found.keys, found.rows.tolist())) == sorted((more | kept).items())
+
+
+@given(ragged, ragged, st.data())
+def test_a_splice_takes_rows_of_two_tables(old, new, data):
+    every = [*old, *new]
+    taken = data.draw(st.permutations(range(len(every))))[: data.draw(st.integers(0, len(every)))]
+    items = [np.array([*chain(*table)], int) for table in (old, new)]
+    splice = Splice(np.array(taken, int), *(bounds_of([*map(len, t)]) for t in (old, new)))
+    found = splice.of(*items).tolist()
+    assert [found[a:b] for a, b in pairwise(splice.bounds)] == [every[row] for row in taken]
+    gone = [item for row, held in enumerate(old) if row not in taken for item in held]
+    assert splice.gone(items[0]).tolist() == gone
+
+
+@given(st.lists(st.tuples(*[st.integers(0, 2)] * 3)))
+def test_distinct_rows_give_back_the_columns(table):
+    columns = np.array(table, np.int32).reshape(-1, 3).T
+    places, found = distinct_rows([([*"abc"], codes, None) for codes in columns])
+    assert len(found[0][1]) == len(set(table))
+    for (values, codes), column in zip(found, columns):
+        assert [values[code] for code in codes[places]] == ["abc"[code] for code in column]
+        assert len(values) == len(set(column))
+
+
+@given(st.integers(1, 50), st.integers(0, 50), st.integers(0, 50))
+def test_npmi_is_gensims(together, first, second):
+    from gensim.models.phrases import npmi_scorer
+
+    counts = together + first, together + second, together
+    assert npmi(*counts, 1000) == pytest.approx(npmi_scorer(*counts, 0, 1, 1000))
 
 
 @pytest.fixture
@@ -91,7 +125,7 @@ def test_a_retraining_falls_due_and_gives_what_one_build_would(large, shell, mon
     for step in (0, 1):
         copies = ({"id": f"copy{n}", "text": f"{texts[n]} Yes."} for n in range(step, 24, 2))
         said = shell("build", jsonl(f"{step}.jsonl", *copies), "-w", large.path)
-    assert "24 added since the last training" in said.out
+    assert "24 added or removed since the last training" in said.out
     assert "`textmine build --retrain` is due" in shell("status", "-w", large.path).out
     grown = shell("status", "-w", large.path, "--json").json
     large.reload()
@@ -104,6 +138,24 @@ def test_a_retraining_falls_due_and_gives_what_one_build_would(large, shell, mon
     assert grown["details"]["en"]["words"] == whole["details"]["en"]["words"]
     # The whole corpus may show that a name or two are only words.
     assert 0 <= mentions - large.built.artifact("en", "network")["mentions"].sum() <= 2
+
+
+def test_a_removal_leaves_no_word_that_the_document_alone_had(large, shell):
+    secret = f"{NEW} Pemberton outgrew the orchards."
+    other = "Mr Pemberton said that he had sold a quibbit. Pemberton then left London."
+    texts = jsonl("new.jsonl", {"id": "secret", "text": secret}, {"id": "other", "text": other})
+    shell("build", texts, "-w", large.path)
+    large.reload()
+    assert "Gerald Pemberton" in [*large.built.lexicon("en").terms]
+    status = shell("remove", "secret", "-w", large.path, "--json")
+    assert status.code == 0
+    large.reload()
+    lexicon = large.built.lexicon("en")
+    assert lexicon.since_whole_build()[0] == 3
+    assert lexicon.counts[lexicon.find("pemberton")] == 2
+    assert lexicon.counts.tolist() == np.bincount(lexicon.stream).tolist()
+    stored = b"".join(file.read_bytes() for file in large.path.rglob("*") if file.is_file()).lower()
+    assert not [word for word in (b"gerald", b"zorblax", b"quibbits", b"outgrew") if word in stored]
 
 
 def test_a_document_of_stop_words_alone_can_be_added(large, shell):

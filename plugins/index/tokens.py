@@ -70,7 +70,7 @@ def vocabulary(
     shared = {
         **packed_keys,
         **packed_lemmas,
-        **old.inserted("lemmas", np.full(len(new), len(old)), new),
+        **old.taken("lemmas", np.arange(len(old) + len(new)), new),
         "parts": parts,
         "tags": tags,
     }

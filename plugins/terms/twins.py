@@ -1,19 +1,22 @@
 """Which of a corpus's words are names with their capitals, and other words without."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from textmine.artifacts import Lexicon
 from textmine.artifacts.vectors import Vectors
-from textmine.toolkit.arrays import Ints, Vector, unit
+from textmine.toolkit.arrays import Ints, Vector, summed, unit
 from textmine.toolkit.lemma_vectors import NOUN
+from textmine.toolkit.numbering import Coded
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.strings import Strings
 from textmine.toolkit.terms import NAMES
+
+from .uses import Uses
 
 # Each twin is used at least so often, and the name in at least this share of the uses.
 _FEWEST, _NAME_SHARE = 2, 0.1
@@ -23,23 +26,63 @@ _BACKGROUND = 2000
 
 
 class _Contexts:
-    """What the terms around a word are about, as against the whole stream's."""
+    """What the terms around a word are about, as against the whole stream's.
 
-    def __init__(self, base: Vectors, terms: Sequence[str] | Strings, stream: Ints) -> None:
-        self._base, self._terms, self._stream = base, terms, stream
+    The stream comes in pieces, and has each of the terms as often as `counts` says.
+    """
 
-    def of(self, key: str, codes: Sequence[int]) -> Vector:
-        places = np.flatnonzero(np.isin(self._stream, codes, kind="sort"))
-        around = places[:: 1 + len(places) // _SAMPLE, None] + np.arange(-_REACH, _REACH + 1)
-        return self._centre(self._stream.take(around.ravel(), mode="clip"), key)
+    def __init__(
+        self,
+        base: Vectors,
+        terms: Sequence[str] | Strings,
+        counts: Ints,
+        pieces: Callable[[], Iterable[Ints]],
+    ) -> None:
+        self._base, self._terms, self._counts, self._pieces = base, terms, counts, pieces
+        self._words: list[Sequence[int]] = []
+        self._row = cache(self._base_row)
+
+    def expect(self, codes: Sequence[int]) -> int:
+        """A number for the word with these codes. One pass then samples all such words."""
+        self._words.append(codes)
+        return len(self._words) - 1
+
+    def of(self, key: str, word: int) -> Vector:
+        words, around = self._samples
+        return self._centre(around[words == word].ravel(), key)
+
+    @cached_property
+    def _samples(self) -> tuple[Ints, Ints]:
+        word_of = np.full(len(self._counts), -1, np.int32)
+        for word, codes in enumerate(self._words):
+            word_of[codes] = word
+        steps = np.array([1 + self._counts[codes].sum() // _SAMPLE for codes in self._words])
+        seen, found = np.zeros(len(steps), np.int64), []
+        for piece in self._pieces():
+            places = np.flatnonzero((word_of >= 0)[piece])
+            places = places[np.argsort(word_of[piece[places]], kind="stable")]
+            words = word_of[piece[places]]
+            taken = (seen[words] + np.arange(len(words)) - words.searchsorted(words)) % steps[words]
+            around = places[taken == 0, None] + np.arange(-_REACH, _REACH + 1)
+            found.append((words[taken == 0], piece.take(around, mode="clip")))
+            seen += np.bincount(words, minlength=len(seen))
+        words, around = map(np.concatenate, zip(*found))
+        return words, around
 
     @cached_property
     def usual(self) -> Vector:
-        return self._centre(self._stream[:: 1 + len(self._stream) // _BACKGROUND], "")
+        step, passed, sample = 1 + self._counts.sum() // _BACKGROUND, 0, []
+        for piece in self._pieces():
+            sample.append(piece[-passed % step :: step].copy())
+            passed += len(piece)
+        return self._centre(np.concatenate(sample), "")
+
+    def _base_row(self, code: int) -> tuple[str, int | None]:
+        return (key := fold(self._terms[code])), self._base.find(key)
 
     def _centre(self, codes: Ints, but: str) -> Vector:
-        keys = (fold(self._terms[code]) for code in codes.tolist())
-        rows = [row for key in keys if key != but and (row := self._base.find(key)) is not None]
+        found = map(self._row, codes.tolist())
+        rows = [row for key, row in found if key != but and row is not None]
         answers = self._base.vectors[[row for row in rows if row < len(self._base.weight)]]
         return answers.sum(axis=0) / max(len(answers), 1)
 
@@ -56,11 +99,10 @@ class _Uses:
 
 def twins_in_corpus(
     base: Vectors,
-    spellings: Sequence[str],
+    uses: Uses,
+    spelt: Coded,
     keys: Sequence[str],
-    stream: Ints,
-    kind_names: Sequence[str],
-    kinds: Ints,
+    kinds: Coded,
     old: Lexicon,
 ) -> dict[str, str]:
     """The names' spellings, by their folded keys. `old` is the lexicon that these uses add to.
@@ -68,20 +110,23 @@ def twins_in_corpus(
     They are the twins that the base or `old` has, and the dictionary's nouns that the corpus
     also uses as names, in other contexts.
     """
+    spellings, stream = spelt
 
     def counted(*wanted: str) -> list[int]:
-        uses = np.array([name in wanted for name in kind_names], bool)[kinds]
-        return np.bincount(stream[uses], minlength=len(spellings)).tolist()
+        fits = np.array([name in wanted for name in kinds[0]], bool)[kinds[1]]
+        return summed(stream, uses.counts * fits, len(spellings)).tolist()
 
-    named, proper, every = counted(*NAMES), counted("PROPN"), counted(*kind_names)
-    here = _Contexts(base, spellings, stream)
-    before = _Contexts(base, old.terms, old.stream) if old else here
+    named, proper, every = counted(*NAMES), counted("PROPN"), counted(*kinds[0])
+    here = _Contexts(
+        base, spellings, np.array(every), lambda: map(stream.take, uses.stream.pieces())
+    )
+    before = _Contexts(base, old.terms, old.counts, lambda: [old.stream]) if old else here
     variants = defaultdict(list)
     for code, key in enumerate(keys):
         variants[key].append(code)
-    found = {}
+    found, doubtful, vocabularies = {}, [], [each for each in (base, old) if each]
     for key, codes in variants.items():
-        if known := [v.terms[twins[1]] for v in (base, old) if v and (twins := v.twins(key))]:
+        if known := [v.terms[twins[1]] for v in vocabularies if (twins := v.twins(key))]:
             found[key] = known[0] if len(known[0]) == len(key) else key.title()
             continue
         if len(codes) < 2 and not old:
@@ -99,18 +144,20 @@ def twins_in_corpus(
                 word = earlier
             elif old.kinds[row] in NAMES:
                 name = earlier
-        if _differ(base, key, name, word, before.usual):
-            found[key] = name.spelling
+        if _may_differ(base, key, name, word):
+            both = [(each.contexts, each.contexts.expect(each.codes)) for each in (name, word)]
+            doubtful.append((key, name.spelling, both))
+    for key, spelling, both in doubtful:
+        first, second = (unit(contexts.of(key, at) - before.usual) for contexts, at in both)
+        if first @ second < _MOST_ALIKE:
+            found[key] = spelling
     return found
 
 
-def _differ(base: Vectors, key: str, name: _Uses, word: _Uses, usual: Vector) -> bool:
+def _may_differ(base: Vectors, key: str, name: _Uses, word: _Uses) -> bool:
     if min(name.count, word.count) < _FEWEST or name.count < _NAME_SHARE * (
         name.count + word.count
     ):
         return False
     row = base.term(key)
-    if row is None or not base.terms[row].islower() or not base.parts[row] & NOUN:
-        return False
-    first, second = (unit(uses.contexts.of(key, uses.codes) - usual) for uses in (name, word))
-    return bool(first @ second < _MOST_ALIKE)
+    return row is not None and base.terms[row].islower() and bool(base.parts[row] & NOUN)

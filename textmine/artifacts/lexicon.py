@@ -7,7 +7,10 @@ from textmine.toolkit.arrays import Artifact, Ints
 from textmine.toolkit.incremental import renumbering
 from textmine.toolkit.vocabulary import Vocabulary
 
-_ABOUT_DOCUMENTS = ("stream", "bounds", "summary", "was", "since", "whole", "dropped")
+_ABOUT_DOCUMENTS = {
+    *("stream", "bounds", "summary", "attested.hashes", "attested.counts"),
+    *("was", "since", "whole", "dropped"),
+}
 
 
 class Lexicon(Vocabulary):
@@ -38,16 +41,20 @@ class Lexicon(Vocabulary):
 
     @property
     def next_rows(self) -> Ints:
-        """For each term of the lexicon that this one grew from, its row here, or -1."""
+        """For each term of the lexicon that this one grew from, its row here, or -1.
+
+        A term goes when `stream` has it no more. What finds terms in its own way may have met it
+        in a document that remains.
+        """
         was = self.previous_rows
         return renumbering(was, np.count_nonzero(was >= 0) + self._artifact.get("dropped", 0))
 
     def since_whole_build(self) -> tuple[int, float] | None:
-        """How many documents were added since the last whole build, and their share of words."""
+        """How many documents came or went since the last whole build, and their share of words."""
         if "whole" not in self._artifact:
             return None
         documents, words = self._artifact["whole"]
-        share = 1 - words / max(self._artifact["summary"]["words"], 1)
+        share = 1 - max(words, 0) / max(self._artifact["summary"]["words"], 1)
         return len(self.bounds) - 1 - documents, share
 
     def packed_terms(self) -> Artifact:

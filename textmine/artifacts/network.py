@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from textmine.toolkit.aliases import name_key
-from textmine.toolkit.arrays import Artifact, Ints, Mask, row_ids
+from textmine.toolkit.arrays import Artifact, Ints, Mask, gather, row_ids
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.streams import Columns
 from textmine.toolkit.strings import StringMap, Strings
@@ -154,16 +154,23 @@ class Network:
         names = self._placed(found[:, 0])
         return np.column_stack([names[:, 0], found[:, 1:]]), names
 
-    def term_nodes(self, corpus: "Corpus") -> Ints:
+    def term_nodes(self, corpus: "Corpus", rows: Ints | None = None) -> Ints:
         """For each row of the `terms` layer, its name's node or -1.
 
-        The corpus is the network's own, or the last of its documents.
+        The corpus has these rising `rows` of the network's documents, or else the last ones.
         """
-        starts, _, bounds = corpus.spans("terms")
+        size, (starts, _, bounds) = self._artifact["size"], corpus.spans("terms")
+        rows = np.arange(size - len(corpus), size) if rows is None else rows
+        return self.nodes_at(rows, starts, bounds)
+
+    def nodes_at(self, documents: Ints, starts: Ints, bounds: Ints) -> Ints:
+        """The node of the name at each offset, or -1. `bounds` part the offsets by document."""
         every = self._artifact[self.MENTIONS]
-        names = np.flatnonzero(self._of_types(())[every])
-        placed = self._placed(names).astype(np.int64)
-        keys = placed[:, 0] - (self._artifact["size"] - len(corpus)) << 32 | placed[:, 1]
+        spans = self._documents.searchsorted(np.c_[documents, documents + 1].ravel())
+        held, names = gather(spans, 2 * np.arange(len(documents)))
+        keys = row_ids(held).astype(np.int64) << 32 | self._artifact["mention.spans"][names, 0]
+        named = self._of_types(())[every[names]]
+        keys, names = keys[named], names[named]
         terms = row_ids(bounds).astype(np.int64) << 32 | starts
         rows, nodes = terms.searchsorted(keys), np.full(len(terms), -1, np.int32)
         met = np.append(terms, -1)[rows] == keys
@@ -184,14 +191,17 @@ def _plain(name: str) -> str:
     return fold(name).replace(".", "")
 
 
-def corrected_columns(corpus: "Corpus") -> Columns:
-    """Reads a corpus's columns, with the terms of the names that users have split from others."""
+def corrected_columns(corpus: "Corpus", rows: Ints | None = None) -> Columns:
+    """Reads a corpus's columns, with the terms of the names that users have split from others.
+
+    `rows` are as for `Network.term_nodes`.
+    """
     network = corpus.network()
 
     def column(layer: str, name: str) -> tuple[list[Any], Ints, Ints]:
         values, codes, bounds = corpus.column(layer, name)
         if (layer, name) == ("terms", "term") and network and (parted := network.parted):
-            nodes = network.term_nodes(corpus)
+            nodes = network.term_nodes(corpus, rows)
             for node in parted:
                 codes[nodes == node] = len(values)
                 values.append(network.names[node])

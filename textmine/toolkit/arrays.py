@@ -72,13 +72,23 @@ def encode(values: Iterable[_Value]) -> tuple[list[_Value], Ints]:
     return list(places), codes
 
 
-def commonest(groups: Ints, values: Ints, size: int, votes: Vector | None = None) -> Ints:
+def summed(groups: Ints, counts: Ints, size: int) -> Ints:
+    """The sum of the counts in each group from 0 to size."""
+    return np.bincount(groups, counts, size).astype(np.int64)
+
+
+def commonest(
+    groups: Ints, values: Ints, size: int, votes: Vector | None = None, times: Ints | None = None
+) -> Ints:
     """For each group from 0 to size, the value that goes with it most often, or -1.
 
-    `votes` says how much each value counts.
+    `votes` says how much each value counts, and `times` how often each row stands for.
     """
     width = int(values.max(initial=0)) + 1
-    pairs, counts = np.unique(groups.astype(np.int64) * width + values, return_counts=True)
+    every = groups.astype(np.int64) * width + values
+    pairs, counts = np.unique(every, return_counts=True)
+    if times is not None:
+        counts = summed(pairs.searchsorted(every), times, len(pairs))
     tally = counts if votes is None else counts * votes[pairs % width]
     pairs = pairs[np.argsort(-tally, kind="stable")]
     present, first = np.unique(pairs // width, return_index=True)

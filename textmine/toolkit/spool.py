@@ -1,6 +1,8 @@
 """An array that is made piece by piece, and may be larger than memory."""
 
+import math
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ class Spool:
         self._dtype = np.dtype(dtype)
         self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=folder)  # noqa: SIM115
         self._shape: tuple[int, ...] = (0,)
+        self._pieces: list[tuple[int, ...]] = []
 
     def __len__(self) -> int:
         return self._shape[0]
@@ -25,6 +28,19 @@ class Spool:
         piece = np.ascontiguousarray(rows, self._dtype)
         self._file.write(piece.reshape(-1).view(np.uint8).data)
         self._shape = (len(self) + len(piece), *piece.shape[1:])
+        self._pieces.append(piece.shape)
+
+    def __del__(self) -> None:
+        self._file.close()
+
+    def pieces(self) -> Iterator[NDArray[Any]]:
+        """What each `append` was given, read-only. They may be read again, but no more appended."""
+        start = 0
+        for shape in self._pieces:
+            self._file.seek(start)
+            data = self._file.read(math.prod(shape) * self._dtype.itemsize)
+            start += len(data)
+            yield np.frombuffer(data, self._dtype).reshape(shape)
 
     def array(self) -> NDArray[Any]:
         """All the rows, read-only. Those in a file take memory only as they are read."""

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from textmine.toolkit.arrays import Artifact, Ints, bounds_of
+from textmine.toolkit.incremental import Splice
 
 # A binary search costs about as much as putting this many keys in a dict.
 _KEYS_A_SEARCH = 20
@@ -55,14 +56,19 @@ class Strings:
         hits = [match.start() for match in re.finditer(pattern, self._data)]
         return np.unique(np.searchsorted(self._bounds, hits, "right") - 1)
 
-    def inserted(self, name: str, places: Ints, strings: Iterable[str]) -> Artifact:
-        """These strings packed, with others before those at the places, which must not fall."""
-        more, bounds = Strings.pack(name, strings), np.asarray(self._bounds)
-        lengths = np.diff(more[f"{name}.bounds"])
-        offsets = bounds[places].repeat(lengths)
+    def ending(self, character: str) -> Ints:
+        """The rows that end in this ASCII character."""
+        bounds = np.asarray(self._bounds)
+        rows = np.flatnonzero(np.diff(bounds))
+        return rows[np.asarray(self._data)[bounds[rows + 1] - 1] == ord(character)]
+
+    def taken(self, name: str, rows: Ints, more: Iterable[str] = ()) -> Artifact:
+        """These rows packed, of the strings followed by some more."""
+        data, bounds = Strings.pack(name, more).values()
+        splice = Splice(rows, np.asarray(self._bounds), bounds)
         return {
-            f"{name}.utf8": np.insert(np.asarray(self._data), offsets, more[f"{name}.utf8"]),
-            f"{name}.bounds": bounds_of(np.insert(np.diff(bounds), places, lengths)),
+            f"{name}.utf8": splice.of(np.asarray(self._data), data),
+            f"{name}.bounds": splice.bounds,
         }
 
 
@@ -82,12 +88,21 @@ class StringMap:
         numbers = np.array([rows[key] for key in keys], np.int32)
         return {**Strings.pack(name, keys), f"{name}.rows": numbers}
 
-    def extended(self, name: str, now: Ints, more: Mapping[str, int]) -> Artifact:
-        """This map packed, with its rows renumbered by `now`, and with the keys that it lacks."""
-        keys = sorted(key for key in more if self.get(key) is None)
+    def extended(
+        self, name: str, now: Ints, more: Mapping[str, int], without: Iterable[str] = ()
+    ) -> Artifact:
+        """This map packed, with its rows renumbered by `now`, and with the keys that it lacks.
+
+        First the keys go that are `without`, or whose row is now -1.
+        """
+        rows = now[self.rows]
+        rows[[place for place in map(self._place, without) if place is not None]] = -1
+        keys = sorted(key for key in more if (at := self._place(key)) is None or rows[at] < 0)
         places = np.array([bisect_left(self.keys, key) for key in keys], np.int64)
-        rows = np.insert(now[self.rows], places, np.array([more[key] for key in keys], np.int32))
-        return {**self.keys.inserted(name, places, keys), f"{name}.rows": rows}
+        order = np.insert(np.arange(len(rows)), places, len(rows) + np.arange(len(keys)))
+        rows = np.r_[rows, np.array([more[key] for key in keys], np.int32)]
+        order = order[rows[order] >= 0]
+        return {**self.keys.taken(name, order, keys), f"{name}.rows": rows[order]}
 
     def get(self, key: str) -> int | None:
         """The key's row, or None."""
@@ -97,9 +112,12 @@ class StringMap:
         if self._table is not None:
             return self._table.get(key)
         self._searches_left -= 1
+        place = self._place(key)
+        return None if place is None else int(self.rows[place])
+
+    def _place(self, key: str) -> int | None:
         place = bisect_left(self.keys, key)
-        found = place < len(self.keys) and self.keys[place] == key
-        return int(self.rows[place]) if found else None
+        return place if place < len(self.keys) and self.keys[place] == key else None
 
     def starting(self, prefix: str) -> range:
         """The places of the keys that start with the prefix."""

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -58,18 +58,52 @@ class Vocabulary:
 
         `twins` are those of the terms that leave their folded key to a form of another word.
         """
-        now, every = renumbering(order), [*self.terms, *terms]
+        now = renumbering(order)
         keys: dict[str, int] = {}
         for term, row in zip(terms, now[len(self) :].tolist()):
             key = fold(term)
             keys[key + TWIN * (term in twins or key in keys or self.term(key) is not None)] = row
-        others = {key: int(now[row]) for key, row in forms.items() if fold(every[row]) != key}
+        others = {
+            key: int(now[row])
+            for key, row in forms.items()
+            if fold(self.terms[row] if row < len(self) else terms[row - len(self)]) != key
+        }
         return {
-            **Strings.pack("terms", map(every.__getitem__, order.tolist())),
+            **self.terms.taken("terms", order, terms),
             **self._keys.extended("keys", now, keys),
             **self._forms.extended("forms", now, others),
             "frequency": np.asarray(frequency[order], np.float32),
         }
+
+    def reduced(
+        self, order: Ints, frequency: Vector, respelt: Mapping[int, str], lost: Iterable[str]
+    ) -> Artifact:
+        """Packed with only the terms in this order, and without the `lost` forms.
+
+        Some rows are `respelt`, each with one of the spellings that lead to it.
+        """
+
+        def key_of(text: str, row: int) -> str:
+            return fold(text) + TWIN * (self.find(fold(text)) != row)
+
+        now, sources = renumbering(order, len(self)), np.arange(len(self))
+        sources[list(respelt)] = len(self) + np.arange(len(respelt))
+        keys = {key_of(text, row): int(now[row]) for row, text in respelt.items()}
+        former = [key_of(self.terms[row], row) for row in respelt]
+        forms = [*keys, *(key + ending for key in lost for ending in ("", TWIN))]
+        packed = {
+            **self.terms.taken("terms", sources[order], respelt.values()),
+            **self._keys.extended("keys", now, keys, former),
+            **self._forms.extended("forms", now, {}, forms),
+            "frequency": np.asarray(frequency[order], np.float32),
+        }
+        # A twin that is left alone answers to any case.
+        left, same = Vocabulary(packed), np.arange(len(order), dtype=np.int32)
+        for name, held in (("keys", left._keys), ("forms", left._forms)):
+            twins = {held.keys[at][:-1]: held.rows[at] for at in held.keys.ending(TWIN).tolist()}
+            if alone := {key: row for key, row in twins.items() if left.find(key) is None}:
+                packed |= held.extended(name, same, alone, [key + TWIN for key in alone])
+        return packed
 
     def forms(self) -> Iterator[tuple[str, int]]:
         """The other spellings, each with its term's row."""

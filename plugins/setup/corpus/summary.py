@@ -33,7 +33,7 @@ class Untrained:
     due: bool
 
     def say(self) -> Say:
-        since = f"{self.lang}: {self.documents:,} added since the last training"
+        since = f"{self.lang}: {self.documents:,} added or removed since the last training"
         if self.due:
             return Say(
                 f"{since}, {self.share:.0%} of the words; `textmine build --retrain` is due",
