@@ -18,7 +18,8 @@ def built(tmp_path_factory):
 
 
 @pytest.fixture
-def workspace(built, tmp_path):
+def workspace(built, tmp_path, monkeypatch):
+    monkeypatch.setattr("textmine.workspace.deriving.WORTH_KEEPING", 0)
     return textmine.open(shutil.copytree(built.path, tmp_path / "copy"))
 
 

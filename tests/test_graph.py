@@ -80,11 +80,10 @@ def test_paths_agree_with_networkx(protocol, texts):
         return sum(value(a, b, directed[a][b]) for a, b in pairwise(path))
 
     walker = Walker(graph, protocol)
-    steps = walker.steps(0)
-    reached = np.flatnonzero(steps > 0).tolist()
+    reached = graph.within_reach(0).tolist()
     assert {graph.words[node] for node in reached} == nx.descendants(directed, "a")
     for end in reached:
-        path, word = [graph.words[node] for node in walker.path(0, end, steps)], graph.words[end]
+        path, word = [graph.words[node] for node in walker.path(0, end)], graph.words[end]
         assert (path[0], path[-1]) == ("a", word)
         if protocol.startswith("min"):
             assert total(path) == nx.dijkstra_path_length(directed, "a", word, value)
@@ -122,6 +121,26 @@ def test_a_class_of_a_workspace_is_the_same_as_its_file(samples):
     for options in ({}, {"stop_words": False}, {"terms": True}):
         stored = samples.run("graph stats", label="science", **options)
         assert stored == samples.run("graph stats", CORPORA / "en/science.jsonl", **options)
+
+
+def test_a_class_has_the_tags_of_its_file(samples):
+    stored = samples.run("graph colours", label="science")
+    assert stored == samples.run("graph colours", CORPORA / "en/science.jsonl")
+    (first, *_) = samples.run("graph colours", label="science", terms=True).classes
+    assert first.pos["PROPN"] >= first.entities["PERSON"] + first.entities["PLACE"] > 0
+
+
+def test_a_kept_graph_answers_alike_until_its_words_are_removed(own_samples, shell, monkeypatch):
+    monkeypatch.setattr("textmine.workspace.deriving.WORTH_KEEPING", 0)
+    lines = ["stats", "colours", "core", "generate --seed 1", "follows the", "compare"]
+    asked = [["graph", *line.split(), "-w", own_samples.path, "--json"] for line in lines]
+    first = [shell(*words).json for words in asked]
+    assert first[1] == own_samples.run("graph colours").as_dict()
+    with monkeypatch.context() as patch:
+        patch.setattr(BigramGraph, "__init__", None)
+        assert [shell(*words).json for words in asked] == first
+    own_samples.remove("en-sport-01")
+    assert own_samples.run("graph stats").documents == first[0]["documents"] - 1
 
 
 def test_a_class_is_named_in_any_case(samples):

@@ -1,13 +1,20 @@
 """The weighted directed graph of a corpus's bigrams, with its colouring and its cores."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import count, pairwise, repeat
+from typing import Self
 
 import numpy as np
 
-from textmine.toolkit.arrays import Ints, Mask, bounds_of, ragged_indices
+from textmine.toolkit.arrays import Artifact, Ints, Mask, Matrix, bounds_of, ragged_indices
+from textmine.toolkit.json_rows import dumps
+from textmine.toolkit.strings import Strings
+
+# A binary search costs about as much as putting this many words in a dict.
+_WORDS_A_SEARCH = 20
 
 
 @dataclass(frozen=True)
@@ -31,19 +38,28 @@ class Stream:
 
     def after(self, phrase: Sequence[int]) -> Ints:
         """The word that follows each use of a run of words."""
-        places, joined = (
-            np.flatnonzero(self.codes[:-1] == phrase[0]),
-            np.append(self.joined(), False),
-        )
-        for word in phrase[1:]:
-            places = places[joined[places]] + 1
-            places = places[self.codes[places] == word]
-        return self.codes[places[joined[places]] + 1]
+        places = np.flatnonzero(self.codes == phrase[0])
+        ends = self.bounds[self.bounds.searchsorted(places, "right")]
+        places = places[places + len(phrase) < ends]
+        for step, word in enumerate(phrase[1:], 1):
+            places = places[self.codes[places + step] == word]
+        return self.codes[places + len(phrase)]
+
+
+def _sorted_pairs(first: Ints, second: Ints) -> Ints:
+    """Each pair as one number."""
+    pairs = first.astype(np.int64)
+    pairs <<= 32
+    pairs |= second
+    pairs.sort()
+    return pairs
 
 
 def _pair_counts(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
     """The distinct pairs in order, and how often each occurs."""
-    pairs, counts = np.unique(first.astype(np.int64) << 32 | second, return_counts=True)
+    pairs = _sorted_pairs(first, second)
+    opens = np.flatnonzero(np.r_[True, pairs[1:] != pairs[:-1]][: len(pairs)])
+    counts, pairs = np.diff(opens, append=len(pairs)).astype(np.int32), pairs[opens]
     return (pairs >> 32).astype(np.int32), pairs.astype(np.int32), counts
 
 
@@ -54,24 +70,56 @@ class BigramGraph:
     Degrees, colours and cores are those of the undirected graph without loops.
     """
 
+    # With its words and their stream, these are all that a stored graph needs.
+    _ARRAYS = (
+        *("counts", "tails", "heads", "weights", "bounds", "entering", "entering_bounds"),
+        *("colours", "colouring_json", "cores", "around_hub"),
+    )
+
     def __init__(self, stream: Stream) -> None:
         counts = np.bincount(stream.codes, minlength=len(stream.words))
         used = sorted(np.flatnonzero(counts).tolist(), key=stream.words.__getitem__)
         node = np.zeros(len(stream.words), np.int32)
         node[used] = np.arange(len(used))
-        self.words = [stream.words[code] for code in used]
+        self.words: Sequence[str] = [stream.words[code] for code in used]
         self.counts = counts[used]
         self.stream = Stream(self.words, node[stream.codes], stream.bounds)
         codes, joined = self.stream.codes, stream.joined()
         self.tails, self.heads, self.weights = _pair_counts(codes[:-1][joined], codes[1:][joined])
         self.bounds = self._bounds(self.tails)
 
+    def packed(self) -> Artifact:
+        """The graph with everything worked out."""
+        return {
+            **Strings.pack("words", self.words),
+            "stream": self.stream.codes,
+            "stream.bounds": self.stream.bounds,
+            **{name: getattr(self, name) for name in self._ARRAYS},
+        }
+
+    @classmethod
+    def opened(cls, packed: Artifact) -> Self:
+        graph = cls.__new__(cls)
+        graph.words = Strings(packed, "words")  # type: ignore[assignment]
+        graph.stream = Stream(graph.words, packed["stream"], packed["stream.bounds"])
+        vars(graph).update({name: packed[name] for name in cls._ARRAYS})
+        return graph
+
     def __len__(self) -> int:
         return len(self.words)
 
+    def nodes(self, words: Sequence[str]) -> Ints:
+        """Each word's node, or -1."""
+        if words is self.words:
+            return np.arange(len(self))
+        if len(words) * _WORDS_A_SEARCH > len(self):
+            return np.fromiter(map(self._numbers.get, words, repeat(-1)), np.int32)
+        places = ((bisect_left(self.words, word, hi=len(self) - 1), word) for word in words)
+        return np.array([at if self.words[at] == word else -1 for at, word in places], np.int32)
+
     @cached_property
-    def nodes(self) -> dict[str, int]:
-        return {word: node for node, word in enumerate(self.words)}
+    def _numbers(self) -> dict[str, int]:
+        return dict(zip(self.words, count()))
 
     def _bounds(self, rows: Ints) -> Ints:
         return bounds_of(np.bincount(rows, minlength=len(self)))
@@ -106,6 +154,12 @@ class BigramGraph:
                 colour += 1
             given.append(colour)
         return np.array(given, np.int32)[turn]
+
+    @cached_property
+    def colouring_json(self) -> Ints:
+        """The bytes of an object with each word's colour."""
+        text = dumps(dict(zip(self.words, self.colours.tolist())))
+        return np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
 
     @property
     def colour_count(self) -> int:
@@ -143,12 +197,62 @@ class BigramGraph:
         """The edges between these nodes: tails and heads as places in `nodes`, and weights."""
         place = np.full(len(self), -1, np.int32)
         place[nodes] = np.arange(len(nodes))
-        tails, heads = place[self.tails], place[self.heads]
-        inside = (tails >= 0) & (heads >= 0)
-        return tails[inside], heads[inside], self.weights[inside]
+        inside = (place >= 0).repeat(np.diff(self.bounds))
+        inside[inside] = (place >= 0)[self.heads[inside]]
+        edges = np.flatnonzero(inside)
+        return place[self.tails[edges]], place[self.heads[edges]], self.weights[edges]
 
-    def embed(self, stream: Stream) -> list[Ints]:
+    def weights_between(self, nodes: Ints) -> Matrix:
+        """The matrix of a few nodes, each of which may have very many edges."""
+        found, wanted = np.zeros((len(nodes), len(nodes))), nodes.astype(self.heads.dtype)
+        for row, start, stop in zip(found, self.bounds[nodes], self.bounds[nodes + 1]):
+            if start < stop:
+                edges = start + self.heads[start : stop - 1].searchsorted(wanted)
+                row[:] = self.weights[edges] * (self.heads[edges] == wanted)
+        return found
+
+    @cached_property
+    def entering(self) -> Ints:
+        """The edges by their heads. Those that enter a node lie within its `entering_bounds`."""
+        return _sorted_pairs(self.heads, np.arange(len(self.heads), dtype=np.int32)).astype("i4")
+
+    @cached_property
+    def entering_bounds(self) -> Ints:
+        return self._bounds(self.heads)
+
+    def edges_at(self, nodes: Ints, backwards: bool) -> tuple[Ints, Ints]:
+        """The edges that leave these nodes, or that enter them, and the far end of each."""
+        if not backwards:
+            edges = ragged_indices(self.bounds, nodes)
+            return edges, self.heads[edges]
+        edges = self.entering[ragged_indices(self.entering_bounds, nodes)]
+        return edges, self.tails[edges]
+
+    @cached_property
+    def around_hub(self) -> Mask:
+        """Which nodes can be reached from the commonest word, and which can reach it."""
+        hub, none = int(self.counts.argmax()), np.zeros(len(self), bool)
+        return np.stack([self._spread(hub, none, backwards) for backwards in (False, True)])
+
+    def within_reach(self, start: int) -> Ints:
+        """The other nodes that a path leads to. Nearly always one leads through the hub."""
+        after, before = self.around_hub
+        reached = self._spread(start, after & before[start], False)
+        reached[start] = False
+        return np.flatnonzero(reached)
+
+    def _spread(self, start: int, known: Mask, backwards: bool) -> Mask:
+        """Breadth-first search, which does not go on from the nodes that are known."""
+        reached, last = known.copy(), np.array([start])
+        reached[start] = True
+        while len(last):
+            ends = self.edges_at(last, backwards)[1]
+            ends = np.sort(ends[~reached[ends]])
+            last = ends[np.diff(ends, prepend=-1) > 0]
+            reached[last] = True
+        return reached
+
+    def embed(self, stream: Stream) -> Iterator[Ints]:
         """Each document as the colours of its words, with -1 for a word that is no node."""
-        nodes = np.array([self.nodes.get(word, -1) for word in stream.words], np.int32)
-        colours = np.append(self.colours, -1)[nodes][stream.codes]
-        return [colours[start:stop] for start, stop in pairwise(stream.bounds.tolist())]
+        colours = np.append(self.colours, -1)[self.nodes(stream.words)]
+        return (colours[stream.codes[a:b]] for a, b in pairwise(stream.bounds.tolist()))

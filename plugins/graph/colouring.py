@@ -1,16 +1,16 @@
 """`graph colours`: what each colour's words have in common."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
 from textmine.api import (
     VIEW_ONLY,
-    Document,
     Effect,
     Heat,
     Result,
@@ -23,18 +23,16 @@ from textmine.api import (
     Workspace,
     command,
 )
-from textmine.toolkit.arrays import Ints, commonest, encode
+from textmine.toolkit.arrays import Artifact, Ints, top_k
 from textmine.toolkit.files import check_output
+from textmine.toolkit.json_rows import dumps
 from textmine.toolkit.plots import PICTURES, save
-from textmine.toolkit.spelling import fold
-from textmine.toolkit.terms import NAMES
 
 from .bigrams import BigramGraph
 from .scope import GraphInput, Scope
 from .structure import SAYS, SECTION, UPPER_BOUND
-from .words import word_splitter
+from .tags import ENTITIES, POS
 
-Tagged = tuple[str, str, str]
 _EXAMPLES = 5
 _PLOTTED = 40
 _PLOTTED_TAGS = 10
@@ -66,8 +64,22 @@ class Colouring(Result):
     colours: int
     classes: list[Colour]
     pos_prediction: Prediction | None
-    colouring: dict[str, int] = field(repr=False)
+    graph: BigramGraph = field(metadata=VIEW_ONLY, repr=False, compare=False)
     shown: int = field(metadata=VIEW_ONLY, repr=False)
+
+    @cached_property
+    def colouring(self) -> dict[str, int]:
+        """Each word's colour."""
+        return dict(zip(self.graph.words, self.graph.colours.tolist()))
+
+    def as_dict(self) -> dict[str, Any]:
+        return {**super().as_dict(), "colouring": self.colouring}
+
+    def json_pieces(self) -> Iterator[str]:
+        """The JSON of `as_dict`, with no dictionary of all the words."""
+        yield dumps(super().as_dict())[:-1] + ', "colouring": '
+        yield str(self.graph.colouring_json.data, "utf-8", "surrogatepass")
+        yield "}"
 
     def view(self) -> Iterator[View]:
         first = self.classes[: self.shown]
@@ -122,17 +134,14 @@ def graph_colours(
     if out:
         check_output(out, PICTURES)
     given = GraphInput(workspace, scope, selection)
-    graph, usual = (
-        given.memoized("tagged graph", lambda: _tagged(given)) if tags else (given.graph(), [])
-    )
-    pos, entities = usual or np.full((2, len(graph)), "", object)
-    order = np.lexsort((-graph.counts, graph.colours))
+    graph, usual = given.tagged_graph() if tags else (given.graph(), {})
+    order = np.argsort(graph.colours.astype(np.min_scalar_type(graph.colour_count)), kind="stable")
     classes = [
         Colour(
             colour,
             len(nodes),
-            [graph.words[node] for node in nodes[:_EXAMPLES]],
-            *(dict(Counter(filter(None, of[nodes])).most_common()) for of in (pos, entities)),
+            [graph.words[node] for node in nodes[top_k(graph.counts[nodes], _EXAMPLES)]],
+            *(_counts(usual, name, nodes) for name in (POS, ENTITIES)),
         )
         for colour, nodes in enumerate(np.split(order, np.cumsum(np.bincount(graph.colours))[:-1]))
     ]
@@ -140,69 +149,28 @@ def graph_colours(
         if not (plots := _plots(classes[: max(top, _PLOTTED)][:200])):
             raise UsageError("no word has a tag to plot", "leave out --no-tags, or give --lang")
         save(out, *plots)
-    known = pos != ""
-    prediction = _prediction(graph.colours[known], encode(pos[known].tolist())[1])
-    colouring = dict(zip(graph.words, graph.colours.tolist()))
-    return Colouring(len(classes), classes, prediction, colouring, top)
+    known = usual[POS] > 0 if tags else None
+    prediction = _prediction(graph.colours[known], usual[POS][known]) if tags else None
+    return Colouring(len(classes), classes, prediction, graph, top)
 
 
-def _tagged(given: GraphInput) -> tuple[BigramGraph, list[np.ndarray]]:
-    """The graph, and its nodes' usual parts of speech and entity types."""
-    seen: Counter[Tagged] = Counter()
-
-    def counted() -> Iterator[Document]:
-        for document in given.documents():
-            seen.update(_tags(given, document))
-            yield document
-
-    graph = given.graph_of(given.stream(counted()))
-    return graph, _usual_tags(graph, seen)
-
-
-def _tags(given: GraphInput, document: Document) -> Iterable[Tagged]:
-    if not document.layers:
-        return ()
-    if given.scope.terms:
-        return (
-            (span.term, *(("PROPN", span.kind) if span.kind in NAMES else (span.kind, "")))
-            for span in given.terms(document)
-        )
-    tokens, entities = document["tokens"], document["entities"]
-    types = [""] * len(tokens)
-    for (first, stop), kind in zip(entities.covering(tokens), entities["type"]):
-        types[first:stop] = [kind] * (stop - first)
-    return zip(tokens["form"], document["morphology"]["pos"], types)
-
-
-def _usual_tags(graph: BigramGraph, seen: Counter[Tagged]) -> list[np.ndarray]:
-    """Each node's commonest part of speech, and its commonest entity type, or ""."""
-    split = word_splitter()
-    votes: list[dict[str, dict[str, int]]] = [{}, {}]
-    for (form, *tags), count in sorted(seen.items()):
-        key = fold(form)
-        for word in [key] if key in graph.nodes else split(form):
-            for tally, tag in zip(votes, tags):
-                counts = tally.setdefault(word, {})
-                counts[tag] = counts.get(tag, 0) + count
-
-    def usual(word: str, tally: dict[str, dict[str, int]]) -> str:
-        # A tagger reads "king's" and "well-known" as several tokens.
-        found = tally.get(word) or tally.get(word.partition("'")[0].rpartition("-")[2])
-        return max(found, key=found.__getitem__) if found else ""
-
-    return [np.array([usual(word, tally) for word in graph.words], object) for tally in votes]
+def _counts(tags: Artifact, name: str, nodes: Ints) -> dict[str, int]:
+    """How many of these nodes have each tag, the commonest first."""
+    counts = np.bincount(tags[name][nodes]).tolist() if name in tags else []
+    found = Counter({tag: n for tag, n in zip(tags.get(f"{name}.names", ()), counts) if tag and n})
+    return dict(found.most_common())
 
 
 def _prediction(colours: Ints, tags: Ints) -> Prediction | None:
     """Each half of the words is guessed from the other, or a lone word would predict itself."""
     if len(tags) < 2:
         return None
-    odd = np.arange(len(tags)) % 2 == 1
-    right = plain = 0
-    for half in (odd, ~odd):
-        usual = np.bincount(tags[half]).argmax()
-        guesses = commonest(colours[half], tags[half], int(colours.max()) + 1)
-        guesses[guesses < 0] = usual
-        right += int((guesses[colours[~half]] == tags[~half]).sum())
-        plain += int((tags[~half] == usual).sum())
+    size, right, plain = (int(colours.max()) + 1, int(tags.max()) + 1), 0, 0
+    pairs = colours * size[1] + tags
+    odd, even = (np.bincount(pairs[n::2], minlength=np.prod(size)).reshape(size) for n in (1, 0))
+    for known, asked in ((odd, even), (even, odd)):
+        usual = known.sum(axis=0).argmax()
+        guesses = np.where(known.any(axis=1), known.argmax(axis=1), usual)
+        right += int(asked[np.arange(len(asked)), guesses].sum())
+        plain += int(asked[:, usual].sum())
     return Prediction(right / len(tags), plain / len(tags))

@@ -23,7 +23,7 @@ from textmine.api import (
     Workspace,
     command,
 )
-from textmine.toolkit.arrays import Matrix, unit
+from textmine.toolkit.arrays import Artifact, Matrix, unit
 from textmine.toolkit.files import check_output
 from textmine.toolkit.plots import PICTURES, save
 
@@ -105,8 +105,16 @@ def graph_compare(
             f"graph compare needs from 2 to {_MOST_CORPORA} corpora",
             "name files, folders, workspaces or classes, or group the documents with --by",
         )
-    graphs = [GraphInput(workspace, own, part).graph() for _, own, part in corpora]
-    measures = dict(zip(_TITLES, similarities(graphs)))
+    given = [GraphInput(workspace, own, part) for _, own, part in corpora]
+
+    def measured() -> Artifact:
+        return dict(zip(_TITLES, similarities([each.graph() for each in given])))
+
+    if all(each.scope.stored and each.workspace is workspace for each in given):
+        made_from = [source for each in given for source in each.made_from]
+        measures = workspace.built.derived(measured, made_from, [each.key for each in given])
+    else:
+        measures = measured()
     pairs = np.triu_indices(len(names), 1)
     correlations = {
         f"{a}_{b}": _pearson(measures[a][pairs], measures[b][pairs])

@@ -1,11 +1,12 @@
 """Which documents a graph is of, and what its nodes are."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property, partial
+from hashlib import sha256
 from os import PathLike
-from typing import Annotated, TypeVar
-
-import numpy as np
+from typing import Annotated
 
 from textmine.api import (
     Document,
@@ -19,14 +20,15 @@ from textmine.api import (
     Workspace,
     progress,
 )
-from textmine.toolkit.arrays import gather
+from textmine.artifacts import Index
+from textmine.toolkit.arrays import Artifact, Ints, gather
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import terms_of
 
 from .bigrams import BigramGraph, Stream
+from .tags import POS, Tagged, of_terms, of_tokens, stored_terms, stored_tokens, tallied, usual_tags
 from .words import concatenated, stop_forms, stream_of, without, word_stream
 
-Made = TypeVar("Made")
 # Less text than this is read before a progress line could be.
 _LONG_TEXT = 2_000_000
 
@@ -66,14 +68,67 @@ class GraphInput:
         if scope.stored and not self.built.languages and not workspace.named:
             raise UsageError("there is no corpus", "name files, or `textmine build` a workspace")
 
-    def memoized(self, name: str, make: Callable[[], Made]) -> Made:
-        """What is made of a workspace is made once; not so of a file or of each `--where`."""
-        scope = self.scope
-        key = (name, scope.label, scope.terms, scope.stop_words, scope.lang)
-        return self.built.keep(key, make) if scope.stored and self._narrowed is None else make()
+    @cached_property
+    def rows(self) -> dict[str, Ints]:
+        """Its stored documents of each language."""
+        self.built.require()
+        chosen = self._narrowed or self.workspace.select(lang=self.scope.lang)
+        if self.scope.label is not None:
+            chosen = chosen.where({"label": self.scope.label})
+        return {lang: chosen.rows(lang) for lang in chosen.languages}
+
+    @property
+    def made_from(self) -> list[tuple[str, str]]:
+        """The artifacts that change with its documents' words or terms."""
+        return [(lang, Index.NAME) for lang in self.rows]
+
+    @cached_property
+    def key(self) -> str:
+        """For all else that a stored graph depends on."""
+        rows = {lang: sha256(rows.tobytes()).hexdigest() for lang, rows in self.rows.items()}
+        return repr((rows, self.scope.terms, sorted(self._stop_forms)))
+
+    def _derived(self, name: str, make: Callable[[], Artifact]) -> Artifact:
+        """Kept in the workspace, and unless it is of some `--where`, also in memory."""
+        load = partial(self.built.derived, make, self.made_from, (name, self.key))
+        return load() if self._narrowed else self.built.keep((name, self.key), load)
 
     def graph(self) -> BigramGraph:
-        return self.memoized("graph", lambda: self.graph_of(self._stream()))
+        if not self.scope.stored:
+            return self.graph_of(self._stream())
+
+        def make() -> Artifact:
+            with progress("Making the graph"):
+                graph = self.graph_of(self._stream())
+                # So that after any one command, all of them are quick on the whole workspace.
+                tags = {} if self._narrowed or self.scope.label else self._stored_tags(graph)
+                return {**graph.packed(), **tags}
+
+        self._packed = self._derived("graph", make)
+        return BigramGraph.opened(self._packed)
+
+    def tagged_graph(self) -> tuple[BigramGraph, Artifact]:
+        """With its nodes' `usual_tags`."""
+        if self.scope.stored:
+            graph = self.graph()
+            if POS in self._packed:
+                return graph, self._packed
+            return graph, self._derived("tags", lambda: self._stored_tags(graph))
+        seen: Counter[Tagged] = Counter()
+
+        def counted() -> Iterator[Document]:
+            for document in self.documents():
+                if document.layers:
+                    terms = self.scope.terms
+                    seen.update(of_terms(self.terms(document)) if terms else of_tokens(document))
+                yield document
+
+        graph = self.graph_of(self.stream(counted()))
+        return graph, usual_tags(graph, [tallied(seen)])
+
+    def _stored_tags(self, graph: BigramGraph) -> Artifact:
+        tally = stored_terms if self.scope.terms else stored_tokens
+        return usual_tags(graph, [tally(self.built, *pair) for pair in self.rows.items()])
 
     @staticmethod
     def graph_of(stream: Stream) -> BigramGraph:
@@ -85,7 +140,7 @@ class GraphInput:
         if not self.scope.terms:
             return self.words(_reported(self._texts()))
         if self.scope.stored:
-            return concatenated([self._stored_terms(*pair) for pair in self._rows().items()])
+            return concatenated([self._stored_terms(*pair) for pair in self.rows.items()])
         return self.stream(self.documents())
 
     def stream(self, documents: Iterable[Document]) -> Stream:
@@ -95,20 +150,29 @@ class GraphInput:
 
     def identified(self) -> tuple[list[str], Stream]:
         """The documents' ids, and their stream."""
+        if self.scope.stored:
+            entries = (self.built.entries(c)[r] for c, rows in self.rows.items() for r in rows)
+            return [entry.id for entry in entries], self.graph().stream
         ids = []
 
         def noted() -> Iterator[Document]:
-            plain = not self.scope.stored and not self.scope.terms
-            for document in self.workspace.documents(self.scope) if plain else self.documents():
+            for document in (
+                self.documents() if self.scope.terms else self.workspace.documents(self.scope)
+            ):
                 ids.append(document.id)
                 yield document
 
         return ids, self.stream(noted())
 
-    def words(self, texts: Iterable[str]) -> Stream:
+    @cached_property
+    def _stop_forms(self) -> set[str]:
+        if self.scope.stop_words:
+            return set()
         known = self.workspace.languages
-        languages = [known[self.scope.lang]] if self.scope.lang else known.values()
-        return without(word_stream(texts), stop_forms(() if self.scope.stop_words else languages))
+        return stop_forms([known[self.scope.lang]] if self.scope.lang else known.values())
+
+    def words(self, texts: Iterable[str]) -> Stream:
+        return without(word_stream(texts), self._stop_forms)
 
     def phrase(self, text: str) -> list[str]:
         """The nodes that a word or a few words of a question stand for."""
@@ -133,11 +197,7 @@ class GraphInput:
         return spans
 
     def documents(self) -> Iterator[Document]:
-        """With their layers, which for files takes the models."""
-        if self.scope.stored:
-            for lang, rows in self._rows().items():
-                yield from self.built.corpus(lang, rows).documents()
-            return
+        """An input's, with their layers, which takes the models."""
         with progress("Annotating documents") as advance:
             for document in self.workspace.analyse(self.scope, self.scope.lang, self.scope.workers):
                 yield document
@@ -146,21 +206,14 @@ class GraphInput:
     def _texts(self) -> Iterator[str]:
         if not self.scope.stored:
             return (document.text for document in self.workspace.documents(self.scope))
-        corpora = (self.built.corpus(lang, rows) for lang, rows in self._rows().items())
+        corpora = (self.built.corpus(lang, rows.tolist()) for lang, rows in self.rows.items())
         return (text for corpus in corpora for text in corpus.texts())
 
-    def _stored_terms(self, lang: str, rows: list[int]) -> Stream:
+    def _stored_terms(self, lang: str, rows: Ints) -> Stream:
         if not (lexicon := self.built.lexicon(lang)):
             return stream_of([])
-        bounds, places = gather(lexicon.bounds, np.array(rows))
+        bounds, places = gather(lexicon.bounds, rows)
         return Stream(list(lexicon.terms), lexicon.stream[places], bounds)
-
-    def _rows(self) -> dict[str, list[int]]:
-        self.built.require()
-        chosen = self._narrowed or self.workspace.select(lang=self.scope.lang)
-        if self.scope.label is not None:
-            chosen = chosen.where({"label": self.scope.label})
-        return {lang: chosen.rows(lang).tolist() for lang in chosen.languages}
 
 
 def _reported(texts: Iterator[str]) -> Iterator[str]:

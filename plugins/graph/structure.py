@@ -169,9 +169,7 @@ def _picture(graph: BigramGraph, k: int, most: int) -> Scatter:
     """The core around its commonest word. A core is dense, so only the strongest edges show."""
     core = graph.core(k)
     nodes = core[: 10 * most]
-    tails, heads, weights = graph.among(nodes)
-    ties = np.zeros((len(nodes), len(nodes)))
-    ties[tails, heads] = weights
+    ties = graph.weights_between(nodes)
     ties += ties.T
     np.fill_diagonal(ties, 0)
     chosen = [0]
@@ -190,20 +188,20 @@ def _picture(graph: BigramGraph, k: int, most: int) -> Scatter:
 
 def _stress_layout(size: int, edges: list[tuple[int, int]]) -> Matrix:
     """Points as far apart as the nodes are in the graph: Kamada-Kawai stress, by majorization."""
-    from scipy.sparse.csgraph import shortest_path
-
-    adjacency = np.zeros((size, size))
-    for edge in edges:
-        adjacency[edge] = 1
-    distances = shortest_path(adjacency, directed=False)
+    distances = np.where(np.eye(size), 0, np.inf)
+    for a, b in edges:
+        distances[a, b] = distances[b, a] = 1
+    for through in range(size):  # Floyd-Warshall.
+        distances = np.minimum(distances, distances[:, through, None] + distances[through])
     distances = distances.clip(max=distances[np.isfinite(distances)].max() + 1)
     weights = 1 / distances.clip(1) ** 2
     inverse_laplacian = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, 1e-9)
     points = np.random.default_rng(0).normal(size=(size, 3))
     for step in range(300):
         offsets = points[:, None] - points
-        pull = weights * distances / np.linalg.norm(offsets, axis=2).clip(1e-9)
-        points = inverse_laplacian @ (pull[:, :, None] * offsets).sum(axis=1)
+        lengths = np.sqrt(np.einsum("abx,abx->ab", offsets, offsets))
+        pull = weights * distances / np.maximum(lengths, 1e-9)
+        points = inverse_laplacian @ np.einsum("ab,abx->ax", pull, offsets)
         # Branches untangle through a third dimension, which then shrinks away.
         points[:, 2] *= min(max(2 - step / 100, 0), 1)
     return points[:, :2]
@@ -240,14 +238,18 @@ def graph_follows(
     given = GraphInput(workspace, scope, selection)
     graph = given.graph()
     asked = given.phrase(word)
-    if not asked or any(piece not in graph.nodes for piece in asked):
+    if not asked or (phrase := graph.nodes(asked)).min() < 0:
         raise InputError(
             f'the graph has no "{word[:80]}"', "ask for a word in a form that the corpus uses"
         )
-    following = graph.stream.after([graph.nodes[piece] for piece in asked])
-    nodes, counts = np.unique(following, return_counts=True)
+    if len(phrase) == 1:
+        edges, nodes = graph.edges_at(phrase, False)
+        counts = graph.weights[edges]
+    else:
+        nodes, counts = np.unique(graph.stream.after(phrase.tolist()), return_counts=True)
+    total = int(counts.sum())
     found = [
-        Follower(graph.words[nodes[place]], int(counts[place]) / len(following), int(counts[place]))
-        for place in np.argsort(-counts, kind="stable")[:top]
+        Follower(graph.words[nodes[place]], int(counts[place]) / total, int(counts[place]))
+        for place in top_k(counts, top)
     ]
     return Followers(" ".join(asked), found)

@@ -47,7 +47,7 @@ class ChromaticVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
 
     def transform(self, texts: Iterable[str]) -> Ints:
         check_is_fitted(self)
-        vectors = self.graph_.embed(_stream(texts, self.stop_words))
+        vectors = list(self.graph_.embed(_stream(texts, self.stop_words)))
         rows = np.full((len(vectors), self.length_), PADDING, np.int32)
         for row, vector in zip(rows, vectors):
             row[: len(vector)] = vector[: self.length_]

@@ -1,15 +1,16 @@
 """The random chromatic walker, and the paths that it takes through a bigram graph."""
 
-from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
-from textmine.toolkit.arrays import Ints, ragged_indices
+from textmine.toolkit.arrays import Ints
 
 from .bigrams import BigramGraph
 
 Protocol = Literal["max-weight", "min-weight", "max-density", "min-density"]
+# More than any path's weight or density, and a length that no path has.
+_STEP, _FAR = 2**40, 2**61
 
 
 class Walker:
@@ -20,10 +21,12 @@ class Walker:
 
     def __init__(self, graph: BigramGraph, protocol: Protocol) -> None:
         self._graph = graph
-        self._most = protocol.startswith("max")
-        self._out_degrees = np.diff(graph.bounds)
-        density = self._out_degrees + np.bincount(graph.heads, minlength=len(graph))
-        self._values = graph.weights if protocol.endswith("weight") else density[graph.heads]
+        self._most, self._by_weight = protocol.startswith("max"), protocol.endswith("weight")
+        self.out_degrees, self.in_degrees = np.diff(graph.bounds), np.diff(graph.entering_bounds)
+        self._density = self.out_degrees + self.in_degrees
+        greatest = (graph.counts if self._by_weight else self._density).max()
+        # No edge is shorter.
+        self.least = _STEP - int(greatest) if self._most else 1
 
     def walk(self, colours: Ints, random: np.random.Generator) -> tuple[list[int], list[int]]:
         """The nodes walked, and the stops among them: one of each colour, until a dead end.
@@ -34,74 +37,74 @@ class Walker:
         stops = [self._sample(within_reach, colours[0], random, last=False)]
         walked = stops.copy()
         for turn, colour in enumerate(colours[1:].tolist(), 2):
-            steps = self.steps(stops[-1])
-            within_reach = np.flatnonzero(steps > 0)
+            within_reach = self._graph.within_reach(stops[-1])
             if not len(within_reach):
                 break
             stop = self._sample(within_reach, colour, random, last=turn == len(colours))
-            walked += self.path(stops[-1], stop, steps)[1:]
+            walked += self.path(stops[-1], stop)[1:]
             stops.append(stop)
         return walked, stops
 
     def _sample(self, nodes: Ints, colour: int, random: np.random.Generator, last: bool) -> int:
-        if not last and self._out_degrees[nodes].any():
-            nodes = nodes[self._out_degrees[nodes] > 0]
+        if not last and (leading := (self.out_degrees > 0)[nodes]).any():
+            nodes = nodes[leading]
         gaps = np.abs(self._graph.colours[nodes] - colour)
         return int(random.choice(nodes[gaps == gaps.min()]))
 
-    def steps(self, start: int) -> Ints:
-        """The fewest edges from the start to each node, or -1."""
-        from scipy.sparse.csgraph import breadth_first_order
-
-        order, parents = breadth_first_order(self._table, start)
-        # Each round doubles how far up the tree every node has counted.
-        parents[start], counted = start, np.full(len(parents), -1, np.int32)
-        counted[order] = order != start
-        while (parents[order] != start).any():
-            above = parents[order]
-            counted[order], parents[order] = counted[order] + counted[above], parents[above]
-        return counted
-
-    def path(self, start: int, end: int, steps: Ints) -> list[int]:
-        """The protocol's path to a node within reach, given the `steps` from the start."""
-        if not self._most:
-            return self._lightest(start, end)
-        entering, bounds = self._entering
-        tails, heads = self._graph.tails, self._graph.heads
-        total, onward = np.zeros(len(steps), np.int64), np.zeros(len(steps), np.int32)
-        layer = np.array([end])
-        for step in range(steps[end] - 1, -1, -1):
-            edges = entering[ragged_indices(bounds, layer)]
-            edges = edges[steps[tails[edges]] == step]
-            sums = total[heads[edges]] + self._values[edges]
-            order = np.argsort(-sums, kind="stable")
-            layer, first = np.unique(tails[edges[order]], return_index=True)
-            total[layer], onward[layer] = sums[order[first]], heads[edges[order[first]]]
-        path = [start]
-        while path[-1] != end:
-            path.append(int(onward[path[-1]]))
-        return path
-
-    def _lightest(self, start: int, end: int) -> list[int]:
-        from scipy.sparse.csgraph import dijkstra
-
-        _, parents = dijkstra(self._table, indices=start, return_predecessors=True)
-        path = [end]
-        while path[-1] != start:
-            path.append(int(parents[path[-1]]))
-        return path[::-1]
-
-    @cached_property
-    def _entering(self) -> tuple[Ints, Ints]:
-        """The edges by head, and each head's bounds among them."""
-        heads = self._graph.heads
-        order = np.argsort(heads, kind="stable")
-        return order, np.searchsorted(heads[order], np.arange(len(self._graph) + 1))
-
-    @cached_property
-    def _table(self) -> Any:
-        from scipy.sparse import csr_array
-
+    def lengths(self, edges: Ints) -> Ints:
+        """Such that the protocol's path is the shortest."""
         graph = self._graph
-        parts = self._values.astype(np.float64), graph.heads, graph.bounds.astype(np.int32)
-        return csr_array(parts, (len(graph), len(graph)))
+        values = graph.weights[edges] if self._by_weight else self._density[graph.heads[edges]]
+        return _STEP - values.astype(np.int64) if self._most else values
+
+    def path(self, start: int, end: int) -> list[int]:
+        """The protocol's path to a node within reach, by Dijkstra's search from both ends."""
+        ahead, behind = _Search(self, self._graph, start), _Search(self, self._graph, end, True)
+        shortest, middle = _FAR, start
+        while shortest > ahead.radius + self.least + behind.radius:
+            side = min(ahead, behind, key=lambda search: search.work)
+            if len(found := side.advance()):
+                totals = ahead.distances[found] + behind.distances[found]
+                if totals.min() < shortest:
+                    shortest, middle = int(totals.min()), int(found[totals.argmin()])
+        return ahead.back_from(middle)[::-1] + behind.back_from(middle)[1:]
+
+
+class _Search:
+    """One end's half. It settles at once all the open nodes that no edge could bring nearer."""
+
+    def __init__(self, walker: Walker, graph: BigramGraph, end: int, backwards: bool = False):
+        self._walker, self._graph, self._backwards = walker, graph, backwards
+        self._degrees = walker.in_degrees if backwards else walker.out_degrees
+        self.distances = np.full(len(graph), _FAR)
+        self.distances[end] = self._done = 0
+        self._parents = np.zeros(len(graph), np.int32)
+        self._open = np.array([end])
+        self._choose()
+
+    def _choose(self) -> None:
+        distances = self.distances[self._open]
+        self.radius = int(distances.min(initial=_FAR))
+        self._next = distances < self.radius + self._walker.least
+        # The edges that it will have followed after the next step.
+        self.work = self._done + int(self._degrees[self._open[self._next]].sum())
+
+    def advance(self) -> Ints:
+        """Returns the nodes that have come nearer."""
+        settled, self._done = self._open[self._next], self.work
+        edges, ends = self._graph.edges_at(settled, self._backwards)
+        parents = settled.repeat(self._degrees[settled])
+        offered, had = self.distances[parents] + self._walker.lengths(edges), self.distances[ends]
+        np.minimum.at(self.distances, ends, offered)
+        best = np.flatnonzero((offered < had) & (offered == self.distances[ends]))
+        found, first = np.unique(ends[best], return_index=True)
+        self._parents[found] = parents[best[first]]
+        self._open = np.r_[self._open[~self._next], found[had[best[first]] == _FAR]]
+        self._choose()
+        return found
+
+    def back_from(self, node: int) -> list[int]:
+        path = [node]
+        while self.distances[path[-1]]:
+            path.append(int(self._parents[path[-1]]))
+        return path

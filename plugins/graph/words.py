@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from .bigrams import Stream
 # Combining marks and the vowel signs of Indic scripts are not `\w`.
 _LETTERS = r"[\w\u0300-\u036f\u0900-\u0963\u0971-\u0dff]+"
 _WORD = rf"{_LETTERS}(?:(?:['-]|(?<=\d)[.,](?=\d)){_LETTERS})*"
+_SIGNS = b'\n!"#$%&()*+/:;?@[]{|}'
+_TO_SPACES = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
 
 
 def word_splitter() -> Callable[[str], list[str]]:
@@ -36,10 +39,17 @@ def stream_of(documents: Iterable[Sequence[str]]) -> Stream:
     return Stream(words, codes, bounds_of(lengths))
 
 
+def _runs(text: str) -> list[Any]:
+    """Without the commonest punctuation, which would double the number of distinct ones."""
+    plain = text.encode("utf-8", "surrogatepass").translate(_TO_SPACES)
+    return plain.replace(b". ", b" ").replace(b", ", b" ").split()
+
+
 def word_stream(texts: Iterable[str]) -> Stream:
     # Each distinct run of non-spaces is cleaned once, not at each use.
-    runs = stream_of(map(str.split, texts))
-    pieces = stream_of(map(word_splitter(), runs.words))
+    runs = stream_of(map(_runs, texts))
+    spelt = (run.decode("utf-8", "surrogatepass") for run in runs.words)  # type: ignore[attr-defined]
+    pieces = stream_of(map(word_splitter(), spelt))
     ends = bounds_of(np.diff(pieces.bounds).astype(np.int32)[runs.codes])[runs.bounds]
     parts = np.array_split(runs.codes, len(runs.codes) // 200_000 + 1)
     codes = np.concatenate([pieces.codes[ragged_indices(pieces.bounds, part)] for part in parts])

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -21,13 +21,14 @@ from textmine.api import (
     command,
     progress,
 )
+from textmine.toolkit.memo import memoize
 
 from .scope import GraphInput, Scope
 from .structure import SAYS, SECTION
 from .walker import Protocol, Walker
 
-# Each stop searches the graph once. This many edges take about a second.
-_LONG_WALK = 10_000_000
+# Each stop looks at every node. This many take about a second.
+_LONG_WALK = 30_000_000
 Shape = Annotated[float, "A shape of the colours' beta distribution.", Limits(0.01, 1000)]
 
 
@@ -68,15 +69,14 @@ def graph_generate(
 
     The max protocols take the heaviest or densest of the paths with the fewest edges.
     """
-    given = GraphInput(workspace, scope, selection)
-    graph = given.graph()
-    if not (graph.tails != graph.heads).any():
+    graph = GraphInput(workspace, scope, selection).graph()
+    if graph.colour_count < 2:
         raise InputError("no word follows another in this corpus", "give longer documents")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     random = np.random.default_rng(seed)
-    walker = given.memoized(f"walker {protocol}", lambda: Walker(graph, protocol))
+    walker = Walker(graph, protocol)
     sentences = []
-    brief = count * length * len(graph.weights) < _LONG_WALK
+    brief = count * length * len(graph) < _LONG_WALK
     with nullcontext(lambda done: None) if brief else progress("Walking", count) as advance:
         for shares in random.beta(alpha, beta, (count, length)):
             walked, stops = walker.walk((shares * graph.colour_count).astype(np.int32), random)
@@ -94,6 +94,9 @@ class Embedding(Result):
     id: str
     words: list[str]
     vector: list[int]
+
+    def as_dict(self) -> dict[str, Any]:
+        return dict(vars(self))
 
     def view(self) -> Iterator[View]:
         pairs = " ".join(f"{word}:{colour}" for word, colour in zip(self.words, self.vector))
@@ -123,6 +126,7 @@ def graph_vectorize(
         given = GraphInput(workspace, replace(scope, label=None), None)
     ids, stream = given.identified()
     graph = graph or given.graph_of(stream)
+    word = memoize(stream.words.__getitem__)
     for id, start, colours in zip(ids, stream.bounds.tolist(), graph.embed(stream)):
         codes = stream.codes[start : start + len(colours)].tolist()
-        yield Embedding(id, [stream.words[code] for code in codes], colours.tolist())
+        yield Embedding(id, [*map(word, codes)], colours.tolist())

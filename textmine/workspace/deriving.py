@@ -1,5 +1,6 @@
 """What a question makes of a build at some cost, and keeps in the workspace for the next."""
 
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from textmine.store.folder import Folder
 from textmine.store.manifest import Manifest
 from textmine.store.objects import digest
 from textmine.toolkit.arrays import Artifact
+
+# What took fewer seconds than this is made again as quickly as it would be written.
+WORTH_KEEPING = 0.05
 
 
 def derive(
@@ -27,8 +31,9 @@ def derive(
     name = derived.PREFIX + digest(sources, key, of_code(Path(make.__code__.co_filename)))
     may_write = Effect.CHANGES_WORKSPACE not in current_caller().closed
     if (found := derived.read(folder, name)) is None:
+        started = time.thread_time()
         found = make()
-        if may_write:
+        if may_write and time.thread_time() - started >= WORTH_KEEPING:
             derived.write(folder, name, found, sources)
     elif may_write:
         derived.touch(folder, name)

@@ -61,7 +61,7 @@ class Snapshot:
         """What the function `make` gives, which is stored until a build outdates it.
 
         `made_from` has the language and name of each artifact that it rests on, and `key` is JSON
-        data for all else. Where the caller cannot or may not write, it is made at each call.
+        data for all else. It is not stored if it is quick to make, or the caller may not write.
         """
         return derive(self._folder, self.manifest, make, made_from, key)
 
