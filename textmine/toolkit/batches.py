@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, count, islice, pairwise, repeat
+from operator import add
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -38,13 +39,14 @@ def tag_sentences(
     return [tags[start:end] for start, end in pairwise(offsets.tolist())]
 
 
-def spaced(document: Document, forms: Sequence[str] | None = None) -> list[str]:
-    """The tokens, each with a space if one follows it."""
+def spaced(
+    document: Document, forms: Sequence[str] | None = None, last: Ints | int = -1
+) -> list[str]:
+    """The tokens, each with a space if one follows it. None follows those that are `last`."""
     tokens = document["tokens"]
-    gaps = [*(tokens.start[1:] > tokens.end[:-1]).tolist(), False]
-    forms = forms or tokens["form"]
-    wide = {form: form + " " for form in set(forms)}
-    return [wide[form] if gap else form for form, gap in zip(forms, gaps)]
+    gaps = np.append(tokens.start[1:] > tokens.end[:-1], False)
+    gaps[last] = False
+    return list(map(add, forms or tokens["form"], map(("", " ").__getitem__, gaps.tolist())))
 
 
 class WordTable(Generic[_Word]):

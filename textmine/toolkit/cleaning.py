@@ -2,8 +2,8 @@
 
 import html
 import re
-from dataclasses import dataclass
 from html.entities import html5
+from typing import NamedTuple
 
 import numpy as np
 
@@ -47,8 +47,7 @@ _FANCY = re.compile("[’ʼ‐‑]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-@dataclass(frozen=True)
-class _WorkingCopy:
+class _WorkingCopy(NamedTuple):
     """`starts[i]` and `ends[i]` bound the original of character i; None where nothing moved."""
 
     text: str
@@ -99,7 +98,8 @@ def _edited(old: str) -> str | None:
 
 def _mended(text: str) -> str:
     """With the changes that keep its length."""
-    text = _BLANKED.sub(lambda match: " " * len(match.group()), text)
+    if "<" in text or not text.replace("\n", "").isprintable():
+        text = _BLANKED.sub(lambda match: " " * len(match.group()), text)
     if text.isascii():
         return text
     text = _SURROGATE.sub("\ufffd", text)

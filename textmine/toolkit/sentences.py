@@ -7,55 +7,63 @@ from itertools import pairwise
 import numpy as np
 
 from textmine.toolkit.arrays import Ints
+from textmine.toolkit.joined import BETWEEN
 
 _LONGEST_SENTENCE = 250
 _WIDEST_WRAP = 140
 # People who type fast leave out the space: "too late.We left".
 _FINAL = re.compile(
-    r"(?<![.!?…])[.!?…]++(?:[\"'»”)\]]*+(?=\s)"
+    r"[.!?…](?<![.!?…].)[.!?…]*+(?:[\"'»”)\]]*+(?=\s)"
     r"|(?:(?<=[a-zа-яё]{3}[.!?])|(?<=[!?]{2}))(?=[A-ZА-ЯЁ][a-zа-яё ]))"
 )
 _OPENING = re.compile(r"\s*[\"'«„“(\[—–-]*\s*(\w)")
 _BULLET = re.compile(r"[-*•·#>|]|\d{1,3}[.)]\s")
-_LINE = re.compile("[^\n\r\f\v\x85\u2028\u2029]*(?:\r\n|.|$)", re.DOTALL)
+_BREAKS = "\n\r\f\v\x85\u2028\u2029"
+_LINE = re.compile(f"[^{_BREAKS}]*(?:\r\n|.|$)", re.DOTALL)
+_BREAK = re.compile(f"[{_BREAKS}]")
 
 
 def sentence_starts(
-    text: str, forms: Sequence[str], start: Ints, end: Ints, abbreviations: Collection[str]
+    text: str,
+    offsets: Ints,
+    forms: Sequence[str],
+    start: Ints,
+    end: Ints,
+    abbreviations: Collection[str],
 ) -> Ints:
-    """The first token of each sentence."""
-    if not forms:
-        return np.zeros(0, np.int64)
-    marks = [match.span() for match in _FINAL.finditer(text) if _opens(text, match.end())]
-    stops = np.searchsorted(end, [first for first, _ in marks], side="right").tolist()
-    cuts = [0, *_hard_breaks(text)]
-    cuts += [
-        after
-        for (_, after), i in zip(marks, stops)
-        if text[after].isspace() or (end[i] <= after and not forms[i - 1].istitle())  # "Node.Js"
-        if _closes(forms, i, abbreviations)
-    ]
-    edges = np.unique(np.append(np.searchsorted(start, cuts), len(forms))).tolist()
-    return np.array([i for a, b in pairwise(edges) for i in range(a, b, _LONGEST_SENTENCE)])
+    """The first token of each sentence, in a text of documents that start at the `offsets`."""
+    cuts, marks = offsets.tolist(), []
+    for first, following in pairwise(offsets.tolist()):
+        stop = following - len(BETWEEN)
+        if _BREAK.search(text, first, stop):
+            cuts += _hard_breaks(text, first, stop)
+        for match in _FINAL.finditer(text, first, stop):
+            opening = _OPENING.match(text, match.end(), min(match.end() + 40, stop))
+            if not (opening and opening[1].islower()):
+                marks.append((*match.span(), first))
+    places, afters, firsts = np.array(marks, np.int64).reshape(-1, 3).T
+    tokens = end.searchsorted(places, side="right")
+    ending, inner = end[tokens] <= afters, tokens > start.searchsorted(firsts)
+    for at, after, ends, is_inner in np.stack([tokens, afters, ending, inner], axis=1).tolist():
+        word = forms[at - 1] if is_inner else ""
+        apart = text[after].isspace() or (ends and not word.istitle())  # "Node.Js"
+        if apart and _closes(word, forms[at], abbreviations):
+            cuts.append(after)
+    edges = sorted(set(start.searchsorted(cuts).tolist()))
+    return np.array([i for a, b in pairwise(edges) for i in range(a, b, _LONGEST_SENTENCE)], int)
 
 
-def _opens(text: str, offset: int) -> bool:
-    following = _OPENING.match(text[offset : offset + 40])
-    return not (following and following.group(1).islower())
-
-
-def _closes(forms: Sequence[str], stop: int, abbreviations: Collection[str]) -> bool:
+def _closes(word: str, form: str, abbreviations: Collection[str]) -> bool:
     """Whether the token with the final mark is more than the dot of an initial or of "Mr."."""
-    if forms[stop] != ".":
-        return not (forms[stop].endswith(".") and forms[stop][0].isalpha())
-    word = forms[stop - 1] if stop else ""
+    if form != ".":
+        return not (form.endswith(".") and form[0].isalpha())
     return not ((len(word) == 1 and word.isupper()) or word.lower() in abbreviations)
 
 
-def _hard_breaks(text: str) -> Iterator[int]:
+def _hard_breaks(text: str, first: int, stop: int) -> Iterator[int]:
     """The offsets of lines that do not carry on the line before."""
     paragraph: list[tuple[int, str]] = []
-    for match in _LINE.finditer(text):
+    for match in _LINE.finditer(text, first, stop):
         if line := match.group().strip():
             paragraph.append((match.start(), line))
         elif paragraph:

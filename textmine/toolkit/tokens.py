@@ -1,14 +1,15 @@
 """Tokens and sentences, around a language's own way of splitting a run of non-spaces."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain
 
 import numpy as np
 
-from textmine.document import Layer
-from textmine.toolkit.arrays import bounds_of
+from textmine.document import Document, Layer
+from textmine.toolkit.arrays import Ints, bounds_of
 from textmine.toolkit.cleaning import working_copy
+from textmine.toolkit.joined import BETWEEN, Joined, Layers, offsets_of
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.sentences import sentence_starts
 
@@ -42,10 +43,32 @@ class Tokenizer:
 
     def __call__(self, text: str) -> dict[str, Layer]:
         """The "tokens", each with its cleaned `form`, and the "sentences"."""
-        copy = working_copy(text)
+        return {name: layers.whole for name, layers in self.layers([Document("", text)]).items()}
+
+    def layers(self, documents: Sequence[Document]) -> dict[str, Layers]:
+        """The same for each of the documents."""
+        documents = Joined.of(documents)
+        copies = list(map(working_copy, documents.texts))
+        texts = [copy.text for copy in copies]
+        text, offsets = BETWEEN.join(texts), offsets_of(texts)
+        forms, start, end = self._placed(text)
+        first = sentence_starts(text, offsets, forms, start, end, self._abbreviations)
+        bounds = start.searchsorted(offsets)
+        shifts = (documents.offsets - offsets)[:-1].repeat(np.diff(bounds))
+        tokens = Layer(start + shifts, end + shifts, form=forms)
+        for at, copy in enumerate(copies):
+            if copy.starts is not None:
+                rows = slice(bounds[at], bounds[at + 1])
+                own = copy.original(start[rows] - offsets[at], end[rows] - offsets[at])
+                tokens.start[rows], tokens.end[rows] = own + documents.offsets[at]
+        last = np.append(first[1:], len(forms))[: len(first)] - 1
+        sentences = Layer(tokens.start[first], tokens.end[last])
+        return {"tokens": documents.split(tokens), "sentences": documents.split(sentences)}
+
+    def _placed(self, text: str) -> tuple[list[str], Ints, Ints]:
         forms: list[str] = []
         places = [np.zeros((2, 0), np.int32)]
-        for chunk in _CHUNK.finditer(copy.text):
+        for chunk in _CHUNK.finditer(text):
             new = list(chain.from_iterable(map(self._tokens, chunk[0].split())))
             # The tokens hold every non-space character in order, so their lengths place them.
             points = np.frombuffer(chunk[0].encode("utf-32-le"), "<U1")
@@ -54,18 +77,15 @@ class Tokenizer:
             places.append(np.stack([solid[cuts[:-1]], solid[cuts[1:] - 1] + 1]))
             forms += new
         start, end = np.concatenate(places, axis=1)
-        first = sentence_starts(copy.text, forms, start, end, self._abbreviations)
-        tokens = Layer(*copy.original(start, end), form=forms)
-        last = np.append(first[1:], len(forms))[: len(first)] - 1
-        return {"tokens": tokens, "sentences": Layer(tokens.start[first], tokens.end[last])}
+        return forms, start, end
 
     def _uncached(self, run: str) -> tuple[str, ...]:
         if run[:-1].isalpha() and run[-1] < _EMOJI[0] and len(run) <= _LONGEST_RUN:
             return tuple(self._split(run))
         tokens: list[str] = []
         for piece in _AROUND_EMOJI.findall(run):
-            address = _ADDRESS.search(piece) if len(piece) < 2100 else None
-            if address:
+            cued = ("." in piece[:-1] or "://" in piece) and len(piece) < 2100
+            if cued and (address := _ADDRESS.search(piece)):
                 before, after = piece[: address.start()], piece[address.end() :]
                 tokens += [*self._uncached(before), address.group(), *self._uncached(after)]
             elif len(piece) > _LONGEST_RUN:

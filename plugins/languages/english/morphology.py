@@ -1,8 +1,7 @@
 """English lemmas and parts of speech, from a token's tag and spaCy's dictionary."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
 from textmine.api import Artifact, language_data
@@ -70,7 +69,7 @@ class Dictionary:
         self._prefixed = re.compile(data["prefixed"], re.VERBOSE)
         self._lettered = re.compile(data["lettered"], re.VERBOSE)
         self._compounds = set(data["compounds"].split())
-        self.analyse = lru_cache(200_000)(self._analyse)
+        self.analyse = memoize(lambda tagged: self._analyse(*tagged))
 
     def __contains__(self, word: str) -> bool:
         return self._has(word)
@@ -138,11 +137,11 @@ class Dictionary:
 
 
 def analysed(
-    dictionary: Dictionary, forms: Sequence[str], tags: Sequence[str]
+    dictionary: Dictionary, forms: Sequence[str], tags: Sequence[str], firsts: Container[int]
 ) -> tuple[list[str], list[str]]:
-    """Each token's lemma and universal part of speech."""
-    readings = list(map(dictionary.analyse, forms, tags))
+    """Each token's lemma and universal part of speech. The `firsts` are those that open a text."""
+    readings = list(map(dictionary.analyse, zip(forms, tags)))
     for at in where(_CLOCK.__contains__, forms):
-        if at and forms[at - 1][-1].isdigit():
+        if at not in firsts and forms[at - 1][-1].isdigit():
             readings[at] = f"{forms[at][0].lower()}.m.", "NOUN"
     return [lemma for lemma, _ in readings], [pos for _, pos in readings]

@@ -1,11 +1,13 @@
 """The stages that annotate English."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from textmine.api import Document, Layer, annotator
 from textmine.toolkit.batches import over_tokens, spaced, tag_sentences
 from textmine.toolkit.capitals import cased, restored
+from textmine.toolkit.joined import Joined, Layers
 
 from .candidates import Proposer
 from .groups import noun_groups
@@ -27,48 +29,58 @@ def _prepare() -> Path:
 
 
 @annotator(provides=("tokens", "sentences"), languages="en", prepare=_prepare)
-def en_tokens(documents: Sequence[Document]) -> Iterator[dict[str, Layer]]:
+def en_tokens(documents: Sequence[Document]) -> dict[str, Layers]:
     """Split English text into tokens and sentences."""
-    return (tokenizer()(document.text) for document in documents)
+    return tokenizer().layers(documents)
 
 
 @annotator(provides="capitals", requires=("tokens", "sentences"), languages="en")
-def en_capitals(documents: Sequence[Document]) -> Iterator[Layer]:
+def en_capitals(documents: Sequence[Document]) -> Layers:
     """Restore the usual capitals of English sentences that are written in one case."""
-    return (restored(document, usual) for document in documents)
+    documents = Joined.of(documents)
+    return documents.split(restored(documents.whole, usual))
 
 
 @annotator(provides="morphology", requires=_READ, languages="en")
-def en_morphology(documents: Sequence[Document]) -> Iterator[Layer]:
+def en_morphology(documents: Sequence[Document]) -> Layers:
     """Give each English token its part of speech and lemma."""
-    tagged = tag_sentences(documents, tag_network(), lambda doc: spaced(doc, cased(doc)))
-    for document, tags in zip(documents, tagged):
-        tokens = document["tokens"]
-        lemmas, parts = analysed(dictionary(), cased(document), tags)
-        yield Layer(tokens.start, tokens.end, lemma=lemmas, pos=parts, tag=tags)
+    documents = Joined.of(documents)
+    whole, bounds = documents.whole, documents.layers["tokens"].bounds
+    tokens, forms = whole["tokens"], cased(whole)
+    (tags,) = tag_sentences([whole], tag_network(), lambda _: spaced(whole, forms, bounds - 1))
+    lemmas, parts = analysed(dictionary(), forms, tags, set(bounds.tolist()))
+    return documents.split(Layer(tokens.start, tokens.end, lemma=lemmas, pos=parts, tag=tags))
 
 
 @annotator(provides="names", requires=_READ, languages="en")
-def en_names(documents: Sequence[Document], *, model: str = "") -> Iterator[Layer]:
+def en_names(documents: Sequence[Document], *, model: str = "") -> Layers:
     """Find people, organisations and places with our own recogniser.
 
     `model` names a transformer to use in its place, such as "dslim/bert-base-NER".
     """
+    documents = Joined.of(documents)
     if model:
-        proposed = tag_sentences(documents, Proposer(transformer(model)), cased)
+        (proposed,) = tag_sentences([documents.whole], Proposer(transformer(model)), cased)
     else:
-        proposed = tag_sentences(documents, Proposer(recogniser()))
-    for document, candidates in zip(documents, proposed):
-        yield over_tokens(document["tokens"], names(document, candidates), "type")
+        (proposed,) = tag_sentences([documents.whole], Proposer(recogniser()))
+    bounds = pairwise(documents.layers["tokens"].bounds.tolist())
+    runs = [
+        (offset + first, offset + stop, kind)
+        for document, (offset, following) in zip(documents, bounds)
+        for first, stop, kind in names(document, proposed[offset:following])
+    ]
+    return documents.split(over_tokens(documents.whole["tokens"], runs, "type"))
 
 
 @annotator(provides="mentions", requires=(*_READ, "names"), languages="en")
 def en_mentions(documents: Sequence[Document]) -> Iterator[Layer]:
     """Give each English name its normal form, and a person's its parts."""
-    return map(mentions, documents)
+    none = Layer()
+    return (mentions(document) if document["names"] else none for document in documents)
 
 
 @annotator(provides="groups", requires=("tokens", "sentences", "morphology"), languages="en")
-def en_groups(documents: Sequence[Document]) -> Iterator[Layer]:
+def en_groups(documents: Sequence[Document]) -> Layers:
     """Find English noun groups, with their dictionary forms."""
-    return map(noun_groups, documents)
+    documents = Joined.of(documents)
+    return documents.split(noun_groups(documents))
