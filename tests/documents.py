@@ -32,7 +32,7 @@ def rows(*inputs, **options):
 def fields(*inputs, **options):
     """Each document's fields, as a build would store them."""
     source = Source(inputs, **options)
-    tables, entries = FieldTables(()), []
+    tables, entries = FieldTables({}), []
     for item in read(source, _readers()):
         if not isinstance(item, Skipped):
             entries.append(Entry(item.id, "en", item.label, "", item.source, ""))

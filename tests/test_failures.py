@@ -293,3 +293,18 @@ def test_after_a_killed_remove_the_text_is_either_held_or_erased(toy, monkeypatc
         assert held == any(b"secret" in f.read_bytes() for f in path.rglob("*") if f.is_file())
         outcomes.add(held)
     assert outcomes == {False, True}
+
+
+def test_only_a_thorough_check_reads_the_files_that_nothing_has_touched(toy):
+    toy.add("a", "b")
+    (file,) = toy.workspace.path.glob("objects/shard-*/layers.npy")
+    times = file.stat().st_atime_ns, file.stat().st_mtime_ns
+    flip(file)
+    os.utime(file, ns=times)
+    toy.workspace.status()
+    copy = shutil.copytree(toy.workspace.path, "copy")
+    for check in (toy.workspace.open(copy).status, lambda: toy.workspace.status(verify=True)):
+        with pytest.raises(WorkspaceError, match="damaged"):
+            check()
+    toy.workspace.build(workers=1)
+    assert list(toy.held()) == ["a", "b"]

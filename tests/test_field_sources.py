@@ -137,7 +137,7 @@ def test_a_table_with_texts_of_its_own_is_read_as_documents(content):
 
 def held(toy):
     folder = Folder(toy.workspace.path)
-    return {e.id: e for e in folder.entries(folder.manifest().catalogue, with_fields=True)}
+    return {e.id: e for e in folder.catalogue(folder.manifest().catalogue)}
 
 
 def changes(toy):

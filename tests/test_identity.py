@@ -161,10 +161,10 @@ def test_no_run_of_builds_loses_a_text_or_moves_a_label(builds, ids):
     entries = []
     for files in builds:
         before, merged = len(entries), merge(entries, files)
-        entries = list(merged.entries.values())
-        assert len(entries) == before + merged.added
+        entries = [*merged.kept.values(), *merged.new]
+        assert len(entries) == before + len(merged.new)
         assert all(entry.label == entry.digest for entry in entries[:before])
         assert {text for rows in files.values() for text in rows} <= {e.digest for e in entries}
-        assert merge(entries, files).added == 0
+        assert not merge(entries, files).new
         for entry in entries:
             entry.label, entry.relabelled = entry.digest, True

@@ -37,6 +37,8 @@ def tally(corpus):
     return {"counts": corpus.counts("words", "form"), "codes": corpus.column("words", "form").codes}
 """
 
+NO_DATA = ("lock", "checked")
+
 
 class Toy:
     def __init__(self, folder, monkeypatch):
@@ -87,7 +89,7 @@ class Toy:
 
     def files(self):
         objects = self.workspace.path / "objects"
-        return sorted(path.name for path in objects.iterdir() if path.name != "lock")
+        return sorted(path.name for path in objects.iterdir() if path.name not in NO_DATA)
 
 
 def text_of(id):

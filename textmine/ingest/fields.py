@@ -3,7 +3,7 @@
 import sys
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, compress, count, groupby, islice
 from typing import Any, NamedTuple
@@ -69,12 +69,12 @@ class _Table:
 class FieldTables:
     """Gathers cells as documents are read, and gives the documents their fields at the end."""
 
-    def __init__(self, stored: Iterable[Entry]) -> None:
+    def __init__(self, stored: Mapping[str, bool]) -> None:
+        """`stored` has the fields that are known, and says which of them are dates."""
         self._tables: dict[Hashable, _Table] = {}
-        kinds = {(name, type(value)) for entry in stored for name, value in entry.fields.items()}
         # Names that differ only in case are one field, spelt as it first was.
-        self._spelt = {fold(name): name for name, _ in kinds}
-        self._dated = {name for name, kind in kinds if kind is Date}
+        self._spelt = {fold(name): name for name in stored}
+        self._dated = {name for name in stored if stored[name]}
         self._names: dict[str, str] = {}
         self._told = Counter[str]()
         self._last: _Table | None = None

@@ -34,8 +34,9 @@ class Arrival(Entry):
 
 @dataclass
 class Merged:
-    entries: dict[str, Entry]
-    added: int = 0
+    # The old documents that stay, by the ids that they had, and those that are new.
+    kept: dict[str, Entry]
+    new: list[Entry] = field(default_factory=list)
     updated: int = 0
     unchanged: int = 0
     # Ids that another document already had, and the ids given in their place.
@@ -50,8 +51,12 @@ def reconcile(
     coverage: Coverage,
     text_of: Callable[[Entry], str],
     prune: bool,
+    is_taken: Callable[[str], bool] = lambda id: False,
 ) -> Merged:
-    """A stored document is replaced only by its own next version, and dropped only by `prune`."""
+    """A stored document is replaced only by its own next version, and dropped only by `prune`.
+
+    `is_taken` knows the ids of the stored documents that are not among the `old`.
+    """
     gone, kept = resplit(old, arrivals, coverage, text_of)
     outdated = gone | kept
     known_as = [replace(a, digest=a.former) if a.former else a for a in arrivals]
@@ -70,18 +75,18 @@ def reconcile(
         if known.id != arrivals[place].id and matcher.has_moved(known, arrivals[place])
     }
     taken, repeats = entries.keys() - moving, Counter[str]()
-    added = []
     for place, arrival in enumerate(arrivals):
         known = matches.get(place)
         entry = arrival
         if known:
             entry = _updated(known, arrival, matcher.is_home(known, arrival), coverage)
         if known is None or known.id in moving:
-            entry = replace(entry, id=arrival.id)
-            while entry.id in taken:
+            id = arrival.id
+            while id in taken or is_taken(id):
                 repeats[arrival.id] += 1
-                entry.id = f"{arrival.id}~{repeats[arrival.id] + 1}"
-            taken.add(entry.id)
+                id = f"{arrival.id}~{repeats[arrival.id] + 1}"
+            taken.add(id)
+            entry = entry if entry.id == id else replace(entry, id=id)
             if entry.id != arrival.id and arrival.given:
                 merged.renamed.append((arrival.id, entry.id))
         if known:
@@ -90,9 +95,7 @@ def reconcile(
             merged.unchanged += same
             merged.updated += not same
         else:
-            added.append(entry)
-    merged.entries = {entry.id: entry for entry in (*entries.values(), *added)}
-    merged.added = len(added)
+            merged.new.append(entry)
     return merged
 
 
@@ -201,7 +204,7 @@ class _Matcher:
         among: Sequence[Entry] | None = None,
     ) -> None:
         """Pair off, in their order, those that have the same identity."""
-        waiting, stored = self._waiting(places), defaultdict(list)
+        waiting, stored = self._waiting(places) if self._old else [], defaultdict(list)
         for entry in reversed(self._old if among is None else among) if waiting else ():
             if entry.id not in self._claimed and (key := identity(entry)):
                 stored[key].append(entry)

@@ -2,13 +2,13 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from textmine.api import Source
-from textmine.store.catalogue import Entry
+from textmine.store.catalogue import Catalogue
 
 _REMEMBERED = ("date_order", "decimal_mark", "split")
 
@@ -16,10 +16,10 @@ _REMEMBERED = ("date_order", "decimal_mark", "split")
 class Remembered:
     """How each stored file was last read."""
 
-    def __init__(self, stored: Iterable[Entry] = ()) -> None:
-        counts = Counter((entry.source, entry.reading) for entry in stored if entry.source)
+    def __init__(self, stored: Catalogue | None = None) -> None:
+        counts = stored.counts("source", "reading") if stored else Counter()
         self._options: dict[Any, dict[str, Any]] = {}
-        for (file, reading), _ in reversed(counts.most_common()):
+        for (file, reading), _ in (pair for pair in reversed(counts.most_common()) if pair[0][0]):
             self._options[file] = {k: v for k, v in json.loads(reading).items() if k in _REMEMBERED}
         self._splits: defaultdict[Path, set[str | None]] = defaultdict(set)
         if any("split" in options for options in self._options.values()):

@@ -2,10 +2,9 @@
 
 import ctypes
 import sys
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import count
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,8 +15,9 @@ from textmine.output.progress import progress
 from textmine.pipeline.chain import Chain
 from textmine.pipeline.corpus import StoredCorpus
 from textmine.pipeline.dating import LAYERS
+from textmine.pipeline.mapping import Mapper
 from textmine.pipeline.planner import Plan, Step
-from textmine.store.catalogue import Entry
+from textmine.store.catalogue import Catalogue
 from textmine.store.folder import Folder
 from textmine.store.manifest import Built
 from textmine.store.objects import digest
@@ -34,16 +34,17 @@ class Building:
     workers: int
     retrain: bool
     decisions: Mapping[str, Any]
+    mapper: Mapper | None = None
     # How many of the cores are at work on something else just now.
     busy: Callable[[], int] = lambda: 0
 
     def language(
         self,
         code: str,
-        entries: list[Entry],
+        entries: Catalogue,
         imported: str | None,
         before: Built | None,
-        previous: list[Entry],
+        previous: Catalogue,
     ) -> Built:
         """Run the builders whose inputs have changed."""
         steps, language = self.chain.plans[code], self.chain.host.language(code)
@@ -54,7 +55,7 @@ class Building:
         )
         given = {BASE: base, **{decided(t): digest(d) for t, d in self.decisions.items()}}
 
-        def past(documents: Sequence[Entry]) -> dict[str, str]:
+        def past(documents: Catalogue) -> dict[str, str]:
             """The last build's artifacts, where today's stages would make them of these."""
             if (
                 not before
@@ -66,19 +67,22 @@ class Building:
             return {name: before.artifacts[name] for name, _ in same & before.recipes.items()}
 
         rows, origins = np.arange(len(entries)), _origins(previous, entries)
-        grown, edited = past(entries[: len(previous)]), past(previous)
+        grown = past(entries[: len(previous)])
+        edited = past(previous) if all(map(self.folder.has, previous.distinct("shard"))) else {}
         recipes = _recipes(steps, entries, given)
         summary = {}
         for step in steps.builders:
             (name,) = step.stage.provides
             offered, places = (edited, origins) if step.stage.edits else (grown, rows)
-            corpus.continue_from(offered, *((previous, places) if offered else ([], rows)))
+            corpus.continue_from(
+                offered, *((previous, places) if offered else (previous[:0], rows))
+            )
             # By content: training on several threads gives other vectors each time.
             read = {n: self.folder.fingerprint(artifacts[n]) for n in step.reads & artifacts.keys()}
             inputs = digest(recipes[name], read)
             artifacts[name] = self._artifact(step, corpus, inputs)
             summary.update(self.folder.get(artifacts[name]).get("summary", {}))
-        labels = dict(Counter(filter(None, corpus.labels)).most_common())
+        labels = {label: n for (label,), n in entries.counts("label").most_common() if label}
         return Built(
             len(entries), labels, steps.chain, steps.providers, artifacts, recipes, summary
         )
@@ -92,6 +96,8 @@ class Building:
                 return key
         _return_memory()
         corpus.continued, corpus.reads = False, step.reads
+        if self.mapper:
+            corpus.mapping = partial(self.mapper.map, step)
         with (
             threads_within(self.workers - self.busy()),
             progress(f"{corpus.language.name}: {stage.name}", 1) as corpus.advance,
@@ -110,14 +116,12 @@ class Building:
         return key
 
 
-def _origins(previous: Sequence[Entry], entries: Sequence[Entry]) -> Ints:
+def _origins(previous: Catalogue, entries: Catalogue) -> Ints:
     """Each entry's place among the previous ones followed by the new ones."""
-    places = defaultdict(list)
-    for place, entry in reversed([*enumerate(previous)]):
-        places[entry.content, entry.date].append(place)
-    new = count(len(previous))
-    found = (places[entry.content, entry.date] for entry in entries)
-    return np.array([same.pop() if same else next(new) for same in found], np.int64)
+    same = entries.same_as(previous, "digest", "variant", "date")
+    return np.where(
+        same, previous.was.searchsorted(entries.was), len(previous) + (~same).cumsum() - 1
+    )
 
 
 def _return_memory() -> None:
@@ -126,20 +130,19 @@ def _return_memory() -> None:
         trim(0)
 
 
-def _recipes(
-    steps: Plan, entries: Sequence[Entry], given: Mapping[str, str | None]
-) -> dict[str, str]:
+def _recipes(steps: Plan, entries: Catalogue, given: Mapping[str, str | None]) -> dict[str, str]:
     """For each artifact, a key for the documents and all the stages that lead to it."""
-    texts = digest([(entry.lang, entry.digest) for entry in entries])
-    labels = [entry.label for entry in entries]
-    known = {LABELS: digest(labels), LABELLED: str(any(labels)), **given}
-    variants = {variant: steps.recipes(variant) for variant in {e.variant for e in entries}}
+    texts, dates = digest(entries.distinct("lang"), entries.key("digest")), entries.key("date")
+    known = {LABELS: entries.key("label"), LABELLED: str(any(entries.distinct("label"))), **given}
+    variants = {variant: steps.recipes(variant) for variant in entries.distinct("variant")}
     for layer, usual in steps.recipes(None).items():
         by_class = any(recipes[layer] != usual for recipes in variants.values())
-        known[layer] = digest([variants[e.variant][layer] for e in entries]) if by_class else usual
+        known[layer] = (
+            digest([variants[v][layer] for v in entries.cells("variant")]) if by_class else usual
+        )
     for step in steps.builders:
         needs = {name: known.get(name) for name in step.reads}
         if LAYERS.intersection(step.stage.requires):
-            needs["dates"] = digest([entry.date for entry in entries])
+            needs["dates"] = dates
         known[step.stage.provides[0]] = digest(step.key, texts, needs)
     return {name: str(known[name]) for step in steps.builders for name in step.stage.provides}

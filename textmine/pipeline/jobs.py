@@ -54,6 +54,7 @@ def describe(chain: Chain, lang: str, remote: bool) -> Job:
 @dataclass(frozen=True)
 class _Ready:
     id: str
+    host: Host
     steps: Plan
     # Deleted with this object.
     folder: tempfile.TemporaryDirectory[str] | None
@@ -66,9 +67,14 @@ one_at_a_time = threading.RLock()
 
 def run_job(job: Job, batch: Batch) -> Annotated:
     with one_at_a_time:
+        return annotate_batch(ready_for(job).steps, batch)
+
+
+def ready_for(job: Job) -> _Ready:
+    with one_at_a_time:
         if job.lang not in _ready or _ready[job.lang].id != job.id:
             _ready[job.lang] = _set_up(job)
-        return annotate_batch(_ready[job.lang].steps, batch)
+        return _ready[job.lang]
 
 
 def _set_up(job: Job) -> _Ready:
@@ -100,7 +106,7 @@ def _set_up(job: Job) -> _Ready:
             f"a worker has another version of the stage {', '.join(other)}",
             "install the same one everywhere and restart the workers; in the bot, /reload an edit",
         )
-    return _Ready(job.id, steps, folder)
+    return _Ready(job.id, host, steps, folder)
 
 
 def _unpacked(files: Mapping[Path, bytes], folder: Path) -> dict[Path, Path]:

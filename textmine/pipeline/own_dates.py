@@ -1,7 +1,7 @@
 """Which of a document's fields is its date."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,8 @@ from textmine.document import Document
 from textmine.ingest.column_types import Customs, typed
 from textmine.ingest.fields import Cells
 from textmine.pipeline.dating import LAYERS, dated
-from textmine.store.catalogue import Entry
-from textmine.toolkit.dates import Date
+from textmine.store.catalogue import Catalogue, Entry
+from textmine.store.columns import Coded
 from textmine.toolkit.relative_dates import is_relative
 
 _SAMPLE = 100
@@ -33,10 +33,15 @@ def _has_relative_dates(document: Document) -> bool:
     return any(any(map(is_relative, layer.columns.get("value", ()))) for layer in layers)
 
 
-def give_dates(entries: Sequence[Entry]) -> None:
-    """Note each stored document's date, from its fields."""
-    for entry, today in zip(entries, _own_dates([entry.fields for entry in entries])):
-        entry.date = today
+def with_dates(catalogue: Catalogue) -> Catalogue:
+    """Each document with its date, from its fields."""
+    kinds, fields = catalogue.kinds(), catalogue.fields
+    years = (name for name in kinds if name.lower() in ("year", "год"))
+    name = Fields({}, {}, {}, [name for name in kinds if kinds[name]]).date or next(
+        (name for name in years if int in map(type, fields[name].compact().values.decoded)), None
+    )
+    column = fields[name] if name else Coded.blank(len(catalogue))
+    return catalogue.assigned("date", column.mapped(lambda v: v if v is None else str(v)[:10]))
 
 
 def _dates_of(records: Sequence[Cells]) -> list[str | None]:
@@ -53,13 +58,5 @@ def _dates_of(records: Sequence[Cells]) -> list[str | None]:
         for row, cell in cells.items():
             if cell in values:
                 fields[row][name] = values[cell]
-    return _own_dates(fields)
-
-
-def _own_dates(documents: Sequence[Mapping[str, Any]]) -> list[str | None]:
-    kinds = dict.fromkeys((name, type(v)) for fields in documents for name, v in fields.items())
-    mixed = {name for name, kind in kinds if kind is not Date}
-    name = Fields({}, {}, {}, [name for name, _ in kinds if name not in mixed]).date or next(
-        (name for name, kind in kinds if kind is int and name.lower() in ("year", "год")), None
-    )
-    return [str(fields[name])[:10] if name and name in fields else None for fields in documents]
+    held = Catalogue.of([Entry("", "", None, "", None, "", fields=each) for each in fields])
+    return with_dates(held).cells("date")

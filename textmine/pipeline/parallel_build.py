@@ -19,12 +19,12 @@ from textmine.pipeline.building import Building
 from textmine.pipeline.chain import Chain
 from textmine.pipeline.corpus import LARGE, sizes
 from textmine.pipeline.jobs import Job, describe
-from textmine.store.catalogue import Entry
+from textmine.store.catalogue import Catalogue
 from textmine.store.folder import Folder
 from textmine.store.manifest import Built
 
 # A language's documents, its imported vectors, and its last build with that one's documents.
-Work = tuple[list[Entry], str | None, Built | None, list[Entry]]
+Work = tuple[Catalogue, str | None, Built | None, Catalogue]
 # Starting a worker costs about as much as building this many bytes of text.
 WORTH_A_WORKER = 1_000_000
 
@@ -39,7 +39,7 @@ def build_languages(building: Building, work: Mapping[str, Work]) -> dict[str, B
 
 
 def _due(
-    building: Building, entries: list[Entry], _: str | None, before: Built | None, __: object
+    building: Building, entries: Catalogue, _: str | None, before: Built | None, __: object
 ) -> int:
     """How much text is likely to be built whole."""
     if before and not building.retrain and before.documents == len(entries):

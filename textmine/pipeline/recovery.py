@@ -17,7 +17,7 @@ from textmine.ingest.incoming import Incoming
 from textmine.ingest.inputs import read
 from textmine.output.progress import notice
 from textmine.pipeline.shard_writer import text_digest
-from textmine.store.catalogue import Entry
+from textmine.store.catalogue import Catalogue, Entry
 from textmine.store.folder import Folder
 from textmine.store.manifest import Manifest
 from textmine.store.objects import DamagedError
@@ -26,7 +26,7 @@ from textmine.toolkit.strings import Strings
 RECOVERED = ("seed", "home", "bases", "decisions")
 
 
-def last_build(folder: Folder) -> tuple[Manifest, list[Entry]]:
+def last_build(folder: Folder) -> tuple[Manifest, Catalogue]:
     """The manifest and the documents, from whichever copy of each is sound."""
     manifest: Manifest | None
     try:
@@ -43,25 +43,25 @@ def last_build(folder: Folder) -> tuple[Manifest, list[Entry]]:
     if catalogues and not sound:
         notice("both lists of the documents are damaged; only the files named now can be built")
         kept = {name: getattr(manifest, name) for name in RECOVERED}
-        return Manifest(number=manifest.number, **kept), []
-    entries = folder.entries(sound, with_fields=True)
-    keys = manifest.objects | {entry.shard for entry in entries if entry.shard}
+        return Manifest(number=manifest.number, **kept), Catalogue.of()
+    entries = folder.catalogue(sound)
+    keys = manifest.objects | {*filter(None, entries.distinct("shard"))}
     if damaged := sum(not folder.has(key) for key in keys):
         notice(f"rebuilding {damaged:,} damaged object{'s' * (damaged > 1)}")
-    _follow(entries, folder.moved({e.source for e in entries if e.source}, manifest.home))
-    return manifest, entries
+    twins = folder.moved(filter(None, entries.distinct("source")), manifest.home)
+    return manifest, _follow(entries, twins)
 
 
 def home_of(folder: Folder) -> str:
     return str(folder.path.resolve())
 
 
-def _follow(entries: Sequence[Entry], twins: Mapping[str, str]) -> None:
+def _follow(entries: Catalogue, twins: Mapping[str, str]) -> Catalogue:
     """Know the files again that were moved or copied along with the workspace."""
     # Another project may merely have files of the same names.
     if any(not os.path.exists(s) or filecmp.cmp(s, twin, False) for s, twin in twins.items()):
-        for entry in entries:
-            entry.source = twins.get(entry.source or "", entry.source)
+        return entries.assigned("source", entries.own["source"].mapped(lambda s: twins.get(s, s)))
+    return entries
 
 
 def reading_of(source: Source) -> str:

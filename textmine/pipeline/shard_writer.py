@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
@@ -9,12 +10,14 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 
+import numpy as np
+
 from textmine.document import Document
 from textmine.errors import PluginError
 from textmine.output.progress import progress
 from textmine.pipeline.annotation import BATCH_CHARACTERS, Annotated, Batch
 from textmine.pipeline.dispatch import Dispatcher
-from textmine.store.catalogue import Content, Entry
+from textmine.store.catalogue import Catalogue, Content, Entry
 from textmine.store.folder import Folder
 from textmine.store.objects import digest, to_json
 from textmine.store.shards import Shard, pack_shard
@@ -45,11 +48,12 @@ class _Waiting:
 class ShardWriter:
     """Texts wait on disk until all input has been read, so that bad input fails early."""
 
-    def __init__(self, folder: Folder, dispatcher: Dispatcher, current: Iterable[Entry]) -> None:
+    def __init__(self, folder: Folder, dispatcher: Dispatcher, current: Catalogue) -> None:
         self._folder = folder
         self._dispatcher = dispatcher
         self._plans = dispatcher.chain.plans
-        self._places = {entry.content: (entry.shard, entry.row) for entry in current}
+        self._current = current.without_fields()
+        self._places: dict[Content, tuple[str, int]] = {}
         self._wanted: dict[Content, Entry] = {}
         self._open: defaultdict[Group, dict[str, str]] = defaultdict(dict)
         self._sizes: defaultdict[Group, int] = defaultdict(int)
@@ -79,7 +83,7 @@ class ShardWriter:
         """Bring stored texts up to the chain and their labels, keeping the layers that are so."""
         held: defaultdict[tuple[str, Group], dict[int, str]] = defaultdict(dict)
         for entry in entries:
-            key, row = self._places.get(entry.content, (entry.shard, entry.row))
+            key, row = self._place(entry.content) or (entry.shard, entry.row)
             if self._folder.has(key) and self._is_new(entry):
                 held[key, entry.content[:2]][row] = entry.digest
         for (key, group), digests in held.items():
@@ -129,31 +133,27 @@ class ShardWriter:
 
     def text_of(self, entry: Entry) -> str:
         """A stored or an annotated text, or "" for one that is lost."""
-        key, row = self._places.get(entry.content, (entry.shard, entry.row))
+        key, row = self._place(entry.content) or (entry.shard, entry.row)
         return self._texts(key)[row] if self._folder.has(key) else ""
 
-    def place(self, entries: Sequence[Entry]) -> None:
-        """Give each entry its shard and row. A shard is rewritten without texts that have gone."""
-        live: defaultdict[str, dict[int, Content]] = defaultdict(dict)
+    def place(self, entries: Iterable[Entry]) -> None:
+        """Give each entry its shard and row."""
         for entry in entries:
-            if entry.content in self._places:
-                key, row = self._places[entry.content]
-                live[key][row] = entry.content
-        for key, held in live.items():
-            shard, rows = Shard(self._folder.get(key)), sorted(held)
-            if len(rows) < len(shard.texts):
-                trimmed = f"shard-{digest(key, rows)}"
-                self._folder.put(trimmed, shard.select(rows))
-                self._record(trimmed, [held[row] for row in rows])
-        for entry in entries:
-            entry.shard, entry.row = self._places.get(entry.content, ("", 0))
-            entry.fault = self.failures.get(entry.content) if entry.shard else _LOST
+            entry.shard, entry.row = self._place(content := entry.content) or ("", 0)
+            entry.fault = self.failures.get(content) if entry.shard else _LOST
+
+    def _place(self, content: Content) -> tuple[str, int] | None:
+        if content not in self._places and self._current:
+            for row in self._current.own["digest"].rows_of(content[2]):
+                if (entry := self._current[row]).content == content:
+                    self._places[content] = entry.shard, entry.row
+                    break
+        return self._places.get(content)
 
     def _is_new(self, entry: Entry) -> bool:
         entry.variant = self._plans[entry.lang].variant(entry.label)
-        new = entry.content not in self._places and entry.content not in self._wanted
-        if new:
-            self._wanted[entry.content] = entry
+        if new := (content := entry.content) not in self._wanted and not self._place(content):
+            self._wanted[content] = entry
         return new
 
     def _store(self, item: _Waiting, start: int, result: Annotated) -> None:
@@ -180,6 +180,9 @@ class ShardWriter:
         failed = [c for c in self.failures if c[:2] == group and not self._wanted[c].fault]
         if group in self._working or not failed:
             return
+        alike = self._current.where(lambda *each: each == group, "lang", "variant")
+        for entry in (*self._current[:1], *self._current.take(alike)[:1]):
+            self._place(entry.content)
         passed = [content for content in self._places if content not in self.failures]
         if known := next((content for content in passed if content[:2] == group), None):
             key, row = self._places[known]
@@ -228,6 +231,27 @@ class ShardWriter:
 
     def _record(self, key: str, contents: Sequence[Content]) -> None:
         self._places.update({content: (key, row) for row, content in enumerate(contents)})
+
+
+def trimmed(folder: Folder, catalogue: Catalogue, stored: Catalogue) -> Catalogue:
+    """With the shards written again that hold texts which have gone. The `stored` held none."""
+    held = stored.counts("shard")
+    whole = (
+        catalogue.take(catalogue.same_as(stored, "shard", "row")).counts("shard").items()
+        & held.items()
+    )
+    keys, rows = catalogue.own["shard"], catalogue.own["row"]
+    moved, entries = [], []
+    for key in {*filter(None, catalogue.distinct("shard"))} - {key for (key,), _ in whole}:
+        shard, places = Shard(folder.get(key)), keys.rows_of(key)
+        live = sorted(set(rows.take(places).cells()))
+        if len(live) < len(shard.texts):
+            folder.put(name := f"shard-{digest(key, live)}", shard.select(live))
+            moved += places.tolist()
+            for entry in catalogue.take(places):
+                entry.shard, entry.row = name, bisect_left(live, entry.row)
+                entries.append(entry)
+    return catalogue.changed(np.array(moved, np.int64), entries)
 
 
 def _spooled(group: Group, file: Path) -> Batch:

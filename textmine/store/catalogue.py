@@ -1,18 +1,18 @@
 """The catalogue: every document's id, label, fields and origin, and where its text is stored."""
 
 import dataclasses
-import json
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from operator import attrgetter
+from typing import Any, overload
 
 import numpy as np
 
-from textmine.artifacts.fields import labels_in
 from textmine.errors import WorkspaceError, nearest
-from textmine.store.objects import to_json
-from textmine.toolkit.arrays import Artifact, Ints, encode
-from textmine.toolkit.dates import Date
+from textmine.store.columns import Coded, Values, decode
+from textmine.store.objects import in_one_array
+from textmine.toolkit.arrays import Artifact, Ints, Mask
 
 Content = tuple[str, str | None, str]
 
@@ -49,80 +49,195 @@ class Entry:
         return self.lang, self.variant, self.digest
 
 
-# These are stored in this order, and then `fields` by column.
 _OWN = [own.name for own in dataclasses.fields(Entry)][:-1]
+_NULL, _DATE = b"n{"
 
 
-def pack_catalogue(entries: Sequence[Entry]) -> Artifact:
-    values, codes = zip(*(encode([getattr(e, name) for e in entries]) for name in _OWN))
-    names = list(dict.fromkeys(name for entry in entries for name in entry.fields))
-    packed = {"fields": dict(zip(_OWN, values)), "codes": np.stack(codes), "given": names}
-    dates = []
-    for number, name in enumerate(names):
-        distinct, places = encode([_spelt(entry.fields.get(name)) for entry in entries])
-        spelt = [
-            {"date": v[1]} if v[0] is Date else list(v[1]) if v[0] is list else v[1]
-            for v in distinct
-        ]
-        packed[f"given.{number}.values"] = np.frombuffer(to_json(spelt), np.uint8)
-        packed[f"given.{number}.codes"] = places
-        if {kind for kind, _ in distinct} - {type(None)} == {Date}:
-            dates.append(name)
-    return {**packed, "dates": dates}
+class Catalogue(Sequence[Entry]):
+    """Documents by column. An `Entry` is made when it is asked for, and is a copy.
 
+    `own` has a column for each of an entry's attributes, and `fields` one for each of its fields.
+    `was` has each document's row in the stored catalogue that this one came from, or -1.
+    """
 
-def _spelt(value: Any) -> tuple[type, Any]:
-    return type(value), tuple(value) if isinstance(value, list) else value
+    def __init__(self, own: Mapping[str, Coded], fields: Mapping[str, Coded], was: Ints) -> None:
+        self.own, self.fields, self.was = own, fields, was
 
+    @classmethod
+    def of(cls, entries: Sequence[Entry] = ()) -> "Catalogue":
+        names = dict.fromkeys(name for entry in entries for name in entry.fields)
+        return cls(
+            {name: Coded.of(map(attrgetter(name), entries)) for name in _OWN},
+            {name: Coded.of(entry.fields.get(name) for entry in entries) for name in names},
+            np.full(len(entries), -1),
+        )
 
-def _given(artifact: Artifact, name: str) -> tuple[list[Any], Ints]:
-    number = artifact["given"].index(name)
-    values = json.loads(artifact[f"given.{number}.values"].tobytes())
-    typed = [Date(value["date"]) if isinstance(value, dict) else value for value in values]
-    return typed, artifact[f"given.{number}.codes"]
+    @classmethod
+    def unpack(cls, artifact: Artifact) -> "Catalogue":
+        own, fields = (_columns if "index" in artifact else _columns_of_format_3)(artifact)
+        return cls(own, fields, np.arange(len(own["id"].codes)))
 
+    def pack(self) -> Artifact:
+        """Nothing is left of the documents that were taken out."""
+        groups = {"own": self.own, "fields": {name: self.fields[name] for name in self.kinds()}}
+        arrays: dict[str, dict[str, Ints]] = {}
+        for group, columns in groups.items():
+            for name, column in columns.items():
+                column = column.compact()
+                lines = np.frombuffer(column.values.lines, np.uint8)
+                codes = column.codes.astype(np.min_scalar_type(len(column.values)))
+                arrays[f"{group}.{name}"] = {"values": lines, "codes": codes}
+        data, index = in_one_array(arrays)
+        return {"columns": data, "index": index}
 
-def unpack_catalogue(artifact: Artifact, with_fields: bool = False) -> list[Entry]:
-    """Only a writer needs each entry's fields. A catalogue of format 1 has none."""
-    columns = [
-        map(values.__getitem__, codes.tolist())
-        for values, codes in zip(artifact["fields"].values(), artifact["codes"])
-    ]
-    entries = [Entry(*values) for values in zip(*columns)]
-    for name in artifact.get("given", ()) if with_fields else ():
-        values, codes = _given(artifact, name)
-        for entry, value in zip(entries, map(values.__getitem__, codes.tolist())):
-            if value is not None:
+    def __len__(self) -> int:
+        return len(self.was)
+
+    @overload
+    def __getitem__(self, row: int) -> Entry: ...
+    @overload
+    def __getitem__(self, row: slice) -> "Catalogue": ...
+    def __getitem__(self, row: int | slice) -> "Entry | Catalogue":
+        if isinstance(row, slice):
+            return self.take(np.arange(len(self))[row])
+        entry = Entry(*[column.values[column.codes.item(row)] for column in self.own.values()])
+        for name, column in self.fields.items():
+            if (value := column.values[column.codes.item(row)]) is not None:
                 entry.fields[name] = value
-    return entries
+        return entry
+
+    def __iter__(self) -> Iterator[Entry]:
+        entries = map(Entry, *(column.cells() for column in self.own.values()))
+        cells = zip(*(column.cells() for column in self.fields.values())) if self.fields else None
+        for entry in entries:
+            if cells:
+                entry.fields = {n: v for n, v in zip(self.fields, next(cells)) if v is not None}
+            yield entry
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def cells(self, name: str) -> list[Any]:
+        """One attribute of every entry."""
+        return self.own[name].cells()
+
+    def key(self, name: str) -> str:
+        """A key for one attribute of every entry."""
+        return self.own[name].key()
+
+    def counts(self, *names: str) -> Counter[tuple[Any, ...]]:
+        """How many documents have each combination of these attributes, the first seen first."""
+        first, _, counts = self._combinations(names)
+        cells = zip(*(self.own[name].take(first).cells() for name in names))
+        return Counter(dict(zip(cells, counts.tolist())))
+
+    def distinct(self, name: str) -> list[Any]:
+        """The values that an attribute has."""
+        return self.own[name].compact().values.decoded
+
+    def where(self, test: Callable[..., object], *names: str) -> Mask:
+        """Which documents pass a test of these attributes. It is asked once a combination."""
+        first, codes, _ = self._combinations(names)
+        cells = (self.own[name].take(first).cells() for name in names)
+        return np.fromiter(map(bool, map(test, *cells)), bool, len(first))[codes]
+
+    def held(self, lang: str) -> Mask:
+        """Which documents are in a language, and are not set aside."""
+        return self.where(lambda code, fault: code == lang and not fault, "lang", "fault")
+
+    def _combinations(self, names: Sequence[str]) -> tuple[Ints, Ints, Ints]:
+        """The first row of each, each row's, and how many rows have each."""
+        keys = np.zeros(len(self), np.int64)
+        for name in names:
+            keys = keys * len(self.own[name].values) + self.own[name].codes
+        # Neighbours are mostly alike, which leaves little to sort.
+        starts = np.flatnonzero(np.diff(keys, prepend=-1))
+        _, first, codes = np.unique(keys[starts], return_index=True, return_inverse=True)
+        order = np.argsort(first)
+        codes = np.argsort(order)[codes].repeat(np.diff(starts, append=len(keys)))
+        return starts[first[order]], codes, np.bincount(codes)
+
+    def kinds(self) -> dict[str, bool]:
+        """The fields that some document has, and whether all of each one's values are dates."""
+        found = {}
+        for name, column in self.fields.items():
+            openings = np.frombuffer(column.values.lines, np.uint8)[column.values.bounds[:-1]]
+            if used := {*np.flatnonzero(np.bincount(openings[column.codes])).tolist()} - {_NULL}:
+                found[name] = used == {_DATE}
+        return found
+
+    def take(self, rows: Ints | Mask) -> "Catalogue":
+        own, fields = (
+            {name: column.take(rows) for name, column in columns.items()}
+            for columns in (self.own, self.fields)
+        )
+        return Catalogue(own, fields, self.was[rows])
+
+    def without_fields(self) -> "Catalogue":
+        return Catalogue(self.own, {}, self.was)
+
+    def __add__(self, other: "Catalogue") -> "Catalogue":
+        if not other:
+            return self
+        fields = {
+            name: (self.fields.get(name) or Coded.blank(len(self)))
+            + (other.fields.get(name) or Coded.blank(len(other)))
+            for name in {**self.fields, **other.fields}
+        }
+        own = {name: column + other.own[name] for name, column in self.own.items()}
+        return Catalogue(own, fields, np.r_[self.was, other.was])
+
+    def changed(self, rows: Ints, entries: Sequence[Entry]) -> "Catalogue":
+        """With these entries in the place of those in the rows."""
+        if not entries:
+            return self
+        order = np.arange(len(self))
+        order[rows] = len(self) + np.arange(len(rows))
+        found = (self + Catalogue.of(entries)).take(order)
+        return Catalogue(found.own, found.fields, self.was)
+
+    def assigned(self, name: str, cells: Coded) -> "Catalogue":
+        """With other values of an attribute."""
+        column = (self.own[name] + cells).take(len(self) + np.arange(len(self)))
+        return Catalogue({**self.own, name: column}, self.fields, self.was)
+
+    def same_as(self, earlier: "Catalogue", *names: str) -> Mask:
+        """Which documents an earlier state of this catalogue has, with the same attributes."""
+        if not earlier:
+            return np.zeros(len(self), bool)
+        rows = earlier.was.searchsorted(self.was).clip(max=len(earlier) - 1)
+        same = earlier.was[rows] == self.was
+        for name in names:
+            same &= earlier.own[name].codes[rows] == self.own[name].codes
+        return same
+
+    def row_of(self, id: str) -> int | None:
+        return next(iter(self.own["id"].rows_of(id).tolist()), None)
 
 
-class Columns:
-    """A catalogue by column: the documents that commands see, one language after another."""
+def _columns(artifact: Artifact) -> tuple[dict[str, Coded], dict[str, Coded]]:
+    groups: dict[str, dict[str, Coded]] = {"own": {}, "fields": {}}
+    for key, places in artifact["index"].items():
+        lines, codes = (np.frombuffer(artifact["columns"], *place) for place in places.values())
+        group, _, name = key.partition(".")
+        groups[group][name] = Coded(Values(lines.tobytes()), codes.astype(np.int32))
+    return groups["own"], groups["fields"]
 
-    def __init__(self, artifact: Artifact, languages: Sequence[str]) -> None:
-        self._artifact = artifact
-        self.names: list[str] = artifact.get("given", [])
-        self.dates: list[str] = artifact.get("dates", [])
-        (langs, lang), (faults, fault) = self._own("lang"), self._own("fault")
-        rank = np.array([[*languages, code].index(code) for code in langs], np.int32)[lang]
-        rows = np.argsort(rank, kind="stable")
-        self._rows = rows[np.array([not cause for cause in faults], bool)[fault[rows]]]
 
-    def own(self, name: str) -> tuple[list[Any], Ints]:
-        """The distinct values of one of `Entry`'s attributes, and each document's place in them."""
-        values, codes = self._own(name)
-        if name == "label" and any(len(labels_in(label)) > 1 for label in values):
-            values = [labels_in(label) or None for label in values]
-        return values, codes[self._rows]
-
-    def given(self, name: str) -> tuple[list[Any], Ints]:
-        """The same for a field that documents came with."""
-        values, codes = _given(self._artifact, name)
-        return values, codes[self._rows]
-
-    def _own(self, name: str) -> tuple[list[Any], Ints]:
-        return self._artifact["fields"][name], self._artifact["codes"][_OWN.index(name)]
+def _columns_of_format_3(artifact: Artifact) -> tuple[dict[str, Coded], dict[str, Coded]]:
+    """Or of an earlier one, which lacks the last attributes, or the fields."""
+    size = artifact["codes"].shape[1]
+    own = dict.fromkeys(_OWN, Coded.blank(size))
+    for (name, values), codes in zip(artifact["fields"].items(), artifact["codes"]):
+        own[name] = Coded(Values.of(values), codes)
+    fields = {
+        name: Coded(
+            Values.of(decode(artifact[f"given.{number}.values"].tobytes())),
+            artifact[f"given.{number}.codes"],
+        )
+        for number, name in enumerate(artifact.get("given", ()))
+    }
+    return own, fields
 
 
 def no_document(id: str, known: Iterable[str]) -> WorkspaceError:

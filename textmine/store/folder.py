@@ -11,7 +11,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from textmine.errors import WorkspaceError
-from textmine.store.catalogue import Entry, unpack_catalogue
+from textmine.store.catalogue import Catalogue
+from textmine.store.checks import Checks
 from textmine.store.derived import still_current
 from textmine.store.manifest import Manifest, read_manifest, write_manifest
 from textmine.store.objects import (
@@ -19,7 +20,6 @@ from textmine.store.objects import (
     DamagedError,
     Stored,
     discard,
-    fingerprint,
     write_file,
     write_object,
 )
@@ -63,7 +63,7 @@ class Folder:
         self._manifests = (path / _MANIFEST, self._objects / _MANIFEST)
         # It has a build's number from before that is published until the rest is deleted.
         self._erasing = self._objects / "erasing"
-        self._fingerprints: dict[str, str | None] = {}
+        self._checks = Checks(self._objects, thorough=False)
         self._without_links: set[str] = set()
 
     def manifest(self) -> Manifest | None:
@@ -88,15 +88,15 @@ class Folder:
             return self._manifests[0].read_bytes()
         return None
 
-    def entries(self, catalogue: str, with_fields: bool = False) -> list[Entry]:
+    def catalogue(self, key: str) -> Catalogue:
         """Every document of a catalogue, with those that are set aside."""
-        return unpack_catalogue(self.get(catalogue), with_fields) if catalogue else []
+        return Catalogue.unpack(self.get(key)) if key else Catalogue.of()
 
     def sources(self) -> set[str]:
         """The files that the documents came from, also where those went along with a move."""
         with suppress(DamagedError):
             manifest = self.manifest() or Manifest()
-            found = {entry.source for entry in self.entries(manifest.catalogue) if entry.source}
+            found = {*filter(None, self.catalogue(manifest.catalogue).distinct("source"))}
             return found | set(self.moved(found, manifest.home).values())
         return set()
 
@@ -122,15 +122,18 @@ class Folder:
         paths.sort(key=lambda path: -path.stat().st_mtime)
         return [path.name for path in paths if not path.suffix]
 
-    def verify(self, manifest: Manifest) -> None:
-        """Read every byte of a build, and fail unless all is as it was written."""
+    def verify(self, manifest: Manifest, thorough: bool) -> None:
+        """Fail unless a build is as it was written. `Checks` says which bytes are read."""
+        self._checks = Checks(self._objects, thorough)
         if self._erasing.exists():
             with suppress(BusyError), self._locked():
                 self._finish_erasing()
         keys = manifest.objects
         if self.has(manifest.catalogue):
-            keys |= {entry.shard for entry in self.entries(manifest.catalogue) if entry.shard}
-        if damaged := sorted(key for key in keys if not self.has(key)):
+            keys |= {*filter(None, self.catalogue(manifest.catalogue).distinct("shard"))}
+        damaged = sorted(key for key in keys if not self.has(key))
+        self._checks.save(keys)
+        if damaged:
             more = f" and {len(damaged) - 3:,} more" if len(damaged) > 3 else ""
             raise DamagedError(self.path, f"changed or missing: {', '.join(damaged[:3])}{more}")
         for path in self._manifests:
@@ -138,10 +141,8 @@ class Folder:
                 read_manifest(path)
 
     def fingerprint(self, key: str) -> str | None:
-        """A key for the content of a sound object. A writer reads each object once for it."""
-        if key not in self._fingerprints:
-            self._fingerprints[key] = fingerprint(self.object(key)) if key else None
-        return self._fingerprints[key]
+        """A key for the content of a sound object. A writer checks each object once for it."""
+        return self._checks.fingerprint(self.object(key)) if key else None
 
     def has(self, key: str) -> bool:
         return self.fingerprint(key) is not None
@@ -151,15 +152,16 @@ class Folder:
 
     def put(self, key: str, artifact: Artifact) -> None:
         if not self.has(key):
-            self._fingerprints[key] = write_object(self.object(key), artifact)
+            self._checks.note(self.object(key), write_object(self.object(key), artifact))
 
     def commit(self, manifest: Manifest, shards: set[str]) -> None:
         """Publish a build, then delete every object that it does not use."""
         write_file(self._erasing, b"%d" % manifest.number)
         for path in reversed(self._manifests):
             write_manifest(path, manifest)
-        if self._keep_only(manifest.objects | shards | {*still_current(self, manifest)}):
+        if self._keep_only(used := manifest.objects | shards | {*still_current(self, manifest)}):
             self._erasing.unlink()
+        self._checks.save(used)
 
     def _finish_erasing(self) -> None:
         """A writer that was killed after it published has left the texts that it removed."""
@@ -167,7 +169,7 @@ class Folder:
             manifest, number = self.manifest() or Manifest(), self._erasing.read_bytes()
             if number != b"%d" % manifest.number or not self.has(manifest.catalogue):
                 return
-            shards = {entry.shard for entry in self.entries(manifest.catalogue)}
+            shards = {*self.catalogue(manifest.catalogue).distinct("shard")}
             if not self._keep_only(manifest.objects | shards | {*still_current(self, manifest)}):
                 raise WorkspaceError(
                     f"removed texts cannot be erased from {self._objects}",
@@ -177,7 +179,7 @@ class Folder:
 
     def abandon(self) -> None:
         """Delete what earlier failed builds left: all that this writer has not asked about."""
-        self._keep_only(self._fingerprints)
+        self._keep_only(self._checks.seen)
 
     def _keep_only(self, used: Container[str]) -> bool:
         """Whether all else is gone."""
@@ -188,7 +190,7 @@ class Folder:
         return all(name in used for name in self._names())
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self, thorough: bool = False) -> Iterator[None]:
         """Be the only writer, making the folder if need be."""
         with suppress(DamagedError):
             self.manifest()  # A newer format is refused before anything is touched.
@@ -197,7 +199,7 @@ class Folder:
             self._create()
             with self._locked():
                 try:
-                    self._fingerprints.clear()
+                    self._checks = Checks(self._objects, thorough)
                     with suppress(WorkspaceError):  # This build's own commit will try again.
                         self._finish_erasing()
                     yield

@@ -8,8 +8,8 @@ from typing import Any
 from textmine.errors import WorkspaceError
 from textmine.store.objects import DamagedError, digest, to_json, write_file
 
-# Earlier formats only lack parts of this one, and are read as they are.
-FORMAT = 3
+# Earlier formats are read as they are.
+FORMAT = 4
 
 
 @dataclass

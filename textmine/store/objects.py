@@ -1,20 +1,26 @@
 """Immutable objects: folders of `.npy` and JSON files that appear whole or not at all."""
 
 import hashlib
+import io
 import json
+import mmap
 import os
 import re
 import shutil
+import sys
+import weakref
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from textmine.errors import PluginError, WorkspaceError
-from textmine.toolkit.arrays import Artifact
+from textmine.toolkit.arrays import Artifact, Ints
 
 _VALUES = "values.json"
 _CHECKS = "checks.json"
@@ -22,6 +28,11 @@ PARTIAL = ".partial"
 _NAME = re.compile(r"\w[\w.-]*")
 # A mapped file stays open, and a process may be allowed as few as 256.
 _LEAST_MAPPED = 1 << 18
+_BLOCK = 1 << 22
+# Syncs wait for the disk, and do so together.
+_WRITERS = 4
+# The file of each array that is mapped just now, by the array's id.
+_mapped_from: dict[int, Path] = {}
 
 
 class DamagedError(WorkspaceError):
@@ -71,6 +82,9 @@ class Stored(Mapping[str, Any]):
                 array = np.asarray(np.load(file, mmap_mode="r" if mapped else None))
                 array.flags.writeable = False
                 self._values[name] = array
+                if mapped:
+                    _mapped_from[id(array)] = file
+                    weakref.finalize(array, _mapped_from.pop, id(array)).atexit = False
             except Exception as error:  # A damaged header fails in any way that parsing can.
                 raise DamagedError(self.path, error) from error
         return self._values[name]
@@ -85,15 +99,12 @@ class Stored(Mapping[str, Any]):
         return len(self._names)
 
 
-def fingerprint(path: Path) -> str | None:
-    """A key for an object's content, or None unless every byte of it is as it was written."""
-    try:
-        checks = json.loads((path / _CHECKS).read_bytes())
-        sound = _VALUES in checks and all(map(_NAME.fullmatch, checks))
-        sound = sound and all(checksum(path / name) == checks[name] for name in checks)
-    except (OSError, ValueError, TypeError):
-        return None
-    return digest(checks) if sound else None
+def checks_of(path: Path) -> dict[str, int]:
+    """Each file of an object, with the CRC-32 that it was written with."""
+    checks = json.loads((path / _CHECKS).read_bytes())
+    if _VALUES not in checks or not all(map(_NAME.fullmatch, checks)):
+        raise ValueError("it names a file outside itself")
+    return dict(checks)
 
 
 def checksum(path: Path) -> int:
@@ -104,24 +115,55 @@ def checksum(path: Path) -> int:
     return total
 
 
-class _Summing:
-    """A file that sums what is written. Given a real one, numpy would hide a full disk's errno."""
+def in_one_array(groups: Mapping[str, Mapping[str, Ints]]) -> tuple[Ints, dict[str, Any]]:
+    """Many arrays' bytes, with each one's arguments for `frombuffer`. Each file costs a sync."""
+    data, index = bytearray(), dict[str, Any]()
+    for name, parts in groups.items():
+        index[name] = {}
+        for part, array in parts.items():
+            index[name][part] = array.dtype.str, len(array), len(data)
+            data += array.tobytes() + bytes(-array.nbytes % 8)
+    return np.frombuffer(data, np.uint8), index
 
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-        self.checksum = 0
 
-    def write(self, block: bytes) -> None:
-        self._file.write(block)
-        self.checksum = zlib.crc32(block, self.checksum)
-
-
-@contextmanager
-def _synced(path: Path) -> Iterator[_Summing]:
+def _write(path: Path, blocks: Iterable[bytes | memoryview]) -> int:
+    """Write and sync a file, and return its sum."""
+    total = 0
     with path.open("wb") as file:
-        yield _Summing(file)
+        for block in blocks:
+            file.write(block)
+            total = zlib.crc32(block, total)
         file.flush()
         os.fsync(file.fileno())
+    return total
+
+
+def _npy(array: NDArray[Any]) -> Iterator[bytes | memoryview]:
+    """What `np.save` writes. That would copy the array, and hide a full disk's errno."""
+    if array.dtype.hasobject:
+        raise ValueError("an array of objects cannot be stored")
+    array, header = np.ascontiguousarray(array), io.BytesIO()
+    np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(array))
+    yield header.getvalue()
+    owner: object = array
+    while isinstance(owner, np.ndarray) and not owner.flags.writeable:
+        owner = owner.base
+    data = array.reshape(-1).view(np.uint8).data if array.nbytes else b""
+    for start in range(0, len(data), _BLOCK):
+        yield data[start : start + _BLOCK]
+        if isinstance(owner, mmap.mmap) and sys.platform != "win32":
+            owner.madvise(mmap.MADV_DONTNEED)
+
+
+def _write_array(path: Path, array: NDArray[Any]) -> int:
+    """One that another object holds is shared with that, by a hard link."""
+    if stored := _mapped_from.get(id(array)):
+        with suppress(OSError, ValueError, KeyError):
+            if stored.parent.parent == path.parent.parent:
+                total = checks_of(stored.parent)[stored.name]
+                os.link(stored, path)
+                return total
+    return _write(path, _npy(array))
 
 
 def write_object(path: Path, artifact: Artifact) -> str:
@@ -131,19 +173,15 @@ def write_object(path: Path, artifact: Artifact) -> str:
     partial = path.with_name(path.name + PARTIAL)
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
-    checks = {}
     try:
-        for name in arrays:
-            if not _NAME.fullmatch(name):
-                raise PluginError(f'"{name}" cannot name an array', "use letters, digits and dots")
-            with _synced(partial / f"{name}.npy") as file:
-                np.save(file, np.ascontiguousarray(artifact[name]), allow_pickle=False)
-            checks[f"{name}.npy"] = file.checksum
-        with _synced(partial / _VALUES) as file:
-            file.write(to_json({"arrays": arrays, "values": values}))
-        checks[_VALUES] = file.checksum
-        with _synced(partial / _CHECKS) as file:
-            file.write(to_json(checks))
+        if odd := [name for name in arrays if not _NAME.fullmatch(name)]:
+            raise PluginError(f'"{odd[0]}" cannot name an array', "use letters, digits and dots")
+        files = [partial / f"{name}.npy" for name in arrays]
+        with ThreadPoolExecutor(_WRITERS) as pool:
+            sums = pool.map(_write_array, files, [artifact[name] for name in arrays])
+            own = _write(partial / _VALUES, [to_json({"arrays": arrays, "values": values})])
+            checks = {**{file.name: total for file, total in zip(files, sums)}, _VALUES: own}
+        _write(partial / _CHECKS, [to_json(checks)])
         if path.is_dir():  # It is damaged, but may hold the only copy of some texts.
             for name in (*checks, _CHECKS):
                 (partial / name).replace(path / name)
@@ -165,8 +203,7 @@ def write_file(path: Path, content: bytes) -> None:
     """Replace a file in one step."""
     partial = path.with_name(path.name + PARTIAL)
     try:
-        with _synced(partial) as file:
-            file.write(content)
+        _write(partial, [content])
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textmine.document import Document, Layer
-from textmine.store.objects import to_json
-from textmine.toolkit.arrays import Artifact, Ints, encode
+from textmine.store.objects import in_one_array, to_json
+from textmine.toolkit.arrays import Artifact, Ints, encode, gather
 from textmine.toolkit.joined import Joined, Layers
 from textmine.toolkit.strings import Strings
 
@@ -27,8 +27,11 @@ def pack_layer(layers: Layers) -> Packed:
     whole = layers.whole
     start = whole.start - layers.shifts
     parts = {"bounds": layers.bounds, "start": start, "length": whole.end - whole.start}
-    for column in whole.columns if len(whole) else ():
-        distinct, codes = _encoded(layers, column)
+    return _with_columns(parts, {column: _encoded(layers, column) for column in whole.columns})
+
+
+def _with_columns(parts: dict[str, Ints], columns: Mapping[str, tuple[list[Any], Ints]]) -> Packed:
+    for column, (distinct, codes) in columns.items() if len(parts["start"]) else ():
         parts[f"values.{column}"] = np.frombuffer(to_json(distinct), np.uint8)
         parts[_CODES + column], parts[f"counts.{column}"] = codes, np.bincount(codes)
     return {
@@ -49,17 +52,10 @@ def _encoded(layers: Layers, column: str) -> tuple[list[Any], Ints]:
 def join_shard(
     texts: Iterable[str], layers: Mapping[str, Packed], recipes: Mapping[str, str]
 ) -> Artifact:
-    """The layers share one array, as a file for each part would be a hundred files to sync."""
-    data = bytearray()
-    index: dict[str, dict[str, tuple[str, int, int]]] = {}
-    for name, parts in layers.items():
-        index[name] = {}
-        for part, array in parts.items():
-            index[name][part] = array.dtype.str, len(array), len(data)
-            data += array.tobytes() + bytes(-array.nbytes % 8)
+    data, index = in_one_array(layers)
     return {
         **Strings.pack("text", texts),
-        "layers": np.frombuffer(data, np.uint8),
+        "layers": data,
         "index": index,
         "recipes": dict(recipes),
     }
@@ -110,7 +106,18 @@ class Shard:
         """A shard of these rows, with no trace of the others."""
         if list(rows) == list(range(len(self.texts))):
             return dict(self._artifact)
-        return pack_shard(list(self.documents(rows, "")), self.recipes)
+        chosen, texts = np.array(rows, np.int64), self.texts
+        layers = {name: self._selected(name, chosen) for name in self._artifact["index"]}
+        return join_shard((texts[row] for row in rows), layers, self.recipes)
+
+    def _selected(self, layer: str, rows: Ints) -> Packed:
+        parts, (bounds, items), columns = self.packed(layer), gather(self.bounds(layer), rows), {}
+        for name in (part.removeprefix(_CODES) for part in parts if part.startswith(_CODES)):
+            values, codes = self.column(layer, name)
+            used, codes = encode(codes[items].tolist())
+            columns[name] = [values[code] for code in used], codes
+        spans = {"start": parts["start"][items], "length": parts["length"][items]}
+        return _with_columns({"bounds": bounds, **spans}, columns)
 
     def documents(
         self, rows: Iterable[int], lang: str, layers: Collection[str] | None = None

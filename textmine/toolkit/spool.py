@@ -16,8 +16,8 @@ class Spool:
     """Rows are appended, and then read once with `array`. Many go to a file in the `folder`."""
 
     def __init__(self, dtype: DTypeLike, folder: Path | None = None) -> None:
-        self._dtype = np.dtype(dtype)
-        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=folder)  # noqa: SIM115
+        self._dtype, where = np.dtype(dtype), str(folder) if folder else None
+        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=where)  # noqa: SIM115
         self._shape: tuple[int, ...] = (0,)
         self._pieces: list[tuple[int, ...]] = []
 

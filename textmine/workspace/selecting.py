@@ -9,10 +9,10 @@ import numpy as np
 from textmine.api import Command, Effect, Selection, notice, progress, require
 from textmine.api.selection import Group, Grouped
 from textmine.artifacts.crossed_mentions import mentions_in
-from textmine.artifacts.fields import Field, Fields
+from textmine.artifacts.fields import Field, Fields, labels_in
 from textmine.errors import PluginError, TextmineError, UsageError, WorkspaceError
 from textmine.output.effects import require_time
-from textmine.store.catalogue import Columns
+from textmine.store.columns import Coded
 from textmine.toolkit.arrays import Ints, Mask, encode
 from textmine.workspace.snapshot import Snapshot
 
@@ -40,10 +40,16 @@ def everything(workspace: "Workspace", built: Snapshot, lang: str | None) -> Sel
 
 def _fields(workspace: "Workspace", built: Snapshot, sizes: Mapping[str, int]) -> Fields:
     built.require()
-    columns = Columns(built.catalogue, list(sizes))
+    catalogue = built.catalogue
 
-    def stored(name: str, read: Callable[[str], Any]) -> Callable[[], Field]:
-        return lambda: Field.of(name, *read(name))
+    def stored(name: str, column: Coded) -> Callable[[], Field]:
+        def read() -> Field:
+            values = column.values.decoded
+            if column is catalogue.own["label"] and any(labels_in(v)[1:] for v in values):
+                values = [labels_in(label) or None for label in values]
+            return Field.of(name, values, column.codes)
+
+        return read
 
     def computed(name: str, values_in: Callable[[str], Any]) -> Callable[[], Field]:
         return lambda: _gathered(name, sizes, values_in)
@@ -55,7 +61,7 @@ def _fields(workspace: "Workspace", built: Snapshot, sizes: Mapping[str, int]) -
     def of_plugin(name: str, lang: str) -> Any:
         return workspace.extension("field", name).run(workspace, lang)
 
-    added = {name: stored(name, columns.own) for name in ("id", "label", "lang")}
+    added = {name: stored(name, catalogue.own[name]) for name in ("id", "label", "lang")}
     for lang in sizes:
         for key in (
             key for made in built.languages[lang].artifacts for key in built.artifact(lang, made)
@@ -65,8 +71,8 @@ def _fields(workspace: "Workspace", built: Snapshot, sizes: Mapping[str, int]) -
                 added[name] = computed(name, partial(of_builder, name))
     for name in workspace.host.names("field"):
         added.setdefault(name, computed(name, partial(of_plugin, name)))
-    given = {name: stored(name, columns.given) for name in columns.names}
-    return Fields(sizes, given, added, columns.dates)
+    given = {name: stored(name, column) for name, column in catalogue.fields.items()}
+    return Fields(sizes, given, added, [name for name, dated in catalogue.kinds().items() if dated])
 
 
 def _gathered(name: str, sizes: Mapping[str, int], values_in: Callable[[str], Any]) -> Field:

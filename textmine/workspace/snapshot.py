@@ -2,12 +2,14 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy, deepcopy
 from functools import cached_property, partial
 from threading import RLock
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
+
+import numpy as np
 
 from textmine.api import Corpus, Effect, is_title, progress, require
 from textmine.artifacts import Duplicates, Index, Lexicon, Network, Portraits, Space, Tone
@@ -16,12 +18,13 @@ from textmine.artifacts.crossing import Crossing
 from textmine.errors import UsageError, WorkspaceError
 from textmine.host import Host
 from textmine.pipeline.corpus import StoredCorpus, open_base
-from textmine.store.catalogue import Columns, Entry, no_document, unpack_catalogue
+from textmine.store.catalogue import Catalogue, no_document
 from textmine.store.folder import Folder
 from textmine.store.manifest import Manifest
 from textmine.toolkit.arrays import Artifact
 from textmine.toolkit.spelling import fold
 from textmine.workspace.deriving import derive
+from textmine.workspace.places import Places
 
 Loaded = TypeVar("Loaded")
 # Locks stay out of a snapshot, which can thus be copied. Each lasts while a thread has it.
@@ -239,10 +242,11 @@ class Snapshot:
         """What the last build changed, skipped and renamed."""
         return self._folder.get(self.manifest.report)
 
-    def entries(self, lang: str | None = None) -> list[Entry]:
+    def entries(self, lang: str | None = None) -> Catalogue:
         """The documents of a language, in the order of its artifacts' rows."""
         lang = self.language(lang)
-        return self.keep(("entries", lang), lambda: [e for e in self._entries if e.lang == lang])
+        every = self.catalogue.without_fields()
+        return self.keep(("entries", lang), lambda: every.take(every.where(lang.__eq__, "lang")))
 
     def corpus(self, lang: str | None = None, rows: Sequence[int] | None = None) -> Corpus:
         """The documents of a language with their layers, or those in these rows."""
@@ -257,13 +261,9 @@ class Snapshot:
         return copy(whole) if rows is None else whole.take(rows)
 
     @cached_property
-    def ids(self) -> dict[str, tuple[str, int]]:
+    def ids(self) -> Mapping[str, tuple[str, int]]:
         """Each document's language and row."""
-        return {
-            entry.id: (lang, row)
-            for lang in self.languages
-            for row, entry in enumerate(self.entries(lang))
-        }
+        return Places(self.catalogue, {code: b.documents for code, b in self.languages.items()})
 
     def locate(self, id: str) -> tuple[str, int]:
         self.require()
@@ -274,20 +274,15 @@ class Snapshot:
     def titles(self, ids: Iterable[str]) -> list[str]:
         """What to call each of these documents in a list: its title, or else its first words."""
         places, found = [*map(self.locate, ids)], {}
-        values, codes = self._title_column
-        first = 0
+        fields, first = self.catalogue.fields, 0
+        column = next((fields[name] for name in fields if is_title(name)), None)
         for lang, language in self.languages.items():
             rows = [row for code, row in places if code == lang]
             for row, text in zip(rows, self.corpus(lang, rows).texts()):
-                found[lang, row] = _heading(str((values and values[codes[first + row]]) or text))
+                title = column and column.values[column.codes[first + row]]
+                found[lang, row] = _heading(str(title or text))
             first += language.documents
         return [found[place] for place in places]
-
-    @cached_property
-    def _title_column(self) -> tuple[list[Any], Any]:
-        columns = Columns(self.catalogue, list(self.languages))
-        name = next(filter(is_title, columns.names), None)
-        return columns.given(name) if name else ([], None)
 
     def require(self, lang: str | None = None, name: str | None = None) -> None:
         """Fail unless a build has finished here: of this language, with this layer or artifact."""
@@ -314,19 +309,17 @@ class Snapshot:
                 private=False,
             )
 
-    def verify(self) -> None:
-        """Read every stored byte, and fail if any has changed."""
+    def verify(self, thorough: bool = True) -> None:
+        """Fail if a stored byte has changed. Unless `thorough`, only touched files are read."""
         # A folder of its own, as this one may be in the middle of a build.
-        Folder(self._folder.path).verify(self.manifest)
+        Folder(self._folder.path).verify(self.manifest, thorough)
 
     @cached_property
-    def catalogue(self) -> Artifact:
-        return self._folder.get(self.manifest.catalogue)
-
-    @cached_property
-    def _entries(self) -> list[Entry]:
-        every = unpack_catalogue(self.catalogue) if self.manifest.catalogue else []
-        return [entry for entry in every if not entry.fault]
+    def catalogue(self) -> Catalogue:
+        """The documents that commands see, one language after another."""
+        every = self._folder.catalogue(self.manifest.catalogue)
+        rows = [np.flatnonzero(every.held(code)) for code in self.languages]
+        return every.take(np.concatenate([np.zeros(0, np.int64), *rows]))
 
 
 def _heading(text: str) -> str:

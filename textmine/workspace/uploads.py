@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import numpy as np
+
 from textmine.output.progress import notice
 from textmine.store.folder import Folder
 from textmine.store.manifest import Manifest
@@ -19,8 +21,9 @@ def erasing_uploads(folder: Folder, ids: Collection[str]) -> Iterator[None]:
     if ids and (folder.path / UPLOADS).is_dir():
         with suppress(DamagedError):
             manifest = folder.manifest() or Manifest()
-            entries = folder.entries(manifest.catalogue)
-            files = {entry.source for entry in entries if entry.source and entry.id in ids}
+            held = folder.catalogue(manifest.catalogue)
+            rows = (row for row in map(held.row_of, ids) if row is not None)
+            files = {*filter(None, held.take(np.fromiter(rows, int)).distinct("source"))}
             files |= set(folder.moved(files, manifest.home).values())
     yield
     uploads, needed = folder.path.resolve() / UPLOADS, folder.sources() if files else ()

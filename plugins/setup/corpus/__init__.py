@@ -58,12 +58,16 @@ def build(
 
 
 @command(section="Corpus", says=Path(__file__).parent, reads=True, slow=True)
-def status(workspace: Workspace) -> Status:
+def status(
+    workspace: Workspace,
+    *,
+    verify: Annotated[bool, "Read every stored byte, which finds a disk's faults too."] = False,
+) -> Status:
     """Show what the workspace holds, and what the last build did.
 
-    It also checks that nothing stored is damaged.
+    It also checks that no stored file has gone or changed.
     """
-    workspace.built.verify()
+    workspace.built.verify(thorough=verify)
     return summarise(workspace)
 
 
@@ -80,8 +84,7 @@ def remove(
     if bool(ids) == bool(selection.title):
         raise UsageError("remove needs IDS or --where, and not both", "usage: remove IDS...")
     built.require()
-    ids = ids or [
-        built.entries(c)[row].id for c in selection.languages for row in selection.rows(c)
-    ]
+    chosen = (built.entries(lang).take(selection.rows(lang)) for lang in selection.languages)
+    ids = ids or [id for entries in chosen for id in entries.cells("id")]
     workspace.change(remove=ids, workers=workers)
     return summarise(workspace)

@@ -155,8 +155,8 @@ def _duplicates(workspace: Workspace) -> list[list[str]]:
     groups: dict[str, list[str]] = {}
     for code in built.languages:
         found = built.duplicates(code)
-        for original, repeat in zip(found.originals, found.repeats):
-            first, other = (built.entries(code)[row].id for row in (original, repeat))
+        sides = (built.entries(code).take(rows) for rows in (found.originals, found.repeats))
+        for first, other in zip(*(side.cells("id") for side in sides)):
             groups.setdefault(first, [first]).append(other)
     return list(groups.values())
 
