@@ -48,6 +48,17 @@ def test_joining_cutting_and_storing_keep_every_entry(first, second, chance):
     assert all(made.row_of(e.id) == (ids.index(e.id) if e.id in ids else None) for e in first)
 
 
+@given(ENTRIES, ENTRIES)
+def test_changed_rows_have_the_new_entries_and_the_others_are_known_again(old, new):
+    stored, rows = Catalogue.unpack(Catalogue.of(old).pack()), np.arange(len(old))[::2][: len(new)]
+    changed, expected = stored.changed(rows, new[: len(rows)]), list(old)
+    for row, entry in zip(rows, new):
+        expected[row] = entry
+    assert typed(changed) == typed(expected)
+    same = [a.digest == b.digest for a, b in zip(old, expected)]
+    assert changed.same_as(stored, "digest").tolist() == same
+
+
 def test_nothing_is_stored_of_a_document_that_was_taken_out():
     entries = [
         Entry("kept", "en", None, "1", None, ""),

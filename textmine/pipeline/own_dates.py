@@ -38,7 +38,7 @@ def with_dates(catalogue: Catalogue) -> Catalogue:
     kinds, fields = catalogue.kinds(), catalogue.fields
     years = (name for name in kinds if name.lower() in ("year", "год"))
     name = Fields({}, {}, {}, [name for name in kinds if kinds[name]]).date or next(
-        (name for name in years if int in map(type, fields[name].compact().values.decoded)), None
+        (name for name in years if int in map(type, fields[name].compact.values.decoded)), None
     )
     column = fields[name] if name else Coded.blank(len(catalogue))
     return catalogue.assigned("date", column.mapped(lambda v: v if v is None else str(v)[:10]))

@@ -104,8 +104,12 @@ class Plan:
 
     def variant(self, label: str | None) -> str | None:
         """The label as stages know it, if it makes any difference to annotation."""
-        keys = map(str.casefold, labels_in(label))
-        return next((k for k in keys if any(k in s.stage.labels for s in self.annotators)), None)
+        keys = map(str.casefold, labels_in(label)) if self._labels else ()
+        return next(filter(self._labels.__contains__, keys), None)
+
+    @cached_property
+    def _labels(self) -> set[str]:
+        return {label for step in self.annotators for label in step.stage.labels}
 
     def prepare(self) -> None:
         for step in self.annotators:

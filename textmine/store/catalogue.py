@@ -83,7 +83,7 @@ class Catalogue(Sequence[Entry]):
         arrays: dict[str, dict[str, Ints]] = {}
         for group, columns in groups.items():
             for name, column in columns.items():
-                column = column.compact()
+                column = column.compact
                 lines = np.frombuffer(column.values.lines, np.uint8)
                 codes = column.codes.astype(np.min_scalar_type(len(column.values)))
                 arrays[f"{group}.{name}"] = {"values": lines, "codes": codes}
@@ -99,7 +99,7 @@ class Catalogue(Sequence[Entry]):
     def __getitem__(self, row: slice) -> "Catalogue": ...
     def __getitem__(self, row: int | slice) -> "Entry | Catalogue":
         if isinstance(row, slice):
-            return self.take(np.arange(len(self))[row])
+            return self if row == slice(len(self)) else self.take(np.arange(len(self))[row])
         entry = Entry(*[column.values[column.codes.item(row)] for column in self.own.values()])
         for name, column in self.fields.items():
             if (value := column.values[column.codes.item(row)]) is not None:
@@ -123,30 +123,30 @@ class Catalogue(Sequence[Entry]):
 
     def key(self, name: str) -> str:
         """A key for one attribute of every entry."""
-        return self.own[name].key()
+        return self.own[name].key
 
     def counts(self, *names: str) -> Counter[tuple[Any, ...]]:
         """How many documents have each combination of these attributes, the first seen first."""
-        first, _, counts = self._combinations(names)
+        first, codes, lengths = self._combinations(names)
         cells = zip(*(self.own[name].take(first).cells() for name in names))
-        return Counter(dict(zip(cells, counts.tolist())))
+        return Counter(dict(zip(cells, np.bincount(codes, lengths).astype(int).tolist())))
 
     def distinct(self, name: str) -> list[Any]:
         """The values that an attribute has."""
-        return self.own[name].compact().values.decoded
+        return self.own[name].compact.values.decoded
 
     def where(self, test: Callable[..., object], *names: str) -> Mask:
         """Which documents pass a test of these attributes. It is asked once a combination."""
-        first, codes, _ = self._combinations(names)
+        first, codes, lengths = self._combinations(names)
         cells = (self.own[name].take(first).cells() for name in names)
-        return np.fromiter(map(bool, map(test, *cells)), bool, len(first))[codes]
+        return np.fromiter(map(bool, map(test, *cells)), bool, len(first))[codes].repeat(lengths)
 
     def held(self, lang: str) -> Mask:
         """Which documents are in a language, and are not set aside."""
         return self.where(lambda code, fault: code == lang and not fault, "lang", "fault")
 
     def _combinations(self, names: Sequence[str]) -> tuple[Ints, Ints, Ints]:
-        """The first row of each, each row's, and how many rows have each."""
+        """The first row of each; and for each run of like rows, its combination and length."""
         keys = np.zeros(len(self), np.int64)
         for name in names:
             keys = keys * len(self.own[name].values) + self.own[name].codes
@@ -154,8 +154,7 @@ class Catalogue(Sequence[Entry]):
         starts = np.flatnonzero(np.diff(keys, prepend=-1))
         _, first, codes = np.unique(keys[starts], return_index=True, return_inverse=True)
         order = np.argsort(first)
-        codes = np.argsort(order)[codes].repeat(np.diff(starts, append=len(keys)))
-        return starts[first[order]], codes, np.bincount(codes)
+        return starts[first[order]], np.argsort(order)[codes], np.diff(starts, append=len(keys))
 
     def kinds(self) -> dict[str, bool]:
         """The fields that some document has, and whether all of each one's values are dates."""
@@ -167,6 +166,8 @@ class Catalogue(Sequence[Entry]):
         return found
 
     def take(self, rows: Ints | Mask) -> "Catalogue":
+        if rows.dtype == bool and rows.all():
+            return self
         own, fields = (
             {name: column.take(rows) for name, column in columns.items()}
             for columns in (self.own, self.fields)
@@ -179,11 +180,8 @@ class Catalogue(Sequence[Entry]):
     def __add__(self, other: "Catalogue") -> "Catalogue":
         if not other:
             return self
-        fields = {
-            name: (self.fields.get(name) or Coded.blank(len(self)))
-            + (other.fields.get(name) or Coded.blank(len(other)))
-            for name in {**self.fields, **other.fields}
-        }
+        names = {**self.fields, **other.fields}
+        fields = {name: self._field(name) + other._field(name) for name in names}
         own = {name: column + other.own[name] for name, column in self.own.items()}
         return Catalogue(own, fields, np.r_[self.was, other.was])
 
@@ -191,14 +189,18 @@ class Catalogue(Sequence[Entry]):
         """With these entries in the place of those in the rows."""
         if not entries:
             return self
-        order = np.arange(len(self))
-        order[rows] = len(self) + np.arange(len(rows))
-        found = (self + Catalogue.of(entries)).take(order)
-        return Catalogue(found.own, found.fields, self.was)
+        others = Catalogue.of(entries)
+        own = {name: column.changed(rows, others.own[name]) for name, column in self.own.items()}
+        names = {**self.fields, **others.fields}
+        fields = {name: self._field(name).changed(rows, others._field(name)) for name in names}
+        return Catalogue(own, fields, self.was)
+
+    def _field(self, name: str) -> Coded:
+        return self.fields.get(name) or Coded.blank(len(self))
 
     def assigned(self, name: str, cells: Coded) -> "Catalogue":
         """With other values of an attribute."""
-        column = (self.own[name] + cells).take(len(self) + np.arange(len(self)))
+        column = self.own[name].changed(np.arange(len(self)), cells)
         return Catalogue({**self.own, name: column}, self.fields, self.was)
 
     def same_as(self, earlier: "Catalogue", *names: str) -> Mask:

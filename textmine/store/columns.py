@@ -124,6 +124,15 @@ class Coded:
         """With what a function makes of each value. It has codes of its own."""
         return Coded.of(map(function, self.values.decoded)).take(self.codes)
 
+    def changed(self, rows: Ints, others: "Coded") -> "Coded":
+        """With other cells in these rows. If they are the same, so is the column."""
+        if len(rows) <= _SEARCHES and Coded.of(self.take(rows).cells()).key == others.key:
+            return self
+        both = self + others
+        codes = both.codes[: len(self.codes)].copy()
+        codes[rows] = both.codes[len(self.codes) :]
+        return Coded(both.values, codes)
+
     def __add__(self, other: "Coded") -> "Coded":
         if not self.values.lines:
             return other
@@ -134,15 +143,19 @@ class Coded:
         values = Values(self.values.lines + more) if more else self.values
         return Coded(values, np.concatenate([self.codes, codes[other.codes]]))
 
+    @cached_property
     def compact(self) -> "Coded":
         """With no trace of the values that no row has."""
         used = np.zeros(len(self.values), bool)
         used[self.codes] = True
+        if used.all():
+            return Coded(self.values, self.codes)
         return Coded(self.values.only(used), (used.cumsum(dtype=np.int32) - 1)[self.codes])
 
+    @cached_property
     def key(self) -> str:
         """A key for the cells, which storing them leaves as it is."""
-        found = hashlib.sha256((compact := self.compact()).values.lines)
+        found = hashlib.sha256((compact := self.compact).values.lines)
         found.update(compact.codes.data)
         return found.hexdigest()
 

@@ -318,8 +318,9 @@ class Snapshot:
     def catalogue(self) -> Catalogue:
         """The documents that commands see, one language after another."""
         every = self._folder.catalogue(self.manifest.catalogue)
-        rows = [np.flatnonzero(every.held(code)) for code in self.languages]
-        return every.take(np.concatenate([np.zeros(0, np.int64), *rows]))
+        held = [every.held(code) for code in self.languages]
+        rows = (np.flatnonzero(mask) for mask in held)
+        return every.take(held[0] if len(held) == 1 else np.concatenate([every.was[:0], *rows]))
 
 
 def _heading(text: str) -> str:
