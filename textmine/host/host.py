@@ -18,7 +18,7 @@ from typing import Any
 
 import pluggy
 
-from textmine.api import Command, Extension, Language, Reader, Stage, hooks, notice
+from textmine.api import Builder, Command, Extension, Language, Reader, Stage, hooks, notice
 from textmine.errors import PluginError, UsageError, choices
 from textmine.host import third_party
 
@@ -99,9 +99,14 @@ class Host:
         return found
 
     @property
-    def stages(self) -> dict[str, Stage]:
-        self._load()
-        return self._tables["stage"]
+    def stages(self) -> Mapping[str, Stage]:
+        return _Stages(self)
+
+    @property
+    def annotators(self) -> list[Stage]:
+        """The stages that a text passes, routers included, without importing the builders."""
+        self.table("annotator")
+        return [stage for stage in self._tables["stage"].values() if not isinstance(stage, Builder)]
 
     @property
     def commands(self) -> dict[str, Command]:
@@ -258,6 +263,23 @@ class Host:
         return list({id(item): item for item in found}.values())
 
 
+class _Stages(Mapping[str, Stage]):
+    """A host's stages. Asking for one imports only its plugin."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+
+    def __getitem__(self, name: str) -> Stage:
+        self._host._load([_index()["stage"].get(name)])
+        return self._host._tables["stage"][name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._host.table("stage"))
+
+    def __len__(self) -> int:
+        return len(self._host.table("stage"))
+
+
 def slots(item: Any) -> list[tuple[str, str]]:
     """The tables that a declaration goes in, with its name in each."""
     match item:
@@ -266,7 +288,10 @@ def slots(item: Any) -> list[tuple[str, str]]:
         case Reader():  # Any number of readers may claim some files of one suffix.
             return [("reader", suffix) for suffix in item.suffixes if not item.claims]
         case Stage():
-            return [("stage", item.name)]
+            return [
+                ("stage", item.name),
+                *[("annotator", item.name)] * (not isinstance(item, Builder)),
+            ]
         case Extension():
             return [(item.kind, item.name)]
     return [("command", item.name), *([("role", item.role)] if item.role else ())]

@@ -7,7 +7,7 @@ from textmine.workspace import Workspace
 
 def plugin_layers(workspace: Workspace) -> list[str]:
     """The names of such layers. Those of entity types are left out: `entities` takes them in."""
-    stages = [stage for stage in workspace.host.stages.values() if isinstance(stage, Annotator)]
+    stages = [stage for stage in workspace.host.annotators if isinstance(stage, Annotator)]
     taken = {"id", "lang", *(name for stage in stages if stage.source for name in stage.provides)}
     names = dict.fromkeys(name for stage in stages for name in stage.provides)
     return [name for name in names if name not in taken and not name.startswith(ENTITY_LAYERS)]
