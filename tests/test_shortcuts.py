@@ -19,6 +19,7 @@ from textmine.toolkit.batches import WordTable
 from textmine.toolkit.convolution import Convolution, fill, layout, room
 from textmine.toolkit.hash_table import HashTable
 from textmine.toolkit.json_rows import json_lines, json_rows
+from textmine.toolkit.models import cached_pattern
 
 from .conftest import sample_texts
 
@@ -48,6 +49,17 @@ def test_a_word_table_stays_right_when_it_forgets(batches):
     table = WordTable(lambda words: np.array(words, float)[:, None], 1, 4)
     for words in batches:
         assert table.values[table.rows(words), 0].tolist() == list(map(float, words))
+
+
+def test_a_cached_pattern_is_re_s_own_even_after_damage(tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXTMINE_CACHE", str(tmp_path))
+    rule = rf"(?<!\w) (?P<day>\d\d?) (\s) (?P<month>{'января|' * 20}мая)", re.X | re.I
+    assert cached_pattern(*rule) == cached_pattern(*rule) == re.compile(*rule)
+    assert cached_pattern(*rule).search("к 9 МАЯ").groupdict() == {"day": "9", "month": "МАЯ"}
+    (file,) = tmp_path.glob("patterns/*")
+    for damage in (b"", b"[32, [999], 1, {}]"):
+        file.write_bytes(damage)
+        assert cached_pattern(*rule).search("9 мая").lastgroup == "month"
 
 
 def test_russian_readings_and_their_forms_are_pymorphy_s():

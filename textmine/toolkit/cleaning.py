@@ -35,7 +35,7 @@ _FOOTNOTE = (
     rf"(?<!KM.)(?<![^0-9]10.)(?:,?[{_RAISED}]){{0,12}}"
 )
 _MARKUP = re.compile(f"{_ENTITY}|{_CITATION}")
-_EDITED = re.compile(
+_EDITED = (
     # A soft hyphen at a line's end joins the two halves of a word.
     f"\u00ad\r?\n|[{INVISIBLE}]+|\\w[\u0300-\u036f]{{1,30}}|[\ufb00-\ufb04]"
     f"|{_MARKUP.pattern}|{_FOOTNOTE}"
@@ -67,8 +67,8 @@ class _WorkingCopy(NamedTuple):
 
 def working_copy(text: str) -> _WorkingCopy:
     """Drop stress and citation marks and what is invisible; decode HTML entities; mend letters."""
-    edits = _EDITED if not text.isascii() and _ANY_EDIT.search(text) else _MARKUP
-    due = edits is _EDITED or "&" in text or "[" in text
+    edits = re.compile(_EDITED) if not text.isascii() and _ANY_EDIT.search(text) else _MARKUP
+    due = edits is not _MARKUP or "&" in text or "[" in text
     if not (due and (matches := list(edits.finditer(text)))):
         return _WorkingCopy(_mended(text))
     pieces, done = [], 0

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from html import escape
 from pathlib import Path
-from xml.sax.saxutils import escape
 
 from textmine.toolkit.files import replacing
 
@@ -49,4 +49,4 @@ def _data(domain: str, attributes: _Attributes) -> str:
 
 
 def _text(value: str) -> str:
-    return escape(_NOT_IN_XML.sub("\ufffd", value), {"\r": "&#13;"})
+    return escape(_NOT_IN_XML.sub("\ufffd", value), quote=False).replace("\r", "&#13;")

@@ -1,11 +1,11 @@
 """spaCy's way of splitting a run of non-spaces, by the rules of its model."""
 
-import re
 from collections.abc import Mapping
 from itertools import pairwise
 
 from textmine.api import Artifact
 from textmine.toolkit.memo import memoize
+from textmine.toolkit.models import cached_pattern
 
 
 class AffixSplitter:
@@ -13,8 +13,7 @@ class AffixSplitter:
 
     def __init__(self, rules: Artifact) -> None:
         self.special_cases: Mapping[str, list[str]] = rules["special_cases"]
-        self._any = memoize(lambda name: re.compile(rules["patterns"][name]))
-        self._ascii = memoize(lambda name: re.compile(rules["ascii_patterns"][name]))
+        self._rule = memoize(lambda name: cached_pattern(rules["patterns"][name]))
         self._cut_up: dict[tuple[str, str], list[list[str]]] = {}
         for pieces in rules["cut_up_cases"]:
             self._cut_up.setdefault((pieces[0], pieces[1]), []).append(pieces)
@@ -22,10 +21,9 @@ class AffixSplitter:
     def __call__(self, run: str) -> list[str]:
         before, after, special = [], [], self.special_cases
         while run and run not in special and not run.isalpha():
-            rule = self._ascii if run.isascii() else self._any
-            prefix = found[0] if (found := rule("prefix").match(run)) else ""
+            prefix = found[0] if (found := self._rule("prefix").match(run)) else ""
             rest = run[len(prefix) :]
-            suffix = found[0] if (found := rule("suffix").search(rest)) else ""
+            suffix = found[0] if (found := self._rule("suffix").search(rest)) else ""
             if prefix and rest in special:
                 suffix = ""
             elif suffix and run[: -len(suffix)] in special:
@@ -43,11 +41,13 @@ class AffixSplitter:
             return self.special_cases[run]
         if not run or run.isalpha():
             return [run]
-        rule = self._ascii if run.isascii() else self._any
-        if "." in run and rule("url").match(run):
+        if "." in run and self._rule("url").match(run):
             return [run]
         cuts = [
-            cut for infix in rule("infix").finditer(run) if infix.start() for cut in infix.span()
+            cut
+            for infix in self._rule("infix").finditer(run)
+            if infix.start()
+            for cut in infix.span()
         ]
         return [run[first:stop] for first, stop in zip([0, *cuts], [*cuts, len(run)])]
 

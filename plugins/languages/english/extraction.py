@@ -13,8 +13,6 @@ from .hashing import murmur64
 from .morphology import PARTS
 from .packages import PIPELINE
 
-_NOT_ASCII = r"(?:[^\0-\x7f]|\\u(?!00[0-7])\w{4}|\\U\w{8})"
-
 
 def extract() -> Artifact:
     import spacy
@@ -31,16 +29,10 @@ def _tokenizer(nlp: Any) -> Artifact:
     prefix, suffix, infix, url = (rule.__self__.pattern for rule in rules)
     # The same with one "$" for all its alternatives, which is searched several times faster.
     suffix = "(?:{})$".format(re.sub(r"(?<!\\)\$(?=\||$)", "", suffix))
-    patterns = {"prefix": prefix, "suffix": suffix, "infix": infix, "url": url}
     plain = type(own)(nlp.vocab, {}, *rules[:3], url_match=own.url_match)
     cut_up = ([token.text for token in plain(case)] for case in own.rules if not case.isspace())
     return {
-        "patterns": patterns,
-        # The classes of all the world's letters take long to compile, and ASCII meets none of them.
-        "ascii_patterns": {
-            name: re.sub(f"{_NOT_ASCII}(?:-?{_NOT_ASCII})*", "\x80", pattern)
-            for name, pattern in patterns.items()
-        },
+        "patterns": {"prefix": prefix, "suffix": suffix, "infix": infix, "url": url},
         "special_cases": {case: [p[ORTH] for p in pieces] for case, pieces in own.rules.items()},
         "cut_up_cases": [pieces for pieces in cut_up if len(pieces) > 1],
     }
