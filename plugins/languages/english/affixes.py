@@ -59,7 +59,7 @@ class AffixSplitter:
             for pieces in self._cut_up.get(pair, ())
             if tokens[at : at + len(pieces)] == pieces
         ]
-        kept, seen = [], set()
+        kept, seen = [], set[int]()
         for span in sorted(found, key=len, reverse=True):
             if seen.isdisjoint(span):
                 kept.append(span)

@@ -43,7 +43,7 @@ def _ids(nlp: Any) -> Artifact:
     from spacy.attrs import NORM, ORTH
     from spacy.lang.norm_exceptions import BASE_NORMS
     from spacy.strings import get_string_id
-    from spacy.symbols import IDS
+    from spacy.symbols import IDS  # type: ignore[import-not-found]
 
     # The tokenizer gives the halves of "won't" the norms "will" and "not".
     halves = {

@@ -39,4 +39,4 @@ def four_hashes(ids: Hashes, seed: int) -> NDArray[np.uint32]:
 
 
 def _folded(values: Hashes, shift: int) -> Hashes:
-    return values ^ values >> shift
+    return values ^ values >> np.uint64(shift)

@@ -69,7 +69,7 @@ class Dictionary:
         self._prefixed = re.compile(data["prefixed"], re.VERBOSE)
         self._lettered = re.compile(data["lettered"], re.VERBOSE)
         self._compounds = set(data["compounds"].split())
-        self.analyse = memoize(lambda tagged: self._analyse(*tagged))
+        self.analyse = memoize(self._analyse)
 
     def __contains__(self, word: str) -> bool:
         return self._has(word)
@@ -106,7 +106,8 @@ class Dictionary:
             return True
         return adjective in self.words["noun"] and bool(self._peoples.fullmatch(adjective))
 
-    def _analyse(self, form: str, tag: str) -> tuple[str, str]:
+    def _analyse(self, tagged: tuple[str, str]) -> tuple[str, str]:
+        form, tag = tagged
         word, pos = form.lower(), self._parts.get(tag, "PUNCT")
         if not any(map(str.isalnum, word)):
             return word, pos if pos in ("SYM", "PART", "CCONJ") else "PUNCT"

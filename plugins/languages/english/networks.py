@@ -60,7 +60,8 @@ class _Embedding:
 
     def __init__(self, weights: Artifact) -> None:
         self._weights, self._norm, self._classes = weights, _Norm(weights, 0), _Classes()
-        flags = np.hstack([self._rows(4, np.uint64([0, 1])), self._rows(5, np.uint64([0, 0]))])
+        no_yes = np.arange(2, dtype=np.uint64)
+        flags = np.hstack([self._rows(4, no_yes), self._rows(5, np.zeros_like(no_yes))])
         self._mix, of_flags = np.split(weights["mix"], [-flags.shape[1]], axis=1)
         self._biases = flags @ of_flags + weights["biases"][0][:, None]
 

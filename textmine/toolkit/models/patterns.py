@@ -3,7 +3,7 @@
 `re` compiles in Python, which takes a tenth of a second for the rules that one sentence needs.
 """
 
-import _sre
+import _sre  # type: ignore[import-not-found]
 import json
 import re
 import sys
