@@ -71,6 +71,16 @@ def test_the_rest_of_a_document_decides_a_doubtful_name(base, before, kind):
     assert names(base, f"{before} So much for Wrexley.")[-1] == (kind, "Wrexley")
 
 
+def test_a_word_that_acts_as_a_person_is_one(base):
+    text = "My clerk was late. Turkey blotted his page. I liked Turkey. Turkey took off his hat."
+    assert names(base, text) == [("PERSON", "Turkey")] * 3
+
+
+def test_a_title_outweighs_the_town_of_the_same_name(base):
+    text = "We lived in Derby. " * 8 + "Lord Derby bowed."
+    assert names(base, text) == [("PLACE", "Derby")] * 8 + [("PERSON", "Derby")]
+
+
 words = st.sampled_from(["Anna", "met", "in", "Paris", "@bbcnews", "Zzyx", "’s", "🎉", "7", "."])
 
 

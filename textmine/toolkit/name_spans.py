@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from itertools import filterfalse
 
 from textmine.toolkit.aliases import acronyms, name_key
 from textmine.toolkit.rules import Run, is_word, where, without_clashes
@@ -72,11 +73,15 @@ def repeats(
     kinds: Mapping[tuple[str, ...], str],
     key: Callable[[str], str],
     is_distinct: Callable[[str], bool],
+    taken: Container[int] = (),
 ) -> Iterator[Run]:
-    """Where these names, given by their words' keys, stand with a capital. The longer is first."""
+    """Where these names, given by their words' keys, stand with a capital. The longer is first.
+
+    None starts at a token that is `taken`.
+    """
     openers = {name[0] for name in kinds}
-    capital = {form for form in set(forms) if not form.islower() and key(form) in openers}
-    for first in where(capital.__contains__, forms):
+    capital = {form for form in filterfalse(str.islower, set(forms)) if key(form) in openers}
+    for first in filterfalse(taken.__contains__, where(capital.__contains__, forms)):
         words = tuple(map(key, forms[first : first + _LONGEST_NAME]))
         for size in range(len(words), 0 if is_distinct(forms[first]) else 1, -1):
             if words[:size] in kinds:

@@ -1,87 +1,107 @@
 """From a recogniser's candidates to a document's names of people, organisations and places."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress, count
+from typing import NamedTuple
 
 from textmine.api import Document, Layer
 from textmine.toolkit.batches import over_tokens, respaced
 from textmine.toolkit.capitals import cased
+from textmine.toolkit.joined import BETWEEN
+from textmine.toolkit.memo import memoize
 from textmine.toolkit.name_spans import bracketed, pieces, repeats
 from textmine.toolkit.people import given_name, name_parts
 from textmine.toolkit.rules import Run, where, without_clashes
 
 from .candidates import TYPES, Candidate
+from .cues import acts_as_a_person, has_title, is_determined
 from .model import dictionary
 from .words import is_common, is_distinct, listed
 
 _Shares = Sequence[float]
-_Scored = tuple[int, int, _Shares]
+_Key = tuple[str, ...]
 _CUTS = re.compile(r"[][()<>/:;|—–*•]$|--|\.\.|.*([\\=]|://|\w@)|www\.")
 _SEXES = ("male", "female")
-_TITLES = {title + dot for title in ("Mr", "Mrs", "Ms") for dot in ("", ".")}
+_TITLES = {title + dot for title in ("Mr", "Mrs", "Ms", "MR", "MRS") for dot in ("", ".")}
+_PERSON = (1.0, 0.0, 0.0)
 _PRONOUN_ACRONYMS = {"US": (0.0, 0.0, 1.0), "WHO": (0.0, 1.0, 0.0)}
+_MARKS = {*_TITLES, *_PRONOUN_ACRONYMS, ")"}
 _QUOTES = set("\"'“”‘’")
 # A candidate is a name from this probability on; and from this, if it is lower-case common words.
 _LIKELY, _LIKELY_IF_COMMON = 0.8, 0.97
 # From this probability on, a name speaks for its parts and is sought elsewhere in the document.
 _SURE = 0.8
-# A part of such a name is a name by itself from this probability on.
-_POSSIBLE = 0.25
+# This probability is enough for a part of a sure name, and this for a rare word after a title.
+_POSSIBLE, _CONCEIVABLE = 0.25, 0.05
 # The most that the rest of a document counts for, where a mention's own sentence counts for 1.
 _CONTEXT = 1.5
+# A writer who gives so many names a capital for each that has none does not leave it out.
+_CAREFUL = 10
+
+
+class _Scored(NamedTuple):
+    first: int
+    stop: int
+    key: _Key
+    shares: _Shares
 
 
 def names(document: Document, candidates: Sequence[Candidate | None]) -> list[Run]:
     """`candidates` has, for each token, the one that starts there."""
     forms = document["tokens"]["form"]
-    scored: list[_Scored] = [
-        (first, stop, candidate.shares)
+    marks = [] if _MARKS.isdisjoint(forms) else where(_MARKS.__contains__, forms)
+    scored = [
+        _Scored(first, stop, _keys(forms[first:stop]), candidate.shares)
         for at, candidate in zip(compress(count(), candidates), filter(None, candidates))
-        for first, stop in _trimmed(document, at, at + candidate.length)
+        for first, stop in _trimmed(document, forms, at, at + candidate.length)
     ]
-    scored = _with_certain(forms, scored)
+    scored = _with_certain(forms, scored, marks) if marks else scored
     if not scored:
         return []
-    runs, roles = [], _roles(forms, scored)
-    parts = {
-        part: TYPES[own.index(max(own))]
-        for first, stop, own in scored
-        for part in _parts(forms[first:stop], own)
-    }
+    runs, roles = [], _roles(forms, scored, marks) if marks else ()
+    longer = [(part, each.shares) for each in scored if each.key[1:] for part in _parts(each)]
+    parts = {part: TYPES[own.index(max(own))] for part, own in longer}
     sure = {part: kind for part, kind in parts.items() if part[0].lower() not in dictionary()}
-    for (first, stop, own), shares in zip(scored, _in_context(forms, scored)):
-        words = forms[first:stop]
-        common = words[0].islower() and all(map(is_common, words))
+    for (first, stop, key, own), shares in _in_context(forms, scored, longer):
+        common = forms[first].islower() and all(map(is_common, forms[first:stop]))
         likely = sum(shares) > (_LIKELY_IF_COMMON if common else _LIKELY)
-        part = not common and sum(own) > _POSSIBLE and _keys(words) in parts
-        if (likely or part) and _keys(words) not in roles:
-            runs.append((first, stop, TYPES[shares.index(max(shares))]))
-            if max(shares) > _SURE and not common:
-                sure[_keys(words)] = runs[-1][2]
-    acronyms = list(bracketed(forms, runs))
+        if (likely or (key in parts and not common and sum(own) > _POSSIBLE)) and key not in roles:
+            runs.append((first, stop, TYPES[shares.index(most := max(shares))]))
+            if most > _SURE and not common and (shares is not _PERSON or key not in sure):
+                sure[key] = runs[-1][2]
+    runs = _with_capitals(forms, runs) if len(runs) > _CAREFUL else runs
+    acronyms = list(bracketed(forms, runs)) if marks else []
     sure |= {_keys(forms[first:stop]): kind for first, stop, kind in acronyms}
-    missed = repeats(forms, sure, _key, is_distinct)
-    found = without_clashes([*acronyms, *_hyphenated(document, runs), *runs, *missed])
-    return [_signed(document, run) for run in found]
+    missed = repeats(forms, sure, _key, is_distinct, {first for first, _, _ in runs})
+    found = without_clashes([*acronyms, *_hyphenated(document, forms, runs), *runs, *missed])
+    return [_signed(document, run) for run in found] if "#" in document.text else found
 
 
-def _keys(words: Sequence[str]) -> tuple[str, ...]:
-    return tuple(map(_key, words))
-
-
+@memoize
 def _key(form: str) -> str:
     return form if len(form) < 5 and form.isupper() else form.lower()
 
 
-def _trimmed(document: Document, first: int, stop: int) -> Iterator[tuple[int, int]]:
+def _keys(words: Sequence[str]) -> _Key:
+    return tuple(map(_key, words))
+
+
+@memoize
+def _is_plain(form: str) -> bool:
+    """Whether a token may stand anywhere in a name."""
+    word = form.lstrip("@")
+    around = word.lower() in listed("before_names") or form in listed("joining")
+    return word.isalpha() and not around
+
+
+def _trimmed(
+    document: Document, forms: Sequence[str], first: int, stop: int
+) -> list[tuple[int, int]]:
     """The stretches between marks that no name holds, each without an article or a title."""
-    tokens = document["tokens"]
-    forms = tokens["form"]
-    if stop - first == 1 and forms[first].isalpha():
-        yield from [(first, stop)] * (forms[first].lower() not in listed("before_names"))
-        return
+    if all(map(_is_plain, forms[first:stop])):
+        return [(first, stop)]
+    tokens, found = document["tokens"], []
     cuts = set(filter(_CUTS.match, forms[first:stop]))
     if " - " in document.text[tokens.start[first] : tokens.end[stop - 1]]:
         cuts.add("-")
@@ -91,76 +111,121 @@ def _trimmed(document: Document, first: int, stop: int) -> Iterator[tuple[int, i
         while a < b and forms[b - 1] in listed("joining"):
             b -= 1
         if a < b:
-            yield a - (a > first and forms[a - 1] == "@"), b
+            found.append((a - (a > first and forms[a - 1] == "@"), b))
+    return found
 
 
-def _with_certain(forms: Sequence[str], scored: Sequence[_Scored]) -> list[_Scored]:
+def _with_certain(
+    forms: Sequence[str], scored: Sequence[_Scored], marks: Sequence[int]
+) -> list[_Scored]:
     """After "Ms" or "Mr.", a word that is no common one opens a person's name.
 
     "US" and "the WHO" are no pronouns, unless the words around them are in capitals too.
     """
-    by_first = {first: (first, stop, shares) for first, stop, shares in scored}
-    for at in where(_TITLES.__contains__, forms):
-        first = at + 1 + (forms[at + 1 : at + 2] == ["."])
-        if first < len(forms) and forms[first].istitle() and is_distinct(forms[first]):
-            stop = by_first[first][1] if first in by_first else first + 1
-            by_first[first] = first, stop, (1.0, 0.0, 0.0)
+    by_first = {each.first: each for each in scored}
     acronyms: list[_Scored] = []
-    for at in where(_PRONOUN_ACRONYMS.__contains__, forms):
-        led = forms[at] == "US" or (at and forms[at - 1].lower() == "the")
-        if led and any(map(str.islower, forms[max(at - 3, 0) : at + 4])):
-            acronyms.append((at, at + 1, _PRONOUN_ACRONYMS[forms[at]]))
-    alone = {(first, stop) for first, stop, _ in acronyms}
-    return [one for one in by_first.values() if one[:2] not in alone] + acronyms
+    for at in marks:
+        if forms[at] in _TITLES:
+            first = at + 1 + (forms[at + 1 : at + 2] == ["."])
+            word = forms[first] if first < len(forms) else ""
+            capital = word.isupper() if forms[at].isupper() else word.istitle()
+            if capital and is_distinct(word.title()):
+                stop = by_first[first].stop if first in by_first else first + 1
+                by_first[first] = _Scored(first, stop, _keys(forms[first:stop]), _PERSON)
+        elif forms[at] in _PRONOUN_ACRONYMS:
+            led = forms[at] == "US" or (at and forms[at - 1].lower() == "the")
+            if led and any(map(str.islower, forms[max(at - 3, 0) : at + 4])):
+                acronyms.append(_Scored(at, at + 1, (forms[at],), _PRONOUN_ACRONYMS[forms[at]]))
+    alone = {each[:2] for each in acronyms}
+    return [each for each in by_first.values() if each[:2] not in alone] + acronyms
 
 
-def _roles(forms: Sequence[str], scored: Sequence[_Scored]) -> set[tuple[str, ...]]:
+def _roles(forms: Sequence[str], scored: Sequence[_Scored], marks: Sequence[int]) -> set[_Key]:
     """The terms that a contract defines, as in (the "Pledgee"), but for short forms of names."""
     roles = set()
-    for at in where(")".__eq__, forms):
-        if at > 3 and forms[at - 1] in _QUOTES:
+    for at in marks:
+        if forms[at] == ")" and at > 3 and forms[at - 1] in _QUOTES:
             opening = (i for i in range(at - 3, max(at - 6, 0), -1) if forms[i] in _QUOTES)
             term = forms[next(opening, at - 2) + 1 : at - 1]
             if term and all(word.istitle() and is_common(word) for word in term):
                 roles.add(_keys(term))
     if roles:
-        longer = (_keys(forms[first:stop]) for first, stop, _ in scored)
-        roles -= {name[:size] for name in longer for size in range(1, len(name))}
+        roles -= {each.key[:size] for each in scored for size in range(1, len(each.key))}
     return roles
 
 
-def _parts(words: Sequence[str], shares: _Shares) -> list[tuple[str, ...]]:
+def _parts(name: _Scored) -> list[_Key]:
     """A sure "Helen Marwood" speaks for "Helen" and "Marwood", and "Acme Holdings" for "Acme"."""
-    if len(words) == 1:
-        return []
-    person, organisation, _ = (share > _SURE for share in shares)
-    return [(_key(word),) for word in [words[0]] * (person or organisation) + [words[-1]] * person]
+    if name.shares[0] > _SURE:
+        return [name.key[:1], name.key[-1:]]
+    return [name.key[:1]] if name.shares[1] > _SURE else []
 
 
-def _in_context(forms: Sequence[str], scored: Sequence[_Scored]) -> Iterator[list[float]]:
+def _in_context(
+    forms: Sequence[str], scored: Sequence[_Scored], parts: Sequence[tuple[_Key, _Shares]]
+) -> Iterator[tuple[_Scored, _Shares]]:
     """Each candidate's shares, drawn towards those of the same words elsewhere in the document."""
-    keys = [_keys(forms[first:stop]) for first, stop, _ in scored]
-    votes: dict[tuple[str, ...], list[_Shares]] = defaultdict(list)
-    for key, (first, stop, shares) in zip(keys, scored):
-        votes[key].append(shares)
-        for part in _parts(forms[first:stop], shares):
-            votes[part] += [shares] * (3 if shares[0] > _SURE else 1)
-    totals = {key: [*map(sum, zip(*votes[key]))] for key in set(keys)}
-    for key, (_, _, shares) in zip(keys, scored):
-        others = len(votes[key]) - 1
-        weight = _CONTEXT / (others + 1)
-        yield [
-            (own + weight * (total - own)) / (1 + weight * others)
-            for own, total in zip(shares, totals[key])
-        ]
+    uses: dict[_Key, list[_Scored]] = {}
+    for each in scored:
+        uses.setdefault(each.key, []).append(each)
+    borrowed: dict[_Key, list[_Shares]] = {}
+    for part, shares in parts:
+        borrowed.setdefault(part, []).extend([shares] * (3 if shares[0] > _SURE else 1))
+    for key, alike in uses.items():
+        if len(alike) == 1 and key not in borrowed:
+            yield alike[0], _unless_titled(forms, alike[0], alike[0].shares)
+            continue
+        votes = [each.shares for each in alike] + borrowed.get(key, [])
+        person, organisation, place = map(sum, zip(*votes))
+        if person < _SURE * len(votes) and (mentions := _as_a_person(forms, alike)):
+            yield from ((_Scored(at, at + 1, key, _PERSON), _PERSON) for at in mentions)
+            continue
+        weight = _CONTEXT / len(votes)
+        whole = 1 + weight * (len(votes) - 1)
+        own, lent = (1 - weight) / whole, weight / whole
+        for each in alike:
+            a, b, c = each.shares
+            drawn = own * a + lent * person, own * b + lent * organisation, own * c + lent * place
+            yield each, _unless_titled(forms, each, drawn)
 
 
-def _hyphenated(document: Document, runs: Sequence[Run]) -> Iterator[Run]:
+def _as_a_person(forms: Sequence[str], alike: Sequence[_Scored]) -> list[int]:
+    """All the mentions of a word that the text uses as a person's name, such as a clerk Turkey."""
+    word = forms[alike[0].first]
+    single = len(alike) > 1 and len(alike[0].key) == 1 and word.istitle()
+    if not (single and acts_as_a_person(forms, [each.first for each in alike])):
+        return []
+    mentions = where(word.__eq__, forms)
+    if not acts_as_a_person(forms, mentions):
+        return []
+    inside = (forms[at - 1].istitle() and not has_title(forms, at) for at in mentions)
+    proposed = {each.first for each in alike}
+    bare = (at for at, part in zip(mentions, inside) if not (part or is_determined(forms, at)))
+    return sorted(proposed.union(bare))
+
+
+def _unless_titled(forms: Sequence[str], name: _Scored, shares: _Shares) -> _Shares:
+    """Lord Derby is a person, whatever Derby is elsewhere."""
+    if shares[0] > _SURE or name.shares[0] < _CONCEIVABLE or not has_title(forms, name.first):
+        return shares
+    return _PERSON if name.shares[0] > _POSSIBLE or not is_common(forms[name.first]) else shares
+
+
+def _with_capitals(forms: Sequence[str], runs: list[Run]) -> list[Run]:
+    """In careful prose, an odd word in lower case is no name, but dialect or a rare noun."""
+    kept = [run for run in runs if not _is_lower(forms[run[0]]) or not _is_lower(forms[run[1] - 1])]
+    return kept if len(kept) >= _CAREFUL * (len(runs) - len(kept)) else runs
+
+
+def _is_lower(form: str) -> bool:
+    return form.islower() and form.isalpha()
+
+
+def _hyphenated(document: Document, forms: Sequence[str], runs: Sequence[Run]) -> Iterator[Run]:
     """ "Jean-Luc Roy" whole, where only "Luc Roy" was found."""
-    tokens = document["tokens"]
     for first, stop, kind in runs:
-        if kind == "PERSON" and 1 < first < stop - 1 and tokens["form"][first - 1] == "-":
-            word = tokens["form"][first - 2]
+        if kind == "PERSON" and 1 < first < stop - 1 and forms[first - 1] == "-":
+            tokens, word = document["tokens"], forms[first - 2]
             joined = tokens.end[first - 2] + 1 == tokens.start[first]
             if joined and word.istitle() and is_distinct(word):
                 yield first - 2, stop, kind
@@ -197,6 +262,11 @@ def _normal(tokens: Layer, forms: Sequence[str], run: Run) -> str:
     return respaced(tokens, first, words).lstrip("@# ")
 
 
+@memoize
+def _sex_of(title: str) -> str | None:
+    return next((sex for sex in _SEXES if title.lower() in listed(f"{sex}_titles")), None)
+
+
 def mentions(document: Document) -> Layer:
     tokens, names, forms = document["tokens"], document["names"], cased(document)
     rows = []
@@ -205,7 +275,9 @@ def mentions(document: Document) -> Layer:
         if kind == "PERSON":
             at = first - 1 - (first > 1 and forms[first - 1] == ".")
             title = forms[at].rstrip(".").title() if first else ""
-            sex = next((s for s in _SEXES if title.lower() in listed(f"{s}_titles")), None)
+            sex = _sex_of(title)
+            if sex and BETWEEN in document.text[tokens.end[at] : tokens.start[first]]:
+                sex = None
             value = name_parts(normal, is_first=bool(given_name(normal)) and not sex)
             value |= {"title": title} if sex else {}
             sex = sex or getattr(given_name(value.get("first", "")), "gender", None)

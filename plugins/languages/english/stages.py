@@ -1,6 +1,6 @@
 """The stages that annotate English."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -73,10 +73,10 @@ def en_names(documents: Sequence[Document], *, model: str = "") -> Layers:
 
 
 @annotator(provides="mentions", requires=(*_READ, "names"), languages="en")
-def en_mentions(documents: Sequence[Document]) -> Iterator[Layer]:
+def en_mentions(documents: Sequence[Document]) -> Layers:
     """Give each English name its normal form, and a person's its parts."""
-    none = Layer()
-    return (mentions(document) if document["names"] else none for document in documents)
+    documents = Joined.of(documents)
+    return documents.split(mentions(documents.whole))
 
 
 @annotator(provides="groups", requires=("tokens", "sentences", "morphology"), languages="en")
