@@ -100,6 +100,19 @@ def cast(base, lang, *parts):
             {"John Vane": {"John Vane"}, "Sir John": {"Sir John"}},
             id="a knight keeps his title",
         ),
+        pytest.param(
+            ["[Fanny Vane] died. " * 3, "[Captain|Vane] sailed. " * 12],
+            {name: {name} for name in ("Fanny Vane", "Captain Vane")},
+            id="a captain is not his sister",
+        ),
+        pytest.param(
+            [
+                "[Ellen Dale] came. [Nelly] baked. ",
+                *["[Nelly] sat. " * 25, "Rain. " * 600, "[Ellen] sewed. " * 25, "Rain. " * 600] * 2,
+            ],
+            {"Ellen Dale": {"Ellen Dale", "Nelly", "Ellen"}},
+            id="some call her Nelly and others Ellen",
+        ),
     ],
 )
 def test_english_relatives_and_namesakes(base, parts, people):
@@ -145,16 +158,29 @@ def test_russian_names_and_namesakes(base, parts, people):
     assert cast(base, "ru", *parts) == people
 
 
+def test_a_surname_passes_from_father_to_son(base):
+    father, son = (
+        f"[{first} Vane] rose. " + f"[{first}] ate. [Vane] rode. [Vane] slept. " * 25
+        for first in ("Hugh", "Ralph")
+    )
+    assert cast(base, "en", "[Anne] sewed.", father, son) == {"Anne": {"Anne"}} | {
+        f"{first} Vane": {f"{first} Vane", first, "Vane"} for first in ("Hugh", "Ralph")
+    }
+
+
 @pytest.mark.parametrize(
     ("sentence", "people"),
     [
         ("Tom Vane dined at Dunmore. Dunmore pleased Tom Vane. ", {"Tom Vane"}),
-        ("Tom Vane met the Harleys, and thanked God. ", {"Tom Vane"}),
+        ("Tom Vane met the Harleys, and thanked God. " * 2, {"Tom Vane"}),
+        ("Tom Vane rose. Tom Vane called his dog Jasper. ", {"Tom Vane"}),
+        ("Иван Лыков встал. Иван Лыков позвал собаку Дианку. ", {"Иван Лыков"}),
+        ("Лыков ушёл. Это Лыков Илья Фомич. Все знали Илью Фомича. ", {"Илья Фомич Лыков"}),
         ("Tom Vane sailed, and the Marwood lost her mast. ", {"Tom Vane"}),
         ("Иван Лыков жил у Котовых. Потом Котовы уехали. ", {"Иван Лыков"}),
     ],
 )
-def test_houses_families_ships_and_god_are_no_people(base, sentence, people):
+def test_houses_families_ships_dogs_and_god_are_no_people(base, sentence, people):
     (found,) = base.annotate(text=sentence * 6)
     assert {each["name"] for each in found.entities if each["type"] == "PERSON"} == people
 

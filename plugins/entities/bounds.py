@@ -10,8 +10,8 @@ from textmine.toolkit.people import given_name, name_parts
 from textmine.toolkit.terms import NAMES
 
 from .grammar import Grammar
-from .not_people import without_false_people
-from .persons import title_of
+from .not_people import is_titled, without_false_people
+from .persons import parsed, title_of
 
 _WORD = re.compile(r"\S+")
 # A type has to be this many times as common as another to replace it.
@@ -24,22 +24,25 @@ def by_majority(document: Document, names: Sequence[Span], rules: Grammar) -> li
     names = [span for span in names if "--" not in span.normal]  # A token such as "Tom.--Well".
     people = [span.normal for span in names if span.type == "PERSON"]
     if not people:
-        _retype(names)
+        _retype(document, names)
         return names
     alone = Counter(people)
-    single = _single_words(document, names, alone)
+    single = _single_words(document, names, alone) if len(people) >= _OFTEN else {}
     met: set[str] = set()
     mended: list[Span] = []
     for span in names:
         several = span.type == "PERSON" and " " in span.normal
         rare = several and alone[span.normal] < _OFTEN
-        if rare and (two := _two(document, span, single) or _surnames(document, span, rules)):
+        if several and mended and (whole := _surname_first(document, mended[-1], span)):
+            mended[-1] = whole
+        elif rare and (two := _two(document, span, single) or _surnames(document, span, rules)):
             mended += two
         else:
             mended += _pieces(document, span, alone, met) if several else [span]
         met.update(span.normal.split())
-    _retype(mended)
-    return without_false_people(document, mended, {s.normal for s in single.values()}, rules)
+    _retype(document, mended)
+    frequent = {normal for normal, times in alone.items() if times >= _OFTEN}
+    return without_false_people(document, mended, frequent, rules)
 
 
 def add_titles(document: Document, names: Sequence[Span], rules: Grammar) -> None:
@@ -72,6 +75,19 @@ def _single_words(
         for span in names
         if span.type == "PERSON" and alone[span.normal] >= _OFTEN and " " not in span.normal
     }
+
+
+def _surname_first(document: Document, before: Span, span: Span) -> Span | None:
+    """One person of "Швабрин Алексей Иваныч", if both are in the nominative."""
+    if before.end + 1 != span.start or before.type != "PERSON" or before.gender != span.gender:
+        return None
+    normal, called = f"{before.normal} {span.normal}", parsed(document.lang, span.normal)
+    if called.last or " " in before.normal or parsed(document.lang, before.normal).first:
+        return None
+    if document.text[before.start : span.end] != normal:
+        return None
+    value = dict(zip(("last", "first", "middle"), normal.split()))
+    return Span(**vars(span) | {"start": before.start, "normal": normal, "value": value})
 
 
 def _two(document: Document, span: Span, single: Mapping[str, Span]) -> list[Span]:
@@ -149,7 +165,7 @@ def _parts(normal: str) -> dict[str, str]:
     return name_parts(normal, is_first=bool(given_name(normal)))
 
 
-def _retype(names: Sequence[Span]) -> None:
+def _retype(document: Document, names: Sequence[Span]) -> None:
     if len(names) <= _MAJORITY:
         return
     votes: dict[str, Counter[str]] = defaultdict(Counter)
@@ -160,5 +176,5 @@ def _retype(names: Sequence[Span]) -> None:
         if span.normal in votes and span.type in NAMES:
             tally = votes[span.normal]
             kind = max(tally, key=tally.__getitem__)
-            if tally[kind] > _MAJORITY * max(tally[span.type], 1):
+            if tally[kind] > _MAJORITY * max(tally[span.type], 1) and not is_titled(document, span):
                 span.type, span.value = kind, _parts(span.normal) if kind == "PERSON" else None

@@ -24,6 +24,8 @@ _CLAUSE = 80
 _EPISODE, _ACCOMPANIED = 20_000, 1 / 3
 # Of so many mentions, so many must show a gender, and so many times as often as the other.
 _READ, _SHOWN, _CLEAR = 80, 5, 3
+# Of two people who follow each other, these shares of mentions in all may be in the other's time.
+_ASTRAY = 0.35
 
 # Places among the mentions, in order.
 Rows = Sequence[int]
@@ -110,6 +112,16 @@ class Evidence:
     @cached_property
     def _edges(self) -> list[int]:
         return speech_edges(self._text)
+
+
+def turning_point(earlier: Rows, later: Rows) -> int | None:
+    """The row that best parts two people's mentions, if few are on the wrong side of it."""
+
+    def astray(row: int) -> float:
+        return 1 - bisect_left(earlier, row) / len(earlier) + bisect_left(later, row) / len(later)
+
+    turn = min(later, key=astray)
+    return turn if astray(turn) <= _ASTRAY else None
 
 
 @cache

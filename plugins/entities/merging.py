@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from textmine.api import Document, Language, Span
 from textmine.toolkit.people import given_name
 
+from .evidence import turning_point
 from .grammar import Grammar, grammar
 from .naming import chosen_names
 from .persons import Bearer, Person, Register, formal_names
@@ -46,7 +47,10 @@ class _Cast:
             b.person.first and not b.person.last for b in self.mentions
         ):
             self._join_by_given_names()
-        self._join_initials()
+        if len(usage.names) >= MAIN:
+            self._join_initials()
+            for bearer in [b for b in self.mentions if len(self.mentions[b]) >= MAIN]:
+                self._hand_down(bearer)
 
     def _turn(self, use: Use) -> tuple[int, ...]:
         """Fuller names come first, given names before surnames, and then the commoner."""
@@ -141,6 +145,25 @@ class _Cast:
             if all(initials) and len(found) == 1 and bearer not in main:
                 self._give(found[0], self.mentions.pop(bearer))
 
+    def _hand_down(self, bearer: Bearer) -> None:
+        """A bare surname passes from father to son, if one leaves the story as the other enters."""
+        person, rows = bearer.person, self.mentions[bearer]
+        if person.first or person.rank:
+            return
+        kin = {
+            other: own
+            for other in self.register.fitting(person)
+            if len(own := self.mentions.get(other, [])) >= FREQUENT
+            if other.person.first and other.person.gender != "female"
+        }
+        if len(kin) != 2 or any(self._evidence.together(own, rows) for own in kin.values()):
+            return
+        elder, heir = sorted(kin, key=lambda other: sum(kin[other]) / len(kin[other]))
+        if turn := turning_point(kin[elder], kin[heir]):
+            cut = bisect_left(self.mentions.pop(bearer), turn)
+            self._give(elder, rows[:cut])
+            self._give(heir, rows[cut:])
+
     def _give(self, bearer: Bearer, rows: list[int]) -> None:
         self.mentions[bearer] += rows
         self.mentions[bearer].sort()
@@ -182,6 +205,8 @@ class _Cast:
             family = self._usage.rows(self._usage.with_surname(person.last))
             if not self._evidence.accompanies(sorted([*own, *family]), rows):
                 return False
+            if min(len(rows), sum(not self._names[row].last for row in own)) >= MAIN:
+                return True  # Some call her Ellen, and others Nelly.
         return self._evidence.near(own, rows)
 
     def _has_surname(self, bearer: Bearer, use: Use, rows: list[int]) -> bool:

@@ -66,7 +66,7 @@ def _fullest(usage: Usage, rows: Sequence[int]) -> str:
     def fullness(text: str) -> tuple[int, int]:
         name = names[text]
         doubtful = len(rows) >= MAIN and not given_name(name.first)
-        introduces = text == usage.written[rows[0]] and not doubtful
+        introduces = text == usage.written[rows[0]] and (usage.titles[rows[0]] or not doubtful)
         rare = counts[text] <= 1 + doubtful and len(rows) >= FREQUENT
         if rare and not introduces and min(alone) < _BORNE_OUT:
             return -1, 0

@@ -20,6 +20,9 @@ def has_the_title(usage: Usage, person: Person, own: Sequence[int], use: Use) ->
     worn = [(row, known.calling or known.rank) for row in own if (known := usage.titles[row])]
     if name.rank in WOMEN and person.gender != "female" and (worn or len(rows) >= FREQUENT):
         return False  # She may be the colonel's wife.
+    calling = use.calling and all(each != use.calling for _, each in worn)
+    if calling and person.gender == "female" and len(rows) >= FREQUENT:
+        return usage.evidence.gender(rows) == "female"  # She may be the captain's sister.
     called = [
         each for each in usage.with_given_name(person.first) if each.name.last in ("", name.last)
     ]
