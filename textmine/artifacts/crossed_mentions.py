@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from textmine.artifacts.crossing import POSSIBLE, SURE, Crossing, Translation
 from textmine.artifacts.mentions import Mentions, longest
 from textmine.artifacts.phrases import bare_words
+from textmine.toolkit.aliases import name_key
 from textmine.toolkit.arrays import Mask
 from textmine.toolkit.spelling import fold
 
@@ -40,7 +41,13 @@ def mentions_in(
     doubtful: dict[str, int] = {}
     # What the documents quote and no dictionary has, such as "iphone", is a name too.
     quoted = len(own) > 0 and " " not in query and not crossing.listed(query)
-    for each in _ways(built, crossing, query, as_name or quoted or _is_name(built, query)):
+    ways = [*_ways(built, crossing, query, as_name or quoted or _is_name(built, query))]
+    spelt = any(each.score >= SURE and not each.text.islower() for each in ways)
+    for each in ways:
+        # What only sounds like a name is worth naming if it is a name, and none sounds the same.
+        guessed = each.score < SURE and each.by == "spelling"
+        if guessed and (spelt or not _is_known(built, lang, each.text)):
+            continue
         found = index.find(each.text, among)
         both = longest(spans, (found.starts, found.stops))
         if (added := len(both[0]) - len(spans[0])) > 0 and each.score >= SURE:
@@ -56,6 +63,11 @@ def _is_name(built: "Snapshot", query: str) -> bool:
     """Whether it has capitals, and some language's documents have it as a name."""
     networks = (built.network(code) for code in built.languages if not query.islower())
     return any(network and network.named(query) for network in networks)
+
+
+def _is_known(built: "Snapshot", lang: str, name: str) -> bool:
+    network = built.network(lang)
+    return bool(network and network.find(name_key(name)))
 
 
 def _ways(built: "Snapshot", crossing: Crossing, query: str, name: bool) -> Iterator[Translation]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 # So many names beyond those asked for are recounted, as the recogniser misses some mentions.
 _SPARE = 100
+# The mentions of so many names, those last asked for, are kept between questions.
+_KEPT = 2000
 # A name with this share of its mentions inside commoner names only repeats them.
 _REPEATED = 0.75
 # With a smaller share of its mentions taken for a name, it is an ordinary word.
@@ -40,15 +43,16 @@ class EntityCounts:
         self._masks = {lang: selection.mask(lang) for lang in selection.languages}
         self._whole = {lang: net for lang in self._masks if (net := built.network(lang))}
         self.networks = {lang: net.within(self._masks[lang]) for lang, net in self._whole.items()}
+        self._mentions = built.keep(
+            EntityCounts, lambda: lru_cache(_KEPT)(partial(mentions_in, built, as_name=True))
+        )
 
     def found(self, name: str) -> dict[str, tuple[CrossedMentions, Ints]]:
         """In each language, a name's mentions in any spelling, and the selected ones' places."""
-        kept: dict[tuple[str, str], CrossedMentions] = self._built.keep(EntityCounts, dict)
         found: dict[str, tuple[CrossedMentions, Ints]] = {}
         for lang, mask in self._masks.items():
-            if (lang, name) not in kept:
-                kept[lang, name] = mentions_in(self._built, lang, name, as_name=True)
-            found[lang] = kept[lang, name], np.flatnonzero(mask[kept[lang, name].documents])
+            every = self._mentions(lang, name)
+            found[lang] = every, np.flatnonzero(mask[every.documents])
         return found
 
     def _of_node(self, lang: str, node: int) -> dict[str, tuple[CrossedMentions, Ints]]:
