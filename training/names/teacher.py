@@ -1,6 +1,6 @@
 """Let `dslim/bert-base-NER` label the sentences that have most to teach about names.
 
-It needs the `neural` extra, onnx and onnxruntime. A run that was stopped goes on where it ended.
+It needs the `training` extra. A run that was stopped goes on where it ended.
 """
 
 import argparse
