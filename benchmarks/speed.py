@@ -1,6 +1,5 @@
 """Each job beside its peer, as whole processes on the same cores."""
 
-import compileall
 import json
 import re
 import sys
@@ -10,12 +9,9 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-import textmine
-import textmine.plugins
-
 from .associations import pairs
 from .data import arguments, print_table, records, wikipedia_tenth
-from .processes import TEXTMINE, Cost, cost, in_turns
+from .processes import TEXTMINE, Cost, cost, get_ready, in_turns
 from .stock import stock_vectors
 
 Row = list[object]
@@ -30,7 +26,7 @@ def peer(name: str, *words: object, **options: int) -> Cost:
     return cost(sys.executable, "-m", f"benchmarks.peers.{name}", *words, **options)
 
 
-def training(data: Path, folder: Path) -> Iterator[Row]:
+def training(data: Path, folder: Path, runs: int) -> Iterator[Row]:
     from gensim.models import KeyedVectors
     from gensim.test.utils import datapath
 
@@ -53,33 +49,33 @@ def training(data: Path, folder: Path) -> Iterator[Row]:
         yield row(f"`train`, {dim} dimensions, `--workers {workers}`", ours, theirs, note)
 
 
-def annotation(data: Path, folder: Path) -> Iterator[Row]:
+def annotation(data: Path, folder: Path, runs: int) -> Iterator[Row]:
     english = folder / "english.jsonl"
     articles = records(data / "en/wikipedia/part1.jsonl.gz")[:160]
     english.write_text("".join(json.dumps(article) + "\n" for article in articles))
     for lang, file in [("en", english), ("ru", data / "ru/news/test.jsonl.gz")]:
         call = TEXTMINE, "annotate", file, "--json", "--lang", lang, "--workers", 1
         sides = partial(cost, *call, cores=1), partial(peer, "annotate", lang, file, cores=1)
-        yield row(f"`annotate`, {lang}, one core", *in_turns(*sides, runs=3))
+        yield row(f"`annotate`, {lang}, one core", *in_turns(*sides, runs=runs))
 
 
-def asking(data: Path, folder: Path) -> Iterator[Row]:
+def asking(data: Path, folder: Path, runs: int) -> Iterator[Row]:
     stock, saved, puzzles = stock_vectors("ru"), folder / "navec", data / "ru/puzzles.tsv"
     stock.save(str(saved))
     first = in_turns(
         partial(cost, TEXTMINE, "similar", "нефть"),
         partial(peer, "vectors", "similar", saved, "нефть"),
-        runs=15,
+        runs=5 * runs,
     )
     yield row("First answer", *first)
     call = partial(cost, TEXTMINE, "evaluate", "puzzles", puzzles)
     by_mean, theirs = partial(call, "--method", "mean"), partial(peer, "vectors", "puzzles")
-    ours, mean, stock_way = in_turns(call, by_mean, partial(theirs, saved, puzzles), runs=3)
+    ours, mean, stock_way = in_turns(call, by_mean, partial(theirs, saved, puzzles), runs=runs)
     yield row("`evaluate puzzles`", ours, stock_way)
     yield row("The same by the peer's method", mean, stock_way)
 
 
-def building(data: Path, folder: Path) -> Iterator[Row]:
+def building(data: Path, folder: Path, runs: int) -> Iterator[Row]:
     russian, english = data / "ru/news/test.jsonl.gz", data / "en/r8/train.jsonl.gz"
     short = data / "en/ag-news/train.jsonl.gz"
 
@@ -94,7 +90,7 @@ def building(data: Path, folder: Path) -> Iterator[Row]:
         "a tenth of Wikipedia": {"en": wikipedia_tenth(data, folder)},
     }.items():
         theirs = partial(peer, "build", *chain(*files.items()))
-        yield row(f"`build`, {name}", *in_turns(partial(ours, *files.values()), theirs, runs=3))
+        yield row(f"`build`, {name}", *in_turns(partial(ours, *files.values()), theirs, runs=runs))
 
 
 JOBS = {"train": training, "annotate": annotation, "ask": asking, "build": building}
@@ -103,12 +99,13 @@ JOBS = {"train": training, "annotate": annotation, "ask": asking, "build": build
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--only", nargs="+", choices=JOBS, default=list(JOBS))
+    parser.add_argument("--runs", type=int, default=3, help="of which the median is taken")
     given = parser.parse_args()
-    textmine.open().models_fetch()
-    for package in (textmine, textmine.plugins):  # pip does this, unless the install is editable.
-        compileall.compile_dir(package.__path__[0], quiet=1)
+    get_ready()
     with tempfile.TemporaryDirectory() as folder:
-        body = (found for job in given.only for found in JOBS[job](given.data, Path(folder)))
+        body = (
+            found for job in given.only for found in JOBS[job](given.data, Path(folder), given.runs)
+        )
         print_table(["Job", "textmine, s", "Peer, s", "Ratio", "Notes"], body)
 
 
