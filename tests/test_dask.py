@@ -103,7 +103,10 @@ def where(documents, *, names: Path | None = None):
 """
 
 
-def test_plugins_and_their_files_travel_and_a_killed_worker_loses_nothing(cluster, toy):
+def test_plugins_and_their_files_travel_and_a_killed_worker_loses_nothing(
+    cluster, toy, monkeypatch
+):
+    toy.follow_edits(monkeypatch)
     write(toy.plugin, TOY + ONCE)
     names = write(toy.workspace.path / "names.txt", "Ann")
     toy.workspace.reload()
@@ -113,6 +116,8 @@ def test_plugins_and_their_files_travel_and_a_killed_worker_loses_nothing(cluste
         toy.add(*ids, "boom", scheduler=cluster.address)
         assert {one.poll(), other.poll()} == {None, -9}
     assert (list(toy.held()), list(toy.skipped()), toy.ran("words")) == (ids, ["boom"], [])
+    lengths = toy.workspace.built.artifact("ru", "lengths")["each"].tolist()
+    assert (lengths, toy.ran("lengths")) == ([103] * len(ids), [])
     plugin, file, content = next(toy.workspace.built.corpus("ru").documents())["where"]["seen"][0]
     assert (plugin != str(toy.plugin), file != str(names), content) == (True, True, "Ann")
 

@@ -7,6 +7,7 @@ from .conftest import write
 
 TOY = """
 import os, re, signal, time
+import numpy as np
 from textmine.api import Layer, Span, annotator, builder
 
 def note(stage, text):
@@ -35,6 +36,23 @@ def long(documents, *, least=5, fail="boom", die="kill", wait="wait"):
 def tally(corpus):
     note("tally", "all")
     return {"counts": corpus.counts("words", "form"), "codes": corpus.column("words", "form").codes}
+
+def lengths_in(part, more):
+    note("lengths", next(part.texts()))
+    return np.diff(part.spans("words")[2]) + more
+
+@builder(provides="lengths", requires="words", edits=True)
+def lengths(corpus):
+    addition = corpus.addition()
+    past = corpus.previous("lengths") if addition is not None else {}
+    spool = corpus.spool(np.int64)
+    for piece in (past.get("each", []), *(addition if past else corpus).map(lengths_in, 100)):
+        spool.append(piece)
+    return {
+        "each": spool.array()[corpus.origins] if past else spool.array(),
+        "gone": [d.id for d in corpus.removal().documents()],
+        "table": past["table"] if past else np.arange(100_000),
+    }
 """
 
 NO_DATA = ("lock", "checked")
@@ -66,6 +84,14 @@ class Toy:
 
     def change(self, source=None, workers=1, **options):
         self.workspace.change(source, lang="ru", workers=workers, **options)
+
+    def follow_edits(self, monkeypatch):
+        """Turn on the builder that goes on from its past, a shard at a time."""
+        monkeypatch.setattr("textmine.pipeline.corpus.LARGE", 0)
+        monkeypatch.setattr("textmine.pipeline.corpus.SMALL_SHARE", 1)
+        monkeypatch.setattr("textmine.pipeline.corpus._PART", 1)
+        self.off.remove("lengths")
+        self.configure()
 
     def ran(self, stage):
         """The ids of the documents that a stage has read since the log was cleared."""
