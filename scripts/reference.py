@@ -138,6 +138,8 @@ def index() -> str:
     for plugin in (plugin for plugin in Host().plugins if plugin.origin == BUILT_IN):
         for kind, key in (slot for item in plugin.declares for slot in slots(item)):
             data.setdefault(kind, {})[key] = plugin.name
+        if plugin.has_executor:
+            data.setdefault("executor", {})[plugin.name] = plugin.name
     return json.dumps(data, indent=1, sort_keys=True) + "\n"
 
 

@@ -41,6 +41,7 @@ class Plugin:
     # Whether it is a package that loads by itself, for every workspace.
     installed: bool = False
     declares: list[Any] = field(default_factory=list)
+    has_executor: bool = False
     error: str | None = None
     # How long it took to import.
     seconds: float = 0
@@ -75,12 +76,17 @@ class Host:
         self._waiting = list(self._found())
         self._plugins = [plugin for plugin, _ in self._waiting]
         # Only importing them tells their names, and their faults must show.
-        self._load({plugin.name for plugin in self._plugins if plugin.origin != BUILT_IN})
+        self._load({plugin.name for plugin in self.third_party})
 
     @property
     def plugins(self) -> list[Plugin]:
         self._load()
         return self._plugins
+
+    @property
+    def third_party(self) -> list[Plugin]:
+        """Those of `plugins` that are not built in, without importing the others."""
+        return [plugin for plugin in self._plugins if plugin.origin != BUILT_IN]
 
     @property
     def languages(self) -> dict[str, Language]:
@@ -158,7 +164,7 @@ class Host:
         return self._tables[kind][name]
 
     def executor(self, workers: int, scheduler: str | None = None) -> Executor | None:
-        self._load()
+        self._load(_index()["executor"])
         return self._manager.hook.textmine_executor(workers=workers, scheduler=scheduler)
 
     def _load(self, names: Container[str | None] | None = None) -> None:
@@ -221,7 +227,7 @@ class Host:
         for item in declared:
             for kind, key in slots(item):
                 self._tables[kind][key] = item
-        plugin.declares = declared
+        plugin.declares, plugin.has_executor = declared, hasattr(module, "textmine_executor")
 
     def _check_free(self, plugin: Plugin, kind: str, key: str) -> None:
         """The index speaks for the built-in plugins that are not loaded. Their readers give way."""

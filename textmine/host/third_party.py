@@ -100,8 +100,12 @@ def cause_of(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}".partition("\n")[0] + place
 
 
+def module_name(path: Path) -> str:
+    return f"textmine_plugin_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+
+
 def import_file(path: Path) -> ModuleType:
-    name = f"textmine_plugin_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+    name = module_name(path)
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
     # Compiled afresh: cached bytecode would miss an edit made within the same second.

@@ -17,21 +17,22 @@ class Chain:
         self.host = host
         self.settings = settings
         self.seed = seed
+        self._languages = list(host.languages.values())
         self.plans = {
-            code: plan(host.stages.values(), settings, language, seed)
-            for code, language in host.languages.items()
+            language.code: plan(host.stages.values(), settings, language, seed)
+            for language in self._languages
         }
 
     @property
     def foreign(self) -> str:
         """What is said of a text that cannot be routed."""
-        return "not " + " or ".join(language.name for language in self.host.languages.values())
+        return "not " + " or ".join(language.name for language in self._languages)
 
     def route(self, text: str) -> str | None:
         """The code of the text's language, if a plugin provides it."""
         router = next(iter(self.plans.values())).router
         try:
-            return router(text, list(self.host.languages.values()))
+            return router(text, self._languages)
         except ModelError:
             raise
         except Exception as error:
@@ -48,7 +49,7 @@ class Chain:
         now = self.plans[self.host.language(lang).code].providers
         known = {*self.host.stages, *self.settings.disable}
         gone = {providers[name] for name in providers.keys() - now.keys()} - known
-        sound = not any(plugin.error for plugin in self.host.plugins)
+        sound = not any(plugin.error for plugin in self.host.third_party)
         if missing := sorted(gone - installed if sound else gone):
             raise PluginError(
                 f"the workspace was built with the stage {', '.join(missing)}, which is not loaded",
@@ -58,8 +59,8 @@ class Chain:
             notice(f"{lang}: going on without {', '.join(sorted(gone))}, which is not installed")
 
     def stages_of(self, chosen: Callable[[Plugin], bool]) -> set[str]:
-        """The names of some plugins' stages."""
-        declared = (item for p in self.host.plugins if chosen(p) for item in p.declares)
+        """The names of some third-party plugins' stages."""
+        declared = (item for p in self.host.third_party if chosen(p) for item in p.declares)
         return {item.name for item in declared if isinstance(item, Stage)}
 
     def cores(self, workers: int, scheduler: str | None = None) -> int:

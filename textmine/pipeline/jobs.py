@@ -1,6 +1,7 @@
 """What a worker is told so that it can make the driver's chain, and its check that it has."""
 
 import json
+import sys
 import tempfile
 import threading
 import uuid
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from textmine.errors import ModelError, PluginError
 from textmine.host import Host
+from textmine.host.third_party import module_name
 from textmine.output.progress import collecting
 from textmine.pipeline.annotation import Annotated, Batch, annotate_batch
 from textmine.pipeline.chain import Chain
@@ -82,6 +84,9 @@ def _set_up(job: Job) -> _Ready:
     here = _unpacked(job.files, Path(folder.name)) if folder else {}
     with collecting():  # A plugin that fails here is named below, if it is needed.
         host = Host([here.get(path, path) for path in job.plugins], json.loads(job.configured))
+    for path in job.plugins:  # The driver calls a plugin's functions by its own path.
+        if module := sys.modules.get(module_name(here.get(path, path).resolve())):
+            sys.modules[module_name(path)] = module
     if missing := [name for name in job.stages if name not in host.stages]:
         causes = "".join(f"; plugin {p.name} failed: {p.error}" for p in host.plugins if p.error)
         raise PluginError(
