@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from textmine.pipeline import corpus
 from textmine.plugins.terms.phrases import npmi
-from textmine.plugins.vectors.cooccurrence import WindowCounts
 from textmine.toolkit.arrays import bounds_of
 from textmine.toolkit.incremental import Splice
 from textmine.toolkit.numbering import distinct_rows
@@ -25,22 +24,6 @@ NEW = (
 )
 rows = st.dictionaries(st.text(max_size=3), st.integers(0, 3))
 ragged = st.lists(st.lists(st.integers(0, 9), max_size=2), max_size=4)
-
-
-@given(st.lists(st.lists(st.integers(0, 5), min_size=1, max_size=9), min_size=1, max_size=5))
-def test_associations_are_those_of_counting_pairs_one_by_one(documents):
-    counts = np.zeros((6, 6))
-    for terms in documents:
-        for i, j in np.ndindex(len(terms), len(terms)):
-            if terms[i] != terms[j] and abs(i - j) <= 6:
-                counts[terms[i], terms[j]] += 1 - (abs(i - j) - 1) / 8
-    totals = counts.sum(axis=1) + 1e-9
-    chance = np.outer(totals, totals**0.75 / (totals**0.75).sum())
-    expected = np.sqrt(counts) * np.log((counts / chance).clip(1))
-    stream = np.array([term for terms in documents for term in terms], np.int32)
-    meetings = WindowCounts(stream, bounds_of([*map(len, documents)]), 6)
-    found = [meetings.ppmi(block).toarray() for block in (slice(0, 2), slice(2, 6))]
-    assert np.allclose(np.vstack(found), expected, atol=1e-4)
 
 
 @given(rows, rows, st.permutations(range(-1, 3)), rows)

@@ -1,6 +1,7 @@
 """The stage that finds the corpus's themes, with the user's decisions, and the field `theme`."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from hashlib import blake2b
 from typing import Any
 
@@ -19,8 +20,9 @@ from textmine.api import (
     require,
 )
 
-from .finding import Finder, Theme, Themes
+from .finding import UNPLACED, Finder, Theme, Themes
 from .joining import joined
+from .naming import with_fresh_names
 
 TOPIC = "themes"
 # Once this share of the documents has come or gone, the themes are sought anew.
@@ -28,7 +30,7 @@ _DRIFT = 0.05
 QUICK_DOCUMENTS, _QUICK_WORDS = 20_000, 2_000_000
 
 
-@builder(provides=TOPIC, requires=("terms", "portraits", decided(TOPIC)))
+@builder(provides=TOPIC, requires=("terms", "portraits", decided(TOPIC)), edits=True)
 def themes(corpus: Corpus, *, seed: int = 0) -> Artifact:
     """Group the documents into named themes, and leave the odd ones out."""
     if not corpus.artifact("portraits"):
@@ -84,16 +86,22 @@ def decide(workspace: Workspace, changed: Mapping[str, Sequence[Theme]]) -> None
 
 
 def _made(corpus: Corpus, seed: int) -> Themes:
-    finder = Finder(corpus, np.arange(len(corpus)), seed)
-    known, documents, lost = list[Theme](), 0, 0.0
-    packed = corpus.previous(TOPIC) if corpus.addition() else {}
-    if past := Themes.unpack(packed) if packed else None:
+    known, documents, lost, past = list[Theme](), 0, 0.0, None
+    if corpus.addition() is not None and (packed := corpus.previous(TOPIC)):
+        past = Themes.unpack(packed).taken(corpus.origins)
+        if len(corpus.removal()):
+            past = replace(past, themes=with_fresh_names(corpus, past.themes))
         known, documents = past.themes, past.documents
     elif decision := (corpus.decisions(TOPIC) or {}).get(corpus.language.code):
         known, documents = _recalled(corpus, decision["themes"]), decision["documents"]
         had = sum(len(theme["examples"]) for theme in decision["themes"])
         lost = 1 - sum(len(theme.examples) for theme in known) / had
-    if max(lost, abs(len(corpus) - documents) / len(corpus)) <= _DRIFT:
+        known = with_fresh_names(corpus, known) if 0 < lost <= _DRIFT else known
+    lasting = max(lost, abs(len(corpus) - documents) / len(corpus)) <= _DRIFT
+    if lasting and past and UNPLACED not in past.codes:
+        return past
+    finder = Finder(corpus, np.arange(len(corpus)), seed)
+    if lasting:
         return finder.assign(known, documents, past)
     own = [theme for theme in known if theme.decided]
     return finder.assign([*own, *finder.find(own)], len(corpus))

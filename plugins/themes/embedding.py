@@ -31,7 +31,7 @@ class Embedding:
         self._say = min(1.0, _SHORT / float(np.median(np.diff(taken.bounds))))
         holders = np.bincount(taken.terms, minlength=portraits.own_size)
         kept = np.flatnonzero(holders > (len(sample) >= _LARGE and holders.max() > 1))
-        kinds = np.array([*map(portraits.kind, kept.tolist())])
+        kinds = np.array(portraits.kinds(kept))
         specific = _specificity(holders[kept] / len(taken.terms), portraits.general(kept))
         self._emphasis = np.zeros(portraits.own_size, np.float32)
         self._emphasis[kept] = np.where(

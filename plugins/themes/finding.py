@@ -1,7 +1,7 @@
 """Finding themes in a sample of distinct documents, and giving every document its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,8 @@ import numpy as np
 from textmine.api import Artifact, Corpus
 from textmine.artifacts import Portraits
 from textmine.toolkit.arrays import Ints, Matrix, Vector, blocks, bounds_of, encode, row_ids, unit
-from textmine.toolkit.minhash import bands_of, leaders_of, originals_of, set_keys
+from textmine.toolkit.incremental import carried, renumbering
+from textmine.toolkit.minhash import bands_of, leaders_of, set_keys, sources_of
 
 from .clustering import TWINS, cluster, sums_of
 from .embedding import Embedding
@@ -21,6 +22,8 @@ _SAMPLE, _SAMPLE_TERMS = 5_000, 2_500_000
 _COPY = 0.7
 # A document is odd if it fits its theme less than this share as well as the median one does.
 _ODD = 0.25
+# The code of a document that is yet to be given a theme.
+UNPLACED = -2
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,17 @@ class Themes:
     @property
     def names(self) -> list[str]:
         return list(dict.fromkeys(theme.name for theme in self.themes))
+
+    def taken(self, origins: Ints) -> "Themes":
+        """For a corpus whose documents had these rows. A theme goes with its last example."""
+        was = np.where(origins < len(self.codes), origins, -1)
+        now = renumbering(was, len(self.codes))
+        left = ((theme, now[theme.examples]) for theme in self.themes)
+        themes = [replace(t, examples=rows[rows >= 0]) for t, rows in left if (rows >= 0).any()]
+        places = {name: code for code, name in enumerate(replace(self, themes=themes).names)}
+        recoded = np.array([*(places.get(name, UNPLACED) for name in self.names), -1], np.int32)
+        codes = np.where(was < 0, np.int32(UNPLACED), recoded[self.codes[was]])
+        return Themes(themes, codes, carried(self.fits, was), self.documents)
 
     def pack(self) -> Artifact:
         examples = [theme.examples for theme in self.themes]
@@ -121,7 +135,7 @@ class Finder:
     def assign(self, themes: Sequence[Theme], documents: int, past: Themes | None = None) -> Themes:
         """An example has its own theme, a copy that of its original, and others the nearest.
 
-        The first rows keep what they had in the `past`, which had the same themes.
+        The rows keep what they have in the `past`, which has the same themes, unless `UNPLACED`.
         """
         codes, fits = np.full(len(self._corpus), -1, np.int32), np.zeros(len(self._corpus), "f")
         themes = [theme for theme in themes if len(theme.examples)]
@@ -142,8 +156,8 @@ class Finder:
         held = roots[codes[examples]]
         usual = fit(points, strengths, wholes[held])
         least = _ODD * np.array([np.median(usual[held == root]) for root in range(len(wholes))])
-        since = len(past.codes) if past else 0
-        others = np.setdiff1d(self._stand_ins[self._stand_ins >= since], examples)
+        unplaced = past.codes == UNPLACED if past else np.ones(len(codes), bool)
+        others = np.setdiff1d(self._stand_ins[unplaced[self._stand_ins]], examples)
         for rows in (others[block] for block in blocks(len(others))):
             points, strengths = self._embedding.points(rows)
             chosen = _nearest(points, sums, paths)
@@ -152,8 +166,8 @@ class Finder:
             codes[rows] = np.where(odd, -1, chosen)
         codes = np.r_[encode(theme.name for theme in themes)[1], -1].astype(np.int32)[codes]
         if past:
-            codes[:since], fits[:since] = past.codes, past.fits
-        copies = (self._rows >= since) & ~np.isin(self._rows, examples)
+            codes[~unplaced], fits[~unplaced] = past.codes[~unplaced], past.fits[~unplaced]
+        copies = unplaced[self._rows] & ~np.isin(self._rows, examples)
         codes[self._rows[copies]] = codes[self._stand_ins[copies]]
         return Themes(themes, codes, fits, documents)
 
@@ -180,7 +194,6 @@ def _stand_ins(portraits: Portraits, rows: Ints) -> Ints:
 def _unlike(portraits: Portraits, rows: Ints) -> Ints:
     """The rows less those that have most of their terms from an earlier one, by MinHash."""
     taken, places = portraits.stored.take(rows), np.arange(len(rows))
-    terms = taken.terms.astype(np.uint64)
-    leaders = leaders_of(bands_of(terms, taken.bounds))
-    texts = dict(enumerate(np.split(terms, taken.bounds[1:-1])))
-    return rows[originals_of(places, leaders, texts, _COPY) == places]
+    leaders = leaders_of(bands_of(taken.terms.astype(np.uint64), taken.bounds))
+    sources = sources_of(places, leaders, taken.terms, np.diff(taken.bounds), _COPY)
+    return rows[sources == places]

@@ -1,14 +1,14 @@
 """Naming themes by the phrases that their documents use and the others' do not."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, count
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from textmine.api import Corpus
-from textmine.artifacts import Portraits
+from textmine.artifacts import Lexicon, Portraits
 from textmine.toolkit.arrays import Ints, Vector, commonest, encode, row_ids, top_k
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import is_stop_word
@@ -60,6 +60,27 @@ def names_of(
         numbered = (name for number in count(1) if (name := f"theme {number}") not in taken)
         names.append(usage.name(group, taken) or next(numbered))
     return names[len(beside) :]
+
+
+def with_fresh_names(corpus: Corpus, themes: Sequence["Theme"]) -> list["Theme"]:
+    """A name that the user did not give is made anew, if it came from documents that have gone."""
+    lexicon, found = corpus.lexicon(), list(themes)
+    for place, theme in enumerate(themes):
+        if not (theme.decided or all(_is_used(lexicon, p) for p in theme.name.split(_JOINT))):
+            beside = found[:place] + found[place + 1 :]
+            (name,) = names_of(corpus, corpus.portraits(), [theme.examples], beside)
+            found[place] = replace(theme, name=name)
+    return found
+
+
+def _is_used(lexicon: Lexicon, text: str) -> bool:
+    """Whether it is a term of the corpus, or two that stand side by side there."""
+    words, stream = fold(text).split(), lexicon.stream
+    halves = ((" ".join(words[:n]), " ".join(words[n:])) for n in range(1, len(words)))
+    rows = ([*map(lexicon.find, two)] for two in halves)
+    return lexicon.find(fold(text)) is not None or any(
+        b in stream[1:][stream[:-1] == a] for a, b in rows if None not in (a, b)
+    )
 
 
 def keyness(here: Vector, rest: Vector, holding: Ints) -> Vector:

@@ -19,7 +19,7 @@ FOLDER = Path(__file__).parent
 NUMBER = "<n>"
 # Negation shifts more than it flips: "not good" is bad, but "not bad" is hardly good.
 _NEGATED_PRAISE, _NEGATED_BLAME = -0.9, -0.35
-_STRETCHED = re.compile(r"(.)\1+")
+_STRETCHED, _TRIPLED = re.compile(r"(.)\1+"), re.compile(r"(\D)\1\1")
 
 # For each entry, what to add to its weight as it stands, and to its weight when negated.
 Corrections = Mapping[str, tuple[float, float]]
@@ -76,7 +76,7 @@ class SentimentLexicon:
             return found
         if not key[:1].isalnum():
             return words.get(_STRETCHED.sub(r"\1", key)) or words.get(key[:1], 0) * (key > "\u2000")
-        if not re.search(r"(\D)\1\1", key):
+        if not _TRIPLED.search(key):
             return 0
         return words.get(_STRETCHED.sub(r"\1\1", key)) or words.get(_STRETCHED.sub(r"\1", key), 0)
 

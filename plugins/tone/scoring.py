@@ -88,10 +88,13 @@ class Scorer:
         self._tokens, self._negation = tokens, language.negation
         self._lexicon = lexicon = lexicon or sentiment_lexicon(language.code)
         forms = [*map(fold, tokens.forms)]
-        lemmas = [
-            NUMBER if key[:1].isdigit() or key in lexicon.numbers else key
-            for key in map(fold, tokens.lemmas)
-        ]
+        keys = {lemma: fold(lemma) for lemma in set(tokens.lemmas)}
+        keys.update(
+            (lemma, NUMBER)
+            for lemma, key in keys.items()
+            if key[:1].isdigit() or key in lexicon.numbers
+        )
+        lemmas = [*map(keys.__getitem__, tokens.lemmas)]
         words = lexicon.trie.words
         self._lemmas = np.array([words.get(key, 0) for key in lemmas], np.int32)
         self._forms = np.array([*map(lexicon.number, forms)], np.int32)
@@ -105,7 +108,8 @@ class Scorer:
         triggers = lexicon.contrasts.union(*(scope.words for scope in scopes))
         # To the rules, all other words are alike.
         self._signs, self._sign_codes = encode(
-            key if key in triggers or not any(map(str.isalnum, key[:2])) else "0" for key in forms
+            "0" if (key[:1].isalnum() or key[1:2].isalnum()) and key not in triggers else key
+            for key in forms
         )
 
     def __iter__(self) -> Iterator[Cues]:

@@ -4,24 +4,39 @@ import numpy as np
 
 from textmine.api import Artifact, Corpus, Workspace, builder, document_field
 from textmine.artifacts import Index, Tone
+from textmine.toolkit.arrays import Ints
+from textmine.toolkit.incremental import Splice
 
 from .lexicon import LANGUAGES
 from .scoring import Scorer
 from .tokens import Tokens
 
 
-@builder(name=Tone.NAME, provides=Tone.NAME, requires=Index.NAME, languages=LANGUAGES)
+@builder(name=Tone.NAME, provides=Tone.NAME, requires=Index.NAME, languages=LANGUAGES, edits=True)
 def tone_stage(corpus: Corpus) -> Artifact:
     """Score how positive or negative each sentence and document is."""
-    past = Tone(corpus.previous(Tone.NAME) if corpus.addition() else {})
+    past = Tone(corpus.previous(Tone.NAME) if corpus.addition() is not None else {})
     index = corpus.index()
+    rows = np.flatnonzero(corpus.origins >= len(past))
+    tokens = Tokens.indexed(index, rows)
     sentences, documents = [past.sentences], [past.documents]
-    tokens = Tokens.indexed(index, index.document_bounds[len(past) :])
-    for cues in Scorer(tokens, corpus.language):
+    for cues in Scorer(tokens, corpus.language) if len(rows) else ():
         sentences.append(cues.sentence_scores())
         documents.append(cues.document_scores())
-        corpus.advance(len(documents[-1]) / (len(index) - len(past)))
-    return {"sentences": np.concatenate(sentences), "documents": np.concatenate(documents)}
+        corpus.advance(len(documents[-1]) / len(rows))
+    found = {"sentences": np.concatenate(sentences), "documents": np.concatenate(documents)}
+    if not past:
+        return found
+    old = Index(corpus.previous(Index.NAME), corpus.language, corpus.space(), corpus.network)
+    splice = Splice(corpus.origins, _first_sentences(old), _first_sentences(tokens))
+    return {
+        "sentences": splice.of(past.sentences, found["sentences"][len(past.sentences) :]),
+        "documents": found["documents"][corpus.origins],
+    }
+
+
+def _first_sentences(text: Index | Tokens) -> Ints:
+    return text.sentence_bounds.searchsorted(text.document_bounds)
 
 
 @document_field("tone")

@@ -1,4 +1,4 @@
-"""The tokens that are scored: those of annotated documents, or of a stretch of the index."""
+"""The tokens that are scored: those of annotated documents, or of documents of the index."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 
 from textmine.api import Document
 from textmine.artifacts import Index
-from textmine.toolkit.arrays import Ints, bounds_of, encode
+from textmine.toolkit.arrays import Ints, bounds_of, encode, gather
 from textmine.toolkit.rules import sentence_bounds
 
 
@@ -32,18 +32,20 @@ class Tokens:
         return cls(forms, lemmas, types, np.unique(np.concatenate([bounds, *opens])), bounds)
 
     @classmethod
-    def indexed(cls, index: Index, bounds: Ints) -> "Tokens":
-        """Neighbouring documents, or sentences as if they were, between these positions."""
-        first, stop = int(bounds[0]), int(bounds[-1])
-        types = index.types[first:stop]
-        present = np.zeros(len(index.type_lemmas), bool)
-        present[types] = True
-        used = np.flatnonzero(present)
-        low, high = index.sentence_bounds.searchsorted(bounds[[0, -1]])
+    def indexed(cls, index: Index, rows: Ints) -> "Tokens":
+        """The documents in these rising rows."""
+        if len(rows) == len(index):
+            lemmas = np.array([*index.lemmas], object)[index.type_lemmas].tolist()
+            return cls(
+                [*index.forms], lemmas, index.types, index.sentence_bounds, index.document_bounds
+            )
+        bounds, positions = gather(index.document_bounds, rows)
+        used, types = np.unique(index.types[positions], return_inverse=True)
+        opens = index.sentence_bounds[index.sentences_at(positions)] == positions
         return cls(
             [*map(index.forms.__getitem__, used.tolist())],
             [*map(index.lemmas.__getitem__, index.type_lemmas[used].tolist())],
-            (present.cumsum(dtype=np.int32) - 1)[types],
-            index.sentence_bounds[low : high + 1] - first,
-            bounds - first,
+            types,
+            np.r_[np.flatnonzero(opens), len(types)],
+            bounds,
         )

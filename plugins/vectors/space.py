@@ -5,47 +5,49 @@ from typing import Any
 import numpy as np
 
 from textmine.api import BASE, Artifact, Corpus, Space, builder
-from textmine.toolkit.arrays import Ints, Matrix, Vector, blocks, bounds_of, gather
-from textmine.toolkit.incremental import carried, renumbering
-from textmine.toolkit.isotropy import hubness
+from textmine.toolkit.arrays import Ints, Matrix, Vector, blocks
+from textmine.toolkit.chunked import Chunked
+from textmine.toolkit.incremental import carried
+from textmine.toolkit.isotropy import PROBES, hubness
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import NAMES
 
-from .cooccurrence import cooccurrence_of
+from .contexts import added_stream, context_vectors
 from .joining import centred, corpus_mean, join, own_sense, sense_shares
 from .priors import Priors
 
-_CONTEXTS_KEPT = 60
 # word2vec's vector for a term settles at about this many occurrences.
 _WELL_SEEN = 50
 # A name with less than this `own_sense` leaves its spelling in lower case to the common word.
 _TAKES_THE_WORD = 0.1
+_COLUMNS = ("trust", "general", "parts", "base_rows", "hubness", "anchors", "shares", "namesakes")
 
 
-@builder(provides="space", requires=("lexicon", "word2vec", BASE))
+@builder(provides="space", requires=("lexicon", "word2vec", BASE), edits=True)
 def space(corpus: Corpus) -> Artifact:
     """Join word2vec and each term's contexts with the base vectors."""
     lexicon, base_space = corpus.lexicon(), corpus.space()
     counts, base = lexicon.counts, base_space.base
     if not len(counts):
         return {}
-    past = corpus.previous("space") if lexicon.grew_from(len(corpus) - corpus.added) else {}
-    if past:
-        placed = _grown(corpus, base_space, past)
+    edited = corpus.addition() is not None and lexicon.grew_from(corpus.before)
+    if edited and (past := corpus.previous("space")):
+        placed = _edited(corpus, base_space, past)
     else:
-        placed = _placed(
-            corpus, base_space, np.arange(len(counts)), lexicon.stream, lexicon.bounds, None
-        )
+        rows = np.arange(len(counts))
+        placed = _placed(corpus, base_space, rows, lexicon.stream, lexicon.bounds, None)
+        placed |= Chunked.pack("vectors", placed["vectors"])
     # A term met once is an answer only as the base's word.
     offered = int(np.count_nonzero(counts > 1))
-    vectors, known = placed["vectors"], placed["base_rows"][:offered]
+    vectors, known = Chunked(placed, "vectors"), placed["base_rows"][:offered]
     hubs, namesakes = placed.pop("hubness")[:offered], placed["namesakes"]
     if base:
         settled = (placed["shares"][:offered, 1] > 0.5) & (known >= 0) & (known < len(base.weight))
         hubs[settled] = base.artifact["hubness"][known[settled]]
     moved = np.flatnonzero(hubs == 0)
-    for rows in blocks(len(moved)):
-        hubs[moved[rows]] = hubness(vectors[moved[rows]], base.vectors if base else vectors)
+    common = base.vectors if base else vectors[:PROBES]
+    for block in blocks(len(moved)):
+        hubs[moved[block]] = hubness(vectors[moved[block]], common)
     return {
         **lexicon.packed_terms(),
         **placed,
@@ -57,29 +59,20 @@ def space(corpus: Corpus) -> Artifact:
     }
 
 
-def _grown(corpus: Corpus, base_space: Space, past: Artifact) -> dict[str, Any]:
+def _edited(corpus: Corpus, base_space: Space, past: Artifact) -> dict[str, Any]:
     """Only the terms that mostly occur in the added documents are placed anew."""
-    lexicon = corpus.lexicon()
-    was, bounds = lexicon.previous_rows, lexicon.bounds[-corpus.added - 1 :]
-    rows, stream = np.unique(lexicon.stream[bounds[0] :], return_inverse=True)
-    columns = ["vectors", "trust", "general", "parts", "base_rows", "hubness"]
-    columns += ["anchors", "shares", "namesakes"]
-    grown = {name: carried(past[name], was) for name in columns}
-    lengths = np.diff(past["company.bounds"])
-    terms, strengths = renumbering(was)[past["company.terms"]], past["company.strengths"]
-    sources = was.copy()
+    lexicon, vectors = corpus.lexicon(), Chunked(past, "vectors")
+    sources, more = lexicon.previous_rows.copy(), vectors[:0]
+    columns = {name: carried(past[name], sources) for name in _COLUMNS}
+    rows, stream, bounds = added_stream(corpus)
     if len(rows):
-        local = _placed(corpus, base_space, rows, stream, bounds - bounds[0], past["shared"])
-        fresh = np.flatnonzero(2 * np.bincount(stream) > lexicon.counts[rows])
-        for name in columns:
-            grown[name][rows[fresh]] = local[name][fresh]
-        sources[rows[fresh]] = len(lengths) + fresh
-        lengths = np.r_[lengths, np.diff(local["company.bounds"])]
-        terms = np.r_[terms, rows[local["company.terms"]]]
-        strengths = np.r_[strengths, local["company.strengths"]]
-    grown["company.bounds"], places = gather(bounds_of(lengths), sources)
-    grown["company.terms"], grown["company.strengths"] = terms[places], strengths[places]
-    return {**grown, "shared": past["shared"]}
+        local = _placed(corpus, base_space, rows, stream, bounds, past["shared"])
+        fresh = (2 * np.bincount(stream) > lexicon.counts[rows]) | (sources[rows] < 0)
+        for name, column in columns.items():
+            column[rows[fresh]] = local[name][fresh]
+        more = local["vectors"][fresh]
+        sources[rows[fresh]] = len(vectors) + np.arange(len(more))
+    return {**columns, **vectors.taken(sources, more), "shared": past["shared"]}
 
 
 def _placed(
@@ -102,15 +95,15 @@ def _placed(
         vectors, general = carried(trained, rows), lexicon.frequency[rows]
         confidence = np.asarray(vectors.any(axis=1), np.float32)
     corpus.advance(0.2)
-    cooccurrence = cooccurrence_of(stream, bounds, vectors, _CONTEXTS_KEPT, corpus.workers)
+    context = context_vectors(stream, bounds, vectors, corpus.workers)
     corpus.advance(0.5)
     if shared is None:
-        shared = corpus_mean(cooccurrence.context, counts)
+        shared = corpus_mean(context, counts)
     else:  # A few documents are too few to learn the way from word2vec to the base.
         trained = trained[:0]
 
     def use(places: Ints) -> Matrix:
-        return centred(cooccurrence.context[places], shared)
+        return centred(context[places], shared)
 
     listed = np.flatnonzero((found >= 0) & (found < len(base.weight)))
     keyness = lexicon.frequency[rows[listed]] / general[listed]
@@ -125,13 +118,10 @@ def _placed(
     anchors[listed] = np.where(namesakes[listed], -1, found[listed])
     if priors:
         priors.check(use, counts)
-    trust, held = join(vectors, confidence, counts, cooccurrence.context, shared, trained)
+    trust, held = join(vectors, confidence, counts, context, shared, trained)
     trust[[*map(base_space.is_obscene, keys)]] = 0
     corpus.advance(0.2)
     return {
-        "company.bounds": cooccurrence.bounds,
-        "company.terms": cooccurrence.terms,
-        "company.strengths": cooccurrence.strengths,
         "vectors": vectors,
         "trust": trust,
         "shared": shared,

@@ -7,9 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from textmine.artifacts.vectors import Term, Vectors, no_vectors
+from textmine.artifacts.vectors import CorpusVectors, Term, Vectors, no_vectors
 from textmine.errors import TextmineError, UnknownWordError, WorkspaceError
 from textmine.toolkit.arrays import Artifact, Ints, unit
+from textmine.toolkit.chunked import Chunked
 from textmine.toolkit.spelling import fold, has_capitals_of
 
 LONGEST_TERM = 200
@@ -33,7 +34,7 @@ class Finder:
         lemmas: Callable[[str], Iterable[str]],
         corpus_only: bool = False,
     ) -> None:
-        self.own = Vectors(own) if own else None
+        self.own = CorpusVectors(own) if own else None
         base = base or no_vectors(self.own.vectors.shape[1] if self.own else 0)
         self.base = base if isinstance(base, Vectors) else Vectors(base)
         self._corpus_only = corpus_only
@@ -65,7 +66,8 @@ class Finder:
                     "build more of them, or ask without --space corpus",
                     private=False,
                 )
-            own = {**own, "vectors": trained, "weight": own["weight"][: len(trained)]}
+            weight = own["weight"][: len(trained)]
+            own = {**own, **Chunked.pack("vectors", trained), "weight": weight}
         if not (base or own):
             raise WorkspaceError(
                 f"{language} has no vectors here",

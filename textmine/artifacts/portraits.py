@@ -2,18 +2,20 @@
 
 from collections.abc import Container, Sequence
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
+from textmine.artifacts.neighbour_pool import neighbour_pool
 from textmine.artifacts.portrait_rows import LEADING, Rows
-from textmine.artifacts.space import OUTSIDER_WEIGHT, Space, Term
+from textmine.artifacts.space import Space, Term
 from textmine.artifacts.term_numbers import GAP, TermNumbers
 from textmine.artifacts.term_weights import RAREST, idf, salience, term_frequencies
 from textmine.document import Document
 from textmine.errors import WorkspaceError
 from textmine.toolkit.arrays import Artifact, Ints, Mask, Matrix, Vector, gather, unit
+from textmine.toolkit.chunked import Chunked
 from textmine.toolkit.neighbours import grow, nearest_rows, tree_size
-from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import NAMES
 
 __all__ = [
@@ -31,10 +33,9 @@ __all__ = [
 
 # The portrait that is compared and classified has neighbours this deep and wide.
 DEPTH, WIDTH = 2, 3
-# Neighbours are sought among this many terms: the corpus's commonest, and then the language's.
-_POOL = 14_000
 # So many more are fetched, to make up for those that only repeat their parent.
 _SPARE = 30
+_QUERIES_AT_ONCE = 32
 
 
 class Portraits(TermNumbers):
@@ -48,7 +49,7 @@ class Portraits(TermNumbers):
     def __init__(self, space: Space, artifact: Artifact, stop_words: Container[str]) -> None:
         super().__init__(space, artifact, stop_words)
         self.documents: int = artifact.get("documents", 0)
-        self._near: dict[int, tuple[Ints, Vector]] = {}
+        self._near: dict[int, list[Any]] = {}
 
     @classmethod
     def open(cls, space: Space, artifact: Artifact, stop_words: Container[str]) -> "Portraits":
@@ -69,10 +70,10 @@ class Portraits(TermNumbers):
         empty = np.zeros(0, int), np.zeros(0)
         return self.stored.take([row]) if self.documents else Rows.one(*empty)
 
-    @property
-    def centres(self) -> Matrix:
+    @cached_property
+    def centres(self) -> Chunked:
         """The `centre` of each of the corpus's documents."""
-        return self._artifact["centres"]
+        return Chunked(self._artifact, "centres")
 
     def dot_products(self, terms: Ints, weights: Vector) -> Vector:
         """Of these weighted terms of the corpus with each document's, by an inverted index."""
@@ -87,7 +88,7 @@ class Portraits(TermNumbers):
             self.stream(documents), self.pairs, self.first_pair
         )
         distinct, places = np.unique(terms, return_inverse=True)
-        specific = self.idf(distinct) * salience(map(self.kind, distinct.tolist()))
+        specific = self.idf(distinct) * salience(self.kinds(distinct))
         return Rows.of(rows, terms, weights * specific[places], len(documents))
 
     def idf(self, terms: Ints) -> Vector:
@@ -168,11 +169,17 @@ class Portraits(TermNumbers):
 
     def _nearest_of_all(self, terms: Ints, top: int) -> tuple[Ints, Matrix]:
         near, cosines = terms[:, None].repeat(top, axis=1), np.zeros((len(terms), top), np.float32)
-        for row, (number, vector) in enumerate(zip(terms.tolist(), self.vectors(terms))):
-            own = number < self.first_pair
-            term = self.space.own_term(number) if own else Term(self.text(number), vector)
-            for place, (other, cosine) in enumerate(self.space.nearest(term.vector, top, [term])):
-                near[row, place], cosines[row, place] = self.number(other), cosine
+        space = self.space
+        asked = [
+            space.own_term(number) if number < self.first_pair else Term(self.text(number), vector)
+            for number, vector in zip(terms.tolist(), self.vectors(terms))
+        ]
+        for start in range(0, len(asked), _QUERIES_AT_ONCE):
+            batch = asked[start : start + _QUERIES_AT_ONCE]
+            scores = space.cosines(unit(np.stack([term.vector for term in batch]))) * space.weight
+            for row, (term, own) in enumerate(zip(batch, scores), start):
+                for place, (other, cosine) in enumerate(space.best(own, top, [term])):
+                    near[row, place], cosines[row, place] = self.number(other), cosine
         return near, cosines
 
     def has_tree(self, terms: Ints) -> Mask:
@@ -185,64 +192,27 @@ class Portraits(TermNumbers):
     def _nearest(self, terms: Ints, top: int) -> tuple[Ints, Matrix]:
         """Memoized, since the second level asks again for much of the first."""
         top = min(max(top, tree_size(DEPTH, WIDTH) + 2), len(self.pool["pool"]))
-        new = [t for t in terms.tolist() if t not in self._near or len(self._near[t][0]) < top]
-        places, cosines = nearest_rows(self.vectors(np.array(new, int)), self._pool_vectors, top)
-        self._near.update(zip(new, zip(self.pool["pool"][places], cosines)))
-        near, closeness = ([self._near[t][i][:top] for t in terms.tolist()] for i in (0, 1))
-        return np.array(near), np.array(closeness)
+        known = self._near.get(top, [])
+        new = np.setdiff1d(terms, known[0] if known else terms[:0])
+        if len(new) or not known:
+            places, cosines = nearest_rows(self.vectors(new), self._pool_vectors, top)
+            found: list[Any] = [new, self.pool["pool"][places], cosines]
+            found = [*map(np.concatenate, zip(known, found))] if known else found
+            order = np.argsort(found[0], kind="stable")
+            self._near[top] = known = [column[order] for column in found]
+        places = known[0].searchsorted(terms)
+        return known[1][places], known[2][places]
 
     def _inflections(self, roots: Ints) -> Ints:
         """For each root, the pool's term that is merely another form of it, or -1."""
-        members = dict(zip(self.pool["families"].tolist(), self.pool["pool"].tolist()))
-        members.pop(-1, None)
-        return np.array([members.get(self._family(root), -1) for root in roots.tolist()])
-
-    def _family(self, number: int) -> int:
-        if self.own_size <= number < self.size:
-            return int(self.space.base.family[number - self.own_size])
-        family = self.space.family(self.text(number))
-        return family if isinstance(family, int) else -1
+        members, pool = np.full(len(self.space.base) + 1, -1), self.pool
+        members[pool["families"].clip(max=len(members) - 1)], members[-1] = pool["pool"], -1
+        return members[self.families(roots)]
 
     @cached_property
     def pool(self) -> Artifact:
         """The terms that can be neighbours, one of each family, and how far each is trusted."""
-        if "pool" in self._artifact:
-            return self._artifact
-        own, base = self.space.own, self.space.base
-        chosen: dict[int, tuple[float, int]] = {}
-        seen = set()
-
-        def offer(number: int, trust: float) -> None:
-            if (family := self._family(number)) < 0 or family not in seen:
-                seen.add(family)
-                chosen[number] = trust, family
-
-        for row in np.flatnonzero(own.weight)[:_POOL].tolist() if own else ():
-            offer(row, own.weight[row] if own else 0)
-        general = np.flatnonzero(base.weight)
-        for row in general[np.argsort(-base.frequency[general], kind="stable")].tolist():
-            if len(chosen) >= _POOL:
-                break
-            if not own:
-                offer(self.own_size + row, base.weight[row])
-            # Of the words that a corpus lacks, names are mostly scraps of its own, as "Zealand" is.
-            elif (text := base.terms[row]).islower() and self._family(
-                self.own_size + row
-            ) not in seen:
-                mine = own.term(fold(text))
-                if mine is not None and (
-                    word := self.space.as_spelt(self.space.own_term(mine), text)
-                ):
-                    mine = word.row
-                offer(
-                    self.own_size + row if mine is None else mine,
-                    base.weight[row] * OUTSIDER_WEIGHT,
-                )
-        return {
-            "pool": np.array(list(chosen), np.int32),
-            "trust": np.array([trust for trust, _ in chosen.values()], np.float32),
-            "families": np.array([family for _, family in chosen.values()], np.int32),
-        }
+        return self._artifact if "pool" in self._artifact else neighbour_pool(self)
 
     @cached_property
     def _pool_vectors(self) -> Matrix:

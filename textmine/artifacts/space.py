@@ -1,19 +1,23 @@
 """A language's terms as points: the base vectors, overlaid with what a corpus teaches."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from textmine.artifacts.cooccurrences import Cooccurrences
 from textmine.artifacts.finder import LONGEST_TERM, Finder
 from textmine.artifacts.vectors import Term, Vectors
 from textmine.errors import TextmineError
 from textmine.toolkit.arrays import Ints, Matrix, Vector, top_k, unit
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import NAMES
+
+if TYPE_CHECKING:
+    from textmine.artifacts.index import Index
 
 __all__ = ["LONGEST_TERM", "OUTSIDER_WEIGHT", "Space", "Term", "Vectors"]
 
@@ -38,6 +42,9 @@ class Neighbours(NamedTuple):
 
 class Space(Finder):
     """Ranks the candidate answers: the corpus's offered terms, and then the base's."""
+
+    # Gives the corpus's index, where the space is a workspace's.
+    index: Callable[[], "Index"] | None = None
 
     @cached_property
     def _owned(self) -> int:
@@ -122,13 +129,14 @@ class Space(Finder):
 
     def cooccurrences(self, term: Term) -> tuple[Ints, Vector]:
         """The candidates that co-occur with a term in the corpus, with their weighted PPMI."""
-        if not self.own or term.row is None:
+        if term.row is None or not self._cooccurrences:
             return np.zeros(0, np.int32), np.zeros(0, np.float32)
-        held = slice(*self.own.artifact["company.bounds"][term.row : term.row + 2])
-        places, strengths = (
-            self.own.artifact[f"company.{name}"][held] for name in ("terms", "strengths")
-        )
+        places, strengths = self._cooccurrences.of(term.row)
         return places[places < self._owned], strengths[places < self._owned]
+
+    @cached_property
+    def _cooccurrences(self) -> Cooccurrences | None:
+        return Cooccurrences(self.index(), self.own.counts) if self.own and self.index else None
 
     def to_gensim(self) -> Any:
         """gensim's `KeyedVectors` of every term, the corpus's first."""

@@ -67,6 +67,11 @@ class TermNumbers:
     def negations(self) -> Strings | tuple[()]:
         return Strings(self._artifact, "negations") if len(self.negated) else ()
 
+    @cached_property
+    def compounds(self) -> Ints:
+        """The rows of the two terms of each pair, and then of each negation."""
+        return np.r_[self.pairs, self.negated]
+
     def stream(self, documents: Sequence[Document]) -> Stream:
         """The texts as sequences of term numbers."""
         column = columns_of(documents)
@@ -142,6 +147,25 @@ class TermNumbers:
             return "PAIR" if number < self.first_negation else "NEGATION"
         return self._kinds.get(number, "NOUN")
 
+    def kinds(self, terms: Ints) -> list[str]:
+        """The `kind` of each of many terms."""
+        found, own = np.empty(len(terms), object), terms < self.first_pair
+        found[own] = self.space.own.kinds[terms[own]] if self.space.own else ()
+        found[~own] = [*map(self.kind, terms[~own].tolist())]
+        return found.tolist()
+
+    def family(self, number: int) -> int:
+        """What the term shares in the base with its inflections, or -1."""
+        space, row = self.space, number - self.own_size if number < self.size else -1
+        if space.own and space.joined and number < self.first_pair:
+            row = space.own.base_rows[number]
+        family = space.family(self.text(number)) if row < 0 else int(space.base.family[row])
+        return family if isinstance(family, int) else -1
+
+    def families(self, terms: Ints) -> Ints:
+        """The `family` of each of many terms."""
+        return np.array([*map(self.family, terms.tolist())], np.int64)
+
     def affirmed(self, terms: Ints) -> Ints:
         """For each negation, the term that it denies, or the last of them. For the others, -1."""
         found = np.full(len(terms), -1)
@@ -167,8 +191,8 @@ class TermNumbers:
         if not (own := self.space.own):
             found = np.zeros((len(terms), self.space.base.vectors.shape[1]), np.float32)
         else:
-            found = own.vectors.take(terms, axis=0, mode="clip")  # Most are its own.
-            words = np.r_[self.pairs, self.negated][terms[part == 1] - len(own)]
+            found = own.vectors[np.where(part, 0, terms)]  # Most are its own.
+            words = self.compounds[terms[part == 1] - len(own)]
             found[part == 1] = unit(own.vectors[words].sum(axis=1))
         found[part == 2] = self.space.base.vectors[terms[part == 2] - self.own_size]
         for place in np.flatnonzero(part == 3).tolist():

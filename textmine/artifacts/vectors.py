@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textmine.toolkit.arrays import Artifact, Ints, Matrix, Vector
+from textmine.toolkit.chunked import Chunked
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.strings import StringMap
 from textmine.toolkit.vocabulary import Vocabulary
@@ -87,6 +88,17 @@ class Vectors(Vocabulary):
     def scores(self, queries: Matrix, out: Matrix | None = None) -> Matrix:
         """The dot product of each query with each answer."""
         return np.matmul(queries, self.vectors[: len(self.weight)].T, out=out)
+
+
+class CorpusVectors(Vectors):
+    """A corpus's, which are stored so that a small change rewrites few of them."""
+
+    def __init__(self, artifact: Artifact) -> None:
+        super().__init__(artifact)
+        self.vectors: Chunked = Chunked(artifact, "vectors")  # type: ignore[assignment]
+
+    def scores(self, queries: Matrix, out: Matrix | None = None) -> Matrix:
+        return self.vectors.products(queries, len(self.weight), out)
 
 
 def no_vectors(width: int) -> Artifact:

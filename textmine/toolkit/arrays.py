@@ -107,6 +107,12 @@ def blocks(size: int) -> Iterator[slice]:
     return (slice(start, min(start + _BLOCK, size)) for start in range(0, size, _BLOCK))
 
 
+def runs(sizes: Ints, most: int) -> list[slice]:
+    """Consecutive rows whose sizes add up to about so much."""
+    opens = np.flatnonzero(np.diff(bounds_of(sizes)[:-1] // most, prepend=-1)).tolist()
+    return [*map(slice, opens, [*opens[1:], len(sizes)])]
+
+
 def ridge(rows: Matrix, targets: Matrix, penalty: float, prior: Matrix | float = 0) -> Matrix:
     """Least squares, with the weights drawn towards `prior`."""
     gram = rows.T @ rows + penalty * np.eye(rows.shape[1], dtype=np.float32)

@@ -5,7 +5,7 @@ import numpy as np
 from textmine.toolkit.arrays import Mask, Matrix, Vector, unit
 from textmine.toolkit.neighbours import nearest_rows
 
-_PROBES, _NEAREST = 3000, 5
+PROBES, _NEAREST = 3000, 5
 
 
 def whitened(vectors: Matrix, typical: Mask, power: float) -> Matrix:
@@ -28,7 +28,7 @@ def whitened(vectors: Matrix, typical: Mask, power: float) -> Matrix:
 
 def hubness(vectors: Matrix, common: Matrix) -> Vector:
     """Each vector's mean cosine with its nearest common words. A hub is near everything."""
-    probes = common[:_PROBES]
+    probes = common[:PROBES]
     if len(probes) <= _NEAREST:
         return np.zeros(len(vectors), np.float32)
     # The nearest of all may be the word itself.

@@ -36,6 +36,19 @@ class Stream:
     stops: Ints
 
 
+def joined(streams: Sequence[Stream]) -> Stream:
+    """One after another. `rows` and `stops` still count from the start of each."""
+    firsts = bounds_of([stream.sentences.max(initial=0) + 1 for stream in streams]).tolist()
+    columns = [
+        {**vars(stream), "bounds": np.diff(stream.bounds), "sentences": stream.sentences + first}
+        for stream, first in zip(streams, firsts)
+    ]
+    whole: dict[str, Any] = {
+        name: np.concatenate([each[name] for each in columns]) for name in columns[0]
+    }
+    return Stream(**whole | {"bounds": bounds_of(whole["bounds"])})
+
+
 def columns_of(documents: Sequence[Document]) -> Columns:
     """Reads documents as a builder reads a corpus. One without layers has no rows."""
 
@@ -58,9 +71,9 @@ def stream_of(
     kind_of = commonest(spelt, kinds, len(spellings)).tolist()
     numbers = [number(s, kind_names[k]) if k >= 0 else -1 for s, k in zip(spellings, kind_of)]
     terms = np.array(numbers, np.int32)[spelt]
-    joined = np.array([phrase_number(p) if p else -1 for p in phrase_names], np.int32)[phrases]
-    first = np.array(without_overlaps(np.flatnonzero(joined >= 0).tolist()), np.int64)
-    terms[first], terms[first + 1] = joined[first], -1
+    opened = np.array([phrase_number(p) if p else -1 for p in phrase_names], np.int32)[phrases]
+    first = np.array(without_overlaps(np.flatnonzero(opened >= 0).tolist()), np.int64)
+    terms[first], terms[first + 1] = opened[first], -1
     sentences = np.cumsum(np.array([s == "stop" for s in spacings], bool)[spaced], dtype=np.int32)
     touches = np.array([s == "term" for s in spacings], bool)[spaced]
     kept = terms >= 0

@@ -118,7 +118,10 @@ class Snapshot:
     def _space(self, lang: str, which: str) -> Space:
         language = self._host.language(lang)
         base = open_base(self._folder, language, self.manifest.bases.get(lang))
-        return Space.open(partial(self.artifact, lang), base, which, language.name, language.lemmas)
+        read = partial(self.artifact, lang)
+        space = Space.open(read, base, which, language.name, language.lemmas)
+        space.index = partial(self.index, lang)
+        return space
 
     def crossing(self, source: str, target: str) -> Crossing | None:
         """The way from one language's words to another's, if a plugin has joined them."""

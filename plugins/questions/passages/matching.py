@@ -147,7 +147,7 @@ class Matcher:
         """The rows of the nearest lemmas. A name is no other word for anything."""
         if not (own := self._space.own):
             return {}
-        cosines = own.vectors[:_POOL] @ term.vector
+        cosines = own.vectors.products(term.vector, _POOL)
         near = {own.terms[i]: float(cosines[i]) for i in top_k(cosines, 2 * _NEIGHBOURS).tolist()}
         words = [text for text in near if text.islower() and " " not in text][:_NEIGHBOURS]
         return {

@@ -26,20 +26,21 @@ from textmine.api import (
     command,
     progress,
 )
-from textmine.artifacts import Lexicon
-from textmine.toolkit.arrays import Matrix, unit
+from textmine.toolkit.arrays import Matrix, runs, unit
 from textmine.toolkit.files import check_output
 from textmine.toolkit.incremental import carried
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.threads import cores
 
-from ..cooccurrence import cooccurrence_of
+from ..contexts import added_stream, context_vectors
 from ..writing import write_word2vec
 from .token_files import as_the_paper, encoded
 from .trainers import END, Text, Training, load_kernel, train_vectors
 
+_TOKENS_AT_ONCE = 1_000_000
 
-@builder(provides="word2vec", requires="lexicon", prepare=load_kernel)
+
+@builder(provides="word2vec", requires="lexicon", prepare=load_kernel, edits=True)
 def word2vec(
     corpus: Corpus,
     *,
@@ -59,22 +60,26 @@ def word2vec(
     training = checked_options(Training, given, "stages.word2vec")
     lexicon = corpus.lexicon()
     size = int(np.count_nonzero(lexicon.counts >= min_count))
-    if lexicon.grew_from(len(corpus) - corpus.added) and (past := corpus.previous("word2vec")):
-        return {"vectors": _grown(past["vectors"], lexicon, size, corpus.added)}
+    edited = corpus.addition() is not None and lexicon.grew_from(corpus.before)
+    if edited and (past := corpus.previous("word2vec")):
+        return {"vectors": _edited(corpus, past["vectors"], size)}
     vectors = np.zeros((0, dim or 100), np.float32)
     if size > 1:
-        tokens = np.insert(lexicon.stream, lexicon.bounds[1:], END)
-        text = Text(tokens, list(islice(lexicon.terms, size)), lexicon.counts[:size])
+        tokens, bounds = corpus.spool(np.int32), lexicon.bounds
+        for run in runs(np.diff(bounds), _TOKENS_AT_ONCE):
+            first, ends = bounds[run.start], bounds[1:][run]
+            tokens.append(np.insert(lexicon.stream[first : ends[-1]], ends - first, END))
+        text = Text(tokens.array(), list(islice(lexicon.terms, size)), lexicon.counts[:size])
         vectors = unit(train_vectors(text, training, corpus.workers, seed, corpus.advance))
     return {"vectors": vectors}
 
 
-def _grown(before: Matrix, lexicon: Lexicon, size: int, added: int) -> Matrix:
+def _edited(corpus: Corpus, before: Matrix, size: int) -> Matrix:
     """Without training: a term that is now frequent enough gets the mean of its new contexts."""
-    vectors, bounds = carried(before, lexicon.previous_rows[:size]), lexicon.bounds[-added - 1 :]
-    rows, stream = np.unique(lexicon.stream[bounds[0] :], return_inverse=True)
+    vectors = carried(before, corpus.lexicon().previous_rows[:size])
+    rows, stream, bounds = added_stream(corpus)
     if len(rows):
-        context = cooccurrence_of(stream, bounds - bounds[0], carried(vectors, rows), 0, 1).context
+        context = context_vectors(stream, bounds, carried(vectors, rows), 1)
         rows = rows[rows < size]
         new = np.flatnonzero(~vectors[rows].any(axis=1))
         vectors[rows[new]] = unit(context[new].astype(np.float32))
