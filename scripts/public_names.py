@@ -35,7 +35,7 @@ def names(module: ModuleType) -> list[str]:
 
 
 def summary(value: object) -> str:
-    own = getattr(value, "__module__", "").startswith("textmine") and callable(value)
+    own = (getattr(value, "__module__", None) or "").startswith("textmine") and callable(value)
     if not own:
         notes = (note for note in getattr(value, "__metadata__", ()) if isinstance(note, str))
         return next(notes, "")

@@ -95,7 +95,9 @@ def test_russian_tags_and_names_are_natasha_s():
         (russian.entity_network(), NewsNERTagger(russian.embedding()).infer),
     ]:
         expected = theirs.decoder(theirs.process(theirs.encoder(words)))
-        assert together(ours, words) == list(chain(*expected))
+        keys = [*map(russian.vocabulary().keys, words)]
+        tagged = ours(np.concatenate(keys), bounds_of([*map(len, keys)]))
+        assert ours.tags[tagged].tolist() == list(chain(*expected))
 
 
 @given(st.lists(st.integers(1, 4), min_size=1, max_size=4), st.integers(0, 1000))

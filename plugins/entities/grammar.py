@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from textmine.api import language_data
 from textmine.toolkit.joined import Layers
 from textmine.toolkit.memo import memoize
+from textmine.toolkit.models import cached_pattern
 from textmine.toolkit.rules import expand, one_of
-from textmine.toolkit.spelling import fold
+from textmine.toolkit.spelling import fold, folded
 
 # What stands for an entity, or for a word that no class lists, in a sentence's string of symbols.
 SYMBOLS = {"PERSON": "P", "ORG": "O", "PLACE": "L", "POSITION": "J", "DATE": "D"}
@@ -41,7 +42,7 @@ class Grammar:
         self._codes = codes
         parts = codes | data.get("parts", {})
         self._patterns = [
-            (kind, re.compile(expand(pattern, parts).replace("[^", "[^\n"), re.VERBOSE))
+            (kind, cached_pattern(expand(pattern, parts).replace("[^", "[^\n"), re.VERBOSE))
             for kind, patterns in data.get("links", {}).items()
             for pattern in patterns
         ]
@@ -55,7 +56,7 @@ class Grammar:
     def _has(self, name: str, word: str) -> bool:
         """Whether a list under `[lists]` has the word."""
         listed = self._lists.get(name)
-        return bool(listed and listed.fullmatch(fold(self._script(word))))
+        return bool(listed and listed.fullmatch(folded(self._script(word))))
 
     def is_in(self, name: str, lemma: str) -> bool:
         """Whether a lemma is of a class under `[words]`."""
@@ -79,7 +80,7 @@ class Grammar:
     def _symbol(self, lemma: str) -> str:
         if lemma in _QUOTES:
             return "q"
-        word = fold(self._script(lemma))
+        word = folded(self._script(lemma))
         return self._classes.get(word) or _MARKS.get(word, "")
 
 

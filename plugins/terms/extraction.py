@@ -13,7 +13,7 @@ from textmine.toolkit.arrays import Mask, ranges
 from textmine.toolkit.batches import respaced
 from textmine.toolkit.joined import Joined, taken
 from textmine.toolkit.memo import memoize
-from textmine.toolkit.spelling import fold
+from textmine.toolkit.spelling import fold, folded
 from textmine.toolkit.terms import NAMES, NOT_NAMES
 
 _CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV", "X"}
@@ -87,7 +87,7 @@ def _phrases(joined: Joined, kept: Mask, words: Mask) -> Iterator[tuple[int, str
 def _is_pointer(lang: str) -> Callable[[str], bool]:
     path = Path(__file__).with_name(f"pointing.{lang}.txt")
     pointers = word_list(path) if path.exists() else frozenset()
-    return memoize(lambda lemma: fold(lemma) in pointers)
+    return memoize(lambda lemma: folded(lemma) in pointers)
 
 
 def _with_own_capitals(joined: Joined, words: Mask) -> list[int]:

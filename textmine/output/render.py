@@ -22,6 +22,8 @@ _WIDEST_TEXT = 110
 
 def printable(text: str) -> str:
     """Text with everything that a terminal would obey, or choke on, spelt out."""
+    if text.isprintable():  # This is several times quicker than the search.
+        return text
     return _UNSAFE.sub(lambda match: f"\\u{ord(match.group()):04x}", text)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from textmine.toolkit.arrays import Artifact
 from textmine.toolkit.joined import BETWEEN, Joined, Layers
 
 BATCH_CHARACTERS = 250_000
+_LARGE_BLOCK = 16 << 20
 
 Made = dict[str, Layers]
 
@@ -50,6 +52,7 @@ class Annotated:
 @gc_paused()
 def annotate_batch(steps: Plan, batch: Batch) -> Annotated:
     """A text that crashes a stage is left out, and the others go on."""
+    _keep_the_heap()
     # What is not stored needs no keys, which take a model's every byte to make.
     recipes, places = steps.recipes(batch.label) if batch.packs else {}, range(len(batch.texts))
     packed: dict[str, Packed] = {}
@@ -72,6 +75,12 @@ def annotate_batch(steps: Plan, batch: Batch) -> Annotated:
         return Annotated(len(places), {}, failures, [*Joined(batch.texts, batch.lang, held)])
     shard = Shard(join_shard(batch.texts, {name: packed[name] for name in recipes}, recipes))
     return Annotated(len(places), shard.select([p for p in places if p not in failures]), failures)
+
+
+@cache
+def _keep_the_heap() -> None:
+    """Once glibc has freed a large block, it keeps smaller ones instead of mapping them anew."""
+    np.empty(_LARGE_BLOCK, np.uint8)
 
 
 def _survive(

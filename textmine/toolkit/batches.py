@@ -31,12 +31,16 @@ def tag_sentences(
         ]
         + [offsets[-1:]]
     )
-    edges = np.searchsorted(bounds, [*range(0, len(forms), _BATCH_TOKENS), len(forms)])
     tags: list[Any] = []
-    for first, last in pairwise(np.unique(edges).tolist()):
-        batch = bounds[first : last + 1]
+    for batch in sentence_batches(bounds):
         tags += tagger(forms[batch[0] : batch[-1]], batch - batch[0])
     return [tags[start:end] for start, end in pairwise(offsets.tolist())]
+
+
+def sentence_batches(bounds: Ints) -> list[Ints]:
+    """The bounds of as many sentences at a time as a `WordTable` has room for."""
+    edges = np.searchsorted(bounds, [*range(0, bounds[-1], _BATCH_TOKENS), bounds[-1]])
+    return [bounds[first : last + 1] for first, last in pairwise(dict.fromkeys(edges.tolist()))]
 
 
 def spaced(
@@ -105,6 +109,8 @@ def respaced(tokens: Layer, first: int, words: Sequence[str]) -> str:
     """Words that stand for consecutive tokens, with a space wherever the text has a gap."""
     if len(words) == 1:
         return words[0]
-    stop = first + len(words)
-    gaps = [False, *(tokens.start[first + 1 : stop] > tokens.end[first : stop - 1]).tolist()]
-    return "".join(" " * gap + word for gap, word in zip(gaps, words))
+    starts, ends = tokens.start.data[first + 1 : first + len(words)], tokens.end.data[first:]
+    rest = [
+        " " + word if start > end else word for word, start, end in zip(words[1:], starts, ends)
+    ]
+    return "".join([*words[:1], *rest])

@@ -6,7 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from textmine.document import Document, Layer
+from textmine.toolkit.arrays import Ints
 from textmine.toolkit.batches import over_tokens
+from textmine.toolkit.joined import Joined
 from textmine.toolkit.rules import sentence_bounds
 
 # A run of capitals is shouting from this many letters on. A shorter one may be acronyms.
@@ -26,11 +28,9 @@ def restored(document: Document, usual: Callable[[str, str], str]) -> Layer:
         if not (shouted or rest.islower()):
             continue
         previous = ""
-        for at in range(first, stop):
-            form = forms[at]
-            new = usual(form, previous) if form.islower() or shouted else form
-            previous = new
-            if at == first and shouted:
+        for at, form in enumerate(forms[first:stop], first):
+            previous = new = usual(form, previous) if shouted or form.islower() else form
+            if shouted and at == first:
                 new = new[0].upper() + new[1:]
             if new != form:
                 rows.append((at, at + 1, new))
@@ -46,3 +46,12 @@ def cased(document: Document) -> Sequence[str]:
     for at, form in zip(np.searchsorted(tokens.start, capitals.start).tolist(), capitals["form"]):
         forms[at] = form
     return forms
+
+
+def cased_codes(documents: Joined) -> tuple[list[str], Ints]:
+    """The same of the whole, as some forms and each token's place among them."""
+    forms, codes = documents.layers["tokens"].coded("form")
+    tokens, capitals = documents.whole["tokens"], documents.whole["capitals"]
+    codes = codes.copy()
+    codes[np.searchsorted(tokens.start, capitals.start)] = len(forms) + np.arange(len(capitals))
+    return [*forms, *capitals["form"]], codes

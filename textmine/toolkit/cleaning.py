@@ -41,6 +41,8 @@ _EDITED = (
     f"|{_MARKUP.pattern}|{_FOOTNOTE}"
 )
 _ANY_EDIT = re.compile(f"[{INVISIBLE}\u0300-\u036f\ufb00-\ufb04{_RAISED}]")
+# Text with none of these, as most is, needs no other search but that for mixed scripts.
+_UNUSUAL = re.compile("[^\t-\r -%'-;=-Z\\\\-~\u00a0«»а-яА-ЯёЁ–—…“”„№•€©°]")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _PLAIN = str.maketrans("’ʼ‐‑", "''--")
 _FANCY = re.compile("[’ʼ‐‑]")
@@ -67,6 +69,8 @@ class _WorkingCopy(NamedTuple):
 
 def working_copy(text: str) -> _WorkingCopy:
     """Drop stress and citation marks and what is invisible; decode HTML entities; mend letters."""
+    if not (text.isascii() or _UNUSUAL.search(text)):
+        return _WorkingCopy(one_script(text))
     edits = re.compile(_EDITED) if not text.isascii() and _ANY_EDIT.search(text) else _MARKUP
     due = edits is not _MARKUP or "&" in text or "[" in text
     if not (due and (matches := list(edits.finditer(text)))):

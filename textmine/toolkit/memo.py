@@ -22,3 +22,7 @@ class _Memo(dict[_Key, _Value]):
 def memoize(function: Callable[[_Key], _Value]) -> Callable[[_Key], _Value]:
     """A function of one argument, with a memory that starts afresh when it is full."""
     return _Memo(function).__getitem__
+
+
+# One object for equal strings, which dictionaries then find without comparing their letters.
+shared: Callable[[str], str] = memoize(str)

@@ -1,6 +1,6 @@
 """Mending a recogniser's spans, in ways that hold for any language."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from itertools import filterfalse
 
@@ -53,7 +53,7 @@ def propagate(
     it stands for the person who has it in their name.
     """
     runs = [*runs, *bracketed(forms, runs)]
-    votes: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    votes: dict[tuple[str, ...], dict[str, int]] = defaultdict(lambda: defaultdict(int))
     keys = [tuple(map(key, forms[first:stop])) for first, stop, _ in runs]
     for name, (first, stop, kind) in zip(keys, runs):
         votes[name][kind] += 2
@@ -65,7 +65,10 @@ def propagate(
         (first, stop, kinds[name] if votes[name][kinds[name]] > votes[name][kind] else kind)
         for name, (first, stop, kind) in zip(keys, runs)
     ]
-    return without_clashes([*found, *repeats(forms, kinds, key, is_distinct)])
+    found = without_clashes(found)
+    taken = {at for first, stop, _ in found for at in range(first, stop)}
+    more = [*repeats(forms, kinds, key, is_distinct, taken)]
+    return without_clashes(found + more) if more else found
 
 
 def repeats(

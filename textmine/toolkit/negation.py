@@ -12,12 +12,10 @@ import numpy as np
 
 from textmine.document import Document
 from textmine.toolkit.arrays import Ints, Mask, encode, ranges
-from textmine.toolkit.memo import memoize
 from textmine.toolkit.rules import sentence_bounds
-from textmine.toolkit.spelling import fold
+from textmine.toolkit.spelling import fold, folded
 
 _CLAUSE_MARKS = frozenset(".,;:!?…()[]—–")
-_folded = memoize(fold)
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,7 @@ class Negation:
         found = np.full(len(codes), -1, np.int32)
         if not (self.negators and len(codes)):
             return found
-        keys = [*map(_folded, forms)]
+        keys = [*map(folded, forms)]
         words = np.fromiter(map(self.words.get, keys, repeat(0)), np.int16, len(keys))[codes]
         opens = np.zeros(len(codes) + 1, bool)
         opens[bounds] = opens[-1] = True

@@ -39,8 +39,8 @@ def without_clashes(runs: Iterable[tuple[int, int, _Item]]) -> list[tuple[int, i
     taken: set[int] = set()
     kept = []
     for run in runs:
-        if run[0] < run[1] and taken.isdisjoint(range(run[0], run[1])):
-            taken.update(range(run[0], run[1]))
+        if (inside := range(run[0], run[1])) and taken.isdisjoint(inside):
+            taken.update(inside)
             kept.append(run)
     return sorted(kept)
 

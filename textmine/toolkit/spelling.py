@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from textmine.toolkit.memo import memoize
+
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0e\ufe0f"
 _FOLDED = tuple(zip("ё’ʼ_‐‑", "е'' --"))
 _HIDDEN = re.compile(f"[{INVISIBLE}]")
@@ -47,6 +49,10 @@ def fold(text: str) -> str:
     for old, new in _FOLDED:  # `translate` is ten times slower outside ASCII.
         text = text.replace(old, new)
     return " ".join(text.split())
+
+
+# For the words of running text, most of which have been folded before.
+folded = memoize(fold)
 
 
 def has_capitals_of(text: str, name: str) -> bool:

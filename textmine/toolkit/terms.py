@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from textmine.document import Document, Layer
-from textmine.toolkit.spelling import fold
+from textmine.toolkit.spelling import fold, folded
 from textmine.toolkit.vocabulary import Vocabulary
 
 NAMES = ("PERSON", "ORG", "PLACE")
@@ -35,13 +35,15 @@ def terms_of(document: Document, stop_words: Container[str], corpus: Vocabulary 
     """Spans with a `term` and its `kind`. The phrases are those that the corpus has."""
     layer = document["terms"]
     terms, kinds, phrases = list(layer["term"]), list(layer["kind"]), layer["phrase"]
-    stopped = {term for term in set(terms) if is_stop_word(term, stop_words)}
+    distinct = set(terms)
+    listed = compress(distinct, map(stop_words.__contains__, map(folded, distinct)))
+    stopped = {term for term in listed if is_stop_word(term, stop_words)}
     if corpus:
         stopped -= {corpus.terms[row] for row in map(corpus.spelt, stopped) if row is not None}
     kept, ends = [term not in stopped for term in terms], layer.end.copy()
     for place in without_overlaps(
         place
-        for place, phrase in enumerate(phrases)
+        for place, phrase in enumerate(phrases if corpus else ())
         if phrase and corpus and corpus.term(fold(phrase)) is not None
     ):
         terms[place], kinds[place], ends[place] = phrases[place], "PHRASE", ends[place + 1]

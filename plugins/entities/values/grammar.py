@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from textmine.api import language_data
 from textmine.toolkit.memo import memoize
+from textmine.toolkit.models import cached_pattern
 from textmine.toolkit.rules import expand
 from textmine.toolkit.tokens import TOP_DOMAIN
 
@@ -91,7 +92,7 @@ class Grammar:
         return self.compiled(rf"(?<!\w)(?:{self._tables[table].get(key, '(?!)')})(?![^\W\d])")
 
     def _compile(self, pattern: str) -> re.Pattern[str]:
-        return re.compile(expand(pattern, self._parts), re.VERBOSE | re.IGNORECASE)
+        return cached_pattern(expand(pattern, self._parts), re.VERBOSE | re.IGNORECASE)
 
     def _meaning(self, table: str, text: str) -> str:
         """The key of the table's pattern that the text fits."""
@@ -102,9 +103,11 @@ class Grammar:
                     return key
         return ""
 
+    def may_cue(self, form: str) -> bool:
+        """A quick test that every form passes which `cued_by` has rules for."""
+        return self._any_cue.match(form.lower()) is not None
+
     def _cued_by(self, form: str) -> Cues | None:
-        if not self._any_cue.match(form.lower()):
-            return None
         fitting = frozenset([cue for cue, pattern in self._every_cue if pattern.match(form)])
         return self._cues(fitting) if fitting else None
 
@@ -121,7 +124,7 @@ class Grammar:
     def _any_cue(self) -> re.Pattern[str]:
         """Of a lower-case form. Ignoring case would make it several times slower."""
         every = "|".join(pattern.pattern for _, pattern in self._every_cue)
-        return re.compile(re.sub(r"(?<!\\)\w", lambda m: m[0].lower(), every), re.VERBOSE)
+        return cached_pattern(re.sub(r"(?<!\\)\w", lambda m: m[0].lower(), every), re.VERBOSE)
 
 
 grammar = cache(Grammar)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from textmine.api import Layer
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.cleaning import working_copy
 from textmine.toolkit.joined import Joined, Layers
+from textmine.toolkit.memo import memoize
 
 from . import amounts, codes, dates, relative
 from .grammar import Grammar, Reading, Rule, grammar, plain
@@ -21,7 +23,10 @@ _BARRIER = "\x03"
 # Amounts may start where no token does: "fee:$25", "rose--5", and at a minus, which is a token of
 # its own too often to be a cue.
 _INSIDE = re.compile(r"[$€£¥₹₽−–-](?:(?<![-−–])|(?<=-)-\d|(?=(\d)|[$€£¥₹₽]|[A-Z]{1,3}\$|EUR|USD))")
-_SIGN = re.compile("[$€£¥₹₽]")
+_SIGNS = re.compile("[$€£¥₹₽]")
+# What a token may be to the rules, as bits. A lead counts with one of the others so near after it.
+_LEAD, _CUE, _NUMBER, _SIGN = 1, 2, 4, 8
+_AHEAD = 3
 # How many tokens before its anchor a match may start.
 _REACH = 24
 # A start, an end, a type, a normal form and a value.
@@ -36,13 +41,16 @@ def scan(documents: Joined, region: str) -> Sequence[Layer]:
         number_words(rules),
         documents.layers["sentences"],
     )
-    cued = np.flatnonzero(tokens.passing("form", rules.cued_by))
-    spelt = np.flatnonzero(tokens.passing("form", words.openers.__contains__))
+    marks = tokens.mapped("form", _marker(rules), np.int8)
+    ahead = np.append(marks > _LEAD, np.zeros(_AHEAD, bool))
+    led = np.any([ahead[step : step + len(marks)] for step in range(1, _AHEAD + 1)], axis=0)
+    cued = np.flatnonzero(np.where(marks & _LEAD, led, marks & _CUE))
+    spelt = np.flatnonzero(marks & _NUMBER)
     starts, found = tokens.whole.start - tokens.shifts, [Layer()] * len(documents)
     cues_of, spelt_of = _by_document(tokens, cued), _by_document(tokens, spelt)
     openings, bounds = sentences.whole.start - sentences.shifts, tokens.bounds.tolist()
-    signs = [sign.start() for sign in _SIGN.finditer(documents.whole.text)]
-    for place in {*cues_of, *spelt_of, *(documents.offsets.searchsorted(signs, "right") - 1)}:
+    signed = tokens.owners(np.flatnonzero(marks & _SIGN)).tolist()
+    for place in {*cues_of, *spelt_of, *signed}:
         own, copy = slice(*bounds[place : place + 2]), working_copy(documents.texts[place])
         offsets = copy.copied(starts[own]).tolist()
         text, numbers = words.digitised(copy.text, [offsets[at] for at in spelt_of[place]])
@@ -55,6 +63,18 @@ def scan(documents: Joined, region: str) -> Sequence[Layer]:
             spans = copy.original(np.array(start), np.array(end))
             found[place] = Layer(*spans, type=kinds, normal=normals, value=values)
     return found
+
+
+@cache
+def _marker(rules: Grammar) -> Callable[[str], int]:
+    openers, lead = number_words(rules).openers, rules.compiled("{lead}")
+
+    def mark(form: str) -> int:
+        cue = (_LEAD if lead.match(form) else _CUE) if rules.may_cue(form) else 0
+        sign = not form.isalpha() and _SIGNS.search(form)
+        return cue + _NUMBER * (form in openers) + _SIGN * bool(sign)
+
+    return memoize(mark)
 
 
 def _by_document(tokens: Layers, rows: Ints) -> dict[int, list[int]]:

@@ -5,12 +5,23 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from textmine.toolkit.memo import memoize
+
+_PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
+_Records = tuple[tuple[int, int], ...]
+
 
 @cache
 def _analyzer() -> Any:
+    """Without the guessers of numbers, marks and Latin words, which are slow to say no."""
     from pymorphy3 import MorphAnalyzer
+    from pymorphy3.lang.ru import DEFAULT_UNITS
 
-    return MorphAnalyzer()
+    return MorphAnalyzer(units=[unit for unit in DEFAULT_UNITS if "by_shape" not in _home(unit)])
+
+
+def _home(unit: Any) -> str:
+    return type(unit[0] if isinstance(unit, list) else unit).__module__
 
 
 class Tag:
@@ -20,6 +31,7 @@ class Tag:
         self.source, self.spelt = source, str(source)
         self.grammemes: frozenset[str] = source.grammemes
         values = source.POS, source.case, source.number, source.gender, source.animacy
+        self.is_proper = not _PROPER.isdisjoint(self.grammemes)
         self.POS, self.case, self.number, self.gender, self.animacy = (v and str(v) for v in values)
 
     def __contains__(self, grammeme: str) -> bool:
@@ -73,10 +85,16 @@ _place = cache(_Place)
 
 
 @cache
+def _paradigm(number: int) -> list[frozenset[str]]:
+    """The grammemes of each form."""
+    dictionary = _analyzer().dictionary
+    row = dictionary.paradigms[number]
+    return [dictionary.gramtab[tag].grammemes for tag in row[len(row) // 3 : 2 * len(row) // 3]]
+
+
+@cache
 def _nearest(place: _Place, wanted: frozenset[str]) -> _Place | None:
-    dictionary, own = _analyzer().dictionary, place.tag.source
-    row = dictionary.paradigms[place.paradigm]
-    forms = [dictionary.gramtab[tag].grammemes for tag in row[len(row) // 3 : 2 * len(row) // 3]]
+    own, forms = place.tag.source, _paradigm(place.paradigm)
     if not any(map(wanted.issubset, forms)):
         wanted = own.fix_rare_cases(wanted)
     ideal = own.updated_grammemes(wanted)
@@ -92,15 +110,46 @@ def _guessed(guess: Any) -> Parse:
     return Parse(guess.word, _tag(guess.tag), guess.normal_form, guess.score, guess.is_known, guess)
 
 
+@memoize
+def _places(records: _Records) -> tuple[_Place, ...]:
+    """Words that decline alike have the same records."""
+    return tuple([_place(*record) for record in records])
+
+
+def _found(word: str) -> list[tuple[str, list[tuple[int, int]]]]:
+    """A word's spellings, with ё or without, each with its paradigms and its places in them."""
+    analyzer = _analyzer()
+    return analyzer.dictionary.words.similar_items(word, analyzer.char_substitutes)
+
+
+@memoize
+def _shared_tags(records: _Records) -> tuple[Tag, ...]:
+    """The tags of these places, if they are all of one common word and one part of speech."""
+    places = _places(records)
+    tags = tuple([place.tag for place in places])
+    kinds = {(place.paradigm, place.tag.POS, "Supr" in place.tag) for place in places}
+    odd = any(tag.is_proper or "Abbr" in tag or not tag.POS for tag in tags)
+    return () if odd or len(kinds) > 1 else tags
+
+
+def only_word(word: str) -> tuple[Parse, tuple[Tag, ...]] | None:
+    """For a form of just one common word, as most are: any one reading, and the tags of all."""
+    if len(found := _found(word)) == 1:
+        spelt, records = found[0][0], tuple(found[0][1])
+        if tags := _shared_tags(records):
+            place = _places(records)[0]
+            return Parse(spelt, place.tag, place.moved(spelt, place.normal), 1.0, True, place), tags
+    return None
+
+
 def look_up(word: str) -> list[Parse]:
     """The readings of a lower-case word, the likeliest first."""
     analyzer = _analyzer()
     likelihoods = analyzer.prob_estimator.p_t_given_w
-    found, total = [], 0
-    for spelt, places in analyzer.dictionary.words.similar_items(word, analyzer.char_substitutes):
-        for paradigm, index in places:
-            place = _place(paradigm, index)
-            total += (share := likelihoods.get(f"{word}:{place.tag.spelt}", 0))
+    found, total, rated = [], 0, likelihoods.has_keys_with_prefix(f"{word}:")
+    for spelt, records in _found(word):
+        for place in _places(tuple(records)):
+            total += (share := rated and likelihoods.get(f"{word}:{place.tag.spelt}", 0))
             normal, score = place.moved(spelt, place.normal), share / likelihoods.MULTIPLIER
             found.append(Parse(spelt, place.tag, normal, score, True, place))
     if total:

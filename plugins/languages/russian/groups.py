@@ -1,88 +1,82 @@
 """Russian noun groups: a noun with the adjectives before it and the genitives after it."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cache
 from itertools import product, starmap
 from pathlib import Path
-from typing import Any
 
-from textmine.api import Document, Layer, word_list
+import numpy as np
+
+from textmine.api import Layer, word_list
 from textmine.toolkit.batches import over_tokens
+from textmine.toolkit.joined import Joined
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.spelling import fold
 
 from .dictionary import Tag
-from .morphology import analyse, parses
-from .normal_forms import agreeing, tags_agree
+from .morphology import analyse, parses, unambiguous
+from .normal_forms import agreeing, concord, tags_agree
 
 _LONGEST = 6
-_STOP_WORDS = Path(__file__).with_name("stop_words.txt")
 
 
-def noun_groups(document: Document) -> Layer:
+def noun_groups(documents: Joined) -> Layer:
     """Each whole group of two words or more, and the two-word parts of the longer ones.
 
     In "рост мировых цен" the genitive is a whole group too: "мировая цена".
     """
-    tokens, morphology = document["tokens"], document["morphology"]
+    tokens, morphology = documents.whole["tokens"], documents.whole["morphology"]
     forms, tags, parts = tokens["form"], morphology["tag"], morphology["pos"]
-    opening = {first for first, _ in document["sentences"].covering(tokens)}
     groups = []
-    # Read from the right, so that each noun knows where the genitives after it stop.
-    following, reach = (-1, -1), 0
-    for first, head in reversed(list(_cores(forms, tags, parts, opening))):
-        adjacent = following[0] == head + 1 and head + 1 not in opening
-        if parts[head] == "PROPN":
-            goes_on = adjacent and parts[head + 1] == "PROPN"
-        else:
-            goes_on = adjacent and "Case=Gen" in tags[following[1]]
-        stop = reach = reach if goes_on else head + 1
-        following = first, head
-        if parts[head] != "NOUN" or stop - first < 2 or len(forms[head]) < 2:
+    for first, head, stop in zip(*_extents(documents)):
+        words = len(forms[head]) > 1 and _nominative(forms[first:head], forms[head], tags[head])
+        if not words:
             continue
         tail = [
             _as_written(forms[i], parts[i]) for i in range(head + 1, min(stop, head + _LONGEST))
         ]
-        words = _nominative(tuple(forms[first:head]), forms[head], tags[head])
-        if not words:
-            continue
-        found = {}
-        if tail and parts[head + 1] == "NOUN":
-            found[head, head + 2] = (f"{words[-1]} {tail[0]}", "part")
+        whole = bool(tail) and stop - first <= _LONGEST
+        if whole:
+            groups.append((first, stop, " ".join([*words, *tail]), "whole"))
         if first < head:
-            found[head - 1, head + 1] = (" ".join(words[-2:]), "part")
-            found[first, head + 1] = (" ".join(words), "whole")
-        if tail and stop - first <= _LONGEST:
-            found[first, stop] = (" ".join([*words, *tail]), "whole")
-        groups += [(*span, *values) for span, values in found.items()]
-    groups.sort(key=lambda group: (group[0], -group[1]))
+            groups.append((first, head + 1, " ".join(words), "whole"))
+        if first < head - 1:
+            groups.append((head - 1, head + 1, " ".join(words[-2:]), "part"))
+        if tail and parts[head + 1] == "NOUN" and (first < head or stop > head + 2):
+            groups.append((head, head + 2, f"{words[-1]} {tail[0]}", "part"))
     return over_tokens(tokens, groups, "normal", "extent")
 
 
-def _cores(
-    forms: Sequence[str], tags: Sequence[str], parts: Sequence[str], opening: set[int]
-) -> Iterator[tuple[int, int]]:
-    """The first token and the noun of each noun with its agreeing adjectives."""
-    for head in [place for place, pos in enumerate(parts) if pos in ("NOUN", "PROPN")]:
-        first = head
-        while (
-            first
-            and first not in opening
-            and head - first < _LONGEST - 1
-            and parts[first - 1] in ("ADJ", "VERB")
-            and _describes(forms[first - 1], tags[first - 1], forms[head], tags[head])
-        ):
-            first -= 1
-        yield first, head
+def _extents(documents: Joined) -> list[list[int]]:
+    """The first tokens, the common nouns and the stop tokens of the groups."""
+    morphology, forms = documents.layers["morphology"], documents.whole["tokens"]["form"]
+    common, proper = (morphology.passing("pos", pos.__eq__) for pos in ("NOUN", "PROPN"))
+    heads, tags = np.flatnonzero(common | proper), morphology.whole["tag"]
+    follows = np.ones(len(forms), bool)
+    follows[documents.opening] = False
+    described = follows & np.roll(morphology.passing("pos", ("ADJ", "VERB").__contains__), 1)
+    firsts, rows = heads.copy(), np.arange(len(heads))
+    for _ in range(_LONGEST - 1):
+        rows = rows[described[firsts[rows]]]
+        agreed = [
+            (own := _as_modifier((forms[at], tags[at])))
+            and _any_agree((own, _as_head((forms[head], tags[head]))))
+            for at, head in zip((firsts[rows] - 1).tolist(), heads[rows].tolist())
+        ]
+        rows = rows[np.fromiter(map(bool, agreed), bool)]
+        firsts[rows] -= 1
+    # A name goes on with a name, and a common noun with a genitive.
+    genitive = morphology.passing("tag", lambda tag: "Case=Gen" in tag)[heads[1:]]
+    goes_on = (firsts[1:] == heads[:-1] + 1) & follows[firsts[1:]]
+    goes_on &= np.where(proper[heads[:-1]], proper[firsts[1:]], genitive)
+    last = np.flatnonzero(np.append(~goes_on, True))
+    stops = heads[last[last.searchsorted(np.arange(len(heads)))]] + 1
+    kept = common[heads] & (stops - firsts > 1)
+    return [column[kept].tolist() for column in (firsts, heads, stops)]
 
 
 def _as_written(form: str, pos: str) -> str:
     return form if pos == "PROPN" or form[1:] != form[1:].lower() else form.lower()
-
-
-def _describes(word: str, tag: str, noun: str, noun_tag: str) -> bool:
-    modifier = _as_modifier((word, tag))
-    return bool(modifier) and _any_agree(modifier, _as_head((noun, noun_tag)))
 
 
 @memoize
@@ -91,39 +85,47 @@ def _as_modifier(tagged: tuple[str, str]) -> tuple[Tag, ...]:
     word = analyse(tagged)
     if word.parse is None or word.parse.tag.POS not in ("ADJF", "PRTF"):
         return ()
-    stopped = fold(word.lemma) in word_list(_STOP_WORDS)
-    return () if stopped else tuple([parse.tag for parse in parses(tagged[0].lower())])
+    if fold(word.lemma) in _stop_words():
+        return ()
+    sure = unambiguous(tagged[0].lower())
+    return sure[1] if sure else tuple([parse.tag for parse in parses(tagged[0].lower())])
+
+
+@cache
+def _stop_words() -> frozenset[str]:
+    return word_list(Path(__file__).with_name("stop_words.txt"))
 
 
 @memoize
 def _as_head(tagged: tuple[str, str]) -> tuple[Tag, ...]:
     """The tags of the readings that have the lemma which the word has here."""
     chosen = analyse(tagged).parse
+    if chosen and (sure := unambiguous(tagged[0].lower())):
+        return sure[1]
     readings = parses(tagged[0].lower()) if chosen else ()
     return tuple([parse.tag for parse in readings if parse.normal_form == chosen.normal_form])
 
 
-@lru_cache(100_000)
-def _any_agree(adjectives: tuple[Tag, ...], nouns: tuple[Tag, ...]) -> bool:
-    return any(starmap(tags_agree, product(adjectives, nouns)))
+@memoize
+def _any_agree(tags: tuple[tuple[Tag, ...], tuple[Tag, ...]]) -> bool:
+    return any(starmap(tags_agree, product(*tags)))
 
 
-@lru_cache(200_000)
-def _nominative(adjectives: tuple[str, ...], noun: str, tag: str) -> tuple[str, ...]:
+def _nominative(adjectives: Sequence[str], noun: str, tag: str) -> list[str]:
     head = analyse((noun, tag))
     if head.parse is None:
-        return ()
-    if adjectives and not _dictionary_form(head.lemma):
-        return ()
+        return []
     lemma = noun if noun.isupper() and noun.lower() == head.lemma else head.lemma
-    return (*(_agreed(word.lower(), head.lemma) for word in adjectives), lemma)
+    if not adjectives:
+        return [lemma]
+    if not (wanted := _concord(head.lemma)):
+        return []
+    return [*[agreeing((word.lower(), wanted)) for word in adjectives], lemma]
 
 
-@lru_cache(100_000)
-def _dictionary_form(lemma: str) -> Any:
-    return next((p for p in parses(lemma) if p.tag.POS == "NOUN" and p.tag.case == "nomn"), None)
-
-
-@lru_cache(100_000)
-def _agreed(adjective: str, lemma: str) -> str:
-    return agreeing(adjective, _dictionary_form(lemma))
+@memoize
+def _concord(lemma: str) -> frozenset[str] | None:
+    """What the adjectives of a noun's dictionary form take from it."""
+    sure = unambiguous(lemma)
+    tags = sure[1] if sure and "Fixd" not in sure[0].tag else [parse.tag for parse in parses(lemma)]
+    return next((concord(tag) for tag in tags if tag.POS == "NOUN" and tag.case == "nomn"), None)

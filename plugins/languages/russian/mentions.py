@@ -4,10 +4,13 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
-from textmine.api import Document, Layer
+from textmine.api import Layer
 from textmine.toolkit.batches import over_tokens, respaced
 from textmine.toolkit.capitals import cased
+from textmine.toolkit.joined import Joined
+from textmine.toolkit.memo import memoize
 from textmine.toolkit.rules import is_word
 
 from .normal_forms import normal_words
@@ -22,29 +25,49 @@ _ROUNDS, _OFTEN, _ABSENT = 3, 20, 0.01
 _TRUST = 1.5
 
 
-def mentions(document: Document) -> Layer:
-    tokens, names, forms = document["tokens"], document["names"], cased(document)
-    tags = document["morphology"]["tag"]
-    rows: list[tuple[object, ...]] = []
-    ranges = list(zip(names.covering(tokens), names["type"]))
+def mentions(documents: Joined) -> Layer:
+    whole = documents.whole
+    tokens, names, forms = whole["tokens"], whole["names"], cased(whole)
+    ranges, rows = list(zip(names.covering(tokens), names["type"])), list[tuple[object, ...]]()
+    starts = documents.layers["tokens"].bounds.tolist()
+    for start, (first, stop) in zip(starts, pairwise(documents.layers["names"].bounds.tolist())):
+        if first < stop:
+            rows += _mentions(tokens, forms, whole["morphology"]["tag"], ranges[first:stop], start)
+    return over_tokens(tokens, rows, "type", "normal", "value", "gender")
+
+
+def _mentions(
+    tokens: Layer,
+    forms: Sequence[str],
+    tags: Sequence[str],
+    ranges: Sequence[tuple[tuple[int, int], str]],
+    start: int,
+) -> Iterator[tuple[object, ...]]:
+    """Those of one document, whose first token is `start`."""
     tagged = {
         first: (tuple(map(bare, forms[first:stop])), tuple(tags[first:stop]))
         for (first, stop), kind in ranges
         if kind == "PERSON"
     }
-    chosen = _in_agreement(Counter(tagged.values()))
+    chosen = _in_agreement(Counter(tagged.values())) if tagged else {}
     for (first, stop), kind in ranges:
         if kind == "PERSON":
-            _, words, gender = chosen[tagged[first]]
-            normal = respaced(tokens, first, [word.nominative for word in words])
-            sure = GENDERS[gender] if _shows_gender(words) else None
-            rows.append((first, stop, kind, normal, _parts(words), sure))
+            words, parts, gender = _described(chosen[tagged[first]])
+            yield first, stop, kind, respaced(tokens, first, words), parts.copy(), gender
         else:
-            plain = first > 1 and forms[first - 1] in '«"„' and _is_apposed(forms[first - 2])
-            spelt = tuple(forms[first:stop])
-            inflected = spelt if plain else normal_words(kind, spelt, tuple(tags[first:stop]))
-            rows.append((first, stop, kind, respaced(tokens, first, inflected), None, None))
-    return over_tokens(tokens, rows, "type", "normal", "value", "gender")
+            quoted = first > start + 1 and forms[first - 1] in '«"„'
+            spelt: Sequence[str] = tuple(forms[first:stop])
+            if not (quoted and _is_apposed(forms[first - 2])):
+                spelt = normal_words(kind, spelt, tuple(tags[first:stop]))
+            yield first, stop, kind, respaced(tokens, first, spelt), None, None
+
+
+@memoize
+def _described(person: Person) -> tuple[list[str], dict[str, str], str | None]:
+    """The words of the name, its parts, and the gender if that is sure."""
+    _, words, gender = person
+    sure = GENDERS[gender] if _shows_gender(words) else None
+    return [word.nominative for word in words], _parts(words), sure
 
 
 def _is_apposed(before: str) -> bool:
@@ -64,20 +87,24 @@ def _in_agreement(counts: Mapping[_Tagged, int]) -> dict[_Tagged, Person]:
     for name, place in _never_written(counts, options):
         odds[name][place] *= _ABSENT
     beliefs = odds
+    weights = {name: count * _weight(name[0]) for name, count in counts.items()}
+    keys = {
+        name: [[(word.nominative, person.gender) for word in person.words] for person in ways]
+        for name, ways in options.items()
+    }
     for _ in range(_ROUNDS if len(counts) > 1 else 0):
         uses: dict[tuple[str, str], float] = defaultdict(float)
-        for name, ways in options.items():
-            weight = counts[name] * _weight(name[0]) / sum(beliefs[name])
-            for person, belief in zip(ways, beliefs[name]):
-                for word in person.words:
-                    uses[word.nominative, person.gender] += weight * belief
+        for name, ways in keys.items():
+            weight = weights[name] / sum(beliefs[name])
+            for words, belief in zip(ways, beliefs[name]):
+                for word in words:
+                    uses[word] += weight * belief
         beliefs = {
             name: [
-                odd
-                * max(uses[word.nominative, person.gender] for word in person.words[:2]) ** _TRUST
-                for person, odd in zip(ways, odds[name])
+                odd * max(map(uses.__getitem__, words[:2])) ** _TRUST
+                for words, odd in zip(ways, odds[name])
             ]
-            for name, ways in options.items()
+            for name, ways in keys.items()
         }
     return {name: options[name][each.index(max(each))] for name, each in beliefs.items()}
 

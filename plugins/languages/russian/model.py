@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from textmine.api import Artifact
+from textmine.toolkit.memo import shared
 from textmine.toolkit.tokens import Tokenizer
 
 from .networks import Embedding, TagNetwork
@@ -12,7 +13,10 @@ from .weights import TAGGERS, embedding
 __all__ = ["embedding", "entity_network", "tag_network", "tokenizer", "vocabulary"]
 
 # Most runs are a word with a mark or two, which razdel would split just so, but slowly.
-_SIMPLE = re.compile(r'([«("]?)([а-яА-ЯёЁ]+(?:-[а-яА-ЯёЁ]+)*|[0-9]+)([»)"]?)([,.:;!?]?)')
+_ATOM = "(?:[а-яА-ЯёЁ]+|[a-zA-Z]++(?!!)|[0-9]+)"
+_SIMPLE = re.compile(
+    rf'([(]?)([«"“]?)({_ATOM}(?:-{_ATOM})*|[0-9]+[.,][0-9]+)([»"”%]?)([)»]?)([,.:;!?…]?)'
+)
 
 
 @cache
@@ -21,12 +25,13 @@ def tokenizer() -> Tokenizer:
     from razdel.segmenters.sokr import HEAD_SOKRS
 
     def split(run: str) -> list[str]:
+        if len(run) == 1 or (run.isalpha() and (run.isascii() or min(run) > "\u03ff")):
+            return [run]
         if simple := _SIMPLE.fullmatch(run):
             return list(filter(None, simple.groups()))
-        plain = run.isalpha() and (run.isascii() or min(run) > "\u03ff")
-        return [run] if plain else [token.text for token in tokenize(run)]
+        return [token.text for token in tokenize(run)]
 
-    return Tokenizer(split, HEAD_SOKRS)
+    return Tokenizer(lambda run: map(shared, split(run)), HEAD_SOKRS)
 
 
 @cache

@@ -7,16 +7,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from textmine.api import language_data
-from textmine.toolkit.memo import memoize
+from textmine.toolkit.memo import memoize, shared
 
-from .dictionary import Tag, look_up
+from .dictionary import Parse, Tag, look_up, only_word
 from .model import vocabulary
 
 _RUSSIAN = re.compile(r"(?:[a-z\d]+-)?[а-яё]+(?:-[а-яё]+)*")
 _LONGEST_WORD = 50
 # A capital does not make a name of a word that is this common, unless the dictionary agrees.
 _EVERYDAY = 5000
-_PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
 
 
 class Word(NamedTuple):
@@ -24,6 +23,8 @@ class Word(NamedTuple):
     pos: str
     # The dictionary's reading, for a word that has one.
     parse: Any = None
+    # Whether the dictionary has it as a form of several words.
+    is_doubtful: bool = False
 
 
 @cache
@@ -34,14 +35,23 @@ def _data() -> dict[str, Any]:
 @memoize
 def parses(word: str) -> tuple[Any, ...]:
     """The readings of a lower-case Russian word. Anything else has none."""
-    if len(word) > _LONGEST_WORD or not _RUSSIAN.fullmatch(word):
-        return ()
-    return tuple([parse for parse in look_up(word) if parse.tag.POS])
+    return tuple([parse for parse in look_up(word) if parse.tag.POS]) if _is_russian(word) else ()
+
+
+@memoize
+def unambiguous(word: str) -> tuple[Parse, tuple[Tag, ...]] | None:
+    """One reading and all the tags of a word whose `parses` differ only in inflection."""
+    return only_word(word) if _is_russian(word) else None
+
+
+def _is_russian(word: str) -> bool:
+    return len(word) <= _LONGEST_WORD and _RUSSIAN.fullmatch(word) is not None
 
 
 def guesses(word: str) -> list[str]:
     """The word's possible lemmas, the likeliest first."""
-    return list(dict.fromkeys(map(lemma_of, parses(word))))
+    sure = unambiguous(word)
+    return list(dict.fromkeys(map(lemma_of, sure[:1] if sure else parses(word))))
 
 
 def lemma_of(parse: Any) -> str:
@@ -50,6 +60,11 @@ def lemma_of(parse: Any) -> str:
     if lemma.endswith("ие") and parse.word[len(lemma) - 2 : len(lemma) - 1] == "ь":
         return lemma[:-2] + "ье"  # The dictionary files "счастья" under "счастие".
     return _data()["lemmas"].get(lemma, lemma)
+
+
+@memoize
+def _part(tag: str) -> str:
+    return shared(tag.partition("|")[0])
 
 
 @cache
@@ -72,19 +87,20 @@ def agreement(dictionary_tag: Tag, tag: str) -> float:
 def _marks(tag: Tag) -> tuple[set[str], bool, bool]:
     """The grammemes as the tagger knows them, and whether they mark a name, or an odd form."""
     has = {_data()["same"].get(grammeme, grammeme) for grammeme in tag.grammemes}
-    return has, bool(has & _PROPER), bool(has & {"Abbr", "Arch", "Erro", "Dist", "Init"})
+    return has, tag.is_proper, bool(has & {"Abbr", "Arch", "Erro", "Dist", "Init"})
 
 
 @memoize
 def analyse(tagged: tuple[str, str]) -> Word:
     """The reading of a form that has a tag."""
     form, tag = tagged
-    word, pos = form.lower(), tag.partition("|")[0]
+    word, pos = form.lower(), _part(tag)
     if not word.isalpha() and not any(map(str.isalpha, word)):
         return Word(
             word, "NUM" if any(map(str.isdigit, word)) else "SYM" if pos == "SYM" else "PUNCT"
         )
-    readings = parses(word)
+    sure = unambiguous(word)
+    readings = sure[:1] if sure else parses(word)
     if not readings:
         return Word(
             form if form[0].isupper() else word, pos if pos in ("NOUN", "PROPN", "ADJ") else "X"
@@ -102,7 +118,8 @@ def analyse(tagged: tuple[str, str]) -> Word:
         return Word(form, pos)
     if form.islower() and pos == "PROPN":
         pos = "NOUN"
-    return Word(recased(lemma, form) if pos == "PROPN" else lemma, pos, parse)
+    doubtful = not sure and len({each.normal_form for each in readings if each.is_known}) > 1
+    return Word(shared(recased(lemma, form) if pos == "PROPN" else lemma), pos, parse, doubtful)
 
 
 def merits(form: str, tag: str) -> list[float]:
@@ -112,6 +129,7 @@ def merits(form: str, tag: str) -> list[float]:
     return [agreement(each.tag, tag) + prior for each, prior in zip(parses(word), priors)]
 
 
+@memoize
 def times_used(word: str) -> int:
     """How often a word occurs in the news, with ё or without."""
     count = vocabulary().times_used
@@ -119,7 +137,7 @@ def times_used(word: str) -> int:
 
 
 def _is_plain(word: str) -> bool:
-    return not any(_PROPER & parse.tag.grammemes for parse in parses(word))
+    return bool(unambiguous(word)) or not any(parse.tag.is_proper for parse in parses(word))
 
 
 @lru_cache(100_000)
@@ -129,7 +147,7 @@ def _priors(word: str, lower: bool) -> list[float]:
 
 def _prior(parse: Any, lower: bool) -> float:
     """The dictionary rates "основный" with "основной", so the lemma's own frequency counts too."""
-    misplaced = lower and bool(_PROPER & parse.tag.grammemes)
+    misplaced = lower and parse.tag.is_proper
     used = math.log(times_used(lemma_of(parse)) + 30)
     return 0.5 * math.log(parse.score + 1e-4) + 0.15 * used - 2 * misplaced
 
@@ -138,7 +156,7 @@ def _usual_lemma(parse: Any, pos: str) -> str:
     """ "Лучший" and "заслуженный" are words of their own, and "млн" is not."""
     if parse.word in _data()["forms"]:
         return _data()["forms"][parse.word]
-    if "Supr" in parse.tag and parse.tag.POS == "ADJF":
+    if parse.tag.POS == "ADJF" and "Supr" in parse.tag:
         return parse.word[: parse.word.rfind("ш") + 1] + "ий"
     own = parse.tag.POS == "PRTF" and pos in ("ADJ", "NOUN")
     if own and (form := parse.inflect({"nomn", "masc", "sing"})):

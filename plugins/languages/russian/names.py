@@ -1,17 +1,25 @@
 """From the recogniser's spans to names of people, organisations and places."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
-from textmine.api import Document
-from textmine.toolkit.capitals import cased
+import numpy as np
+
+from textmine.api import Layer
+from textmine.toolkit.arrays import Ints, ragged_indices, ranges, row_ids
+from textmine.toolkit.batches import over_tokens, tagged_runs
+from textmine.toolkit.capitals import cased, cased_codes
+from textmine.toolkit.joined import Joined
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.name_spans import pieces, propagate
 from textmine.toolkit.people import given_name
-from textmine.toolkit.rules import Run, is_word, sentence_bounds, where, without_clashes
+from textmine.toolkit.rules import Run, is_word, without_clashes
 
-from .morphology import parses, times_used
+from .model import entity_network, vocabulary
+from .morphology import parses, times_used, unambiguous
 from .people import disagree
 from .words import bare, is_common, is_distinct, listed, share, stem
 
@@ -27,20 +35,96 @@ _OPENS = frozenset(["—", "–", "-", "--", "!", "?", "…", "...", ":"])
 _RARE = 300
 # With so many mentions, even Коробочка is somebody.
 _CHARACTER = 10
+# A token's mark: none; a number; a capital on what is no noun or adjective, or on another word; a
+# word that `_listed_as` knows; a quotation mark.
+_NONE, _NUMBER, _UNLIKELY, _CAPITAL, _LISTED, _QUOTE = range(6)
+# How many tokens the recogniser reads on each side of a capital.
+_BEFORE, _AFTER = 3, 3
 
 
-def tidy_names(document: Document, runs: Iterable[Run]) -> list[Run]:
-    forms, opening = cased(document), set(sentence_bounds(document))
+def names(documents: Joined) -> Layer:
+    """The names of the whole."""
+    whole, bounds = documents.whole, documents.layers["tokens"].bounds.tolist()
+    written, forms, opening = whole["tokens"]["form"], cased(whole), documents.opening.tolist()
+    spellings, codes = cased_codes(documents)
+    marks = np.fromiter(map(_mark, spellings), np.int8, len(spellings))[codes]
+    runs = _recognised(vocabulary().keys(spellings)[codes], documents.opening, marks)
+    cues, found = np.flatnonzero(marks >= _LISTED).tolist(), list[Run]()
+    for start, end in pairwise(bounds):
+        own = runs[bisect_left(runs, (start,)) : bisect_left(runs, (end,))]
+        places = [at - start for at in cues[bisect_left(cues, start) : bisect_left(cues, end)]]
+        if own or places:
+            firsts = opening[bisect_left(opening, start) : bisect_left(opening, end)]
+            tidied = _tidied(
+                written[start:end],
+                forms[start:end],
+                {at - start for at in (*firsts, end)},
+                [(first - start, stop - start, kind) for first, stop, kind in own],
+                places,
+            )
+            found += [(first + start, stop + start, kind) for first, stop, kind in tidied]
+    return over_tokens(whole["tokens"], found, "type")
+
+
+@memoize
+def _mark(form: str) -> int:
+    if form in _QUOTES:
+        return _QUOTE
+    if form == form.lower():
+        return _NUMBER if form[0].isdigit() else _NONE
+    return _LISTED if _listed_as(form) else _UNLIKELY if _is_no_name(form) else _CAPITAL
+
+
+def _recognised(keys: Ints, opening: Ints, marks: Ints) -> list[Run]:
+    """The recogniser finds next to nothing without a capital, so it reads only around those.
+
+    Where a name nears the edge of what was read, the whole sentence is read.
+    """
+    bounds, cues = np.append(opening, len(keys)), (marks > _NUMBER) & (marks != _QUOTE)
+    cues[1:] |= (marks[:-1] == _QUOTE) & (marks[1:] == _NUMBER)  # «16 тонн»
+    cues[opening] &= marks[opening] != _UNLIKELY
+    sentences, network = row_ids(bounds), entity_network()
+    tags = np.array(["O"], object).repeat(len(keys))
+
+    def around(places: Ints, before: int, after: int) -> Ints:
+        first = np.maximum(places - before, bounds[sentences[places]])
+        near = np.zeros(len(keys), bool)
+        near[ranges(first, np.minimum(places + after + 1, bounds[sentences[places] + 1]))] = True
+        return np.flatnonzero(near)
+
+    def read(places: Ints) -> None:
+        opens = (np.diff(places, prepend=-2) > 1) | (places == bounds[sentences[places]])
+        tags[places] = network.tags[network(keys[places], np.flatnonzero(np.append(opens, True)))]
+
+    read(places := around(np.flatnonzero(cues), _BEFORE, _AFTER))
+    unread = np.setdiff1d(around(places[tags[places] != "O"], 1, 2), places, assume_unique=True)
+    read(ragged_indices(bounds, np.unique(sentences[unread])))
+    return tagged_runs(tags.tolist())
+
+
+def _tidied(
+    written: Sequence[str],
+    forms: Sequence[str],
+    opening: set[int],
+    runs: Iterable[Run],
+    cues: Sequence[int],
+) -> list[Run]:
+    """One document's names. `cues` are its quotation marks and the words that look like names."""
     found: list[Run] = []
     for first, stop, label in runs:
         kind = _TYPES[label]
-        for piece in pieces(forms, (first, stop, kind), _CUTS if kind == "ORG" else _CUTS | {","}):
-            for run in _apart(forms, piece):
-                if _is_plain(document["tokens"]["form"], forms, run, opening):
+        cut: Iterable[Run] = [(first, stop, kind)]
+        if not "".join(forms[first:stop]).isalpha():
+            cut = pieces(forms, (first, stop, kind), _CUTS if kind == "ORG" else _CUTS | {","})
+        for piece in cut:
+            for run in _apart(forms, piece) if piece[1] - piece[0] > 1 else [piece]:
+                if _is_plain(written, forms, run, opening):
                     continue
                 if checked := _checked(forms, run, opening, found[-1] if found else None):
                     found.append((run[0], run[1], checked))
-    found += [*_quoted(forms), *_known(document["tokens"]["form"], forms, opening)]
+    named = {at for first, stop, _ in found for at in range(first, stop)}
+    found += _quoted(forms, cues)
+    found += _known(written, forms, opening, [at for at in cues if at not in named])
     return _people(forms, propagate(forms, without_clashes(found), stem, is_distinct), opening)
 
 
@@ -189,8 +273,10 @@ def _without_words(forms: Sequence[str], run: Run) -> Run:
     return first, stop, kind
 
 
+@memoize
 def _is_no_name(form: str) -> bool:
-    ways = parses(bare(form).lower())
+    sure = unambiguous(word := bare(form).lower())
+    ways = sure[:1] if sure else parses(word)
     known = bool(ways) and ways[0].is_known and not form.isupper()
     return known and ways[0].tag.POS not in ("NOUN", "ADJF")
 
@@ -225,9 +311,9 @@ def _checked(forms: Sequence[str], run: Run, opening: set[int], last: Run | None
     return kind
 
 
-def _quoted(forms: Sequence[str]) -> Iterator[Run]:
+def _quoted(forms: Sequence[str], cues: Sequence[int]) -> Iterator[Run]:
     """Компания «Рассвет»."""
-    for at in where(_QUOTES.__contains__, forms):
+    for at in (at for at in cues if forms[at] in _QUOTES):
         inside = forms[at + 1 : at + 2 + _LONGEST_QUOTED]
         closing = _QUOTES[forms[at]]
         named = at and closing in inside and inside[0][0].isupper()
@@ -246,9 +332,11 @@ def _listed_as(form: str) -> str | None:
     return "PERSON" if share(form, "Name") > 0.7 or _role(form) else None
 
 
-def _known(written: Sequence[str], forms: Sequence[str], opening: set[int]) -> Iterator[Run]:
+def _known(
+    written: Sequence[str], forms: Sequence[str], opening: set[int], cues: Sequence[int]
+) -> Iterator[Run]:
     """Names that the dictionary knows, for where the recogniser saw none."""
-    for first in where(_listed_as, forms):
+    for first in filter(lambda at: _listed_as(forms[at]), cues):
         kind, stop = _listed_as(forms[first]), first + 1
         if _is_plain(written, forms, (first, stop, ""), opening):
             continue

@@ -11,8 +11,9 @@ import numpy as np
 
 from textmine.api import Artifact
 from textmine.toolkit.arrays import Ints, Matrix
-from textmine.toolkit.batches import WordTable
+from textmine.toolkit.batches import WordTable, sentence_batches
 from textmine.toolkit.convolution import INNER, Convolution, blocks, room
+from textmine.toolkit.hash_table import HashTable
 from textmine.toolkit.memo import memoize
 
 _WORDS_KEPT = 60_000
@@ -25,7 +26,8 @@ class Embedding:
     def __init__(self, weights: Artifact) -> None:
         from slovnet.shape import word_shape
 
-        self._ids = dict(zip(weights["words"], count()))
+        self._ids = HashTable(weights, "words")
+        self._unknown = self._ids["<unk>"]
         self._counts, self._indexes = weights["counts"].data, weights["indexes"]
         parts, centroids, width = weights["codes"].shape
         self._codes = weights["codes"].reshape(-1, width)
@@ -35,8 +37,12 @@ class Embedding:
 
     def _key(self, word: str) -> int:
         """The taggers cannot tell apart words that have the same key."""
-        row = self._ids.get(word.lower(), self._ids["<unk>"])
-        return row * len(self._shapes) + self._shapes[self._shape(word)]
+        lower = word.lower()
+        shape = "RU_xx" if word == lower and "а" < word < "ѐ" and word[1:] else self._shape(word)
+        return self._ids.get(lower, self._unknown) * len(self._shapes) + self._shapes[shape]
+
+    def keys(self, words: Sequence[str]) -> Ints:
+        return np.fromiter(map(self.key, words), np.intp, len(words))
 
     def __call__(self, keys: Sequence[int], shapes: Matrix) -> Matrix:
         ids, shape_ids = np.divmod(keys, len(self._shapes))
@@ -44,8 +50,8 @@ class Embedding:
 
     def vectors(self, words: Sequence[str]) -> Matrix:
         """Of those of the words that the news has."""
-        ids = (self._ids.get(word.lower()) for word in words)
-        return self._rows(np.array([row for row in ids if row is not None], np.intp))
+        ids = self.keys(words) // len(self._shapes)
+        return self._rows(ids[ids != self._unknown])
 
     def _rows(self, ids: Ints) -> Matrix:
         vectors = self._codes.take(self._indexes[ids] + self._offsets, axis=0)
@@ -77,21 +83,27 @@ class TagNetwork:
         ]
         output, bias = own["output"], own["output_bias"]
         self._output = np.vstack([gains[-1][:, None] * output, shifts[-1] @ output + bias])
-        self._tags, self._transitions = np.array(own["labels"], object), own.get("transitions")
+        self.tags, self._transitions = np.array(own["labels"], object), own.get("transitions")
         self._table = WordTable(self._first_products, self._first[0].shape[1], _WORDS_KEPT)
 
-    def __call__(self, words: Sequence[str], bounds: Ints) -> list[str]:
-        rows = self._table.rows(list(map(self._embed.key, words)))
+    def __call__(self, keys: Ints, bounds: Ints) -> Ints:
+        """Each token's place among the `tags`, from the words' keys and the sentences' bounds."""
+        found = np.zeros(len(keys), np.intp)
+        for batch in sentence_batches(bounds):
+            found[batch[0] : batch[-1]] = self._tagged(keys[batch[0] : batch[-1]], batch - batch[0])
+        return found
+
+    def _tagged(self, keys: Ints, bounds: Ints) -> Ints:
+        distinct, codes = np.unique(keys, return_inverse=True)
+        rows = self._table.rows(distinct.tolist())[codes]
         last = np.ones((len(rows), len(self._output)), np.float32)  # The ones are for the bias.
         for tokens, places, shape in blocks(bounds, 1):
             last[tokens, :-1] = self._encoded(rows[tokens], places, shape)
         np.maximum(last, 0, out=last)
-        if self._transitions is None:
-            parts = (last[at : at + _SCORED_AT_ONCE] for at in range(0, len(last), _SCORED_AT_ONCE))
-            best = np.concatenate([(part @ self._output).argmax(axis=1) for part in parts])
-        else:
-            best = likeliest_paths(last @ self._output, self._transitions, bounds)
-        return self._tags[best].tolist()
+        if self._transitions is not None:
+            return likeliest_paths(last @ self._output, self._transitions, bounds)
+        parts = (last[at : at + _SCORED_AT_ONCE] for at in range(0, len(last), _SCORED_AT_ONCE))
+        return np.concatenate([(part @ self._output).argmax(axis=1) for part in parts])
 
     def _encoded(self, rows: Ints, places: Ints, shape: tuple[int, int]) -> Matrix:
         words = np.zeros(shape, np.intp)

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
+from textmine.toolkit.memo import memoize
+
 from .dictionary import Tag
-from .morphology import agreement, analyse, grammemes, parses, recased, times_used
+from .morphology import agreement, analyse, grammemes, parses, recased, times_used, unambiguous
 
 _MODIFIERS = ("ADJF", "PRTF")
 
@@ -25,7 +27,7 @@ def nominative(forms: Sequence[str], tags: Sequence[str], mark: str) -> list[str
     noun = _reading(forms[head], tags[head], mark, [form.lower() for form in forms[:head]])
     if noun is None or (noun.tag.case == "nomn" and "Fixd" not in noun.tag):
         return list(forms)
-    words = [spelt(agreeing(form.lower(), noun), form) for form in forms[:head]]
+    words = [spelt(agreeing((form.lower(), concord(noun.tag))), form) for form in forms[:head]]
     return [*words, spelt(_head(noun, forms[head]), forms[head]), *forms[head + 1 :]]
 
 
@@ -46,11 +48,20 @@ def head_of(forms: Sequence[str]) -> int:
     return head
 
 
-def agreeing(word: str, noun: Any) -> str:
-    """An adjective in the nominative, in the number and gender of a noun."""
-    wanted = {"plur"} if noun.tag.number == "plur" else {"sing", noun.tag.gender or "masc"}
-    for parse in parses(word):
-        if parse.tag.POS in _MODIFIERS and (form := parse.inflect({"nomn", *wanted})):
+@cache
+def concord(noun: Tag) -> frozenset[str]:
+    """The grammemes of an adjective in the nominative that agrees with a noun."""
+    own = {"plur"} if noun.number == "plur" else {"sing", noun.gender or "masc"}
+    return frozenset({"nomn", *own})
+
+
+@memoize
+def agreeing(asked: tuple[str, frozenset[str]]) -> str:
+    """An adjective's form that has these grammemes."""
+    word, wanted = asked
+    sure = unambiguous(word)
+    for parse in sure[:1] if sure else parses(word):
+        if parse.tag.POS in _MODIFIERS and (form := parse.inflect(wanted)):
             return form.word
     return word
 
@@ -66,6 +77,7 @@ def tags_agree(a: Tag, n: Tag) -> bool:
     return a.POS in _MODIFIERS and a.number == n.number and same_case and same_gender
 
 
+@lru_cache(100_000)
 def _modifies(form: str, following: str) -> bool:
     return any(
         agree(adjective, other)

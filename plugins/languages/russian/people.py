@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import product
+from operator import add
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,25 +46,32 @@ class Person(NamedTuple):
 
 def people(forms: Sequence[str], tags: Sequence[str]) -> list[Person]:
     """Who the words may name, the likeliest first."""
-    words = [readings(form.lower()) for form in forms]
-    tagged = [grammemes(tag) for form, tag in zip(forms, tags) if len(form) > 2]
-
-    def merit(way: tuple[str, str]) -> float:
-        case, gender = way
-        heard = sum(1.5 * (case in tag) + 0.7 * (gender in tag) for tag in tagged)
-        return sum(word[way].merit for word in words) + heard / max(len(tagged), 1) ** 0.5
-
-    ranked = sorted(zip(map(merit, _WAYS), _WAYS), key=lambda pair: -pair[0])
+    words = [[*readings(form.lower()).values()] for form in forms]
+    own = map(sum, zip(*[[reading.merit for reading in word] for word in words]))
+    merits = [*map(add, own, _heard(tuple([t for f, t in zip(forms, tags) if len(f) > 2])))]
     found: dict[tuple[str, ...], Person] = {}
-    for score, way in ranked:
-        key = way[1], *(word[way].nominative for word in words)
-        if key not in found and score > ranked[0][0] - _UNLIKELY:
-            spelt = (
-                Reading(word[way].merit, recased(word[way].nominative, form), word[way].role)
-                for word, form in zip(words, forms)
-            )
-            found[key] = Person(score, tuple(spelt), way[1])
+    least = max(merits) - _UNLIKELY
+    for way in sorted(range(len(_WAYS)), key=merits.__getitem__, reverse=True):
+        if merits[way] <= least:
+            break
+        gender, chosen = _WAYS[way][1], [word[way] for word in words]
+        if (key := (gender, *[reading.nominative for reading in chosen])) not in found:
+            spelt = [
+                Reading(merit, recased(nominative, form), role)
+                for (merit, nominative, role), form in zip(chosen, forms)
+            ]
+            found[key] = Person(merits[way], tuple(spelt), gender)
     return [*found.values()]
+
+
+@memoize
+def _heard(tags: tuple[str, ...]) -> list[float]:
+    """How far the tagger speaks for each case and gender."""
+    tagged, scale = [*map(grammemes, tags)], max(len(tags), 1) ** 0.5
+    return [
+        sum(1.5 * (case in tag) + 0.7 * (gender in tag) for tag in tagged) / scale
+        for case, gender in _WAYS
+    ]
 
 
 def person(forms: Sequence[str], tags: Sequence[str]) -> tuple[Sequence[Reading], str]:

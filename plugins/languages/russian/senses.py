@@ -1,10 +1,12 @@
 """Which of two nouns a shared form is, by the words around it: "у банка" is seldom of a jar."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from textmine.toolkit.arrays import Matrix, Vector, unit
+from textmine.toolkit.arrays import Ints, Vector, unit
+from textmine.toolkit.joined import taken
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.spelling import fold
 
@@ -18,34 +20,42 @@ _CONTEXT, _REACH = 15.0, 4.5
 # A form that is less like a noun than this is used as another.
 _OTHER_WORD = 0.3
 _CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
+# Some values, and each token's place among them.
+_Coded = tuple[Any, Ints]
+_meanings: dict[tuple[str, str, str], Vector] = {}
 
 
-def in_context(forms: Sequence[str], tags: Sequence[str]) -> list[Word]:
-    """The readings of a text's tagged forms."""
-    tagged = list(zip(forms, tags))
+def in_context(forms: _Coded, tags: _Coded, bounds: Ints) -> tuple[list[str], list[str]]:
+    """The lemmas and parts of speech of the tagged forms of texts that start at the `bounds`."""
+    spellings, spelt = forms
+    pairs, codes = np.unique(spelt * np.int64(len(tags[0])) + tags[1], return_inverse=True)
+    tagged = [*zip(*map(taken, (spellings, tags[0]), np.divmod(pairs, len(tags[0]))))]
     words = list(map(analyse, tagged))
-    for place, rivals in enumerate(map(_rivals, tagged)):
-        if rivals:
-            readings, scores, vectors = rivals
-            own = {word.lemma for word in readings}
-            around = range(max(place - _WINDOW, 0), min(place + _WINDOW + 1, len(words)))
-            context = [
-                forms[near]
-                for near in around
-                if words[near].pos in _CONTENT
-                and not (_rivals(tagged[near]) and words[near].lemma in own)
-            ]
-            fits = vectors @ _direction(context)
-            words[place] = readings[int(np.argmax(scores + _CONTEXT * fits))]
-    return words
+    rivals = [word.is_doubtful and _rivals(pair) for word, pair in zip(words, tagged)]
+    lemmas = np.array([word.lemma for word in words], object)[codes].tolist()
+    parts = np.array([word.pos for word in words], object)[codes].tolist()
+    places = np.flatnonzero(np.fromiter(map(bool, rivals), bool)[codes])
+    texts, doubtful = bounds.searchsorted(places, "right"), set(places.tolist())
+    firsts = np.maximum(places - _WINDOW, bounds[texts - 1]).tolist()
+    stops = np.minimum(places + _WINDOW + 1, bounds[texts]).tolist()
+    for place, first, stop in zip(places.tolist(), firsts, stops):
+        own, scores, vectors = rivals[codes[place]]
+        context = [
+            spellings[spelt.data[near]]
+            for near in range(first, stop)
+            if parts[near] in _CONTENT and not (near in doubtful and lemmas[near] in own)
+        ]
+        lemmas[place] = own[(scores + _CONTEXT * (vectors @ _direction(context))).argmax()]
+    return lemmas, parts
 
 
 @memoize
-def _rivals(tagged: tuple[str, str]) -> tuple[list[Word], Vector, Matrix] | None:
-    """The common nouns that a form may be, if several: with their merits and their vectors."""
+def _rivals(tagged: tuple[str, str]) -> Any:
+    """The common nouns that a form may be, if several: their lemmas, merits and vectors."""
     usual = analyse(tagged)
-    if usual.pos != "NOUN" or not usual.parse or len(readings := parses(tagged[0].lower())) < 2:
+    if usual.pos != "NOUN":
         return None
+    readings = parses(tagged[0].lower())
     ranked = sorted(zip(merits(*tagged), readings), key=lambda pair: -pair[0])
     found: dict[str, tuple[Word, float]] = {}
     for merit, parse in ranked:
@@ -53,7 +63,7 @@ def _rivals(tagged: tuple[str, str]) -> tuple[list[Word], Vector, Matrix] | None
             found.setdefault(fold(lemma_of(parse)), (Word(lemma_of(parse), "NOUN", parse), merit))
     if len(found) < 2 or fold(usual.lemma) not in found:
         return None
-    vectors = {key: _direction(_telling(word)) for key, (word, _) in found.items()}
+    vectors = {key: _meaning(word) for key, (word, _) in found.items()}
     if not vectors[own := fold(usual.lemma)].any():
         # The shelf shares all its common forms with "полк", but "полках" is not used like that.
         others = unit(np.sum([*vectors.values()], axis=0))
@@ -63,7 +73,7 @@ def _rivals(tagged: tuple[str, str]) -> tuple[list[Word], Vector, Matrix] | None
     if len(known) < 2 or not vectors[own].any():
         return None
     words, scores, directions = zip(*known)
-    return list(words), np.array(scores), np.array(directions)
+    return [word.lemma for word in words], np.array(scores), np.array(directions)
 
 
 def _forms(word: Word) -> list[str]:
@@ -71,9 +81,12 @@ def _forms(word: Word) -> list[str]:
     return sorted({form.word for form in made if form and times_used(form.word)})
 
 
-def _telling(word: Word) -> list[str]:
-    """The forms in use that no other word has."""
-    return [form for form in _forms(word) if guesses(form) == [word.lemma]]
+def _meaning(word: Word) -> Vector:
+    """The direction of the forms in use that no other word has."""
+    key = word.lemma, word.parse.tag.gender, word.parse.tag.animacy
+    if key not in _meanings:
+        _meanings[key] = _direction([f for f in _forms(word) if guesses(f) == [word.lemma]])
+    return _meanings[key]
 
 
 def _direction(forms: Sequence[str]) -> Vector:

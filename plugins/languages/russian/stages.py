@@ -1,16 +1,18 @@
 """The stages that annotate Russian."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+
+import numpy as np
 
 from textmine.api import Document, Layer, annotator
-from textmine.toolkit.batches import over_tokens, tag_sentences, tagged_runs
-from textmine.toolkit.capitals import cased, restored
+from textmine.toolkit.capitals import cased_codes, restored
+from textmine.toolkit.joined import Joined, Layers
 
 from .groups import noun_groups
 from .inflection import inflect
 from .mentions import mentions
-from .model import entity_network, tag_network, tokenizer
-from .names import tidy_names
+from .model import tag_network, tokenizer, vocabulary
+from .names import names
 from .senses import in_context
 from .words import usual
 
@@ -20,41 +22,47 @@ _READ = ("tokens", "sentences", "capitals")
 
 
 @annotator(provides=("tokens", "sentences"), languages="ru")
-def ru_tokens(documents: Sequence[Document]) -> Iterator[dict[str, Layer]]:
+def ru_tokens(documents: Sequence[Document]) -> dict[str, Layers]:
     """Split Russian text into tokens and sentences."""
-    return (tokenizer()(document.text) for document in documents)
+    return tokenizer().layers(documents)
 
 
 @annotator(provides="capitals", requires=("tokens", "sentences"), languages="ru")
-def ru_capitals(documents: Sequence[Document]) -> Iterator[Layer]:
+def ru_capitals(documents: Sequence[Document]) -> Layers:
     """Restore the usual capitals of Russian sentences that are written in one case."""
-    return (restored(document, usual) for document in documents)
+    joined = Joined.of(documents)
+    return joined.split(restored(joined.whole, usual))
 
 
 @annotator(provides="morphology", requires=_READ, languages="ru")
-def ru_morphology(documents: Sequence[Document]) -> Iterator[Layer]:
+def ru_morphology(documents: Sequence[Document]) -> Layers:
     """Give each Russian token its part of speech and lemma."""
-    for document, tags in zip(documents, tag_sentences(documents, tag_network(), cased)):
-        tokens = document["tokens"]
-        words = in_context(cased(document), tags)
-        lemmas, parts = [word.lemma for word in words], [word.pos for word in words]
-        yield Layer(tokens.start, tokens.end, lemma=lemmas, pos=parts, tag=tags)
+    joined = Joined.of(documents)
+    tokens, (forms, codes), network = joined.whole["tokens"], cased_codes(joined), tag_network()
+    tagged = network(vocabulary().keys(forms)[codes], np.append(joined.opening, len(tokens)))
+    lemmas, parts = in_context(
+        (forms, codes), (network.tags, tagged), joined.layers["tokens"].bounds
+    )
+    tags = network.tags[tagged].tolist()
+    return joined.split(Layer(tokens.start, tokens.end, lemma=lemmas, pos=parts, tag=tags))
 
 
 @annotator(provides="names", requires=_READ, languages="ru")
-def ru_names(documents: Sequence[Document]) -> Iterator[Layer]:
+def ru_names(documents: Sequence[Document]) -> Layers:
     """Find people, organisations and places with natasha's recogniser."""
-    for document, tags in zip(documents, tag_sentences(documents, entity_network(), cased)):
-        yield over_tokens(document["tokens"], tidy_names(document, tagged_runs(tags)), "type")
+    joined = Joined.of(documents)
+    return joined.split(names(joined))
 
 
 @annotator(provides="mentions", requires=(*_READ, "morphology", "names"), languages="ru")
-def ru_mentions(documents: Sequence[Document]) -> Iterator[Layer]:
+def ru_mentions(documents: Sequence[Document]) -> Layers:
     """Put each Russian name in the nominative, and give a person's its parts."""
-    return map(mentions, documents)
+    joined = Joined.of(documents)
+    return joined.split(mentions(joined))
 
 
 @annotator(provides="groups", requires=("tokens", "sentences", "morphology"), languages="ru")
-def ru_groups(documents: Sequence[Document]) -> Iterator[Layer]:
+def ru_groups(documents: Sequence[Document]) -> Layers:
     """Find Russian noun groups, with their dictionary forms."""
-    return map(noun_groups, documents)
+    joined = Joined.of(documents)
+    return joined.split(noun_groups(joined))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from textmine.api import Artifact
+from textmine.toolkit.hash_table import HashTable
 from textmine.toolkit.models import Derived
 
 
@@ -22,7 +23,7 @@ def _extract() -> Artifact:
 
     navec = embedding()
     found = {
-        "words": navec.vocab.words,
+        **HashTable.pack("words", navec.vocab.word_ids),
         "counts": np.array(navec.vocab.counts),
         "indexes": navec.pq.indexes,
         "codes": navec.pq.codes,
@@ -53,4 +54,4 @@ def _parts(infer: Any) -> dict[str, Any]:
     return parts
 
 
-TAGGERS = Derived("ru-taggers-1", "Russian taggers, unpacked from natasha's", _extract)
+TAGGERS = Derived("ru-taggers-2", "Russian taggers, unpacked from natasha's", _extract)

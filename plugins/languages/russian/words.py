@@ -8,9 +8,8 @@ from textmine.api import language_data
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.rules import one_of
 
-from .morphology import parses
+from .morphology import parses, unambiguous
 
-_PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
 _ENDING = re.compile("(?<=...)(?:[иыо]й|ого|ому|[ая]ми?|[оеиы][мй]|[ая]х|ая|ую|[аеиуыьюя])$")
 _PARTICLE = re.compile("(?<=[а-яё])(?:-(?:то|с|ка|тка|таки|де))+$")
 
@@ -24,12 +23,11 @@ def listed(name: str) -> re.Pattern[str]:
 @lru_cache(200_000)
 def share(form: str, mark: str = "") -> float:
     """How much of the dictionary's belief in the word goes to names, or to one kind of them."""
-    marks = {mark} if mark else _PROPER
     total = named = 0.0
-    for parse in parses(form.lower()):
+    for parse in () if unambiguous(form.lower()) else parses(form.lower()):
         if parse.is_known:
             total += parse.score
-            named += 0 if marks.isdisjoint(parse.tag.grammemes) else parse.score
+            named += parse.score * (mark in parse.tag if mark else parse.tag.is_proper)
     return named / (total or 1)
 
 
@@ -41,9 +39,11 @@ def bare(form: str) -> str:
 
 @memoize
 def is_common(form: str) -> bool:
-    return any(parse.is_known for parse in parses(form.lower())) and share(form) < 0.3
+    word = form.lower()
+    return bool(unambiguous(word) or any(p.is_known for p in parses(word))) and share(form) < 0.3
 
 
+@memoize
 def is_distinct(form: str) -> bool:
     return len(form) > 2 and not form.islower() and form[0].isalpha() and not is_common(form)
 
@@ -55,17 +55,18 @@ def stem(form: str) -> str:
 
 def usual(form: str, previous: str) -> str:
     """How running text spells a word that is given in one case."""
-    after_name = previous.istitle() and share(previous, "Name") + share(previous, "Patr") > 0.3
-    return _usual((form, after_name))
+    if previous.istitle() and share(previous, "Name") + share(previous, "Patr") > 0.3:
+        return _spelt(form, after_name=True)
+    return _usual(form)
 
 
-@memoize
-def _usual(placed: tuple[str, bool]) -> str:
-    form, after_name = placed
+def _spelt(form: str, after_name: bool = False) -> str:
     word = form.lower()
-    readings = parses(word)
     if listed("acronyms").fullmatch(word):
         return word.upper()
+    if unambiguous(word):
+        return word
+    readings = parses(word)
     if len(word) < 3 or not readings:
         return form if len(word) > 1 and not readings else word
     surname = after_name and (
@@ -78,3 +79,6 @@ def _usual(placed: tuple[str, bool]) -> str:
     if form.isupper() and not (readings[0].is_known and "Abbr" not in readings[0].tag):
         return form if len(word) < 6 else word.title()
     return word
+
+
+_usual = memoize(_spelt)
