@@ -125,3 +125,10 @@ def test_a_name_is_counted_with_its_aliases_in_other_documents():
     lines = workspace.concordance("world health organization", where="id=short").lines
     assert [line.text for line in lines] == ["WHO"]
     assert_counts_agree(workspace)
+
+
+def test_a_russian_woman_is_counted_apart_from_her_husband():
+    text = "Вошла Анна Ракитина. Пели с Ракитиной. Встал Пётр Ракитин."
+    workspace = textmine.build({"text": text})
+    counts = [workspace.count(name).totals[0] for name in ("Ракитина", "Ракитин")]
+    assert [(each.term, each.mentions) for each in counts] == [("Ракитина", 2), ("Ракитин", 1)]

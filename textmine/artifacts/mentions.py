@@ -8,6 +8,7 @@ import numpy as np
 
 from textmine.artifacts.phrases import SIGNS, PhraseMatcher, Spans, bare_words
 from textmine.artifacts.space import LONGEST_TERM, Space, Term
+from textmine.artifacts.surnames import of_one_gender
 from textmine.errors import UsageError
 from textmine.output.effects import require_time
 from textmine.toolkit.aliases import acronyms
@@ -92,6 +93,18 @@ class Search:
         term = " … ".join(part.term for part in (first, *others))
         return _Found(term, starts[order], stops[order])
 
+    def _of_one_gender(self, text: str, found: _Found) -> _Found:
+        """Одинцова without Одинцов."""
+        own = self._space.own
+        if text.isascii() or " " in text or (text + found.term).islower() or not own:
+            return found
+        uses = self._uses_around(found.starts, found.stops)
+        if not (told := of_one_gender(self._index, own.terms, fold(text), found.starts, uses)):
+            return found
+        term, other = told
+        passed = np.union1d(found.passed, uses[other])
+        return _Found(term, found.starts[~other], found.stops[~other], passed)
+
     def _nearest(self, positions: Ints, others: Ints) -> Ints:
         """For each position, the nearest other one in its sentence, or -1."""
         if not len(others):
@@ -108,7 +121,7 @@ class Search:
     def _with_aliases(self, text: str) -> _Found:
         """An entity's name also stands for its other names, as "United Nations" does for "UN"."""
         require_time()
-        found = self._one(text)
+        found = self._of_one_gender(text, self._one(text))
         # "apple" is fruit, but a phrase may be typed in any case.
         if found.term.islower() and " " not in text:
             return found
