@@ -1,6 +1,6 @@
 """Names, lemmas, dates, money and links, beside natasha's and spaCy's own pipelines.
 
-Only `names` and `accurate`, which are of English, are on unseen data. The rules were developed
+Only `names` and `transformer`, which are of English, are on unseen data. The rules were developed
 against the sets of the other parts, which can show that a change did harm but not how good the
 rules are.
 """
@@ -25,7 +25,7 @@ Row = Sequence[object]
 _GOLD = {"PER": "PERSON", "ORG": "ORG", "LOC": "PLACE"}
 _CONTENT = ("NOUN", "VERB", "ADJ")
 WEB, FICTION, TWEETS = "en/entities", "en/entities-fiction", "train/en-entities-btc"
-ACCURATE = '[stages.en-names]\nmodel = "dslim/bert-base-NER"\n'
+TRANSFORMER = '[stages.en-names]\nmodel = "dslim/bert-base-NER"\n'
 
 
 def ours(texts: Iterable[str], lang: str, settings: str = "") -> list[dict[str, Any]]:
@@ -106,8 +106,8 @@ def names(data: Path) -> Iterator[Row]:
     yield from _name_rows("fiction by the document", whole_documents(fiction))
 
 
-def accurate(data: Path) -> Iterator[Row]:
-    return _name_rows("web, accurate tier", name_halves(data, WEB).held_out, ACCURATE)
+def transformer(data: Path) -> Iterator[Row]:
+    return _name_rows("web, by a transformer", name_halves(data, WEB).held_out, TRANSFORMER)
 
 
 def treebank(path: Path) -> tuple[list[str], list[tuple[int, int, int, str, str]]]:
@@ -219,7 +219,7 @@ def links(data: Path) -> Iterator[Row]:
 
 
 PARTS: dict[str, Callable[[Path], Iterator[Row]]] = {
-    part.__name__: part for part in (names, lemmas, values, links, accurate)
+    part.__name__: part for part in (names, lemmas, values, links, transformer)
 }
 
 

@@ -201,14 +201,14 @@ def test_any_spacy_pipeline_by_name():
         one(configured('[languages.de]\npipeline = "nonesuch"'), "Hallo", "de")
 
 
-def test_the_accurate_tier_says_what_to_install(monkeypatch):
+def test_a_transformer_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(TextmineError, match=r"textmine\[neural\]"):
         one(configured('[stages.en-names]\nmodel = "some/model"'), "Helen flew home.")
 
 
 @pytest.mark.neural
-def test_the_accurate_tier():
+def test_a_transformer_in_the_recogniser_s_place():
     workspace = configured('[stages.en-names]\nmodel = "dslim/bert-base-NER"')
     # The sentence has more word pieces than the model reads at once.
     long = "hippopotamuses, " * 110 + "and then Gerhard Schroeder flew to Hanover on Monday."

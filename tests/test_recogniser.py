@@ -81,6 +81,11 @@ def test_a_title_outweighs_the_town_of_the_same_name(base):
     assert names(base, text) == [("PLACE", "Derby")] * 8 + [("PERSON", "Derby")]
 
 
+def test_a_surname_in_the_plural_is_its_family(base):
+    text = "Mr. Tewbury bowed. It was long the seat of the Tewburys."
+    assert names(base, text) == [("PERSON", "Tewbury"), ("PERSON", "Tewburys")]
+
+
 words = st.sampled_from(["Anna", "met", "in", "Paris", "@bbcnews", "Zzyx", "’s", "🎉", "7", "."])
 
 
@@ -110,7 +115,7 @@ def test_candidates_never_overlap_or_cross_a_sentence_s_end(lengths, seed):
 
 
 @pytest.mark.neural
-def test_the_accurate_tier_gives_roberta_the_pieces_of_running_text(tmp_path):
+def test_roberta_is_given_the_pieces_of_running_text(tmp_path):
     import transformers
 
     from textmine.plugins.languages.english.neural import Transformer

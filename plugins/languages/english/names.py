@@ -22,6 +22,7 @@ from .words import is_common, is_distinct, listed
 _Shares = Sequence[float]
 _Key = tuple[str, ...]
 _CUTS = re.compile(r"[][()<>/:;|—–*•]$|--|\.\.|.*([\\=]|://|\w@)|www\.")
+_REGNAL = re.compile("[IVX]{2,4}")
 _SEXES = ("male", "female")
 _TITLES = {title + dot for title in ("Mr", "Mrs", "Ms", "MR", "MRS") for dot in ("", ".")}
 _PERSON = (1.0, 0.0, 0.0)
@@ -34,6 +35,8 @@ _LIKELY, _LIKELY_IF_COMMON = 0.8, 0.97
 _SURE = 0.8
 # This probability is enough for a part of a sure name, and this for a rare word after a title.
 _POSSIBLE, _CONCEIVABLE = 0.25, 0.05
+# One mention of this probability raises the others to this, if they are likelier than not.
+_VOUCHING, _VOUCHED = 0.9, 0.81
 # The most that the rest of a document counts for, where a mention's own sentence counts for 1.
 _CONTEXT = 1.5
 # A writer who gives so many names a capital for each that has none does not leave it out.
@@ -70,6 +73,7 @@ def names(document: Document, candidates: Sequence[Candidate | None]) -> list[Ru
             runs.append((first, stop, TYPES[shares.index(most := max(shares))]))
             if most > _SURE and not common and (shares is not _PERSON or key not in sure):
                 sure[key] = runs[-1][2]
+    runs = _with_families(forms, runs, scored) if len(scored) > 1 else runs
     runs = _with_capitals(forms, runs) if len(runs) > _CAREFUL else runs
     acronyms = list(bracketed(forms, runs)) if marks else []
     sure |= {_keys(forms[first:stop]): kind for first, stop, kind in acronyms}
@@ -146,8 +150,9 @@ def _roles(forms: Sequence[str], scored: Sequence[_Scored], marks: Sequence[int]
     for at in marks:
         if forms[at] == ")" and at > 3 and forms[at - 1] in _QUOTES:
             opening = (i for i in range(at - 3, max(at - 6, 0), -1) if forms[i] in _QUOTES)
-            term = forms[next(opening, at - 2) + 1 : at - 1]
-            if term and all(word.istitle() and is_common(word) for word in term):
+            quote = next(opening, at - 2)
+            term, plain = forms[quote + 1 : at - 1], is_determined(forms, quote)
+            if term and all(word.istitle() and (plain or is_common(word)) for word in term):
                 roles.add(_keys(term))
     if roles:
         roles -= {each.key[:size] for each in scored for size in range(1, len(each.key))}
@@ -180,12 +185,16 @@ def _in_context(
         if person < _SURE * len(votes) and (mentions := _as_a_person(forms, alike)):
             yield from ((_Scored(at, at + 1, key, _PERSON), _PERSON) for at in mentions)
             continue
+        half = 2 * (person + organisation + place) > len(votes) and forms[alike[0].first].istitle()
+        least = _VOUCHED if half and any(sum(vote) > _VOUCHING for vote in votes) else 0
         weight = _CONTEXT / len(votes)
         whole = 1 + weight * (len(votes) - 1)
         own, lent = (1 - weight) / whole, weight / whole
         for each in alike:
             a, b, c = each.shares
-            drawn = own * a + lent * person, own * b + lent * organisation, own * c + lent * place
+            drawn = [own * a + lent * person, own * b + lent * organisation, own * c + lent * place]
+            if sum(drawn) < least:
+                drawn = [share * least / sum(drawn) for share in drawn]
             yield each, _unless_titled(forms, each, drawn)
 
 
@@ -205,10 +214,30 @@ def _as_a_person(forms: Sequence[str], alike: Sequence[_Scored]) -> list[int]:
 
 
 def _unless_titled(forms: Sequence[str], name: _Scored, shares: _Shares) -> _Shares:
-    """Lord Derby is a person, whatever Derby is elsewhere."""
-    if shares[0] > _SURE or name.shares[0] < _CONCEIVABLE or not has_title(forms, name.first):
+    """Lord Derby is a person, whatever Derby is elsewhere. So is Charles II."""
+    person, word = name.shares[0], forms[name.first]
+    if shares[0] > _SURE or person < _CONCEIVABLE:
         return shares
-    return _PERSON if name.shares[0] > _POSSIBLE or not is_common(forms[name.first]) else shares
+    if has_title(forms, name.first) and (person > _POSSIBLE or not is_common(word)):
+        return _PERSON
+    regnal = name.key[1:] and _REGNAL.fullmatch(name.key[-1])
+    return _PERSON if regnal and 2 * person > 1 else shares
+
+
+def _with_families(forms: Sequence[str], runs: list[Run], scored: Sequence[_Scored]) -> list[Run]:
+    """The Harleys are people, where a Harley is one."""
+    plural = [
+        (first, key[0])
+        for first, _, key, _ in scored
+        if key[0][-1] == "s" and not key[1:] and is_determined(forms, first)
+    ]
+    if not plural:
+        return runs
+    surnames = {_key(forms[stop - 1]) for _, stop, kind in runs if kind == "PERSON"}
+    plurals = {surname + ending for surname in surnames for ending in ("s", "es")}
+    families = {at for at, word in plural if word in plurals and is_distinct(forms[at])}
+    others = [run for run in runs if run[0] not in families]
+    return others + [(at, at + 1, "PERSON") for at in families]
 
 
 def _with_capitals(forms: Sequence[str], runs: list[Run]) -> list[Run]:

@@ -1,4 +1,4 @@
-"""The accurate tier: a token-classification model from Hugging Face, over our own tokens."""
+"""A token-classification model from Hugging Face in the recogniser's place, over our tokens."""
 
 from collections.abc import Sequence
 from functools import cache
