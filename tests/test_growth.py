@@ -1,6 +1,7 @@
 """Changing a few documents of a large workspace, whose builders go on from their last results."""
 
 import shutil
+from importlib import import_module
 from itertools import chain, pairwise
 
 import numpy as np
@@ -8,9 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import textmine
 from textmine.pipeline import corpus
+from textmine.plugins.index import postings
 from textmine.plugins.terms.phrases import npmi
-from textmine.toolkit.arrays import bounds_of
+from textmine.toolkit.arrays import bounds_of, row_ids
 from textmine.toolkit.incremental import Splice
 from textmine.toolkit.numbering import distinct_rows
 from textmine.toolkit.strings import StringMap, Strings
@@ -44,6 +47,10 @@ def test_a_splice_takes_rows_of_two_tables(old, new, data):
     assert [found[a:b] for a, b in pairwise(splice.bounds)] == [every[row] for row in taken]
     gone = [item for row, held in enumerate(old) if row not in taken for item in held]
     assert splice.gone(items[0]).tolist() == gone
+    places = [np.arange(len(items[0])), len(items[0]) + np.arange(len(items[1]))]
+    moved = splice.moved(np.concatenate(places).astype(np.int32))
+    assert moved[splice.of(*places)].tolist() == [*range(len(found))]
+    assert np.count_nonzero(moved >= 0) == len(found)
 
 
 @given(st.lists(st.tuples(*[st.integers(0, 2)] * 3)))
@@ -136,9 +143,69 @@ def test_a_removal_leaves_no_word_that_the_document_alone_had(large, shell):
     lexicon = large.built.lexicon("en")
     assert lexicon.since_whole_build()[0] == 3
     assert lexicon.counts[lexicon.find("pemberton")] == 2
+    assert "Gerald Pemberton" not in str(shell("entities", "Pemberton", "-w", large.path).out)
     assert lexicon.counts.tolist() == np.bincount(lexicon.stream).tolist()
     stored = b"".join(file.read_bytes() for file in large.path.rglob("*") if file.is_file()).lower()
     assert not [word for word in (b"gerald", b"zorblax", b"quibbits", b"outgrew") if word in stored]
+
+
+def in_words(built):
+    """What the index and the network hold, apart from how they number it."""
+    index, network = built.index("en"), built.network("en")
+    forms, lemmas = np.array([*index.forms]), np.array([*map(str.lower, index.lemmas)])
+    tokens, by_lemma = np.arange(len(index.types)), index.by_lemma
+    assert index.term_rows[index.uses(3)].tolist() == [3] * (index.term_rows == 3).sum()
+    names = [*network.names, None]
+    return {
+        "forms": forms[index.types].tolist(),
+        "lemmas": (sorted(lemmas), lemmas[index.type_lemmas[index.types]].tolist()),
+        "keys": [*index.keys.keys],
+        "offsets": np.array(index.offsets(tokens, tokens + 1)).tolist(),
+        "bounds": (index.sentence_bounds.tolist(), index.document_bounds.tolist()),
+        "counts": {*zip(row_ids(by_lemma.bounds), lemmas[by_lemma.rows], by_lemma.counts)},
+        "found": [index.find(q).starts.tolist() for q in ("the", "London", "grow*", "quibbit")],
+        "names": {
+            (name, network.mentions[n], network.documents[n], *network.first[n])
+            for n, name in enumerate(network.names)
+        },
+        "links": {
+            (frozenset((names[head], names[tail])), *network.labels[label], names[at], *rest)
+            for head, tail, label, at, *rest in np.c_[
+                network.edges, network.weights, network.sources
+            ].tolist()
+        },
+        "references": np.array(network.references()).tolist(),
+    }
+
+
+def test_edits_and_reading_in_parts_give_what_one_whole_build_would(tmp_path, monkeypatch):
+    monkeypatch.setattr(corpus, "LARGE", 100)
+    monkeypatch.setattr(corpus, "SMALL_SHARE", 10)
+    texts = {
+        "a": "Anna Kowalski flew from London to Paris. She met John Carter there. " * 5,
+        "b": NEW,
+        "c": "Gerald Pemberton visited Zorblax Corporation in London, and Paris on 3 May 2020.",
+        "d": "Farmers grow apples near London. Anna Kowalski and John Carter buy them.",
+    }
+
+    def built(**changed):
+        records = [{"id": id, "text": text} for id, text in (texts | changed).items() if text]
+        return textmine.build(jsonl("all.jsonl", *records), workspace=tmp_path / "w", lang="en")
+
+    built().remove("b")
+    workspace = built(a="John Carter, the mayor of Paris, grows pears. He is old.", b="", e="Hm.")
+    assert workspace.built.lexicon("en").since_whole_build()
+    edited = in_words(workspace.built)
+    assert any("Zorblax Corporation" in link[0] for link in edited["links"])
+    monkeypatch.setattr(corpus, "_PART", 1)
+    monkeypatch.setattr(postings, "_MERGED", 8)
+    assert in_words(textmine.build(workspace=workspace.path, retrain=True).built) == edited
+
+
+def test_more_tokens_than_positions_can_number_are_refused(shell, monkeypatch):
+    monkeypatch.setattr(import_module("textmine.plugins.index.building"), "MOST_TOKENS", 9)
+    said = shell("build", jsonl("new.jsonl", {"text": NEW}), "--lang", "en")
+    assert "at most 9 tokens of English" in said.err
 
 
 def test_a_document_of_stop_words_alone_can_be_added(large, shell):

@@ -1,19 +1,62 @@
-"""Adding the network of a few documents to that of a large corpus."""
+"""A network from the mentions of some documents, and those of an earlier network that remain.
 
-from collections.abc import Sequence
+Only the nodes that gain or lose a mention, and the edges between those, are counted again.
+"""
+
+from collections.abc import Container, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from textmine.api import Artifact, Language
-from textmine.artifacts import Network
-from textmine.toolkit.arrays import Ints, encode
-from textmine.toolkit.incremental import by_count
+from textmine.artifacts.network import Network, edge_counts, node_counts
+from textmine.toolkit.aliases import Name
+from textmine.toolkit.arrays import Ints, Mask, encode, row_ids
+from textmine.toolkit.incremental import Splice, by_count, carried, closed_up, renumbering
+from textmine.toolkit.numbering import compacted
 from textmine.toolkit.people import given_name
 from textmine.toolkit.strings import StringMap, Strings
 from textmine.toolkit.terms import NOT_NAMES
 
 from .identifying import Identified
-from .network import lookup_keys
+from .network import CO_OCCURS, lookup_keys
+from .nodes import described, renamed, wordings_by_node
+
+
+class Mentions(NamedTuple):
+    """Those of so many documents, with the `new` entities among them.
+
+    Each has a spelling, and the name that its document gives it, as `worded` among the `wordings`.
+    """
+
+    documents: int
+    new: Sequence[Name] = ()
+    nodes: Ints = np.zeros(0, np.int32)
+    sentences: Ints = np.zeros((0, 3), np.int32)
+    spans: Ints = np.zeros((0, 2), np.int32)
+    worded: Ints = np.zeros((0, 2), np.int32)
+    wordings: Sequence[str] = ()
+    labels: Sequence[tuple[str, str | None]] = ()
+    typed: Ints = np.zeros((0, 5), np.int32)
+    references: Ints = np.zeros((0, 3), np.int32)
+    parted: Sequence[str] = ()
+
+
+_NO_NETWORK: Artifact = {
+    **{k: v for n in ("names", "spellings", "wordings") for k, v in Strings.pack(n, []).items()},
+    **StringMap.pack("keys", {}),
+    **{n: np.zeros(0, np.int32) for n in ("kind", "mentions", "documents", "weights")},
+    **{n: np.zeros((0, 2), np.int32) for n in ("mention.spans", "mention.wordings")},
+    **{n: np.zeros((0, 3), np.int32) for n in ("first", "sources", "references")},
+    "mention.nodes": np.zeros(0, np.int32),
+    "mention.sentences": np.zeros((0, 3), np.int32),
+    "edges": np.zeros((0, 4), np.int32),
+    "typed": np.zeros((0, 5), np.int32),
+    "kinds": [],
+    "labels": [[CO_OCCURS, None]],
+    "parted": [],
+    "size": 0,
+}
 
 
 def known_nodes(past: Network, found: Identified, language: Language) -> list[int | None]:
@@ -36,86 +79,112 @@ def known_nodes(past: Network, found: Identified, language: Language) -> list[in
     return [None if at in found.local else node(*name) for at, name in enumerate(found.entities)]
 
 
-def joined(past: Artifact, part: Artifact, known: Sequence[int | None], since: int) -> Artifact:
-    """One network. `known` has the old node of each of the part's; `since` documents are old."""
-    old = len(past["kind"])
-    new = np.flatnonzero([row is None for row in known])
-    node = np.array([row or 0 for row in known], np.int64)
-    node[new] = old + np.arange(len(new))
-    totals = {name: np.pad(past[name], (0, len(new))) for name in ("mentions", "documents")}
-    for name, total in totals.items():
-        total[node] += part[name]
-    order, now, _ = by_count(totals["mentions"], old)
+def joined(
+    past: Artifact, part: Mentions, origins: Ints, language: Language, chosen: Container[str | None]
+) -> Artifact | None:
+    """Of the documents at `origins`, among the past's and then the part's. Users have `chosen`
+    some names.
+    """
+    past = past or _NO_NETWORK
+    if "mention.wordings" not in past:  # TEMPORARY
+        past = {**past, "mention.wordings": past["mention.nodes"][:, None].repeat(2, 1)}
+        past |= {f"wordings.{n}": past[f"names.{n}"] for n in ("utf8", "bounds")}
+    sides = (past["mention.sentences"], past["size"]), (part.sentences, part.documents)
+    splice = Splice(origins, *(held[:, 0].searchsorted(np.arange(n + 1)) for held, n in sides))
+    nodes, old = splice.of(past["mention.nodes"], part.nodes), len(past["kind"])
+    if not len(nodes):
+        return None
+    sentences = splice.of(past["mention.sentences"], part.sentences)
+    sentences[:, 0] = row_ids(splice.bounds)
+    lessened, touched = np.zeros((2, old + len(part.new)), bool)
+    lessened[splice.gone(past["mention.nodes"])] = touched[part.nodes] = True
+    touched |= lessened
+    mentions = np.bincount(nodes, minlength=len(touched))
+    order, now, was = by_count(mentions, old)
 
-    texts, spellings = [*Strings(past, "names")], [*Strings(past, "spellings")]
-    for row, text, others in zip(node, Strings(part, "names"), Strings(part, "spellings")):
-        if row >= old:
-            texts.append(text)
-            spellings.append(others)
-        else:
-            every = dict.fromkeys([*spellings[row].split("\t"), text, *others.split("\t")])
-            spellings[row] = "\t".join(each for each in every if each and each != texts[row])
-    before, local, keys = Network(past), StringMap(part, "keys"), {}
-    for entry, row in zip(local.keys, node[local.rows].tolist()):
-        key = entry.partition("\t")[0]
-        if row >= old or row not in before.find(key):
-            keys[f"{key}\t{row}@{since}"] = int(now[row])
-    kinds, kind = encode([*past["kinds"], *part["kinds"]])
-    shift = np.array([since, 0, 0], np.int32)
-    later = np.array([len(past["mention.nodes"]), 0, 0], np.int32)
+    table, worded = _wordings(past, part, splice)
+    at = np.flatnonzero(touched[nodes])
+    less, wordings = at[lessened[nodes[at]]], Strings(table, "wordings")
+    spellings = wordings_by_node(nodes[at], worded[at, 0], wordings)
+    called = wordings_by_node(nodes[less], worded[less, 1], wordings)
+    names = renamed(Network(past), spellings, called, chosen)
+    kinds, kind = encode([*past["kinds"], *(of for of, _ in part.new)])
+    kinds, kind = compacted(kinds, np.r_[past["kind"], kind[len(past["kinds"]) :]][order])
+
+    nodes, touched = now[nodes], touched[order]
+    rows = renumbering(origins, past["size"] + part.documents)
+    counts = node_counts(nodes[at], sentences[at], len(order))
+    documents, first = carried(past["documents"], was), carried(past["first"], was)
+    first[:, 0] = rows[first[:, 0]]
+    documents[touched], first[touched] = counts["documents"][touched], counts["first"][touched]
+
+    def remaining(own: Ints, more: Ints, column: int) -> Ints:
+        """Rows that name a mention in this column, by document."""
+        found = np.r_[own, more]
+        found[len(own) :, column] += len(past["mention.nodes"])
+        found[:, column] = splice.moved(found[:, column])
+        found = found[found[:, column] >= 0]
+        return found[np.argsort(sentences[found[:, column], 0], kind="stable")]
+
+    labels, label = encode([*map(tuple, past["labels"][:-1]), *part.labels])
+    more = _renumbered(part.typed, np.arange(len(now)), label[len(past["labels"]) - 1 :])
+    typed = remaining(past["typed"], more, 4)
+    used = np.bincount(typed[:, 2], minlength=len(labels)) > 0
+    label = closed_up(used)
+    typed, plain = _renumbered(typed, now, label), int(np.count_nonzero(used))
+    named = np.array([of not in NOT_NAMES for of in kinds])[kind]
+    counted = edge_counts(nodes, sentences, named, typed, plain, touched)
+    edges = _renumbered(past["edges"], now, np.r_[label[: len(past["labels"]) - 1], plain])
     return {
-        **Strings.pack("names", map(texts.__getitem__, order.tolist())),
-        **Strings.pack("spellings", map(spellings.__getitem__, order.tolist())),
-        **before.keys.extended("keys", now, keys),
-        **{name: total[order] for name, total in totals.items()},
+        **described(past, part.new, spellings, names, now, language),
+        **table,
         "kinds": kinds,
-        "kind": np.r_[past["kind"], kind[len(past["kinds"]) + part["kind"][new]]][order],
-        "first": np.r_[past["first"], part["first"][new] + shift][order],
-        "mention.nodes": now[np.r_[past["mention.nodes"], node[part["mention.nodes"]]]],
-        "mention.sentences": np.r_[past["mention.sentences"], part["mention.sentences"] + shift],
-        "mention.spans": np.r_[past["mention.spans"], part["mention.spans"]],
-        "references": np.r_[past["references"], part["references"] + later],
-        "parted": sorted({*past["parted"], *part["parted"]}),
-        **_edges(past, {**part, "sources": part["sources"] + shift}, now, now[node]),
+        "kind": kind,
+        "mentions": mentions[order],
+        "documents": documents,
+        "first": first,
+        **_edges({**past, "edges": edges}, counted, touched, rows, plain),
+        "labels": [*(list(labels[row]) for row in np.flatnonzero(used)), [CO_OCCURS, None]],
+        "mention.nodes": nodes,
+        "mention.sentences": sentences,
+        "mention.spans": splice.of(past["mention.spans"], part.spans),
+        "mention.wordings": worded,
+        "typed": typed,
+        "references": remaining(past["references"], part.references, 0),
+        "parted": sorted({*past["parted"], *part.parted}),
+        "size": len(origins),
     }
 
 
-def _edges(past: Artifact, part: Artifact, now: Ints, node: Ints) -> Artifact:
-    """`now` and `node` have the new numbers of the past's nodes and of the part's."""
-    typed, label = encode([*map(tuple, past["labels"][:-1] + part["labels"][:-1])])
-    shared, split = len(typed), len(past["labels"]) - 1
+def _wordings(past: Artifact, part: Mentions, splice: Splice) -> tuple[Artifact, Ints]:
+    """The packed wordings that the mentions have, and each one's two places among them."""
+    old = Strings(past, "wordings")
+    worded = splice.of(past["mention.wordings"], part.worded + len(old))
+    used = np.zeros(len(old) + len(part.wordings), bool)
+    used[worded] = True
+    return old.taken("wordings", np.flatnonzero(used), part.wordings), closed_up(used)[worded]
 
-    def moved(edges: Ints, nodes: Ints, labels: Ints) -> Ints:
-        # The -1 of a link that is held nowhere stays so.
-        found: Ints = np.append(nodes, np.int32(-1))[np.where([1, 1, 0, 1], edges, 0)]
-        found[:, 2] = np.append(labels, shared)[edges[:, 2]]
-        turned = (found[:, 2] == shared) & (found[:, 0] > found[:, 1])
-        found[turned, :2] = found[turned, 1::-1]
-        return found
 
-    edges, links = (
-        np.r_[
-            moved(past[name][:, :4], now, label[:split]),
-            moved(part[name][:, :4], node, label[split:]),
-        ]
-        for name in ("edges", "typed")
-    )
-    heads = np.r_[past["typed"][:, 4], part["typed"][:, 4] + len(past["mention.nodes"])]
-    weights = np.r_[past["weights"], part["weights"]]
-    rows = np.flatnonzero(np.isin(edges[:, :2], node).all(axis=1))
-    _, first, same = np.unique(edges[rows], axis=0, return_index=True, return_inverse=True)
-    sums = np.bincount(same.ravel(), weights[rows])
-    weights[rows] = 0
-    weights[rows[first]] = sums
-    # Two names with a typed link have no other.
-    pairs = np.sort(edges[rows, :2]).astype(np.int64) @ [len(now), 1]
-    plain = edges[rows, 2] == shared
-    weights[rows[plain & np.isin(pairs, pairs[~plain])]] = 0
-    order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+def _renumbered(edges: Ints, nodes: Ints, labels: Ints) -> Ints:
+    # The -1 of a link that is held nowhere stays so.
+    found, nodes = edges.copy(), np.append(nodes, -1).astype(np.int32)
+    for column, now in enumerate((nodes, nodes, labels, nodes)):
+        found[:, column] = now[edges[:, column]]
+    return found
+
+
+def _edges(past: Artifact, counted: Artifact, touched: Mask, rows: Ints, plain: int) -> Artifact:
+    """The `counted` edges replace the past's between `touched` nodes. Documents get new `rows`."""
+    edges, touched = past["edges"], np.append(touched, True)
+    turned = np.flatnonzero((edges[:, 2] == plain) & (edges[:, 0] > edges[:, 1]))
+    edges[turned, :2] = edges[turned, 1::-1]
+    kept = np.r_[~(touched[edges[:, 0]] & touched[edges[:, 1]]), counted["weights"] > 0]
+    weights = np.r_[past["weights"], counted["weights"]] * kept
+    order = np.argsort(-weights, kind="stable")[: np.count_nonzero(kept)]
+    sources = np.r_[past["sources"], counted["sources"]]
+    sources[: len(edges), 0] = rows[past["sources"][:, 0]]
     return {
-        "labels": [*map(list, typed), past["labels"][-1]],
-        "typed": np.column_stack([links, heads]),
-        "edges": edges[order],
+        "edges": np.r_[edges, counted["edges"]].take(order, axis=0),
         "weights": weights[order],
-        "sources": np.r_[past["sources"], part["sources"]][order],
+        "sources": sources.take(order, axis=0),
     }

@@ -1,39 +1,40 @@
-"""The builder of the index. Added documents are indexed alone, and appended."""
-
-from functools import partial
-from typing import Any
+"""The builder of the index. Each part of the corpus is read alone, and the parts are merged."""
 
 import numpy as np
 
-from textmine.api import Artifact, Corpus, Workspace, builder, document_field
+from textmine.api import Artifact, Corpus, TextmineError, Workspace, builder, document_field
 from textmine.artifacts import Index
-from textmine.toolkit.arrays import Ints
-from textmine.toolkit.incremental import renumbering
+from textmine.toolkit.arrays import Ints, bounds_of
 
-from .postings import counted_by_document, inverted, narrowed
-from .terms import term_uses
-from .tokens import token_types, vocabulary
+from .editing import documents_using, edited
+from .parts import read
+from .postings import Columns, Counts, inverted
+from .terms import TermFinder
+from .tokens import Types
 
-# What each array's values count, and so by how much they rise behind an earlier index.
-_COUNTS = {
-    "types": "type_parts",
-    "type_lists": "types",
-    "term_starts": "types",
-    "term_lists": "term_rows",
-}
-_BOUNDS = ("document_bounds", "sentence_bounds")
-_TERM_ROWS = ("term_rows", "term_lists.rows", "by_term.rows")
+# Positions have 32 bits.
+MOST_TOKENS = 2**31 - 1
 
 
-@builder(provides=Index.NAME, requires=("tokens", "sentences", "morphology", "terms", "lexicon"))
+@builder(
+    provides=Index.NAME,
+    requires=("tokens", "sentences", "morphology", "terms", "lexicon"),
+    edits=True,
+)
 def index(corpus: Corpus) -> Artifact:
     """List where each word and term stands, for counts, concordances and search."""
-    lexicon, addition = corpus.lexicon(), corpus.addition()
-    grew = addition and lexicon.grew_from(len(corpus) - len(addition))
-    if addition and grew and (past := corpus.previous(Index.NAME)):
-        now = renumbering(lexicon.previous_rows)
-        return _indexed(addition, {**past, **{name: now[past[name]] for name in _TERM_ROWS}})
-    return _indexed(corpus, {})
+    lexicon = corpus.lexicon()
+    grew = corpus.addition() is not None and lexicon.grew_from(corpus.before)
+    if not (grew and (past := corpus.previous(Index.NAME))):
+        return _indexed(corpus, np.arange(len(corpus)))
+    # A noun group may have been read as a term that has gone. Its document is then read again.
+    now = lexicon.next_rows
+    anew = np.isin(corpus.origins, documents_using(past, now < 0))
+    anew |= corpus.origins >= corpus.before
+    origins = np.where(anew, corpus.before + anew.cumsum() - 1, corpus.origins)
+    part = _indexed(corpus, np.flatnonzero(anew))
+    _check_size(corpus, len(past["types"]) + len(part["types"]))
+    return edited(past, part, origins, now)
 
 
 @document_field
@@ -42,60 +43,55 @@ def words(workspace: Workspace, lang: str) -> Ints:
     return workspace.built.index(lang).words
 
 
-def _indexed(corpus: Corpus, past: Artifact) -> Artifact:
-    offsets, ends, bounds = corpus.spans("tokens")
-    positions = partial(_positions, _keyed(offsets, bounds))
-    sentences, _, sentence_bounds = corpus.spans("sentences")
-    # Every document opens a sentence, whatever a plugin's layer says.
-    opens = np.zeros(len(offsets) + 1, bool)
-    opens[positions(sentences, sentence_bounds)] = opens[bounds] = True
-    kinds, uses, term_bounds = term_uses(corpus, positions, past.get("kinds", []))
-    del positions
-    types, table = token_types(corpus)
-    shared, own = vocabulary(table, np.bincount(types, minlength=len(table)), corpus.language, past)
-    is_word = own["type_is_word"][types]
-    word_bounds = np.r_[np.int32(0), is_word.cumsum(dtype=np.int32)][bounds]
-    type_bounds, type_lists = inverted(types, len(table))
-    terms = len(corpus.lexicon())
-    list_bounds, term_lists = inverted(uses["term_rows"], terms)
-    used = np.flatnonzero(np.diff(list_bounds)).astype(np.int32)
-    part = {
-        **own,
-        **uses,
-        "document_bounds": bounds.astype(np.int32),
-        "sentence_bounds": np.flatnonzero(opens).astype(np.int32),
-        "words": np.diff(word_bounds),
-        "types": types,
-        "offsets": narrowed(offsets),
-        "lengths": narrowed(ends - offsets),
-        "type_lists": type_lists,
-        "type_lists.bounds": type_bounds,
-        "term_lists": term_lists,
+def _indexed(corpus: Corpus, rows: Ints) -> Artifact:
+    """The index of these documents alone."""
+    types, finder, columns = Types(), TermFinder(corpus), Columns(corpus)
+    stream, terms = corpus.spool(np.int32), corpus.spool(np.int32)
+    sentences, starts = corpus.spool(np.int32), corpus.spool(np.int32)
+    by_lemma, by_term = Counts(corpus, "by_lemma"), Counts(corpus, "by_term")
+    sizes, words = [np.zeros(0, np.int64)], [np.zeros(0, np.int32)]
+    for part in corpus.take(rows).map(read):
+        own, rows = np.split(rows, [len(part.words)])
+        _check_size(corpus, (before := len(stream)) + len(part.types))
+        codes, lemmas = types.add(part)
+        uses = finder.uses(part.terms, own)
+        stream.append(codes[part.types])
+        sentences.append(part.sentences + before)
+        terms.append(uses.rows)
+        starts.append(uses.starts + before)
+        columns.append(offsets=part.offsets, lengths=part.lengths)
+        columns.append(term_lengths=uses.lengths, term_kinds=uses.kinds)
+        by_lemma.append(part.by_lemma._replace(rows=lemmas[part.by_lemma.rows]))
+        by_term.append(uses.by_document())
+        sizes.append(np.diff(part.bounds))
+        words.append(part.words)
+        corpus.advance(len(own) / len(corpus))
+    sentences.append([len(stream)])
+    used = np.flatnonzero(finder.counts).astype(np.int32)
+    return {
+        **types.packed(corpus.language),
+        "type_lists": inverted(corpus, stream, types.counts),
+        "type_lists.bounds": bounds_of(types.counts),
+        "term_lists": inverted(corpus, terms, finder.counts),
         "term_lists.rows": used,
-        "term_lists.bounds": np.r_[0, list_bounds[used + 1]],
-        **counted_by_document("by_lemma", own["type_lemmas"][types[is_word]], word_bounds),
-        **counted_by_document("by_term", uses["term_rows"], term_bounds),
+        "term_lists.bounds": bounds_of(finder.counts[used]),
+        "types": stream.array(),
+        "term_rows": terms.array(),
+        "term_starts": starts.array(),
+        "document_bounds": bounds_of(np.concatenate(sizes)).astype(np.int32),
+        "sentence_bounds": sentences.array(),
+        "words": np.concatenate(words),
+        **columns.arrays("offsets", "lengths", "term_lengths", "term_kinds"),
+        **by_lemma.packed(),
+        **by_term.packed(),
+        "kinds": finder.kinds.values(),
+        "terms": len(finder.counts),
     }
-    if past:
-        part = {name: _appended(past, name, more) for name, more in part.items()}
-    return {**part, **shared, "kinds": kinds, "terms": terms}
 
 
-def _positions(tokens: Ints, offsets: Ints, bounds: Ints) -> Ints:
-    """The first token that starts at or after each offset."""
-    return tokens.searchsorted(_keyed(offsets, bounds)).astype(np.int32)
-
-
-def _keyed(offsets: Ints, bounds: Ints) -> Ints:
-    """Offsets that rise through all the documents."""
-    keys = np.repeat(np.arange(len(bounds) - 1, dtype=np.int64) << 32, np.diff(bounds))
-    keys += offsets
-    return keys
-
-
-def _appended(past: Artifact, name: str, more: Any) -> Any:
-    if name in _BOUNDS or name.endswith(".bounds"):
-        more = more[1:] + past[name][-1]
-    elif name in _COUNTS:
-        more = more + len(past[_COUNTS[name]])
-    return np.concatenate([past[name], more])
+def _check_size(corpus: Corpus, tokens: int) -> None:
+    if tokens > MOST_TOKENS:
+        raise TextmineError(
+            f"a workspace holds at most {MOST_TOKENS:,} tokens of {corpus.language.name}",
+            "divide the documents between several workspaces; this one is as it was",
+        )

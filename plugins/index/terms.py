@@ -1,52 +1,66 @@
 """Where the lexicon's terms stand among the tokens."""
 
-from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from textmine.api import Artifact, Corpus
-from textmine.artifacts.network import corrected_columns
-from textmine.toolkit.arrays import Ints, bounds_of, encode
-from textmine.toolkit.spelling import fold
+from textmine.api import Corpus
+from textmine.artifacts.index import Frequencies
+from textmine.toolkit.arrays import Ints, bounds_of
+from textmine.toolkit.numbering import Numbering
 from textmine.toolkit.terms import is_stop_word, without_overlaps
 
-from .postings import narrowed
+from .parts import Terms
+from .postings import counted_by_document
 
 
-def term_uses(
-    corpus: Corpus, positions: Callable[[Ints, Ints], Ints], known: Sequence[str]
-) -> tuple[list[str], Artifact, Ints]:
-    """The kinds, after those that are known; the uses; and where each document's uses start."""
-    lexicon, stop_words = corpus.lexicon(), corpus.language.stop_words
+@dataclass(frozen=True)
+class Uses:
+    """The uses of terms in a run of documents, which `bounds` part."""
 
-    def row_of(term: str) -> int:
-        row = lexicon.spelt(term)
-        stopped = is_stop_word(term, stop_words) and (row is None or lexicon.terms[row] != term)
-        return -1 if row is None or stopped else row
+    rows: Ints
+    starts: Ints
+    lengths: Ints
+    kinds: Ints
+    bounds: Ints
 
-    def phrase_row(phrase: str | None) -> int:
-        row = lexicon.term(fold(phrase)) if phrase else None
-        return -1 if row is None else row
+    def by_document(self) -> Frequencies:
+        return counted_by_document(self.rows, self.bounds, 0)
 
-    terms, codes, _ = corrected_columns(corpus)("terms", "term")
-    rows = np.array([*map(row_of, terms)], np.int32)[codes]
-    phrases, codes, _ = corpus.column("terms", "phrase")
-    joined = np.array([*map(phrase_row, phrases)], np.int32)[codes]
-    tags, codes, _ = corpus.column("terms", "kind")
-    kinds, kind_codes = encode([*known, *tags, "PHRASE"])
-    tagged = kind_codes[len(known) + codes]
-    starts, ends, bounds = corpus.spans("terms")
-    starts, stops = positions(starts, bounds), positions(ends, bounds)
 
-    kept = rows >= 0
-    opens = np.flatnonzero((joined[:-1] >= 0) & kept[:-1] & kept[1:])
-    first = np.array(without_overlaps(opens.tolist()), np.int64)
-    rows[first], tagged[first], stops[first] = joined[first], kind_codes[-1], stops[first + 1]
-    kept[first + 1] = False
-    uses = {
-        "term_rows": rows[kept],
-        "term_starts": starts[kept],
-        "term_lengths": narrowed((stops - starts)[kept]),
-        "term_kinds": narrowed(tagged[kept]),
-    }
-    return kinds, uses, bounds_of(kept)[bounds]
+class TermFinder:
+    """`counts` has how often it has found each term of the lexicon."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._lexicon, self._network = corpus.lexicon(), corpus.network()
+        self._stop_words = corpus.language.stop_words
+        self._rows: dict[str, int] = {}
+        self.kinds, self.counts = Numbering(), np.zeros(len(self._lexicon), np.int64)
+
+    def uses(self, terms: Terms, documents: Ints) -> Uses:
+        """`documents` are the rows of these in the corpus."""
+        (spellings, spelt), (phrases, phrase) = terms.spellings, terms.phrases
+        self._rows.update({term: self._row(term) for term in spellings if term not in self._rows})
+        rows = np.fromiter(map(self._rows.__getitem__, spellings), np.int32)[spelt]
+        if self._network and (parted := self._network.parted):
+            nodes = self._network.nodes_at(documents, terms.offsets, terms.bounds)
+            for node in parted:
+                rows[nodes == node] = self._row(self._network.names[node])
+        found = map(self._lexicon.term, phrases)
+        joined = np.array([-1 if row is None else row for row in found], np.int32)[phrase]
+        kind_codes = self.kinds.codes([*terms.kinds[0], "PHRASE"])
+        kinds, stops, kept = kind_codes[terms.kinds[1]], terms.stops.copy(), rows >= 0
+
+        opens = np.flatnonzero((joined[:-1] >= 0) & kept[:-1] & kept[1:])
+        first = np.array(without_overlaps(opens.tolist()), np.int64)
+        rows[first], kinds[first], stops[first] = joined[first], kind_codes[-1], stops[first + 1]
+        kept[first + 1] = False
+        self.counts += np.bincount(rows[kept], minlength=len(self.counts))
+        lengths, bounds = stops - terms.starts, bounds_of(kept)[terms.bounds]
+        return Uses(rows[kept], terms.starts[kept], lengths[kept], kinds[kept], bounds)
+
+    def _row(self, term: str) -> int:
+        if (row := self._lexicon.spelt(term)) is None:
+            return -1
+        stopped = is_stop_word(term, self._stop_words) and self._lexicon.terms[row] != term
+        return -1 if stopped else row

@@ -10,7 +10,7 @@ import numpy as np
 from textmine.toolkit.aliases import name_key
 from textmine.toolkit.arrays import Artifact, Ints, Mask, gather, row_ids
 from textmine.toolkit.spelling import fold
-from textmine.toolkit.streams import Columns
+from textmine.toolkit.streams import Columns, pair_key
 from textmine.toolkit.strings import StringMap, Strings
 from textmine.toolkit.terms import NOT_NAMES
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # In a sentence that lists many names, each goes with only this many of those after it.
 _NEIGHBOURS = 10
+_LOW = 2**32 - 1
 
 
 class Network:
@@ -213,7 +214,7 @@ def corrected_columns(corpus: "Corpus", rows: Ints | None = None) -> Columns:
 def node_counts(node: Ints, sources: Ints, size: int) -> Artifact:
     """Each node's mentions, documents and first sentence, from each mention's node and sentence."""
     pairs = np.sort(node.astype(np.int64) << 32 | np.arange(len(node)))
-    nodes, places = pairs >> 32, pairs & 2**32 - 1
+    nodes, places = pairs >> 32, pairs & _LOW
     opens = np.diff(nodes, prepend=-1) != 0
     first = np.zeros((size, 3), np.int64)
     first[nodes[opens]] = sources[places[opens]]
@@ -225,37 +226,48 @@ def node_counts(node: Ints, sources: Ints, size: int) -> Artifact:
     }
 
 
-def edge_counts(node: Ints, sources: Ints, named: Mask, typed: Ints, label: int) -> Artifact:
-    """The edges of these mentions. A row of `typed` is an edge and a mention in its sentence."""
-    edges, weights = _counted(np.r_[typed, _cooccurring(node, sources, named, typed, label)])
+def edge_counts(
+    node: Ints, sources: Ints, named: Mask, typed: Ints, label: int, among: Mask | None = None
+) -> Artifact:
+    """The edges of these mentions, or those `among` some nodes, the heaviest first.
+
+    A row of `typed` is an edge and a mention in its sentence.
+    """
+    among = np.ones(len(named), bool) if among is None else among
+    typed = typed[among[typed[:, :2]].all(axis=1)]
+    typed = typed[np.lexsort(typed.T[::-1])]
+    opens = np.flatnonzero(np.diff(typed[:, :4], axis=0, prepend=-2).any(axis=1))
+    pairs, together, first = _cooccurring(node, sources, named, among)
+    # Two names with a typed link have no other.
+    free = ~np.isin(pairs, pair_key(typed[:, 0], typed[:, 1]), kind="sort")
+    edges = np.full((len(opens) + np.count_nonzero(free), 5), [0, 0, label, -1, 0], np.int32)
+    edges[: len(opens)], plain = typed[opens], edges[len(opens) :]
+    plain[:, 0], plain[:, 1], plain[:, 4] = pairs[free] >> 32, pairs[free] & _LOW, first[free]
+    weights = np.r_[np.diff(opens, append=len(typed)), together[free]]
+    order = np.lexsort((edges[:, 0].astype(np.int64) << 32 | edges[:, 1], -weights))
     return {
-        "edges": edges[:, :4].astype(np.int32),
-        "weights": weights,
-        "sources": sources[edges[:, 4]],
+        "edges": edges[order, :4],
+        "weights": weights[order],
+        "sources": sources[edges[order, 4]],
     }
 
 
-def _cooccurring(node: Ints, sources: Ints, named: Mask, typed: Ints, label: int) -> Ints:
-    """A row like a link's for each sentence that two names with no typed link share."""
-    size = np.int64(len(named))
-    sentence = np.cumsum(np.diff(sources, axis=0, prepend=-1).any(axis=1))
-    places = np.sort(np.unique(sentence * size + node, return_index=True)[1])
-    places = places[named[node[places]]]
-    linked = typed[:, :2].min(axis=1) * size + typed[:, :2].max(axis=1)
-    found = []
+def _cooccurring(node: Ints, sources: Ints, named: Mask, among: Mask) -> tuple[Ints, Ints, Ints]:
+    """Each pair of names that share a sentence, how many they share, and a mention in the first."""
+    opens = np.zeros(len(node), bool)
+    for column in sources.T:
+        opens[1:] |= column[1:] != column[:-1]
+    sentence = opens.cumsum()
+    shared = np.bincount(sentence[(named & among)[node]], minlength=len(node)) > 1
+    places = np.flatnonzero(shared[sentence] & named[node])
+    places = places[np.sort(np.unique(sentence[places] << 32 | node[places], True)[1])]
+    sentence, node, found = sentence[places], node[places], []
     for step in range(1, _NEIGHBOURS + 1):
-        together = sentence[places[:-step]] == sentence[places[step:]]
-        a, b = places[:-step][together], places[step:][together]
-        low, high = np.minimum(node[a], node[b]), np.maximum(node[a], node[b])
-        rows = np.column_stack([low, high, np.full(len(a), label), np.full(len(a), -1), a])
-        found.append(rows[~np.isin(low * size + high, linked)])
-    return np.concatenate(found)
-
-
-def _counted(edges: Ints) -> tuple[Ints, Ints]:
-    """The distinct links with their first mentions, the heaviest first, and their weights."""
-    edges = edges[np.lexsort(edges.T[::-1])]
-    first = np.flatnonzero(np.diff(edges[:, :4], axis=0, prepend=-2).any(axis=1))
-    weights = np.diff(first, append=len(edges))
-    order = np.argsort(-weights, kind="stable")
-    return edges[first[order]], weights[order]
+        at = np.flatnonzero(sentence[:-step] == sentence[step:])
+        at = at[among[node[at]] & among[node[at + step]]]
+        found.append((pair_key(node[at], node[at + step]), places[at].astype(np.int32)))
+    pairs, places = map(np.concatenate, zip(*found))
+    order = np.argsort(pairs)
+    starts = np.flatnonzero(np.diff(pairs := pairs[order], prepend=-1))
+    first = np.minimum.reduceat(places[order], starts)
+    return pairs[starts], np.diff(starts, append=len(pairs)), first

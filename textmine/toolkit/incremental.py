@@ -3,11 +3,18 @@
 `was` has, for each row of the new table, its row in the old one, or -1.
 """
 
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from textmine.toolkit.arrays import Ints, bounds_of
+from textmine.toolkit.arrays import Ints, Mask, bounds_of
+
+# `Splice.moved` looks up places by the page, and searches only in those where a run ends.
+_PAGE = 8
+_SEARCHED = np.iinfo(np.int32).min
+_BLOCK = 1 << 16
 
 
 def by_count(counts: Ints, old: int) -> tuple[Ints, Ints, Ints]:
@@ -27,6 +34,11 @@ def renumbering(was: Ints, old: int | None = None) -> Ints:
     return now
 
 
+def closed_up(kept: Mask) -> Ints:
+    """For each row, its place among the kept ones, or -1."""
+    return np.where(kept, kept.cumsum(dtype=np.int32) - 1, np.int32(-1))
+
+
 def carried(values: Any, was: Ints) -> Any:
     """The values in their new rows. They may cover only the first old rows; the rest are zero."""
     if not len(values):
@@ -44,17 +56,56 @@ class Splice:
 
     def __init__(self, rows: Ints, old: Ints, new: Ints | None = None) -> None:
         every = old if new is None else np.r_[old, new[1:] + np.int64(old[-1])]
-        self._rows, self._old = rows, old
+        self._rows, self._old, self._old_size = rows, old, int(old[-1])
+        self._size = int(every[-1])
         self.bounds = bounds_of(np.diff(every)[rows])
         opens = np.flatnonzero((np.diff(rows, prepend=-2) != 1) | (rows == len(old) - 1))
         closes = np.r_[opens[1:], len(rows)][: len(opens)] - 1
-        self.starts, self.stops = every[rows[opens]], every[rows[closes] + 1]
+        self._starts, self._stops = every[rows[opens]], every[rows[closes] + 1]
 
     def of(self, old: Any, new: Any = None) -> Any:
         """The items of those rows."""
-        runs, size = zip(self.starts.tolist(), self.stops.tolist()), len(old)
-        pieces = [old[a:b] if b <= size else new[a - size : b - size] for a, b in runs]
-        return np.concatenate([old[:0], *pieces])
+        return np.concatenate([old[:0], *(piece for piece, _ in self._pieces(old, new))])
+
+    def renumbered(self, old: Ints, now: Ints, new: Ints) -> Ints:
+        """As `of`, with `now[item]` for each item of the first table."""
+        items, done = np.empty(self.bounds[-1], now.dtype), 0
+        for piece, is_old in self._pieces(old, new):
+            # numpy would first copy all of a piece, as wider numbers.
+            for block in (piece[at : at + _BLOCK] for at in range(0, len(piece), _BLOCK)):
+                items[done : done + len(block)] = now.take(block) if is_old else block
+                done += len(block)
+        return items
+
+    def _pieces(self, old: Any, new: Any) -> Iterator[tuple[Any, bool]]:
+        size = self._old_size
+        for start, stop in zip(self._starts.tolist(), self._stops.tolist()):
+            yield (
+                (old[start:stop], True)
+                if stop <= size
+                else (new[start - size : stop - size], False)
+            )
+
+    def moved(self, places: Ints) -> Ints:
+        """Where the items at these places of both tables now are. Those that went are negative."""
+        edges, shifts, by_page = self._shifts
+        found = by_page.take(places >> _PAGE)
+        doubtful = np.flatnonzero(found == _SEARCHED)
+        found[doubtful] = shifts[edges.searchsorted(places[doubtful], "right")]
+        found += places
+        return found
+
+    @cached_property
+    def _shifts(self) -> tuple[Ints, Ints, Ints]:
+        """Where runs start and stop, how far items move between those edges, and by the page."""
+        lengths = self._stops - self._starts
+        order = np.flatnonzero(lengths)[np.argsort(self._starts[lengths > 0])]
+        edges = np.c_[self._starts, self._stops][order].ravel().astype(np.int32)
+        shifts = np.full(len(edges) + 1, _SEARCHED + 1, np.int32)
+        shifts[1::2] = (bounds_of(lengths)[:-1] - self._starts)[order]
+        by_page = shifts[edges.searchsorted(np.arange(0, self._size + 1, 1 << _PAGE), "right")]
+        by_page[edges >> _PAGE] = _SEARCHED
+        return edges, shifts, by_page
 
     def gone(self, old: Any) -> Any:
         """The items of the first table's other rows."""

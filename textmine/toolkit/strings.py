@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -37,7 +37,7 @@ class Strings:
         encoded = [string.encode("utf-8", "surrogatepass") for string in strings]
         return {
             f"{name}.utf8": np.frombuffer(b"".join(encoded), np.uint8),
-            f"{name}.bounds": bounds_of([len(item) for item in encoded]),
+            f"{name}.bounds": bounds_of(np.fromiter(map(len, encoded), np.int64)),
         }
 
     def __len__(self) -> int:
@@ -84,9 +84,14 @@ class StringMap:
     @staticmethod
     def pack(name: str, rows: Mapping[str, int]) -> Artifact:
         """The arrays that hold the map under this name."""
-        keys = sorted(rows)
-        numbers = np.array([rows[key] for key in keys], np.int32)
-        return {**Strings.pack(name, keys), f"{name}.rows": numbers}
+        return StringMap.numbered(name, [*rows], np.fromiter(rows.values(), np.int32))
+
+    @staticmethod
+    def numbered(name: str, keys: Sequence[str], rows: Ints | None = None) -> Artifact:
+        """As `pack`, for distinct keys. A key's row is its place among them, unless it is given."""
+        order = sorted(range(len(keys)), key=keys.__getitem__)
+        numbers = np.array(order, np.int32) if rows is None else rows[order]
+        return {**Strings.pack(name, map(keys.__getitem__, order)), f"{name}.rows": numbers}
 
     def extended(
         self, name: str, now: Ints, more: Mapping[str, int], without: Iterable[str] = ()
@@ -95,6 +100,8 @@ class StringMap:
 
         First the keys go that are `without`, or whose row is now -1.
         """
+        if not len(self.rows):
+            return StringMap.pack(name, more)
         rows = now[self.rows]
         rows[[place for place in map(self._place, without) if place is not None]] = -1
         keys = sorted(key for key in more if (at := self._place(key)) is None or rows[at] < 0)
