@@ -15,7 +15,7 @@ from textmine.api import Source
 from textmine.plugins.classification.commands import predictions
 from textmine.plugins.classification.features import basis_of, read
 from textmine.plugins.classification.learning import learn
-from textmine.plugins.classification.style import STYLE_VIEWS, style_features
+from textmine.plugins.classification.style import style_bags, style_table
 from textmine.plugins.classification.target import Target
 from textmine.toolkit.arrays import unit
 from textmine.toolkit.streams import columns_of
@@ -148,16 +148,16 @@ def measured(data, name, folder):
 
     portraits = workspace.built.portraits(lang)
     parts = portraits.stored, portraits.read(test)
-    unread = dict.fromkeys(STYLE_VIEWS, ())
-    styles = [style_features(columns_of(texts), unread)[0] for texts in (train, test)]
+    bags = (style_bags(columns_of(texts)) for texts in (train, test))
+    styles = [{view: style_table(words, ()) for view, words in each.items()} for each in bags]
     for depth, centre in ((0, False), (2, False), (0, True)):
         basis = basis_of(portraits, portraits.stored, 0, depth=depth, centre=centre)
         seen, tested = (read(portraits, rows, basis, style) for rows, style in zip(parts, styles))
         scores = []
         for rows in draws(5):
-            examples, members = seen.take(rows), labels[rows, None] == classes
-            fit = learn(examples, members, np.delete(seen.dense, rows, axis=0))
-            scores.append(tested.scores(fit.weights(examples)))
+            members, pool = labels[rows, None] == classes, np.delete(seen.dense, rows, axis=0)
+            fits = learn(seen, rows, members, np.ones((1, len(rows)), bool), pool)
+            scores.append(tested.scores(fits.weights(0, seen.take(rows))))
         accuracy = np.mean([classes[found.argmax(axis=1)] == truth for found in scores])
         yield f"5 a class: depth {depth}{', centre' * centre}", accuracy
 

@@ -10,10 +10,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 
 import textmine
 from textmine.errors import TextmineError, UsageError
-from textmine.plugins.classification.learning import svm
+from textmine.plugins.classification.features import principal_axes
+from textmine.plugins.classification.svm import svm
+from textmine.plugins.classification.tables import Tables
 
 from .conftest import CORPORA, TEXTMINE, write
 
@@ -157,8 +160,21 @@ def test_handles_and_hashtags_tell_classes():
 @given(st.integers(0, 1000), st.integers(2, 40))
 def test_the_svm_reaches_its_optimum(seed, size):
     chance = np.random.default_rng(seed)
-    points = chance.normal(size=(size, 5)).astype(np.float32) / 2
-    signs, gram = chance.choice([-1, 1], (size, 2)), points @ points.T
-    dual = svm(gram.__matmul__, signs, np.ones(signs.shape))
-    slack = (1 - signs * (gram @ dual)).clip(0)
-    assert np.abs(points.T @ (dual - 2 * signs * slack)).max() < 0.1
+    dense, terms, to = (chance.normal(size=(n, 4)).astype("f") / 3 for n in (size, size, 4))
+    maps, scales = {"terms": csr_array(to)}, {"terms": np.ones(size, "f")}
+    tables = Tables(np.arange(4), csr_array(terms), maps, scales, {}, dense)
+    signs, strengths = chance.choice([-1, 1], (size, 2)), {"dense": 0.5, "bias": 1, "terms": 2}
+    direct, dual = svm(tables, strengths, signs.astype("f"), np.ones(signs.shape, "f"))
+    points = np.c_[dense / 2, np.ones(size), 2 * terms @ to]
+    weights = np.r_[direct["dense"] * 2, direct["bias"], points[:, 5:].T @ dual]
+    slack = (1 - signs * (points @ weights)).clip(0)
+    assert np.abs(weights - points.T @ (2 * signs * slack)).max() < 0.1
+
+
+@given(st.integers(0, 1000), st.integers(1, 12))
+def test_the_topics_are_the_singular_vectors(seed, size):
+    chance = np.random.default_rng(seed)
+    left, right = chance.normal(size=(size, 6)), chance.normal(size=(6, 9))
+    axes = principal_axes(csr_array(left.astype("f")), csr_array(right.astype("f")), 3, seed)
+    expected = np.r_[np.linalg.svd(left @ right, compute_uv=False), 0, 0][:3]
+    assert np.linalg.norm(left @ right @ axes, axis=0) == pytest.approx(expected, abs=0.01)

@@ -70,9 +70,10 @@ class Sample:
         for each in sizes:
             order = chance.permutation(np.flatnonzero(~tested))
             given = np.concatenate([order[self.classes[order] == c][:each] for c in range(count)])
-            taught, members = tables.take(given), np.eye(count, dtype=bool)[self.classes[given]]
+            members = np.eye(count, dtype=bool)[self.classes[given]]
             pool = dense[np.setdiff1d(order, given) if pooled else order[:0]]
-            scores = unseen.scores(learn(taught, members, pool).weights(taught))
+            fits = learn(tables, given, members, np.ones((1, len(given)), bool), pool)
+            scores = unseen.scores(fits.weights(0, tables.take(given)))
             yield predictors(members, len(pool)), scores, self.classes[tested]
 
 

@@ -1,13 +1,18 @@
 """Active learning: the documents whose labels would teach the classifier most."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
+from textmine.api import Artifact
 from textmine.toolkit.arrays import Mask, Vector
 
-from .examples import MOST_UNLABELLED, Examples
-from .learning import learn, strengths_of
+from .corpus_features import Features
+from .examples import FOLDS, MOST_UNLABELLED, Examples
+from .features import strengths_of
+from .learning import learn
+from .revision import revised
 from .tables import Tables
 
 # The design is made on so many principal components, with tone trusted so far.
@@ -29,36 +34,51 @@ class Chooser:
     """
 
     def __init__(
-        self, tables: Tables, examples: Examples, offered: Mask, penalty: float = 1
+        self,
+        features: Features,
+        labels: Sequence[str | None],
+        model: Artifact,
+        offered: Mask,
+        seed: int,
     ) -> None:
-        self._tables, self._penalty = tables, penalty
+        """The stored `model`, which may be empty, has learnt these `labels`."""
+        self._features, self._given, self._model, self._seed = features, labels, model, seed
+        self._examples = examples = Examples.of(labels, features.originals, seed)
         waiting = offered[examples.unlabelled]
         pool = np.r_[examples.unlabelled[waiting], examples.unlabelled[~waiting]][:MOST_UNLABELLED]
-        self._rows, self._pool, self._open = pool, tables.take(pool), offered[pool]
+        self._rows, self._open = pool, offered[pool]
         self._places = {row: place for place, row in enumerate(pool.tolist())}
-        self._examples, self._answers = examples, dict[int, Sequence[str]]()
-        strengths = strengths_of(tables.dense, "ridge_views", _TONE_TRUST)
-        points, known = self._pool.dense * strengths, tables.dense[examples.rows] * strengths
+        self._answers = dict[int, str]()
+        step = 1 + len(examples.rows) // MOST_UNLABELLED
+        strengths = strengths_of(features.dense, "ridge_views", _TONE_TRUST)
+        points, known = (features.dense[rows] * strengths for rows in (pool, examples.rows[::step]))
         middle = points.sum(axis=0) / max(len(pool), 1)
         points, known = points - middle, known - middle
         axes = np.linalg.eigh(points.T @ points)[1][:, -_COMPONENTS:]
         self._points, known = points @ axes, known @ axes
-        self._precision = known.T @ known + np.eye(axes.shape[1], dtype=np.float32)
-        self._learnt: int | None = None
+        self._precision = step * known.T @ known + np.eye(axes.shape[1], dtype=np.float32)
+        # The answers that the scores have been learnt from.
+        self._learnt: dict[int, str] | None = None
         self._labels, self._scores = list[str](), np.zeros((len(pool), 0), np.float32)
+        if "unlabelled_scores" in model:
+            places = np.flatnonzero(model["answering"] == FOLDS).searchsorted(pool)
+            self._labels, self._scores = model["labels"], model["unlabelled_scores"][places]
+            self._learnt = {}
 
-    def answer(self, row: int, classes: Sequence[str]) -> None:
-        """Learn a document's classes. With none, it is only offered no more."""
+    def answer(self, row: int, label: str | None) -> None:
+        """Learn a document's label. With none, it is only offered no more."""
         if (place := self._places.get(row)) is not None:
             self._open[place] = False
-            if classes:
-                self._answers[place] = classes
+            if label:
+                self._answers[place] = label
 
     def reopen(self, row: int) -> None:
         """Take an answer back."""
         if (place := self._places.get(row)) is not None:
-            self._open[place], self._learnt = True, None
+            self._open[place] = True
             self._answers.pop(place, None)
+            if place in (self._learnt or ()):
+                self._learnt = None
 
     def likeliest(self, row: int) -> list[str]:
         """The classes, from the likeliest for a document that was chosen."""
@@ -95,19 +115,28 @@ class Chooser:
         return len(self._examples.rows) + len(self._answers)
 
     def _learn(self) -> None:
-        if self._learnt is not None and (self._count - self._learnt) * _FRESHNESS <= self._learnt:
+        if self._learnt is not None:
+            new = len(self._answers) - len(self._learnt)
+            if new * _FRESHNESS <= self._count - new:
+                return
+        self._learnt, labels = dict(self._answers), list(self._given)
+        for place, label in self._answers.items():
+            labels[self._rows[place]] = label
+        examples = Examples.of(labels, self._features.originals, self._seed)
+        self._labels, rows = examples.labels, examples.rows
+        if len(self._labels) < 2:
+            self._scores = np.zeros((len(self._rows), len(self._labels)), np.float32)
             return
-        self._learnt, given = self._count, self._answers.values()
-        labels = [*dict.fromkeys([*self._examples.labels, *(n for names in given for n in names)])]
-        self._labels, self._scores = labels, np.zeros((len(self._rows), len(labels)), np.float32)
-        if len(labels) < 2:
-            return
-        members = np.pad(
-            self._examples.members, ((0, 0), (0, len(labels) - len(self._examples.labels)))
-        )
-        new = np.array([[label in names for label in labels] for names in given], bool)
-        places = np.array([*self._answers], int)
-        taught = self._tables.take(np.r_[self._examples.rows, self._rows[places]])
-        pool = np.delete(self._pool.dense, places, axis=0)
-        fit = learn(taught, np.r_[members, new.reshape(-1, len(labels))], pool, self._penalty)
-        self._scores = self._pool.scores(fit.weights(taught))
+        tables, model = self._features.tables, self._model
+        past = model if model.get("basis") == self._features.key else {}
+        if revision := revised(tables, examples, past, np.arange(len(labels)), self._seed):
+            fits = revision.fits
+        else:
+            pool = tables.dense[np.delete(self._rows, [*self._answers])]
+            seen, penalty = np.ones((1, len(rows)), bool), model.get("penalty", 1.0)
+            fits = learn(tables, rows, examples.members, seen, pool, penalty)
+        self._scores = self._pool.scores(fits.weights(-1, tables.take(rows, dense=False)))
+
+    @cached_property
+    def _pool(self) -> Tables:
+        return self._features.tables.take(self._rows)

@@ -40,7 +40,7 @@ class CrossedClassifier:
     def of_rows(self, rows: Ints) -> Iterator[Prediction]:
         entries, tone = self._built.entries(self._lang), self._built.tone(self._lang)
         for part in np.array_split(rows, 1 + len(rows) // ROWS_AT_ONCE) if len(rows) else ():
-            ids = [entries[row].id for row in part.tolist()]
+            ids = entries.take(part).cells("id")
             scores = tone.documents[part] if tone else None
             yield from self._predict(ids, self._crossed.source.stored.take(part), scores)
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, compress
 from pathlib import Path
 from typing import Annotated
 
@@ -155,8 +156,8 @@ def evaluate_classifier(
         if lone := np.count_nonzero(dealt[places] < 0):
             notice(f"left out {lone:,} of the documents in {code}: a class has no other example")
         places = places[dealt[places] >= 0]
-        for row, members in zip(examples.rows[places].tolist(), examples.members[places]):
-            answers.append(([examples.labels[c] for c in np.flatnonzero(members)], held[row]))
+        for row, members in zip(examples.rows[places].tolist(), examples.members[places].tolist()):
+            answers.append(([*compress(examples.labels, members)], held[row]))
         if not classifier:  # A plugin's scores need not be probabilities.
             others = examples.unlabelled[selection.mask(code)[examples.unlabelled]]
             chances += [p.score for p in model.of_rows(np.sort(others[:_SAMPLE]))]
@@ -222,18 +223,16 @@ def _curve(
     tested, used = order[np.isin(order, tested)], used[:_CURVE_FOLDS]
     most, count = min(int(np.count_nonzero(folds != fold)) for fold in used), len(examples.labels)
     sizes = [n for n in (most >> h for h in range(most.bit_length(), 0, -1)) if n >= count] + [most]
-    with progress("drawing the learning curve", len(sizes) * len(used)) as advance:
+    held, names = [tested[folds[tested] == f][:_CURVE_DOCUMENTS] for f in used], examples.labels
+    with progress("drawing the learning curve", len(sizes)) as advance:
         for size in sizes:
-            right = []
-            for fold in used:
-                rest, held = (
-                    order[folds[order] != fold],
-                    tested[folds[tested] == fold][:_CURVE_DOCUMENTS],
-                )
-                seen = np.zeros(len(folds), bool)
-                seen[rest[examples.members[rest].argmax(axis=0)]] = True
-                seen[rest[~seen[rest]][: max(size - np.count_nonzero(seen), 0)]] = True
-                for place, answer in zip(held, refit(seen, examples.rows[held])):
-                    right.append(answer.label in np.array(examples.labels)[examples.members[place]])
-                advance(1)
+            seen = np.zeros((len(used), len(folds)), bool)
+            for own, fold in zip(seen, used):
+                rest = order[folds[order] != fold]
+                own[rest[examples.members[rest].argmax(axis=0)]] = True
+                own[rest[~own[rest]][: max(size - np.count_nonzero(own), 0)]] = True
+            answers = chain.from_iterable(refit(seen, [examples.rows[places] for places in held]))
+            truth = examples.members[np.concatenate(held)]
+            right = [p.label in compress(names, members) for p, members in zip(answers, truth)]
+            advance(1)
             yield CurvePoint(lang, size, float(np.mean(right)))

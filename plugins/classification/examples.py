@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from textmine.toolkit.arrays import Ints, Mask, encode
 from textmine.toolkit.minhash import OVERLAP, bands_of, leaders_of, originals_of, word_pairs
 
 MOST_UNLABELLED = 4_000
+FOLDS = 3
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,8 @@ class Examples:
     @classmethod
     def of(cls, labels: Sequence[str | None], originals: Ints, seed: int) -> "Examples":
         """From each document's label, and the row of the first that has its text."""
-        given, codes = encode([None, *(label or None for label in labels)])
-        known = np.flatnonzero(codes := codes[1:])
+        given, codes = encode(labels)
+        known = np.flatnonzero(np.array([*map(bool, given)], bool)[codes])
         names = [*dict.fromkeys(name for label in given for name in labels_in(label))]
         columns = {name: column for column, name in enumerate(names)}
         sets = np.zeros((len(given), len(names)), bool)
@@ -42,8 +43,9 @@ class Examples:
         _, first, which = np.unique(keys, return_index=True, return_inverse=True)
         rows, places = known[first], np.full(len(codes), -1)
         places[known] = which
-        others = np.setdiff1d(originals, originals[known])
-        others = np.random.default_rng(seed).permutation(others)
+        others = np.zeros(len(codes), bool)
+        others[originals], others[originals[known]] = True, False
+        others = np.random.default_rng(seed).permutation(np.flatnonzero(others))
         return cls(names, rows, sets[codes[rows]], originals[rows], places, others)
 
     @property
@@ -54,18 +56,40 @@ class Examples:
     @property
     def several(self) -> bool:
         """Whether any example is in more than one class."""
-        return int(self.members.sum()) > len(self.rows)
+        return int(self.sizes.sum()) > len(self.rows)
 
-    def folds(self, count: int, seed: int) -> Ints:
-        """Group folds, stratified by each one's rarest class. A class's only example has -1."""
-        rarest = np.argsort(self.members.sum(axis=0), kind="stable")
-        classes = self.members[:, rarest].argmax(axis=1)
-        _, first, groups = np.unique(self.groups, return_index=True, return_inverse=True)
-        order = np.lexsort((np.random.default_rng(seed).random(len(first)), classes[first]))
-        dealt = (np.argsort(order) % count)[groups]
-        spread = sum(self.members[dealt == fold].any(axis=0) for fold in range(count))
-        lone = self.members[:, np.equal(spread, 1)].any(axis=1)
-        return np.where(np.isin(groups, groups[lone]), -1, dealt)
+    def folds(self, count: int, seed: int, kept: Ints | None = None) -> Ints:
+        """Group folds, stratified by each one's rarest class. A class's only example has -1.
+
+        An example that has a fold in `kept` stays in it, with its group.
+        """
+        dealt = np.full(len(self.places), -1)
+        if kept is not None:
+            dealt[self.groups[kept >= 0]] = kept[kept >= 0]
+        waiting = np.flatnonzero(dealt[self.groups] < 0)
+        first = waiting[np.unique(self.groups[waiting], return_index=True)[1]]
+        classes = self.members[first][:, np.argsort(self.sizes, kind="stable")].argmax(axis=1)
+        order = np.lexsort((np.random.default_rng(seed).random(len(first)), classes))
+        dealt[self.groups[first]] = (np.argsort(order) + len(self.rows) - len(waiting)) % count
+        examples, classes = self._memberships
+        present = np.zeros((len(self.labels), count), bool)
+        present[classes, dealt[self.groups[examples]]] = True
+        dealt[self.groups[examples[(present.sum(axis=1) == 1)[classes]]]] = -1
+        return dealt[self.groups]
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many examples each class has."""
+        return np.bincount(self._memberships[1], minlength=len(self.labels))
+
+    @cached_property
+    def _memberships(self) -> tuple[Ints, Ints]:
+        return np.divmod(np.flatnonzero(self.members), len(self.labels))
+
+
+def seen_by(folds: Ints) -> Mask:
+    """The examples of a stored model's fits: one is without each fold, and the last has all."""
+    return folds != np.arange(FOLDS + 1)[:, None]
 
 
 def originals_in(corpus: Corpus) -> Ints:

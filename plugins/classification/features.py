@@ -9,9 +9,10 @@ import numpy as np
 
 from textmine.api import Artifact, language_data
 from textmine.artifacts.portraits import DEPTH, Portraits, Rows
-from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, blocks, row_ids
+from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, blocks, bounds_of, row_ids
+from textmine.toolkit.incremental import renumbering
 
-from .tables import Sparse, Tables
+from .tables import Sparse, Tables, Weights, compacted
 
 WEIGHTS = language_data(Path(__file__).with_name("weights.toml"))
 # How many topics are taken from the terms alone, and from the terms with their neighbours.
@@ -25,6 +26,9 @@ DENSE = {
 }
 _NEIGHBOUR_SHARE, _RARITY_POWER = 0.7, -0.5
 _TOPIC_TERMS, _TOPIC_DOCUMENTS = 30_000, 15_000
+_OVERSAMPLING, _POWER_ITERATIONS = 10, 3
+# The strength of tone where it says nothing of the classes, and where it tells them.
+_TONE = (0.08, 0.8)
 
 
 def read(
@@ -36,7 +40,7 @@ def read(
 ) -> Tables:
     """`basis` is what `basis_of` learnt from the corpus, and `tone` has each document's score."""
     terms, weights = tempered_weights(portraits, rows, basis.get("vocabulary"))
-    maps = _maps(portraits, terms, basis["depth"], basis["columns"])
+    maps = term_maps(portraits, terms, basis["depth"], basis["columns"])
     linear = dense_maps(portraits, basis, terms, maps)
     scales = {view: np.zeros(len(rows), np.float32) for view in (*maps, *linear)}
     width = DENSE["centre"].start + linear["centre"].shape[1]
@@ -56,14 +60,30 @@ def read(
 
 
 def dense_maps(
-    portraits: Portraits, basis: Artifact, terms: Ints, maps: Mapping[str, Sparse]
-) -> dict[str, Matrix]:
-    """What each term adds to the topics and to the centre."""
-    found = {
-        view: table[:, basis["topic_columns"]] @ basis[view]
-        for view, table in zip(TOPICS, _sources(maps))
-    }
-    return {**found, "centre": portraits.vectors(terms)}
+    portraits: Portraits,
+    basis: Artifact,
+    terms: Ints,
+    maps: Mapping[str, Sparse],
+    weights: Matrix | None = None,
+) -> Weights:
+    """What each term adds to the topics and to the centre, or through them to some scores."""
+
+    def scored(view: str, table: Matrix) -> Matrix:
+        return table if weights is None else table @ weights[DENSE[view]]
+
+    sources = _sources({view: table[:, basis["topic_columns"]] for view, table in maps.items()})
+    found = {view: table @ scored(view, basis[view]) for view, table in zip(TOPICS, sources)}
+    parts = [scored("centre", portraits.vectors(terms[part])) for part in blocks(len(terms) or 1)]
+    return {**found, "centre": np.concatenate(parts)}
+
+
+def strengths_of(dense: Matrix, views: str, trust: float) -> Vector:
+    """What each column of the dense block is multiplied by, given the `tone_trust`."""
+    found = np.zeros(dense.shape[1], np.float32)
+    for view, columns in DENSE.items():
+        found[columns] = WEIGHTS[views].get(view, 0)
+    found[DENSE["tone"]] = np.interp(trust, [0, 1], _TONE)
+    return found
 
 
 def _sources(maps: Mapping[str, Sparse]) -> tuple[Sparse, Sparse]:
@@ -80,24 +100,61 @@ def basis_of(
     centre: bool = True,
 ) -> dict[str, Any]:
     """The terms that these portraits use, and the topics along which they vary."""
-    from sklearn.utils.extmath import randomized_svd
-
-    terms, weights = tempered_weights(portraits, rows, vocabulary)
-    columns = np.union1d(terms, portraits.trees(terms[_leading(portraits, terms)], depth)[0])
-    weights = weights[:: 1 + len(rows) // _TOPIC_DOCUMENTS]
-    tables = [weights @ source for source in _sources(_maps(portraits, terms, depth, columns))]
-    document_counts = np.bincount(tables[1].indices, minlength=len(columns))
+    columns = columns_for(portraits, _distinct(rows.terms), depth)
+    sample = rows.take(np.arange(0, len(rows), 1 + len(rows) // _TOPIC_DOCUMENTS))
+    terms, weights = tempered_weights(portraits, sample, vocabulary)
+    sources = _sources(term_maps(portraits, terms, depth, columns))
+    lengths = np.zeros((len(sources), len(sample)), np.float32)
+    document_counts = np.zeros(len(columns), np.int64)
+    for block in blocks(len(sample)):
+        tables = [weights[block] @ source for source in sources]
+        lengths[:, block] = [*map(_inverse_lengths, tables)]
+        document_counts += np.bincount(tables[1].indices, minlength=len(columns))
     used = np.sort(np.argsort(-document_counts, kind="stable")[:_TOPIC_TERMS])
     used = used[document_counts[used] > (len(rows) > 200)]
     basis: dict[str, Any] = {"columns": columns, "topic_columns": used, "depth": depth}
     basis["trust"] = {**topic_trust(rows), "centre": float(centre)}
-    for (name, size), table in zip(TOPICS.items(), tables):
-        table.data *= _inverse_lengths(table).repeat(np.diff(table.indptr))
-        basis[name] = np.zeros((len(used), size), np.float32)
-        if size := min(size, len(used), table.shape[0]):
-            _, strengths, axes = randomized_svd(table[:, used], size, n_iter=3, random_state=seed)
-            basis[name][:, :size] = axes.T * (strengths > 1e-4)
+    for (name, size), source, scales in zip(TOPICS.items(), sources, lengths):
+        within, source = compacted(source[:, used].T.tocsr())
+        scaled = weights[:, within]
+        scaled.data *= scales.repeat(np.diff(scaled.indptr))
+        basis[name] = principal_axes(scaled, source.T.tocsr(), size, seed)
     return basis if vocabulary is None else {**basis, "vocabulary": vocabulary}
+
+
+def principal_axes(left: Sparse, right: Sparse, count: int, seed: int) -> Matrix:
+    """The first right singular vectors of `left @ right`, and zeros beyond its rank.
+
+    It is a randomized SVD (Halko 2011) that leaves the product in its factors, which are smaller.
+    """
+
+    def orthonormal(table: Matrix) -> Matrix:
+        squares, turn = np.linalg.eigh(table.T.astype(float) @ table)
+        kept = squares > 1e-10 * squares.max(initial=0)
+        return table @ (turn[:, kept] / np.sqrt(squares[kept])).astype(np.float32)
+
+    # This generator's numbers are the same in every version of NumPy.
+    span = np.random.RandomState(seed).normal(size=(left.shape[0], count + _OVERSAMPLING))
+    axes = right.T @ (left.T @ span.astype(np.float32))
+    for _ in range(_POWER_ITERATIONS):
+        axes = right.T @ (left.T @ orthonormal(left @ (right @ axes)))
+    axes = orthonormal(axes)
+    span = (left @ (right @ axes)).astype(float)
+    squares, turn = np.linalg.eigh(span.T @ span)
+    axes = axes @ turn[:, squares > 1e-8][:, ::-1][:, :count].astype(np.float32)
+    return np.pad(axes, ((0, 0), (0, count - axes.shape[1])))
+
+
+def columns_for(portraits: Portraits, terms: Ints, depth: int) -> Ints:
+    """These terms and their neighbours, in order."""
+    below = portraits.trees(terms[_leading(portraits, terms)], depth)[0]
+    return _distinct(np.concatenate([terms, below.ravel()]))
+
+
+def _distinct(terms: Ints) -> Ints:
+    used = np.zeros(terms.max(initial=0) + 1, bool)
+    used[terms] = True
+    return np.flatnonzero(used).astype(np.int32)
 
 
 def topic_trust(rows: Rows) -> dict[str, float]:
@@ -115,13 +172,14 @@ def tempered_weights(
     """The distinct terms, and each row's weights over them."""
     from scipy.sparse import csr_array
 
-    terms, places = np.unique(rows.terms, return_inverse=True)
+    terms = _distinct(rows.terms)
+    places = renumbering(terms, terms.max(initial=0) + 1)[rows.terms]
     # Classes are told by commoner words than those that tell documents apart.
     tempered = portraits.idf(terms).clip(0.01) ** _RARITY_POWER
     if vocabulary is not None:
         tempered *= np.isin(terms, vocabulary)
-    weights = (rows.weights * tempered[places]).astype(np.float32)
-    cells = weights, places.astype(np.int32), rows.bounds.astype(np.int32)
+    weights = rows.weights.astype(np.float32, copy=False) * tempered.astype(np.float32)[places]
+    cells = weights, places, rows.bounds.astype(np.int32)
     return terms, csr_array(cells, (len(rows), len(terms)))
 
 
@@ -130,20 +188,24 @@ def _leading(portraits: Portraits, terms: Ints) -> Mask:
     return portraits.has_tree(terms) | (terms >= portraits.own_size)
 
 
-def _maps(portraits: Portraits, terms: Ints, depth: int, columns: Ints) -> dict[str, Sparse]:
+def term_maps(portraits: Portraits, terms: Ints, depth: int, columns: Ints) -> dict[str, Sparse]:
     """From each term to its own column, and to those of the terms below it."""
     from scipy.sparse import csr_array
 
-    def placed(rows: Ints, targets: Ints, values: Vector) -> Sparse:
-        known = np.isin(targets, columns) & (values > 0)
-        cells = np.array([rows[known], np.searchsorted(columns, targets[known])], np.int32)
-        return csr_array((values[known].astype(np.float32), cells), (len(terms), len(columns)))
+    places = renumbering(columns, columns.max(initial=0) + 2)
 
-    roots = np.flatnonzero(_leading(portraits, terms))
+    def placed(rows: Mask, targets: Ints, values: Matrix) -> Sparse:
+        targets, lengths = places.take(targets, mode="clip"), np.zeros(len(terms), np.int32)
+        known = (targets >= 0) & (values > 0)
+        lengths[rows] = np.einsum("ij->i", known, dtype=np.int32)
+        cells = values[known], targets[known], bounds_of(lengths).astype(np.int32)
+        return csr_array(cells, (len(terms), len(columns)))
+
+    roots, ones = _leading(portraits, terms), np.ones((len(terms), 1), np.float32)
     below, closeness = portraits.trees(terms[roots], depth)
     return {
-        "terms": placed(np.arange(len(terms)), terms, np.ones(len(terms))),
-        "neighbours": placed(roots.repeat(below.shape[1]), below.ravel(), closeness.ravel() ** 2),
+        "terms": placed(np.ones(len(terms), bool), terms[:, None], ones),
+        "neighbours": placed(roots, below, closeness**2),
     }
 
 

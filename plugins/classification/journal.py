@@ -4,14 +4,18 @@ import json
 import os
 from collections.abc import Mapping
 from contextlib import suppress
+from threading import Lock
 
-from textmine.api import Workspace
+from textmine.api import Extension, Workspace, notice
+from textmine.toolkit.strings import several
 
 _JOURNAL = "unsaved-labels.jsonl"
+# One thread may take an answer while another saves those before it.
+writing = Lock()
 
 
 def note(workspace: Workspace, id: str, label: str | None) -> None:
-    with workspace.file(_JOURNAL).open("a", encoding="ascii") as file:
+    with writing, workspace.file(_JOURNAL).open("a", encoding="ascii") as file:
         # A line that a crash cut short must not run into this one.
         file.write("\n" + json.dumps([id, label]))
         file.flush()
@@ -33,6 +37,17 @@ def store(workspace: Workspace, labels: Mapping[str, str | None], workers: int |
             changes[id] = label
     if changes:
         workspace.change(labels=changes, workers=workers)
-    if written and path.exists() and path.read_bytes() == written:  # Or another process is at it.
-        path.unlink()
+    with writing:
+        if written and path.exists() and path.read_bytes() == written:  # Or it has grown.
+            path.unlink()
     return len(changes)
+
+
+def recover(workspace: Workspace, workers: int | None) -> None:
+    """Save the answers that a killed process has left, and erase them from the journal."""
+    if workspace.file(_JOURNAL).exists() and (found := store(workspace, {}, workers)):
+        notice(f"saved {several(found, 'answer')} that an interrupted `label --next` had left")
+
+
+# `remove` runs the extensions of this kind, so that nothing of its documents stays behind.
+unsaved_labels = Extension("unsaved", "labels", recover)

@@ -93,8 +93,7 @@ def label(
         raise UsageError("--add and --clear are opposites", "leave out one")
     if table and (words or selection.title):
         raise UsageError("--table names the documents and their classes", "leave out the others")
-    if found := journal.store(workspace, {}, workers):
-        notice(f"saved {several(found, 'answer')} that an interrupted `label --next` had left")
+    journal.recover(workspace, workers)
     if next:
         session = Session(workspace, selection, bot_lang, top, seed or 0)
         if len(selection.languages) > 1:
@@ -120,11 +119,8 @@ def _from_words(
     elif len(words) > 1 and words[0] in built.ids and words[0] not in _known(workspace):
         raise UsageError(f"{words[0]} is a document, and --where names others", "leave out one")
     else:
-        ids = [
-            built.entries(code)[row].id
-            for code in selection.languages
-            for row in selection.rows(code).tolist()
-        ]
+        chosen = (built.entries(code).take(selection.mask(code)) for code in selection.languages)
+        ids = [id for entries in chosen for id in entries.cells("id")]
     names = [name for word in words for name in classes_in(word, _known(workspace))]
     if not ids or not (names or clear):
         raise UsageError("label takes documents, and a class or --clear", _USAGE)
@@ -163,9 +159,10 @@ def _labelled(
     workers: int | None,
 ) -> Labelled:
     built, labels, replaced, langs = workspace.built, {}, 0, dict[str, None]()
+    present = {code: built.corpus(code) for code in built.languages}
     for id, names in given.items():
         lang, row = built.locate(id)
-        had, named = labels_in(built.entries(lang)[row].label), {*map(str.casefold, names)}
+        had, named = labels_in(present[lang].labels[row]), {*map(str.casefold, names)}
         if clear:
             has = [name for name in had if named and name.casefold() not in named]
         else:

@@ -1,84 +1,111 @@
 """Learning classes from a few examples or many, and from the unlabelled documents around them."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
-
 import numpy as np
 
-from textmine.toolkit.arrays import Mask, Matrix, Vector, unit
+from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, blocks, unit
+from textmine.toolkit.incremental import carried, renumbering
 
-from .features import DENSE, WEIGHTS
-from .tables import Tables, Weights
+from .features import DENSE, WEIGHTS, strengths_of
+from .fits import Fits, by_fit, svm_strengths
+from .svm import svm
+from .tables import Sparse, Tables
 
 _LEARNER = WEIGHTS["learner"]
-_LEARNERS_VIEWS = ("ridge_views", "svm_views")
-# The strengths of tone and of tags where they say nothing of the classes, and where they tell them.
-_TONE, _TAGS = (0.08, 0.8), (0.2, 2.2)
+# The strength of tags where they say nothing of the classes, and where they tell them.
+_TAGS = (0.2, 2.2)
 # Where classes go by tone, this share of its variance lies between them.
 _TONE_SHARE = 0.4
-_ROUNDS, _MOST_STEPS, _TOLERANCE = 8, 60, 0.01
+_ROUNDS = 8
+# The SVMs are solved in runs that have at most so many scores.
+_MOST_SCORES = 12_000_000
+# The dense block of more examples than this is worth not copying.
+_MOST_COPIED = 50_000
 
 
-class Fit(NamedTuple):
-    """A model: the dense block's weights, and for the other views a multiple of each example.
+def learn(
+    tables: Tables, rows: Ints, members: Mask, seen: Mask, pool: Matrix, penalty: float = 1.0
+) -> Fits:
+    """A fit for each row of `seen`, which says what it learns from among the examples.
 
-    `tags` is the strength of that view.
+    The examples are these `rows` of the tables, and `members` has each one's classes. `pool` is
+    the dense block of unlabelled documents.
     """
+    used = np.flatnonzero(seen.any(axis=0))
+    if len(used) > max(_MOST_COPIED, len(tables) / 2):  # The others stay, and no fit sees them.
+        used = renumbering(rows, len(tables))
+    else:
+        tables = tables.take(rows[used])
+    members, seen, places = members[used], seen[:, used] & (used >= 0), renumbering(used, len(rows))
+    dense, count, tone = tables.dense, members.shape[1], DENSE["tone"].start
+    sizes = np.array([np.count_nonzero(members[own], axis=0) for own in seen], np.float32)
+    each = np.count_nonzero(seen, axis=1) / count
+    votes = (each / (each + _LEARNER["equal_vote_examples"])).astype(np.float32)
+    tones = np.array([tone_trust(dense[own, tone], members[own], pool[:, tone]) for own in seen])
+    agreements = [_agreement(tables.style["tags"][own], members[own]) for own in seen]
+    tags = np.interp(np.square(agreements), [0, 1], _TAGS).astype(np.float32)
 
-    dense: Matrix
-    dual: Matrix
-    tags: float
+    every, ridges = _normal_equations(dense, members, seen.any(axis=0)), []
+    for own, vote, trust, size in zip(seen, votes, tones, sizes):
+        strengths = strengths_of(dense, "ridge_views", trust)
+        products = every - _normal_equations(dense, members, seen.any(axis=0) & ~own)
+        products = products.astype(np.float32) * strengths[:, None]
+        gram, sums = products[:, :-count] * strengths, products[:, -count:]
+        first = _solved(gram, sums, _LEARNER["first_penalty"] * penalty)
+        # Self-training gives each text one class, and so would unlearn the second labels.
+        if vote < 0.9 and size.sum() < 1.1 * np.count_nonzero(own):
+            first = _self_trained(pool * strengths, gram, sums, first, penalty)
+        ridges.append(first * strengths[:, None] * (1 - vote))
 
-    def weights(self, examples: Tables) -> Weights:
-        return {**examples.primal(self.dual, _svm_strengths(0, self.tags)), "dense": self.dense}
-
-
-def learn(examples: Tables, members: Mask, pool: Matrix, penalty: float = 1.0) -> Fit:
-    """`members` has each example's classes, and `pool` the dense block of unlabelled documents."""
-    count, trust = members.shape[1], tone_trust(examples.dense, members, pool)
-    strengths, fine = (strengths_of(examples.dense, views, trust) for views in _LEARNERS_VIEWS)
-    known = examples.dense * strengths
-    targets = members - np.float32(1 / count)
-    gram, sums = known.T @ known, known.T @ targets
-    first = _solved(gram, sums, _LEARNER["first_penalty"] * penalty)
-    each = len(members) / count
-    svm_vote = each / (each + _LEARNER["equal_vote_examples"])
-    # Self-training gives each text one class, and so would unlearn the second labels.
-    if svm_vote < 0.9 and members.sum() < 1.1 * len(members):
-        first = _self_trained(pool * strengths, gram, sums, first, penalty)
-    balance = each / members.sum(axis=0).clip(1)
-    costs = np.where(members, balance, balance[::-1] if count == 2 else 1) / penalty
-    tags = float(np.interp(_agreement(examples, members) ** 2, [0, 1], _TAGS))
-    dual = svm(
-        examples.kernel(_svm_strengths(fine[:, None], tags)), np.where(members, 1, -1), costs
-    )
-    dual *= svm_vote / 2  # A margin spans 2, and a ridge's targets 1.
-    dense = first.T * strengths * np.float32(1 - svm_vote) + dual.T @ examples.dense * fine**2
-    return Fit(dense.T, dual, tags)
+    solved, total = [], len(seen) * count
+    for columns in np.array_split(
+        np.arange(total), min(total, 1 + members.size * len(seen) // _MOST_SCORES)
+    ):
+        fits = columns // count
+        strengths = svm_strengths(dense, tones[fits], tags[fits])
+        direct, dual = svm(tables, strengths, *losses(members, seen, sizes, penalty, columns))
+        solved.append({**direct, "dual": carried(dual, places)})
+    share = votes[:, None, None] / 2  # A margin spans 2, and a ridge's targets 1.
+    found = {v: by_fit(np.hstack([s[v] for s in solved]), len(seen)) * share for v in solved[0]}
+    dual, ridge = found.pop("dual"), np.stack(ridges)
+    return Fits({**found, "dense": found["dense"] + ridge}, dual, ridge, votes, tones, tags)
 
 
-def learn_from(examples: Tables, members: Mask, seen: Mask, pool: Matrix, penalty: float) -> Fit:
-    """A model of some of the examples."""
-    fit = learn(examples.take(np.flatnonzero(seen)), members[seen], pool, penalty)
-    dual = np.zeros(members.shape, np.float32)
-    dual[seen] = fit.dual
-    return fit._replace(dual=dual)
+def losses(
+    members: Mask, seen: Mask, sizes: Matrix, penalty: float, columns: Ints
+) -> tuple[Matrix, Matrix]:
+    """The signs and costs in these columns of `as_columns`. `sizes` has each fit's classes'."""
+    fits, classes = np.divmod(columns, members.shape[1])
+    balance = sizes.mean(axis=1, keepdims=True) / sizes.clip(1)
+    against = balance[:, ::-1] if members.shape[1] == 2 else np.ones_like(balance)
+    inside, one = np.ascontiguousarray(members[:, classes]), np.float32(1)
+    costs = np.where(inside, balance[fits, classes], against[fits, classes]) / np.float32(penalty)
+    costs *= seen[fits].T
+    return np.where(inside, one, -one), costs
 
 
-def _agreement(examples: Tables, members: Mask) -> float:
+def _normal_equations(dense: Matrix, members: Mask, among: Mask) -> Matrix:
+    """Some examples' Gram matrix, and beside it their products with the targets."""
+    rows, count = np.flatnonzero(among), members.shape[1]
+    found = np.zeros((dense.shape[1], dense.shape[1] + count))
+    for block in blocks(len(rows)):
+        known, targets = dense[rows[block]], members[rows[block]] - np.float32(1 / count)
+        found += np.c_[known.T @ known, known.T @ targets]
+    return found
+
+
+def _agreement(tags: Sparse, members: Mask) -> float:
     """Cohen's kappa of the classes of examples that share a @handle or a #tag."""
-    tags, sizes = examples.style["tags"], members.sum(axis=0)
+    sizes = members.sum(axis=0)
     own = float((tags.data**2).sum())
     alike, every = ((tags.T @ members) ** 2).sum() - own, (tags.sum(axis=0) ** 2).sum() - own
     chance = (sizes * (sizes - 1)).sum() / max(sizes.sum() ** 2 - sizes.sum(), 1)
     return float(np.clip((alike - chance * every) / ((1 - chance) * every + 4), 0, 1))
 
 
-def tone_trust(dense: Matrix, members: Mask, pool: Matrix) -> float:
+def tone_trust(tones: Vector, members: Mask, pool: Vector) -> float:
     """The probability that the classes differ in tone, by the Bayes factor of a one-way ANOVA."""
-    column = DENSE["tone"].start
-    every = np.r_[dense[:, column], pool[:, column]]
-    scores, sizes = (dense[:, column] - every.mean()) / (every.std() + 0.05), members.sum(axis=0)
+    every = np.r_[tones, pool]
+    scores, sizes = (tones - every.mean()) / (every.std() + 0.05), members.sum(axis=0)
     between, within = _TONE_SHARE, 1 - _TONE_SHARE
     spread, squares = within + sizes * between, scores**2 @ members
     apart = (squares - between * (scores @ members) ** 2 / spread) / within
@@ -98,19 +125,6 @@ def learn_names(pool: Matrix, names: Matrix) -> Matrix:
     first -= np.outer(mean, mean @ first)
     nothing = np.zeros((len(strengths), len(strengths)), np.float32)
     return _self_trained(table, nothing, 0 * first, first, 1.0) * strengths[:, None]
-
-
-def strengths_of(dense: Matrix, views: str, trust: float) -> Vector:
-    """What each column of the dense block is multiplied by, given the `tone_trust`."""
-    found = np.zeros(dense.shape[1], np.float32)
-    for view, columns in DENSE.items():
-        found[columns] = WEIGHTS[views].get(view, 0)
-    found[DENSE["tone"]] = np.interp(trust, [0, 1], _TONE)
-    return found
-
-
-def _svm_strengths(dense: Matrix | float, tags: float) -> dict[str, Any]:
-    return {**WEIGHTS["svm_views"], "dense": dense, "tags": tags, "bias": 1}
 
 
 def _solved(gram: Matrix, sums: Matrix, penalty: float) -> Matrix:
@@ -150,37 +164,3 @@ def _self_trained(
         weights = learnt / deviation + _LEARNER["anchor"] * anchor
         scores = pool @ weights
     return weights * deviation / (1 + _LEARNER["anchor"])
-
-
-def svm(kernel: Callable[[Matrix], Matrix], signs: Any, costs: Matrix) -> Matrix:
-    """A squared-hinge SVM for each column, by conjugate gradients in the primal (Chapelle 2007).
-
-    `kernel` multiplies by the examples' Gram matrix, and their scores are `kernel(result)`.
-    """
-    signs, costs = signs.astype(np.float32), 2 * costs.astype(np.float32)
-    dual, scores, step, moved, last = (np.zeros_like(signs) for _ in range(5))
-    size: Vector | None = None
-    start: Vector | None = None
-
-    def dot(a: Matrix, b: Matrix) -> Vector:
-        return np.einsum("ij,ij->j", a, b)
-
-    for _ in range(_MOST_STEPS):
-        gradient = dual + costs * (signs * scores < 1) * (scores - signs)
-        pushed = kernel(gradient)
-        before, size = size, dot(gradient, pushed).clip(1e-20)
-        if start is not None and (size <= _TOLERANCE**2 * start).all():
-            break
-        # The first gradient is mostly the classes' sizes, which grow with the examples.
-        start = np.minimum(size, len(signs)) if start is None else start
-        memory = 0 if before is None else ((size - dot(last, pushed)) / before).clip(0)
-        step, moved, last = memory * step - gradient, memory * moved - pushed, gradient
-        slope, curve, length = dot(dual, moved), dot(step, moved).clip(1e-20), np.float32(0)
-        for _ in range(3):  # Newton's method along the step.
-            there = scores + length * moved
-            active = costs * (signs * there < 1) * moved
-            length -= (slope + length * curve + dot(active, there - signs)) / (
-                curve + dot(active, moved)
-            )
-        dual, scores = dual + length * step, scores + length * moved
-    return dual

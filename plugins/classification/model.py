@@ -1,7 +1,7 @@
 """A linear model's answers: a class, how likely it is, and the terms that decided."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ from textmine.artifacts.portraits import Portraits, Rows
 from textmine.toolkit.arrays import Ints, Mask, Matrix, bounds_of, row_ids
 
 from .calibration import probabilities
-from .features import DENSE, dense_maps
+from .features import dense_maps
 from .tables import Tables, Weights
 
 CONFIDENT = 0.6
@@ -94,18 +94,17 @@ class Linear:
     def _reasons(self, tables: Tables, winners: Ints) -> Iterator[list[str]]:
         """The terms and tags that add most to each winner's lead."""
         table = tables.weights
-        kept = np.arange(table.nnz) - table.indptr[row_ids(table.indptr)] < _WEIGHED
-        cells = table.data[kept], table.indices[kept], bounds_of(kept)[table.indptr]
-        tables = replace(tables, weights=type(table)(cells, table.shape))
-        tables = tables.take(np.arange(len(tables)), dense=False)
+        bounds = bounds_of(np.diff(table.indptr).clip(max=_WEIGHED))
+        kept = np.arange(bounds[-1]) + (table.indptr - bounds)[row_ids(bounds)]
+        tables = tables.with_weights(
+            type(table)((table.data[kept], table.indices[kept], bounds), table.shape)
+        )
         leads = {view: w - w.mean(axis=-1, keepdims=True) for view, w in self.weights.items()}
-        leads |= {view: leads["dense"][columns] for view, columns in DENSE.items()}
-        maps = tables.maps | dense_maps(self.portraits, self.basis, tables.terms, tables.maps)
+        added = {view: table @ leads[view] for view, table in tables.maps.items() if view in leads}
+        added |= dense_maps(self.portraits, self.basis, tables.terms, tables.maps, leads["dense"])
         rows, items = row_ids(tables.weights.indptr), tables.weights.indices
         lead = tables.weights.data * sum(
-            tables.scales[view][rows] * (maps[view] @ leads[view])[items, winners[rows]]
-            for view in maps
-            if view in leads
+            tables.scales[view][rows] * table[items, winners[rows]] for view, table in added.items()
         )
         if "tags" in leads:
             tags, owners = tables.style["tags"], row_ids(tables.style["tags"].indptr)
@@ -113,7 +112,7 @@ class Linear:
             rows, items = np.r_[rows, owners], np.r_[items, -1 - tags.indices]
         rows, items, lead = rows[lead > 0], items[lead > 0], lead[lead > 0]
         ranked = items[Rows.order(rows, lead)].tolist()
-        bounds = bounds_of(np.bincount(rows, minlength=len(tables))).tolist()
+        starts = bounds_of(np.bincount(rows, minlength=len(tables))).tolist()
 
         @cache
         def spelt(item: int) -> str:
@@ -121,5 +120,5 @@ class Linear:
                 return str(self.basis["style_words"]["tags"][-1 - item])
             return self.portraits.text(int(tables.terms[item]))
 
-        for first, stop in pairwise(bounds):
+        for first, stop in pairwise(starts):
             yield [*map(spelt, ranked[first : min(stop, first + _REASONS)])]

@@ -10,6 +10,7 @@ from textmine.api import Artifact, Document, Effect, UsageError, Workspace, requ
 from textmine.artifacts.portraits import Portraits, Rows
 from textmine.toolkit.arrays import Ints, Matrix, Vector, bounds_of, unit
 
+from .corpus_features import FEATURES
 from .crossing import names_in
 from .features import DENSE, basis_of, read
 from .learning import learn_names
@@ -48,10 +49,11 @@ class NamedClasses:
             # A large workspace teaches by itself, so that no answer depends on the other inputs.
             if portraits.documents > _QUICK_DOCUMENTS:
                 require(Effect.TAKES_LONG, "--labels on so many documents")
-            basis, pool = built.keep((_views, lang), lambda: _views(portraits, _sample(portraits)))
+            stored = built.artifact(lang, FEATURES)
+            basis, pool = built.keep((_views, lang), partial(_own_views, portraits, stored))
         else:
             rows = portraits.read(texts)
-            rows = _joined(_sample(portraits), rows) if portraits.documents else rows
+            rows = _joined(_taken(portraits), rows) if portraits.documents else rows
             basis, pool = _views(portraits, rows)
         centres, weights = pool[:, DENSE["centre"]], np.zeros((pool.shape[1], len(names)), "f")
         if len(pool) < least:
@@ -74,8 +76,8 @@ class NamedClasses:
 
     def of_rows(self, rows: Ints) -> Iterator[Prediction]:
         for start in range(0, len(rows), ROWS_AT_ONCE):
-            part, entries = rows[start : start + ROWS_AT_ONCE], self._entries()
-            ids = [entries[row].id for row in part.tolist()]
+            part = rows[start : start + ROWS_AT_ONCE]
+            ids = self._entries().take(part).cells("id")
             yield from self._predict(ids, self._portraits.stored.take(part))
 
     def _predict(self, ids: Sequence[str], rows: Rows) -> Iterator[Prediction]:
@@ -84,9 +86,21 @@ class NamedClasses:
         return self._linear.predict(ids, tables, far)
 
 
-def _sample(portraits: Portraits) -> Rows:
-    stored = portraits.stored
-    return stored.take(np.random.default_rng(0).permutation(len(stored))[:_MOST_DOCUMENTS])
+def _sample(portraits: Portraits) -> Ints:
+    return np.random.default_rng(0).permutation(portraits.documents)[:_MOST_DOCUMENTS]
+
+
+def _taken(portraits: Portraits) -> Rows:
+    return portraits.stored.take(_sample(portraits))
+
+
+def _own_views(portraits: Portraits, stored: Artifact) -> tuple[Artifact, Matrix]:
+    """Those of the workspace's documents. Once any has a label they are stored, with its tone."""
+    if not stored:
+        return _views(portraits, _taken(portraits))
+    pool = stored["dense"][_sample(portraits)]
+    pool[:, DENSE["tone"]] = 0
+    return stored, pool
 
 
 def _views(portraits: Portraits, rows: Rows) -> tuple[Artifact, Matrix]:

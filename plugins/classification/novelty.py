@@ -1,7 +1,9 @@
 """Whether a text is of the examples' kind: its words' likelihood ratio, and its centre's place."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress, islice
 from typing import Any
 
 import numpy as np
@@ -9,9 +11,12 @@ import numpy as np
 from textmine.api import Artifact
 from textmine.artifacts.space import Vectors
 from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, encode, row_ids
+from textmine.toolkit.incremental import carried
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.streams import Columns
 from textmine.toolkit.strings import Strings
+
+from .bags import Bags
 
 # Tokens that count by their shape, with a rough share of the running words in general language.
 _SHAPES = {
@@ -37,82 +42,96 @@ _REACH = (0.07, 0.2)
 _LEAST_EXAMPLES, _MIXTURE = 20, 0.15
 
 
+def lemma_bags(column: Columns) -> Bags:
+    """The lemmas and shapes among each document's first tokens."""
+    spellings, codes, bounds = column("morphology", "lemma")
+    rows, shapes = row_ids(bounds), [*_SHAPES]
+    early = np.arange(len(codes)) - bounds[rows] < _FIRST_TOKENS
+    rows, codes = rows[early], codes[early]
+    used = np.bincount(codes, minlength=len(spellings)) > 0
+
+    def key(lemma: str) -> str:
+        shape = _SHAPE.match(lemma)
+        return shapes[(shape.lastindex or 0) - 1] if shape else lemma * lemma[:1].isalpha()
+
+    lemmas, merged = encode(["", *(key(fold(lemma)) for lemma in compress(spellings, used))])
+    codes = merged[used.cumsum()[codes]]
+    return Bags.of(lemmas, rows[codes > 0], codes[codes > 0], len(bounds) - 1)
+
+
 @dataclass(frozen=True)
 class Words:
-    """Document `rows[i]` has `lemmas[codes[i]]` so many times among its first tokens."""
+    """Documents' `lemma_bags`, with each lemma's share of general language."""
 
-    lemmas: Strings | list[str]
+    bags: Bags
     general: Vector
-    rows: Ints
-    codes: Ints
-    counts: Ints
-    size: int
 
     @classmethod
-    def of(cls, column: Columns, base: Vectors) -> "Words":
-        spellings, codes, bounds = column("morphology", "lemma")
-        rows, shapes = row_ids(bounds), [*_SHAPES]
-        early = np.arange(len(codes)) - bounds[rows] < _FIRST_TOKENS
-        used, codes = np.unique(codes[early], return_inverse=True)
-
-        def key(lemma: str) -> str:
-            shape = _SHAPE.match(lemma)
-            return shapes[(shape.lastindex or 0) - 1] if shape else lemma * lemma[:1].isalpha()
-
-        lemmas, merged = encode(["", *(key(fold(spellings[code])) for code in used.tolist())])
-        codes = merged[1:][codes]
-        cells = (rows[early].astype(np.int64) << 32 | codes)[codes > 0]
-        cells, counts = np.unique(cells, return_counts=True)
-        listed = zip(lemmas, map(base.find, lemmas))
+    def of(cls, bags: Bags, base: Vectors, known: Vector | Sequence[float] = ()) -> "Words":
+        """The first lemmas' shares may be `known`."""
+        listed = ((word, base.find(word)) for word in islice(bags.names, len(known), None))
         general = [_SHAPES.get(w, 0) if row is None else base.frequency[row] for w, row in listed]
-        parts = (part.astype(np.int32) for part in (cells >> 32, cells & 0xFFFFFFFF, counts))
-        return cls(lemmas, np.maximum(general, _RAREST), *parts, len(bounds) - 1)  # type: ignore[call-arg,arg-type]
+        return cls(bags, np.maximum(np.r_[known, general], _RAREST))
+
+    def take(self, rows: Ints) -> "Words":
+        return replace(self, bags=self.bags.take(rows))
 
     def packed(self) -> dict[str, Any]:
-        arrays = {f"words.{name}": getattr(self, name) for name in _ARRAYS}
-        return {**arrays, **Strings.pack("words.lemmas", self.lemmas), "words.size": self.size}
+        """With no lemma that the documents lack."""
+        used = self.bags.totals > 0
+        bags = self.bags.keeping(used.tolist())
+        own = {f"words.{name}": getattr(bags, name) for name in _PARTS}
+        return {
+            **own,
+            **Strings.pack("words.lemmas", bags.names),
+            "words.general": self.general[used],
+        }
 
     @classmethod
     def unpacked(cls, artifact: Artifact) -> "Words":
-        parts = (artifact[f"words.{name}"] for name in (*_ARRAYS, "size"))
-        return cls(Strings(artifact, "words.lemmas"), *parts)
+        parts = (artifact[f"words.{name}"] for name in _PARTS)
+        return cls(Bags(Strings(artifact, "words.lemmas"), *parts), artifact["words.general"])
+
+    def counts(self, among: Mask) -> Vector:
+        """How often these documents have each lemma."""
+        bags = self.bags
+        return np.bincount(bags.codes, bags.counts * among[bags.rows], len(self.general))
 
     def evidence(self, counts: Ints | Vector, total: float, own: Mask | None = None) -> Matrix:
         """Each text's mean log-likelihood ratio, its length, and the ratios' variance.
 
         The ratio is of `counts` among `total` words to general language, less a text's `own` part.
         """
-        mine = 0 if own is None else self.counts * own[self.rows]
-        others = total if own is None else total - np.bincount(self.rows, mine)[self.rows]
-        ratios = np.log((counts[self.codes] - mine + 1) / (others * self.general[self.codes] + 1))
-        weights = np.sqrt(self.counts)
-        lengths = np.bincount(self.rows, weights, self.size).clip(1)
-        mean, square = (
-            np.bincount(self.rows, weights * r, self.size) / lengths for r in (ratios, ratios**2)
-        )
+        rows, codes, size = self.bags.rows, self.bags.codes, self.bags.size
+        mine = 0 if own is None else self.bags.counts * own[rows]
+        others = total if own is None else total - np.bincount(rows, mine)[rows]
+        ratios = np.log((counts[codes] - mine + 1) / (others * self.general[codes] + 1))
+        weights = np.sqrt(self.bags.counts)
+        lengths = np.bincount(rows, weights, size).clip(1)
+        mean, square = (np.bincount(rows, weights * r, size) / lengths for r in (ratios, ratios**2))
         return np.array([mean, lengths, square - mean**2])
 
 
-_ARRAYS = ("general", "rows", "codes", "counts")
+_PARTS = ("rows", "codes", "counts", "size")
 
 
-def usual_words(words: Words, examples: Ints, unlabelled: Ints) -> tuple[Artifact, Mask]:
-    """What `has_strange_words` needs, and which of the corpus's own documents have."""
+def usual_words(words: Words, examples: Ints, unlabelled: Ints) -> Artifact:
+    """What `has_strange_words` needs, the texts that count as `own`, and the `strange` ones."""
     kept = unlabelled
     if len(examples) >= _LEAST_EXAMPLES and len(unlabelled):
-        strange = _fitted(words, examples)[1][unlabelled]
+        strange = _fitted(words, examples)["strange"][unlabelled]
         if strange.mean() > _MIXTURE:
             kept = unlabelled[~strange]
     return _fitted(words, np.r_[examples, kept])
 
 
-def _fitted(words: Words, rows: Ints) -> tuple[Artifact, Mask]:
+def _fitted(words: Words, rows: Ints) -> Artifact:
     """A text's mean varies between texts, and within one the more the shorter it is."""
-    own = np.zeros(words.size, bool)
+    own = np.zeros(words.bags.size, bool)
     if len(rows) < _LEAST_TEXTS:
-        return {}, own
+        return {"strange": own}
     own[rows] = True
-    counts = np.bincount(words.codes, words.counts * own[words.rows], len(words.general))
+    counts = words.counts(own)
     evidence = words.evidence(counts, counts.sum(), own)
     means, lengths, variances = evidence[:, own]
     within = _ALLOWANCE * variances.mean()
@@ -122,7 +141,18 @@ def _fitted(words: Words, rows: Ints) -> tuple[Artifact, Mask]:
     least = float(np.quantile(scores[own], _LOST_BY_WORDS, method="weibull"))
     if len(rows) < _MANY_TEXTS:
         least = min(least, -2.2 * (1 + 5 / len(rows)) * max(float(scores[own].std()), 0.7))
-    return {"word_counts": counts, "word_spread": spread, "least": least}, scores < least
+    found = {"word_counts": counts, "word_spread": spread, "least": least}
+    return {**found, "own": own, "strange": scores < least}
+
+
+def revised_words(words: Words, past: Artifact, was: Ints, examples: Ints, rows: Ints) -> Artifact:
+    """`usual_words` by the past's thresholds. Only these `rows` are judged again."""
+    own, strange = carried(past["own"], was), carried(past["strange"], was)
+    own[examples] = True
+    counts, kept = words.counts(own), {name: past[name] for name in ("word_spread", "least")}
+    evidence = words.take(rows).evidence(counts, counts.sum(), own[rows])
+    strange[rows] = _standardized(evidence, *kept["word_spread"]) < kept["least"]
+    return {**kept, "word_counts": counts, "own": own, "strange": strange}
 
 
 def _standardized(evidence: Matrix, mean: float, between: float, within: float) -> Vector:
@@ -132,8 +162,8 @@ def _standardized(evidence: Matrix, mean: float, between: float, within: float) 
 def has_strange_words(texts: Words, places: dict[str, int], model: Artifact) -> Mask:
     """`places` has the code of each lemma in the corpus's own `Words`."""
     if "word_counts" not in model:
-        return np.zeros(texts.size, bool)
-    counts = np.append(model["word_counts"], 0)[[places.get(lemma, -1) for lemma in texts.lemmas]]
+        return np.zeros(texts.bags.size, bool)
+    counts = np.append(model["word_counts"], 0)[[places.get(w, -1) for w in texts.bags.names]]
     evidence = texts.evidence(counts, model["word_counts"].sum())
     return _standardized(evidence, *model["word_spread"]) < model["least"]
 

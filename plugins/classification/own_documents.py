@@ -29,7 +29,9 @@ def predicted(workspace: Workspace, lang: str) -> list[str | list[str] | None] |
     if lender != lang:
         answers = _borrowed(target, lang, lender)["labels"]
         return [names if several else names[0] for names in answers] or None
-    sets, places = np.unique(model["predicted"], axis=0, return_inverse=True)
+    packed = model["predicted"]
+    sets, places = np.unique(packed.view(f"V{packed.shape[1]}"), return_inverse=True)
+    sets = sets.view(np.uint8).reshape(len(sets), -1)
     named = ([labels[c] for c in np.flatnonzero(bits)] for bits in np.unpackbits(sets, axis=1))
     values = [(names if several else names[0]) if names else None for names in named]
     return [values[place] for place in places.ravel().tolist()]

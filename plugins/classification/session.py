@@ -4,22 +4,28 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import not_
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 
 from textmine.api import VIEW_ONLY, KeyedTurn, Say, Selection, Table, View, Workspace, language_data
 from textmine.artifacts.fields import label_of, labels_in
+from textmine.toolkit.postponed import postpone
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.strings import shortened
 
 from . import journal
 from .choosing import Chooser
 from .class_names import classes_in
+from .corpus_features import FEATURES
 from .target import Target
 
 _KEYS, _SHOWN, _LISTED = "1234567890", 1_200, 100
 _LONGEST_TEXT = 10_000
+# Up to so many documents, storing an answer takes no longer than a turn may.
+_STORED_AT_ONCE = 300
 # The lines that keys stand for, on a Latin keyboard and on a Russian one.
 _LETTERS = {" ": "s", **dict(zip("nsuqтыгй", ["n ", "s", "u", "q"] * 2))}
 
@@ -84,8 +90,8 @@ class Session:
         entries = workspace.built.entries
 
         def waiting(lang: str) -> set[str]:
-            chosen = map(entries(lang).__getitem__, selection.rows(lang).tolist())
-            return {entry.id for entry in chosen if not entry.label}
+            chosen = entries(lang).take(selection.mask(lang))
+            return set(chosen.take(chosen.where(not_, "label")).cells("id"))
 
         among = {code: waiting(code) for code in selection.languages}
         self.lang = max(
@@ -97,20 +103,28 @@ class Session:
         self._unsaved: dict[str, str | None] = {}
         self._classes = list(workspace.built.languages[self.lang].labels)
         self._shown: ToLabel | None = None
+        self._saving = Lock()
         self._open()
 
     def _open(self) -> None:
         """Start from the workspace as it is now."""
-        self._built, target, lang = self._workspace.built, Target(self._workspace), self.lang
-        features, skipped = target.features(lang), {id for id, _ in self._answers}
-        offered = np.array([id in self._among and id not in skipped for id in target.ids(lang)])
-        offered[self._built.duplicates(lang).repeats] = False
-        penalty = self._built.artifact(lang, "classifier").get("penalty", 1.0)
-        self._chooser = Chooser(
-            features.tables, target.examples(lang, self._seed), offered, penalty
-        )
-        for id, label in self._unsaved.items():
-            self._chooser.answer(self._row(id), labels_in(label))
+        target, lang = Target(self._workspace), self.lang
+        # The build that it reads, and the last one that differs from that only by its answers.
+        self._built = self._latest = built = self._workspace.built
+        waiting = self._among.difference(id for id, _ in self._answers)
+        offered = np.array([*map(waiting.__contains__, target.ids(lang))])
+        offered[built.duplicates(lang).repeats] = False
+        # Saving deletes the model's files, which stay readable if they are open.
+        model, labels = dict(built.artifact(lang, "classifier")), built.corpus(lang).labels
+        self._chooser = Chooser(target.features(lang), labels, model, offered, self._seed)
+        # The answers that this build lacks.
+        self._since = {
+            id: label
+            for id, label in {**self._unsaved}.items()
+            if (row := self._row(id)) >= 0 and not labels[row]
+        }
+        for id, label in self._since.items():
+            self._chooser.answer(self._row(id), label)
 
     def _row(self, id: str) -> int:
         lang, row = self._built.ids.get(id, (None, -1))
@@ -140,8 +154,8 @@ class Session:
     def _turn(
         self, documents: list[Offered], choices: dict[str, str], event: str, prompt: str
     ) -> ToLabel:
-        classes = Counter(self._workspace.built.languages[self.lang].labels)
-        classes.update(name for label in self._unsaved.values() for name in labels_in(label))
+        classes = Counter(self._built.languages[self.lang].labels)
+        classes.update(name for label in self._since.values() for name in labels_in(label))
         keys = {**_LETTERS, **{key: key for key in choices}}
         count = sum(bool(label) for _, label in self._answers)
         turn = self._move if documents else None, keys, self._defer, self._end
@@ -163,19 +177,21 @@ class Session:
         if names is not None and not all(names):
             return self.turn(self._words["no_key"], id)
         id, label = (id, label_of(names)) if names is not None else self._answers[-1]
+        # Only the stored workspace can forget an answer that it was opened with.
+        stored = bool(undoing and label and id not in self._since)
         if label:
-            self._record(id, None if undoing else label)
+            self._record(id, None if undoing else label, stored)
         if undoing:
             self._answers.pop()
         else:
             self._answers.append((id, label))
             self._classes += [name for name in labels_in(label) if name not in self._classes]
-        if self._workspace.built is not self._built:
+        if stored or self._workspace.built is not self._latest:
             self._open()
         elif undoing:
             self._chooser.reopen(self._row(id))
         else:
-            self._chooser.answer(self._row(id), labels_in(label))
+            self._chooser.answer(self._row(id), label)
         if undoing:
             self._forget(labels_in(label))
         event = "undone" if undoing else "answered" if label else "skipped"
@@ -199,21 +215,32 @@ class Session:
         used = {name for _, label in self._answers for name in labels_in(label)}
         self._classes = [n for n in self._classes if n not in names or n in used or n in stored]
 
-    def _record(self, id: str, label: str | None) -> None:
+    def _record(self, id: str, label: str | None, at_once: bool) -> None:
         journal.note(self._workspace, id, label)
-        # Only the stored workspace can forget an answer that it has been given.
-        stored = label is None and id not in self._unsaved
-        self._unsaved[id] = label
-        if stored or not self._deferred:
+        with journal.writing:
+            self._unsaved[id] = self._since[id] = label
+        small = self._built.languages[self.lang].documents <= _STORED_AT_ONCE
+        if at_once or (small and not self._deferred):
             self._save()
+        elif not self._deferred:
+            postpone(self._workspace.path.absolute(), self._save)
 
     def _defer(self) -> None:
         self._deferred = True
 
     def _save(self) -> None:
-        if self._unsaved:
-            journal.store(self._workspace, self._unsaved, None)
-            self._unsaved = {}
+        with self._saving:
+            if not (saving := {**self._unsaved}):
+                return
+            before = self._workspace.built
+            changed = journal.store(self._workspace, saving, None)
+            with journal.writing:  # Other answers may have come meanwhile.
+                self._unsaved = dict(self._unsaved.items() - saving.items())
+            after = self._workspace.built
+            features = {b.languages[self.lang].artifacts.get(FEATURES) for b in (before, after)}
+            alone = after.manifest.number == before.manifest.number + bool(changed)
+            if before is self._latest and alone and len(features) == 1:
+                self._latest = after
 
     def _end(self, event: str = "") -> ToLabel:
         self._save()

@@ -11,18 +11,20 @@ from textmine.artifacts.portraits import Rows
 from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, unit
 
 from .corpus_features import Features, ToneOf
-from .examples import Examples
+from .examples import FOLDS, Examples
 from .features import DENSE, read
-from .learning import Fit, learn_from
+from .fits import Fits
+from .learning import learn
 from .model import Linear, Prediction
 from .novelty import has_strange_words, nearness
 from .tables import Tables, Weights
-from .training import FOLDS
 
 ROWS_AT_ONCE = 10_000
 _CARRIED = 1.5
-# Learns from some of the examples, and predicts some rows of the corpus.
-Refit = Callable[[Mask, Ints], Iterator[Prediction]]
+# Learns from each of several sets of the examples, and with each fit predicts some of the rows.
+Refit = Callable[[Mask, Sequence[Ints]], Iterator[Iterator[Prediction]]]
+# So many fits are learnt side by side.
+_FITS_AT_ONCE = 5
 
 
 def unanswered(id: str) -> Prediction:
@@ -34,11 +36,10 @@ def held_out_predictions(examples: Examples, folds: Ints, refit: Refit) -> dict[
     """For each labelled row of the corpus that is in a fold."""
     rows, found = np.flatnonzero(examples.places >= 0), dict[int, Prediction]()
     used = np.unique(folds[folds >= 0])
+    held = [rows[folds[examples.places[rows]] == fold] for fold in used]
     with progress("cross-validating", len(used)) as advance:
-        for fold in used:
-            held = rows[folds[examples.places[rows]] == fold]
-            answers = (replace(p, held_out=True) for p in refit(folds != fold, held))
-            found.update(zip(held.tolist(), answers))
+        for part, answers in zip(held, refit(folds != used[:, None], held)):
+            found.update(zip(part.tolist(), (replace(p, held_out=True) for p in answers)))
             advance(1)
     return found
 
@@ -57,8 +58,7 @@ class Classifier:
         return self._features.tables.take(self._model["examples"], dense=False)
 
     def _fit(self, number: int) -> Linear:
-        fit = Fit(*(self._model[f"fits.{name}"][number] for name in Fit._fields))
-        return self._linear(fit.weights(self._examples))
+        return self._linear(Fits.unpacked(self._model).weights(number, self._examples))
 
     def _linear(self, weights: Weights) -> Linear:
         features, model = self._features, self._model
@@ -109,10 +109,13 @@ class Classifier:
 
     def refit(self, examples: Examples) -> Refit:
         tables, penalty = self._features.tables, self._model["penalty"]
-        taught, pool = tables.take(examples.rows), tables.dense[examples.pool]
+        taught, pool = tables.take(examples.rows, dense=False), tables.dense[examples.pool]
 
-        def predict(seen: Mask, rows: Ints) -> Iterator[Prediction]:
-            fit = learn_from(taught, examples.members, seen, pool, penalty)
-            return self._predict(self._linear(fit.weights(taught)), rows)
+        def predict(seen: Mask, held: Sequence[Ints]) -> Iterator[Iterator[Prediction]]:
+            for start in range(0, len(seen), _FITS_AT_ONCE):
+                some = seen[start : start + _FITS_AT_ONCE]
+                fits = learn(tables, examples.rows, examples.members, some, pool, penalty)
+                for number, rows in enumerate(held[start : start + _FITS_AT_ONCE]):
+                    yield self._predict(self._linear(fits.weights(number, taught)), rows)
 
         return predict

@@ -1,13 +1,15 @@
 """What portraits leave out: function words, marks and numbers' shapes, and @handles and #tags."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
-from textmine.toolkit.arrays import Ints, encode, row_ids
+from textmine.toolkit.arrays import encode, row_ids
 from textmine.toolkit.streams import Columns
+
+from .bags import Bags
+from .tables import Sparse
 
 # How many of the commonest words each view has.
 STYLE_VIEWS = {"style": 600, "tags": 5_000}
@@ -15,10 +17,8 @@ _CONTENT_PARTS = {"NOUN", "PROPN", "VERB", "ADJ"}
 _TAG, _DIGIT = re.compile(r"[@#]\w"), re.compile(r"\d")
 
 
-def style_features(
-    column: Columns, known: Mapping[str, Sequence[str]] | None = None
-) -> tuple[dict[str, Any], dict[str, list[str]]]:
-    """Each view's sparse table and its words. These are the `known` ones, or the commonest."""
+def style_bags(column: Columns) -> dict[str, Bags]:
+    """Each view's words in each document."""
     lemmas, codes, bounds = column("morphology", "lemma")
     part_names, parts, _ = column("morphology", "pos")
     forms, spelt, _ = column("tokens", "form")
@@ -38,28 +38,29 @@ def style_features(
     kept |= np.array(["0" in shape for shape in shapes], bool)[shape_of[codes]]
     kept &= ~tagged
 
-    found = {
-        "style": (shapes, shape_of[codes[kept]], rows[kept]),
-        "tags": (tags, tag_of[places], rows[tagged]),
+    return {
+        "style": Bags.of(shapes, rows[kept], shape_of[codes[kept]], size),
+        "tags": Bags.of(tags, rows[tagged], tag_of[places], size),
     }
-    tables, words = {}, {}
-    for view, (names, codes, rows) in found.items():
-        counts = np.bincount(codes, minlength=len(names))
-        common = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)][: STYLE_VIEWS[view]]
-        words[view] = [*known[view]] if known else [names[code] for code in common.tolist()]
-        tables[view] = _table(names, codes, rows, size, words[view])
-    return tables, words
 
 
-def _table(names: list[str], codes: Ints, rows: Ints, size: int, words: list[str]) -> Any:
-    """Sublinear counts, each row at length 1."""
+def commonest_words(bags: Bags, most: int, known: Sequence[str] = ()) -> list[str]:
+    """The `known` words, and after them as many others as there is room for."""
+    counts = bags.totals
+    common = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)][:most]
+    taken = set(known)
+    others = (word for code in common.tolist() if (word := bags.names[code]) not in taken)
+    return [*known, *others][:most]
+
+
+def style_table(bags: Bags, words: Sequence[str]) -> Sparse:
+    """Sublinear counts of these words, each row at length 1."""
     from scipy.sparse import csr_array
 
     places = {word: place for place, word in enumerate(words)}
-    codes = np.array([places.get(name, -1) for name in names], np.int32)[codes]
-    cells = rows[codes >= 0], codes[codes >= 0]
-    table = csr_array((np.ones(len(cells[0]), np.float32), cells), (size, len(words)))
+    codes = np.array([places.get(name, -1) for name in bags.names], np.int32)[bags.codes]
+    rows, counts, codes = (part[codes >= 0] for part in (bags.rows, bags.counts, codes))
     # Frequency falls with rank, so the rank's logarithm stands for rarity.
-    values, owners = (1 + np.log(table.data)) * np.log(table.indices + 3), row_ids(table.indptr)
-    table.data = (values / np.sqrt(np.bincount(owners, values**2))[owners]).astype(np.float32)
-    return table
+    values = (1 + np.log(counts)) * np.log(codes + 3)
+    values /= np.sqrt(np.bincount(rows, values**2))[rows]
+    return csr_array((values.astype(np.float32), (rows, codes)), (bags.size, len(words)))

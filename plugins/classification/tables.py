@@ -1,13 +1,14 @@
 """Documents as a linear model reads them: a dense block, and sparse views kept as factors."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from textmine.api import Artifact
-from textmine.toolkit.arrays import Ints, Matrix, Vector
+from textmine.toolkit.arrays import Ints, Matrix, Vector, blocks
+from textmine.toolkit.incremental import renumbering
 
 # A SciPy sparse array.
 Sparse = Any
@@ -21,7 +22,8 @@ class Tables:
     """`weights` has a row for each document, and a column for each of the `terms`.
 
     A view of the terms is `weights @ maps[view]`, times `scales[view]`. It is never multiplied out,
-    since neighbours would make it thirteen times as large. The views of `style` are as they stand.
+    since neighbours would make it thirteen times as large. The other views are direct: the
+    dense block, a bias, and those of `style`, which are as they stand.
     """
 
     terms: Ints
@@ -35,37 +37,68 @@ class Tables:
         return len(self.dense)
 
     def take(self, rows: Ints, dense: bool = True) -> "Tables":
-        """These documents, with only the terms that they have. The dense block may be left out."""
-        used, weights = _compacted(self.weights[rows])
-        return Tables(
-            self.terms[used],
-            weights,
-            {view: table[used] for view, table in self.maps.items()},
-            {view: scale[rows] for view, scale in self.scales.items()},
-            {view: table[rows] for view, table in self.style.items()},
-            self.dense[rows, : None if dense else 0],
+        """These documents. The dense block may be left out."""
+        weights = self.weights[rows]
+        part = replace(
+            self,
+            weights=weights,
+            scales={view: scale[rows] for view, scale in self.scales.items()},
+            style={view: table[rows] for view, table in self.style.items()},
+            dense=self.dense[rows] if dense else np.zeros((len(rows), 0), np.float32),
         )
+        # Most of the documents have nearly all of the terms.
+        return part if 2 * weights.nnz > self.weights.nnz else part.with_weights(weights)
+
+    def with_weights(self, weights: Sparse) -> "Tables":
+        """The same documents with other weights, and only the terms that those use."""
+        used, weights = compacted(weights)
+        maps = {view: table[used] for view, table in self.maps.items()}
+        return replace(self, terms=self.terms[used], weights=weights, maps=maps)
+
+    def narrowed(self, like: "Tables | None" = None) -> "Tables":
+        """The terms' views keep only the columns that these documents use, or those `like` them."""
+        used = {view: in_use(table) for view, table in (like or self).maps.items()}
+        return replace(self, maps={view: table[:, used[view]] for view, table in self.maps.items()})
 
     def scores(self, weights: Mapping[str, Matrix]) -> Matrix:
-        found = self.dense @ weights["dense"] + weights["bias"]
-        for view in (view for view in self.maps if view in weights):
-            found += self.scales[view][:, None] * (self.weights @ (self.maps[view] @ weights[view]))
-        for view in (view for view in self.style if view in weights):
-            found += self.style[view] @ weights[view]
+        """By the views that have weights."""
+        found = np.zeros((len(self), next(iter(weights.values())).shape[-1]), np.float32)
+        for view, table in weights.items():
+            if view in self.maps:
+                found += self.scales[view][:, None] * (self.weights @ (self.maps[view] @ table))
+            elif view in self.style:
+                found += self.style[view] @ table
+            else:
+                found += self.dense @ table if view == "dense" else table
+        return found
+
+    def scores_of(self, rows: Ints, weights: Mapping[str, Matrix]) -> Matrix:
+        """Those of some documents, with no copy of all their dense block."""
+        sparse = {view: table for view, table in weights.items() if view != "dense"}
+        found = self.take(rows, dense=False).scores(sparse)
+        for block in blocks(len(rows)):
+            found[block] += self.dense[rows[block]] @ weights["dense"]
         return found
 
     def primal(self, dual: Matrix, strengths: Mapping[str, Any]) -> Weights:
-        """The weights that are these multiples of the documents, each view at its strength."""
-        sums = {"dense": (dual.T @ self.dense).T, "bias": dual.sum(axis=0)}
-        sums |= {view: table.T @ dual for view, table in self.style.items()}
-        for view, table in self.maps.items():
-            sums[view] = table.T @ (self.weights.T @ (self.scales[view][:, None] * dual))
-        return {view: total * strengths[view] ** 2 for view, total in sums.items()}
+        """The terms' views' weights that are these multiples of the documents."""
+        return {
+            view: table.T @ (self.weights.T @ (dual * (self.scales[view] * gain)[:, None]))
+            for view, table in self.maps.items()
+            if (gain := np.float32(strengths[view]) ** 2)
+        }
 
-    def kernel(self, strengths: Mapping[str, Any]) -> Callable[[Matrix], Matrix]:
-        """The product with the documents' Gram matrix."""
-        narrow = replace(self, maps={view: _compacted(t)[1] for view, t in self.maps.items()})
-        return lambda dual: narrow.scores(narrow.primal(dual, strengths))
+    def sums(self, dual: Matrix) -> Weights:
+        """These multiples of the documents' direct views."""
+        sums = {"dense": (dual.T @ self.dense).T, "bias": np.einsum("ij->j", dual)[None]}
+        return sums | {view: table.T @ dual for view, table in self.style.items()}
+
+    def squares(self, shares: Vector) -> Weights:
+        """The sums of squares of the direct views' columns. Each document counts for its share."""
+        dense = sum(shares[rows] @ self.dense[rows] ** 2 for rows in blocks(len(self)))
+        style = {view: shares @ table.power(2) for view, table in self.style.items()}
+        found = {"dense": dense, "bias": shares.sum(), **style}
+        return {view: np.reshape(total, (-1, 1)) for view, total in found.items()}
 
     def packed(self) -> dict[str, Any]:
         sparse = {"weights": self.weights, **self.maps, **self.style}
@@ -97,10 +130,15 @@ class Tables:
         )
 
 
-def _compacted(table: Sparse) -> tuple[Ints, Sparse]:
-    """The columns that are in use, and the table of those alone."""
+def in_use(table: Sparse) -> Ints:
+    """The columns that hold anything."""
     used = np.zeros(table.shape[1], bool)
     used[table.indices] = True
-    places = (used.cumsum(dtype=table.indices.dtype) - 1)[table.indices]
-    shape = table.shape[0], np.count_nonzero(used)
-    return np.flatnonzero(used), type(table)((table.data, places, table.indptr), shape)
+    return np.flatnonzero(used)
+
+
+def compacted(table: Sparse) -> tuple[Ints, Sparse]:
+    """The columns that are in use, and the table of those alone."""
+    used = in_use(table)
+    cells = table.data, renumbering(used, table.shape[1])[table.indices], table.indptr
+    return used, type(table)(cells, (table.shape[0], len(used)))

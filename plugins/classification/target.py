@@ -42,7 +42,7 @@ class Target:
         return corpus
 
     def ids(self, lang: str) -> list[str]:
-        return [entry.id for entry in self.workspace.built.entries(lang)]
+        return self.workspace.built.entries(lang).cells("id")
 
     def languages(self) -> list[str]:
         """Those that have two classes to learn from."""
@@ -88,7 +88,7 @@ class Target:
     def classifier(self, lang: str) -> Classifier:
         def opened() -> Classifier:
             model, built = self.model(lang), self.workspace.built
-            own = Features(built.portraits(lang), model) if "originals" in model else None
+            own = Features(partial(built.portraits, lang), model) if "originals" in model else None
             tone = partial(tone_of, self.workspace)
             return Classifier(own or self.features(lang), model, partial(self.ids, lang), tone)
 
@@ -122,15 +122,14 @@ class Target:
         built = self.workspace.built
 
         def opened() -> Features:
-            portraits = built.portraits(lang)
-            if not portraits.documents:
-                raise TextmineError(
-                    f"the documents in {lang} have no terms", "see `textmine status`"
-                )
             if not (found := built.artifact(lang, FEATURES)):
+                if not built.portraits(lang).documents:
+                    raise TextmineError(
+                        f"the documents in {lang} have no terms", "see `textmine status`"
+                    )
                 with progress("reading the documents' features"):
                     found = features_of(built.corpus(lang), built.manifest.seed)
-            return Features(portraits, found)
+            return Features(partial(built.portraits, lang), found)
 
         return built.keep((Features, lang), opened)
 

@@ -1,7 +1,7 @@
 """Classifying with another plugin's classifier. It learns when first asked, and is not stored."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -11,11 +11,10 @@ from textmine.api import Document, PluginError, Workspace, progress
 from textmine.artifacts.fields import labels_in
 from textmine.toolkit.arrays import Ints, Mask, softmax
 
-from .examples import Examples
+from .examples import FOLDS, Examples
 from .model import CONFIDENT, Prediction
 from .stored import Refit, held_out_predictions, unanswered
 from .target import Target
-from .training import FOLDS
 
 Predict = Callable[[Document], Prediction]
 
@@ -58,9 +57,12 @@ class ThirdPartyClassifier:
             yield (self._held_out.get(row) or unanswered(ids[row])) if labelled else next(others)
 
     def refit(self, examples: Examples) -> Refit:
-        def predict(seen: Mask, rows: Ints) -> Iterator[Prediction]:
-            fit = _fitted(self._target.workspace, self._name, self._documents(examples.rows[seen]))
-            return map(fit, self._documents(rows))
+        def predict(seen: Mask, held: Sequence[Ints]) -> Iterator[Iterator[Prediction]]:
+            for own, rows in zip(seen, held):
+                taught = self._documents(examples.rows[own])
+                yield map(
+                    _fitted(self._target.workspace, self._name, taught), self._documents(rows)
+                )
 
         return predict
 

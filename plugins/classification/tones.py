@@ -58,8 +58,7 @@ class ToneClasses:
         return (replace(answer, because=text.because) for answer, text in zip(answers, found))
 
     def of_rows(self, rows: Ints) -> Iterator[Prediction]:
-        entries = self._entries()
-        return self._predict([entries[row].id for row in rows.tolist()], self._stored[rows])
+        return self._predict(self._entries().take(rows).cells("id"), self._stored[rows])
 
     def _predict(self, ids: Sequence[str], scores: Vector) -> Iterator[Prediction]:
         margins = np.outer(scores, self._signs) - Tone.NEUTRAL * np.abs(self._signs)

@@ -7,22 +7,25 @@ import numpy as np
 from textmine.api import LABELS, Artifact, Corpus, File, Source, UsageError, builder
 from textmine.artifacts.fields import labels_in
 from textmine.artifacts.portraits import Portraits
-from textmine.toolkit.arrays import Ints
+from textmine.toolkit.arrays import Ints, Matrix, Vector, blocks
+from textmine.toolkit.incremental import carried
 
 from .calibration import calibrated, probabilities
 from .corpus_features import FEATURES, Features, features_of
-from .examples import Examples
+from .examples import FOLDS, Examples, seen_by
 from .features import DENSE, allowed_terms
-from .learning import learn, learn_from
+from .fits import Fits
+from .learning import learn
 from .model import chosen
-from .novelty import nearness, reach_of, usual_words
+from .novelty import nearness, reach_of, revised_words, usual_words
+from .revision import FEW_EXAMPLES, Revision, revised
+from .tables import Tables
 
 MOST_CLASSES = 300
-FOLDS = 3
 _LEAST_HELD_OUT = 10
 
 
-@builder(provides="classifier", requires=(FEATURES, LABELS))
+@builder(provides="classifier", requires=(FEATURES, LABELS), edits=True)
 def classifier(
     corpus: Corpus,
     *,
@@ -48,54 +51,69 @@ def trained(
     count = len({name for label in set(corpus.labels) for name in labels_in(label)})
     if count > MOST_CLASSES:
         return {"summary": {"classifier": f"none: over {MOST_CLASSES} classes"}}
-    if count < 2 or not (portraits := corpus.portraits()).documents:
+    if count < 2 or not (stored or corpus.portraits().documents):
         return {}
     if penalty <= 0:
         raise UsageError("the classifier's penalty must be above 0", "mend it in textmine.toml")
     own: Artifact = {}
     if vocabulary is not None or not stored:
-        own = features_of(
-            corpus, seed, None if vocabulary is None else _allowed(portraits, vocabulary)
-        )
-    features = Features(portraits, own or stored)
-    examples = Examples.of(corpus.labels, features.originals, seed)
+        allowed = None if vocabulary is None else _allowed(corpus.portraits(), vocabulary)
+        own = features_of(corpus, seed, allowed)
+    features = Features(corpus.portraits, own or stored)
+    tables, examples = features.tables, Examples.of(corpus.labels, features.originals, seed)
+    past = corpus.previous("classifier") if len(examples.rows) > FEW_EXAMPLES and not own else {}
+    was = np.where(corpus.origins < corpus.before, corpus.origins, -1)
+    same = past.get("basis") == features.key
+    if revision := revised(tables, examples, past, was, seed) if same else None:
+        folds, fits = revision.folds, revision.fits
+        kind = _revised_kind(features, examples, past, was, revision)
+    else:
+        folds, pool, past = examples.folds(FOLDS, seed), tables.dense[examples.pool], {}
+        fits = learn(tables, examples.rows, examples.members, seen_by(folds), pool, penalty)
+        corpus.advance(0.8)
+        kind = _kind(features, examples)
     return {
         **own,
-        **_learnt(corpus, features, examples, penalty, seed),
-        **_kind(features, examples),
+        **fits.packed(),
+        **_answers(tables, examples, folds, fits, past.get("calibration", [])),
+        **kind,
+        "labels": examples.labels,
+        "sizes": examples.sizes.tolist(),
+        "penalty": penalty,
+        "examples": examples.rows,
+        "members": np.packbits(examples.members, axis=1),
+        "basis": features.key,
+        "changed": revision.changed if revision else 0,
     }
 
 
-def _learnt(
-    corpus: Corpus, features: Features, examples: Examples, penalty: float, seed: int
+def _answers(
+    tables: Tables, examples: Examples, folds: Ints, fits: Fits, calibration: list[float]
 ) -> Artifact:
-    """A fit without each fold, then one of all the examples, and the classes that they give."""
-    tables, folds, members = features.tables, examples.folds(FOLDS, seed), examples.members
-    taught, pool = tables.take(examples.rows), tables.dense[examples.pool]
-    fits = [whole := learn(taught, members, pool, penalty)] * (FOLDS + 1)
+    """Each document's classes, by a fit that has not seen it. A `calibration` may be kept."""
     # Which fit answers for each document, or -1 where none can.
     answering = np.where(examples.places < 0, FOLDS, folds[examples.places]).astype(np.int8)
-    scores = tables.scores(whole.weights(taught))
-    for fold in np.unique(folds[folds >= 0]).tolist():
-        corpus.advance(1 / (FOLDS + 1))
-        fits[fold] = learn_from(taught, members, folds != fold, pool, penalty)
-        rows = np.flatnonzero(answering == fold)
-        scores[rows] = tables.take(rows).scores(fits[fold].weights(taught))
-    held, truth = scores[examples.rows[folds >= 0]], members[folds >= 0]
-    calibration = calibrated(members, len(pool), held, truth)
+    taught = tables.take(examples.rows, dense=False)
+    if len(taught.terms) < len(tables.terms):
+        tables, taught = tables.narrowed(taught), taught.narrowed()
+    scores = np.zeros((len(tables), len(examples.labels)), np.float32)
+    for number in range(FOLDS + 1):
+        if len(rows := np.flatnonzero(answering == number)):
+            scores[rows] = tables.scores_of(rows, fits.weights(number, taught))
+    tested = np.flatnonzero(folds >= 0)
+    held, truth = scores.take(examples.rows[tested], 0), examples.members.take(tested, 0)
+    if len(calibration) != 1 + examples.several:
+        calibration = calibrated(examples.members, len(examples.pool), held, truth)
     right = truth[np.arange(len(held)), held.argmax(axis=1)]
-    given = chosen(probabilities(scores, calibration), examples.several) & (answering >= 0)[:, None]
+    given = chosen(
+        probabilities(scores, calibration) if examples.several else scores, examples.several
+    )
+    given[answering < 0] = False
     return {
-        "labels": examples.labels,
-        "sizes": members.sum(axis=0).tolist(),
-        "penalty": penalty,
         "calibration": calibration,
-        "examples": examples.rows,
-        "fits.dense": np.stack([found.dense for found in fits]),
-        "fits.dual": np.stack([found.dual for found in fits]),
-        "fits.tags": [found.tags for found in fits],
         "answering": answering,
         "predicted": np.packbits(given, axis=1),
+        "unlabelled_scores": scores[answering == FOLDS],
         "summary": {
             "classes": len(examples.labels),
             "accuracy": float(right.mean()) if len(right) >= _LEAST_HELD_OUT else None,
@@ -105,13 +123,45 @@ def _learnt(
 
 def _kind(features: Features, examples: Examples) -> Artifact:
     """What tells the texts that belong to no class, and which of the corpus's own are `far`."""
-    centres, members = features.tables.dense[:, DENSE["centre"]], examples.members
-    sums = members.T.astype(np.float32) @ centres[examples.rows]
-    nearest, labelled = nearness(centres, sums), examples.places >= 0
-    nearest[labelled] = nearness(centres[examples.rows], sums, members)[examples.places[labelled]]
-    usual, strange = usual_words(features.words, examples.rows, examples.unlabelled)
+    sums = _centroids(features, examples, np.arange(len(examples.labels)))
+    nearest = _nearness(features, examples, sums, np.arange(len(examples.places)))
+    usual = usual_words(features.words, examples.rows, examples.unlabelled)
     reach = reach_of(nearest[np.r_[examples.rows, examples.unlabelled]])
-    return {**usual, "centroids": sums, "reach": reach, "far": strange | (nearest < reach)}
+    return {**usual, "centroids": sums, "reach": reach, "far": usual["strange"] | (nearest < reach)}
+
+
+def _revised_kind(
+    features: Features, examples: Examples, past: Artifact, was: Ints, revision: Revision
+) -> Artifact:
+    """`_kind` by the past's thresholds, for the documents and classes that have changed."""
+    sums, unsettled = carried(past["centroids"], revision.classes), revision.classes < 0
+    sums[unsettled] = _centroids(features, examples, np.flatnonzero(unsettled))
+    judged = was < 0
+    judged[revision.rows] = True
+    usual = revised_words(features.words, past, was, examples.rows, np.flatnonzero(judged))
+    far = usual["strange"].copy()
+    rows = np.flatnonzero((judged | carried(past["far"], was)) & ~far)
+    far[rows] = _nearness(features, examples, sums, rows) < past["reach"]
+    return {**usual, "centroids": sums, "reach": past["reach"], "far": far}
+
+
+def _centroids(features: Features, examples: Examples, classes: Ints) -> Matrix:
+    """The sum of each of these classes' centres."""
+    centres, members = features.tables.dense[:, DENSE["centre"]], examples.members[:, classes]
+    places = np.flatnonzero(members.any(axis=1))
+    sums = np.zeros((len(classes), centres.shape[1]), np.float32)
+    for block in map(places.__getitem__, blocks(len(places))):
+        sums += members[block].T.astype(np.float32) @ centres[examples.rows[block]]
+    return sums
+
+
+def _nearness(features: Features, examples: Examples, sums: Matrix, rows: Ints) -> Vector:
+    """Of these documents to the classes, each less its own part in them."""
+    centres, found = features.tables.dense[:, DENSE["centre"]], np.zeros(len(rows), np.float32)
+    for block in blocks(len(rows)):
+        members = carried(examples.members, examples.places[rows[block]])
+        found[block] = nearness(centres[rows[block]], sums, members)
+    return found
 
 
 def _allowed(portraits: Portraits, vocabulary: Path | list[str]) -> Ints:

@@ -12,8 +12,8 @@ class KeyedTurn(Turn):
     """One of a run of questions. Without `move`, it is shown as plain data.
 
     `keys` has the line that each key stands for. After one that ends in a space, the user types
-    the rest. Each answer is stored as it is given, unless `defer` was called: whoever does so gets
-    quicker turns, and must call `save` before anything else is asked. `save` gives the last turn.
+    the rest. The answers are stored at the first pause, unless `defer` was called: whoever does so
+    must call `save` before anything else is asked. `save` gives the last turn.
     """
 
     keys: Mapping[str, str] = field(metadata=VIEW_ONLY, repr=False)

@@ -44,6 +44,8 @@ def build(
     nothing = not source.inputs and source.text is None and workspace.exists()
     if nothing and replace(source, inputs=()) != Source():
         raise UsageError("options such as --split need an input", "name the files or folders")
+    if prune and workspace.exists():
+        _store_unsaved(workspace, workers)
     added = None if nothing else source
     workspace.change(
         added,
@@ -86,5 +88,12 @@ def remove(
     built.require()
     chosen = (built.entries(lang).take(selection.rows(lang)) for lang in selection.languages)
     ids = ids or [id for entries in chosen for id in entries.cells("id")]
+    _store_unsaved(workspace, workers)
     workspace.change(remove=ids, workers=workers)
     return summarise(workspace)
+
+
+def _store_unsaved(workspace: Workspace, workers: int | None) -> None:
+    """What a plugin has noted of documents outside the catalogue must not outlive them."""
+    for unsaved in workspace.extensions("unsaved").values():
+        unsaved.run(workspace, workers)
