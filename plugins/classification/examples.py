@@ -68,14 +68,27 @@ class Examples:
             dealt[self.groups[kept >= 0]] = kept[kept >= 0]
         waiting = np.flatnonzero(dealt[self.groups] < 0)
         first = waiting[np.unique(self.groups[waiting], return_index=True)[1]]
-        classes = self.members[first][:, np.argsort(self.sizes, kind="stable")].argmax(axis=1)
+        rarest = np.argsort(self.sizes, kind="stable")
+        classes = self.members[first][:, rarest].argmax(axis=1)
         order = np.lexsort((np.random.default_rng(seed).random(len(first)), classes))
-        dealt[self.groups[first]] = (np.argsort(order) + len(self.rows) - len(waiting)) % count
+        ranks = np.argsort(order)
+        # A class's turn begins at the fold that has fewest of it, or else where the last one ended.
+        starts = classes[order].searchsorted(np.arange(len(rarest)))
+        turns = (np.arange(count) - starts[:, None]) % count
+        shifts = (count * self._spread(dealt, count)[rarest] + turns).argmin(axis=1) - starts
+        dealt[self.groups[first]] = (ranks + shifts[classes]) % count
         examples, classes = self._memberships
-        present = np.zeros((len(self.labels), count), bool)
-        present[classes, dealt[self.groups[examples]]] = True
-        dealt[self.groups[examples[(present.sum(axis=1) == 1)[classes]]]] = -1
+        lone = np.count_nonzero(self._spread(dealt, count), axis=1) == 1
+        dealt[self.groups[examples[lone[classes]]]] = -1
         return dealt[self.groups]
+
+    def _spread(self, dealt: Ints, count: int) -> Ints:
+        """How many examples each class has in each fold, given each group's fold or -1."""
+        examples, classes = self._memberships
+        cells = classes * (count + 1) + dealt[self.groups[examples]] + 1
+        return np.bincount(cells, None, len(self.labels) * (count + 1)).reshape(-1, count + 1)[
+            :, 1:
+        ]
 
     @cached_property
     def sizes(self) -> Ints:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from textmine.api import Artifact
-from textmine.toolkit.arrays import Matrix, Vector
+from textmine.toolkit.arrays import Ints, Matrix, Vector
 
 from .features import WEIGHTS, strengths_of
 from .tables import Tables, Weights
@@ -52,6 +52,17 @@ class Fits:
             **examples.primal(dual, strengths),
             **{view: table[number] for view, table in self.direct.items()},
         }
+
+    def spelt_out(self, tables: Tables, rows: Ints) -> tuple[Tables, Weights]:
+        """All the fits' weights `as_columns`, and the tables with no column that those lack.
+
+        These `rows` of the tables are the examples.
+        """
+        examples = tables.take(rows, dense=False)
+        if len(examples.terms) < len(tables.terms):
+            tables, examples = tables.narrowed(examples), examples.narrowed()
+        direct = {view: as_columns(table) for view, table in self.direct.items()}
+        return tables, examples.primal(as_columns(self.dual), WEIGHTS["svm_views"]) | direct
 
 
 _TABLES, _NUMBERS = ("dual", "ridge"), ("votes", "tones", "tags")

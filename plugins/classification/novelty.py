@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress, islice
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from textmine.api import Artifact
 from textmine.artifacts.space import Vectors
 from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, encode, row_ids
 from textmine.toolkit.incremental import carried
+from textmine.toolkit.numbering import compacted
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.streams import Columns
 from textmine.toolkit.strings import Strings
@@ -47,15 +48,14 @@ def lemma_bags(column: Columns) -> Bags:
     spellings, codes, bounds = column("morphology", "lemma")
     rows, shapes = row_ids(bounds), [*_SHAPES]
     early = np.arange(len(codes)) - bounds[rows] < _FIRST_TOKENS
-    rows, codes = rows[early], codes[early]
-    used = np.bincount(codes, minlength=len(spellings)) > 0
+    rows, (spellings, codes) = rows[early], compacted(spellings, codes[early])
 
     def key(lemma: str) -> str:
         shape = _SHAPE.match(lemma)
         return shapes[(shape.lastindex or 0) - 1] if shape else lemma * lemma[:1].isalpha()
 
-    lemmas, merged = encode(["", *(key(fold(lemma)) for lemma in compress(spellings, used))])
-    codes = merged[used.cumsum()[codes]]
+    lemmas, merged = encode(["", *(key(fold(lemma)) for lemma in spellings)])
+    codes = merged[1:][codes]
     return Bags.of(lemmas, rows[codes > 0], codes[codes > 0], len(bounds) - 1)
 
 
@@ -148,8 +148,10 @@ def _fitted(words: Words, rows: Ints) -> Artifact:
 def revised_words(words: Words, past: Artifact, was: Ints, examples: Ints, rows: Ints) -> Artifact:
     """`usual_words` by the past's thresholds. Only these `rows` are judged again."""
     own, strange = carried(past["own"], was), carried(past["strange"], was)
+    same = own[examples].all() and np.array_equal(was, np.arange(len(past["own"])))
     own[examples] = True
-    counts, kept = words.counts(own), {name: past[name] for name in ("word_spread", "least")}
+    counts = past["word_counts"] if same else words.counts(own)
+    kept = {name: past[name] for name in ("word_spread", "least")}
     evidence = words.take(rows).evidence(counts, counts.sum(), own[rows])
     strange[rows] = _standardized(evidence, *kept["word_spread"]) < kept["least"]
     return {**kept, "word_counts": counts, "own": own, "strange": strange}

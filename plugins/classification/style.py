@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from textmine.toolkit.arrays import encode, row_ids
+from textmine.toolkit.numbering import compacted
 from textmine.toolkit.streams import Columns
 
 from .bags import Bags
@@ -24,22 +25,22 @@ def style_bags(column: Columns) -> dict[str, Bags]:
     forms, spelt, _ = column("tokens", "form")
     rows, size = row_ids(bounds), len(bounds) - 1
 
-    whole = np.array([*map(_TAG.match, forms)], bool)[spelt]
+    whole = np.array([not form.isalpha() and _TAG.match(form) for form in forms], bool)[spelt]
     # The tokenizers part a hashtag from its sign.
     parted = np.zeros(len(spelt), bool)
     parted[1:] = np.array([form == "#" for form in forms], bool)[spelt[:-1]] & (np.diff(rows) == 0)
     tagged = whole | parted
-    used, places = np.unique(spelt[tagged], return_inverse=True)
-    spellings = (forms[code].lower() for code in used.tolist())
+    forms, places = compacted(forms, spelt[tagged])
+    spellings = map(str.lower, forms)
     tags, tag_of = encode(form if _TAG.match(form) else f"#{form}" for form in spellings)
 
-    shapes, shape_of = encode(_DIGIT.sub("0", lemma.lower()[:12]) for lemma in lemmas)
     kept = np.array([name not in _CONTENT_PARTS for name in part_names], bool)[parts]
-    kept |= np.array(["0" in shape for shape in shapes], bool)[shape_of[codes]]
+    kept |= np.array([not w.isalpha() and _DIGIT.search(w[:12]) for w in lemmas], bool)[codes]
     kept &= ~tagged
-
+    lemmas, codes = compacted(lemmas, codes[kept])
+    shapes, shape_of = encode(_DIGIT.sub("0", lemma.lower()[:12]) for lemma in lemmas)
     return {
-        "style": Bags.of(shapes, rows[kept], shape_of[codes[kept]], size),
+        "style": Bags.of(shapes, rows[kept], shape_of[codes], size),
         "tags": Bags.of(tags, rows[tagged], tag_of[places], size),
     }
 

@@ -9,7 +9,7 @@ from textmine.toolkit.arrays import Matrix, Vector
 
 from .tables import Tables, Weights
 
-_MOST_STEPS, _TOLERANCE = 20, 1e-3
+_TOLERANCE = 1e-3
 # The loss's curvature at a usual example, for the direct views and for those of the terms.
 _CURVATURE, _TERMS_CURVATURE = 0.3, 0.02
 
@@ -21,6 +21,7 @@ def svm(
     costs: Matrix,
     offsets: Matrix | float = 0,
     start: Matrix | None = None,
+    most_steps: int = 20,
 ) -> tuple[Weights, Matrix]:
     """An SVM for each column, by preconditioned conjugate gradients in the primal (Chapelle 2007).
 
@@ -52,7 +53,7 @@ def svm(
     step = shift = last = np.zeros_like(costs)
     steps = lasts = {view: 0 * total for view, total in sums.items()}
     size = first = np.zeros(signs.shape[1], np.float32)
-    for count in range(_MOST_STEPS):
+    for count in range(most_steps):
         pull = costs * signs * slack.clip(0)
         descent = pull - dual
         descents = {view: total - sums[view] for view, total in examples.sums(pull).items()}

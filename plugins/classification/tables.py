@@ -38,6 +38,8 @@ class Tables:
 
     def take(self, rows: Ints, dense: bool = True) -> "Tables":
         """These documents. The dense block may be left out."""
+        if len(rows) == len(self) and (np.diff(rows) > 0).all():
+            return self
         weights = self.weights[rows]
         part = replace(
             self,
@@ -72,16 +74,20 @@ class Tables:
                 found += self.dense @ table if view == "dense" else table
         return found
 
-    def scores_of(self, rows: Ints, weights: Mapping[str, Matrix]) -> Matrix:
-        """Those of some documents, with no copy of all their dense block."""
-        sparse = {view: table for view, table in weights.items() if view != "dense"}
-        found = self.take(rows, dense=False).scores(sparse)
-        for block in blocks(len(rows)):
-            found[block] += self.dense[rows[block]] @ weights["dense"]
+    def scores_by(self, fits: Ints, weights: Weights, count: int) -> Matrix:
+        """Each document's, by its one of the `fits`, which have so many columns each."""
+        found = np.zeros((len(self), count), np.float32)
+        for fit in range(fits.max() + 1):
+            rows, own = np.flatnonzero(fits == fit), slice(fit * count, (fit + 1) * count)
+            sparse = {view: table[:, own] for view, table in weights.items() if view != "dense"}
+            found[rows] = self.take(rows, dense=False).scores(sparse)
+        for block in blocks(len(self)):
+            every = (weights["dense"].T @ self.dense[block].T).reshape(-1, count, len(fits[block]))
+            found[block] += every[fits[block], :, np.arange(every.shape[2])]
         return found
 
     def primal(self, dual: Matrix, strengths: Mapping[str, Any]) -> Weights:
-        """The terms' views' weights that are these multiples of the documents."""
+        """The weights in the terms' views that are these multiples of the documents."""
         return {
             view: table.T @ (self.weights.T @ (dual * (self.scales[view] * gain)[:, None]))
             for view, table in self.maps.items()

@@ -14,12 +14,11 @@ from .calibration import calibrated, probabilities
 from .corpus_features import FEATURES, Features, features_of
 from .examples import FOLDS, Examples, seen_by
 from .features import DENSE, allowed_terms
-from .fits import Fits
 from .learning import learn
 from .model import chosen
 from .novelty import nearness, reach_of, revised_words, usual_words
-from .revision import FEW_EXAMPLES, Revision, revised
-from .tables import Tables
+from .revision import Revision, are_many, revised
+from .tables import Tables, Weights
 
 MOST_CLASSES = 300
 _LEAST_HELD_OUT = 10
@@ -61,21 +60,21 @@ def trained(
         own = features_of(corpus, seed, allowed)
     features = Features(corpus.portraits, own or stored)
     tables, examples = features.tables, Examples.of(corpus.labels, features.originals, seed)
-    past = corpus.previous("classifier") if len(examples.rows) > FEW_EXAMPLES and not own else {}
+    past = corpus.previous("classifier") if are_many(examples) and not own else {}
     was = np.where(corpus.origins < corpus.before, corpus.origins, -1)
     same = past.get("basis") == features.key
     if revision := revised(tables, examples, past, was, seed) if same else None:
-        folds, fits = revision.folds, revision.fits
+        folds, fits, spelt = revision.folds, revision.fits, revision.spelt_out
         kind = _revised_kind(features, examples, past, was, revision)
     else:
         folds, pool, past = examples.folds(FOLDS, seed), tables.dense[examples.pool], {}
         fits = learn(tables, examples.rows, examples.members, seen_by(folds), pool, penalty)
         corpus.advance(0.8)
-        kind = _kind(features, examples)
+        spelt, kind = fits.spelt_out(tables, examples.rows), _kind(features, examples)
     return {
         **own,
         **fits.packed(),
-        **_answers(tables, examples, folds, fits, past.get("calibration", [])),
+        **_answers(*spelt, examples, folds, past.get("calibration", [])),
         **kind,
         "labels": examples.labels,
         "sizes": examples.sizes.tolist(),
@@ -88,18 +87,12 @@ def trained(
 
 
 def _answers(
-    tables: Tables, examples: Examples, folds: Ints, fits: Fits, calibration: list[float]
+    tables: Tables, weights: Weights, examples: Examples, folds: Ints, calibration: list[float]
 ) -> Artifact:
     """Each document's classes, by a fit that has not seen it. A `calibration` may be kept."""
     # Which fit answers for each document, or -1 where none can.
     answering = np.where(examples.places < 0, FOLDS, folds[examples.places]).astype(np.int8)
-    taught = tables.take(examples.rows, dense=False)
-    if len(taught.terms) < len(tables.terms):
-        tables, taught = tables.narrowed(taught), taught.narrowed()
-    scores = np.zeros((len(tables), len(examples.labels)), np.float32)
-    for number in range(FOLDS + 1):
-        if len(rows := np.flatnonzero(answering == number)):
-            scores[rows] = tables.scores_of(rows, fits.weights(number, taught))
+    scores = tables.scores_by(answering, weights, len(examples.labels))
     tested = np.flatnonzero(folds >= 0)
     held, truth = scores.take(examples.rows[tested], 0), examples.members.take(tested, 0)
     if len(calibration) != 1 + examples.several:
