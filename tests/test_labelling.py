@@ -4,6 +4,7 @@ import pty
 import select
 import shutil
 import subprocess
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +15,11 @@ from scipy.sparse import csr_array
 
 import textmine
 from textmine.errors import TextmineError, UsageError
+from textmine.plugins.classification import journal, revision, session
 from textmine.plugins.classification.features import principal_axes
 from textmine.plugins.classification.svm import svm
 from textmine.plugins.classification.tables import Tables
+from textmine.toolkit import postponed
 
 from .conftest import CORPORA, TEXTMINE, write
 
@@ -146,6 +149,59 @@ def test_a_wrong_label_is_found_and_the_curve_ends_at_the_accuracy(labelled):
     assert [(d.id, d.predicted) for d in found.doubtful[:1]] == [("sport-3", "sport")]
     assert [point.labels for point in found.curve] == [4, 8, 16, 33]
     assert found.curve[-1].accuracy == pytest.approx(found.accuracy, abs=0.03)
+
+
+@pytest.fixture
+def many(labelled, monkeypatch):
+    """Its labels count as so many that the model goes on from its past."""
+    for name, value in {"_FEW_EXAMPLES": 0, "_FEW_EACH": 0, "_MOST_CHANGED": 0.5}.items():
+        monkeypatch.setattr(revision, name, value)
+    monkeypatch.setattr(revision, "_SMALL_CLASS", 3)
+    return labelled
+
+
+def test_a_large_model_follows_each_label_and_forgets_one_that_is_taken_back(many):
+    def answers():
+        return {p.id: p.label for p in many.classify(stored=True)}
+
+    before, text = answers(), many.show("sport-3").text
+    sure = many.classify(text=text)[0].score
+    many.label("sport-3", "gossip")
+    assert many.classify(text=text)[0].label == "gossip"
+    many.label("sport-3", "economy")
+    assert many.classify(text=text)[0].score < sure - 0.1
+    assert answers()["sport-3"] == many.show("sport-3").fields["predicted"] == "sport"
+    many.label("sport-3", clear=True)
+    assert many.classify(text=text)[0].label == "sport"
+    assert many.built.artifact("en", "classifier")["changed"] == 3
+    assert sum(label != before[id] for id, label in answers().items()) <= 1
+    many.build(retrain=True)
+    assert many.built.artifact("en", "classifier")["changed"] == 0
+
+
+def test_a_bot_stores_its_answers_at_the_first_pause_or_question(labelled, monkeypatch):
+    monkeypatch.setattr(session, "_STORED_AT_ONCE", 0)
+    monkeypatch.setattr(postponed, "PAUSE_SECONDS", 60)
+    labelled.label(clear=True, where="id=sport-4,sport-5,sport-6")
+    bot = textmine.Bot(labelled)
+    first = bot.reply("what should I label next?").result.documents[0].id
+    second = bot.reply("n late").result.documents[0].id
+    assert first not in labels_of(labelled)
+    assert bot.reply("/status").result.labels["late"] == 1
+    assert bot.reply("undo").result.documents[0].id == first
+    monkeypatch.setattr(postponed, "PAUSE_SECONDS", 0)
+    assert bot.reply("n rude").result.documents[0].id == second
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.join()
+    assert labels_of(labelled)[first] == "rude"
+
+
+def test_remove_leaves_no_answer_about_its_documents_in_the_journal(pile):
+    journal.note(pile, "sport-1", "secret")
+    journal.note(pile, "sport-2", "games")
+    assert pile.remove("sport-1").labels == {"games": 1}
+    assert not pile.file("unsaved-labels.jsonl").exists()
 
 
 def test_handles_and_hashtags_tell_classes():

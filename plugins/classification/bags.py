@@ -24,10 +24,8 @@ class Bags:
     def of(cls, names: Sequence[str], rows: Ints, codes: Ints, size: int) -> "Bags":
         """From each occurrence's row and code."""
         cells, counts = np.unique(rows.astype(np.int64) << 32 | codes, return_counts=True)
-        rows, codes, counts = (
-            x.astype(np.int32) for x in (cells >> 32, cells & 0xFFFFFFFF, counts)
-        )
-        return cls(names, rows, codes, counts, size)
+        parts = (x.astype(np.int32) for x in (cells >> 32, cells & 0xFFFFFFFF, counts))
+        return cls(names, *parts, size)  # type: ignore[call-arg,arg-type]
 
     @classmethod
     def joined(cls, parts: Sequence["Bags"]) -> "Bags":

@@ -233,6 +233,6 @@ def _curve(
                 own[rest[~own[rest]][: max(size - np.count_nonzero(own), 0)]] = True
             answers = chain.from_iterable(refit(seen, [examples.rows[places] for places in held]))
             truth = examples.members[np.concatenate(held)]
-            right = [p.label in compress(names, members) for p, members in zip(answers, truth)]
+            right = [p.label in [*compress(names, members)] for p, members in zip(answers, truth)]
             advance(1)
             yield CurvePoint(lang, size, float(np.mean(right)))

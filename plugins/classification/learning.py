@@ -1,5 +1,7 @@
 """Learning classes from a few examples or many, and from the unlabelled documents around them."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, blocks, unit
@@ -30,7 +32,7 @@ def learn(
     The examples are these `rows` of the tables, and `members` has each one's classes. `pool` is
     the dense block of unlabelled documents.
     """
-    used = np.flatnonzero(seen.any(axis=0))
+    used: Ints = np.flatnonzero(seen.any(axis=0))
     if len(used) > max(_MOST_COPIED, len(tables) / 2):  # The others stay, and no fit sees them.
         used = renumbering(rows, len(tables))
     else:
@@ -44,18 +46,7 @@ def learn(
     agreements = [_agreement(tables.style["tags"][own], members[own]) for own in seen]
     tags = np.interp(np.square(agreements), [0, 1], _TAGS).astype(np.float32)
 
-    every, ridges = _normal_equations(dense, members, seen.any(axis=0)), []
-    for own, vote, trust, size in zip(seen, votes, tones, sizes):
-        strengths = strengths_of(dense, "ridge_views", trust)
-        products = every - _normal_equations(dense, members, seen.any(axis=0) & ~own)
-        products = products.astype(np.float32) * strengths[:, None]
-        gram, sums = products[:, :-count] * strengths, products[:, -count:]
-        first = _solved(gram, sums, _LEARNER["first_penalty"] * penalty)
-        # Self-training gives each text one class, and so would unlearn the second labels.
-        if vote < 0.9 and size.sum() < 1.1 * np.count_nonzero(own):
-            first = _self_trained(pool * strengths, gram, sums, first, penalty)
-        ridges.append(first * strengths[:, None] * (1 - vote))
-
+    ridge = np.stack([*_ridges(dense, members, seen, pool, penalty, votes, tones)])
     solved, total = [], len(seen) * count
     for columns in np.array_split(
         np.arange(total), min(total, 1 + members.size * len(seen) // _MOST_SCORES)
@@ -66,7 +57,7 @@ def learn(
         solved.append({**direct, "dual": carried(dual, places)})
     share = votes[:, None, None] / 2  # A margin spans 2, and a ridge's targets 1.
     found = {v: by_fit(np.hstack([s[v] for s in solved]), len(seen)) * share for v in solved[0]}
-    dual, ridge = found.pop("dual"), np.stack(ridges)
+    dual = found.pop("dual")
     return Fits({**found, "dense": found["dense"] + ridge}, dual, ridge, votes, tones, tags)
 
 
@@ -81,6 +72,30 @@ def losses(
     costs = np.where(inside, balance[fits, classes], against[fits, classes]) / np.float32(penalty)
     costs *= seen[fits].T
     return np.where(inside, one, -one), costs
+
+
+def _ridges(
+    dense: Matrix,
+    members: Mask,
+    seen: Mask,
+    pool: Matrix,
+    penalty: float,
+    votes: Vector,
+    tones: Vector,
+) -> Iterator[Matrix]:
+    """Each fit's ridge regression, times the share of the vote that its SVM leaves."""
+    count, among = members.shape[1], np.logical_or.reduce(seen)
+    every = _normal_equations(dense, members, among)
+    for own, vote, trust in zip(seen, votes, tones):
+        strengths = strengths_of(dense, "ridge_views", trust)
+        products = every - _normal_equations(dense, members, among & ~own)
+        products = products.astype(np.float32) * strengths[:, None]
+        gram, sums = products[:, :-count] * strengths, products[:, -count:]
+        first = _solved(gram, sums, _LEARNER["first_penalty"] * penalty)
+        # Self-training gives each text one class, and so would unlearn the second labels.
+        if vote < 0.9 and members[own].sum() < 1.1 * own.sum():
+            first = _self_trained(pool * strengths, gram, sums, first, penalty)
+        yield first * strengths[:, None] * (1 - vote)
 
 
 def _normal_equations(dense: Matrix, members: Mask, among: Mask) -> Matrix:

@@ -92,7 +92,7 @@ class Words:
         parts = (artifact[f"words.{name}"] for name in _PARTS)
         return cls(Bags(Strings(artifact, "words.lemmas"), *parts), artifact["words.general"])
 
-    def counts(self, among: Mask) -> Vector:
+    def counts(self, among: Mask) -> Ints:
         """How often these documents have each lemma."""
         bags = self.bags
         return np.bincount(bags.codes, bags.counts * among[bags.rows], len(self.general))

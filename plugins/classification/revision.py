@@ -155,7 +155,7 @@ class _Problem:
         settled, stands_for = np.tile(~anew, count), np.float32(len(every) / size)
         costs[np.ix_(~chosen[block], ~settled)] *= stands_for
         # The direct weights are as hard to move as all the examples near their margins make them.
-        support = as_columns(np.abs(fits.dual[:, drawn]) > _LEAST_SUPPORT).mean(axis=0)
+        support = (np.abs(as_columns(fits.dual[:, drawn])) > _LEAST_SUPPORT).mean(axis=0)
         squares = part.squares(drawn[block] * stands_for)
         strengths = svm_strengths(part.dense, fits.tones[numbers], fits.tags[numbers])
         for view, total in squares.items():

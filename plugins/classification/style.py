@@ -60,7 +60,7 @@ def style_table(bags: Bags, words: Sequence[str]) -> Sparse:
 
     places = {word: place for place, word in enumerate(words)}
     codes = np.array([places.get(name, -1) for name in bags.names], np.int32)[bags.codes]
-    rows, counts, codes = (part[codes >= 0] for part in (bags.rows, bags.counts, codes))
+    rows, counts, codes = bags.rows[codes >= 0], bags.counts[codes >= 0], codes[codes >= 0]
     # Frequency falls with rank, so the rank's logarithm stands for rarity.
     values = (1 + np.log(counts)) * np.log(codes + 3)
     values /= np.sqrt(np.bincount(rows, values**2))[rows]

@@ -41,7 +41,7 @@ def svm(
         return sum((_dot(a[view], b[view]) for view in b), np.zeros(signs.shape[1], np.float32))
 
     # Each view's largest eigenvalues grow with the examples, and would take most of the steps.
-    used = costs.any(axis=1, keepdims=True).astype(np.float32)
+    used = np.float32(1) * np.any(costs, axis=1)[..., None]
     rate = 1 / (1 + _TERMS_CURVATURE * _dot(used, kernel(used)) / max(used.sum(), 1))
     rates = {v: 1 / (1 + _CURVATURE * x) for v, x in gained(examples.squares(used[:, 0])).items()}
 
@@ -51,6 +51,7 @@ def svm(
     if start is not None:
         slack -= signs * (kernel(dual) + examples.scores(gained(sums)))
     step = shift = last = np.zeros_like(costs)
+    steps: dict[str, Any]
     steps = lasts = {view: 0 * total for view, total in sums.items()}
     size = first = np.zeros(signs.shape[1], np.float32)
     for count in range(most_steps):
@@ -58,19 +59,19 @@ def svm(
         descent = pull - dual
         descents = {view: total - sums[view] for view, total in examples.sums(pull).items()}
         shifted = kernel(descent) * rate
-        scaled = {view: rates[view] * total for view, total in descents.items()}
+        scaled: Weights = {view: rates[view] * total for view, total in descents.items()}
         before, size = size, (_dot(descent, shifted) + inner(descents, gained(scaled))).clip(1e-20)
         first = first if count else np.minimum(size, 1)
         if (size <= _TOLERANCE**2 * first).all():
             break
-        overlap = _dot(last, shifted) + inner(lasts, gained(scaled))
-        memory = ((size - overlap) / before).clip(0) if count else 0 * size
+        overlap: Any = _dot(last, shifted) + inner(lasts, gained(scaled))
+        memory: Any = ((size - overlap) / before).clip(0) if count else 0 * size
         step, shift = memory * step + rate * descent, memory * shift + shifted
         steps = {view: memory * steps[view] + total for view, total in scaled.items()}
         last, lasts, moves = descent, descents, gained(steps)
         moved = signs * (shift + examples.scores(moves))
         slope, curve = _dot(dual, shift) + inner(sums, moves), _dot(step, shift)
-        length = _length(slope, (curve + inner(steps, moves)).clip(1e-20), slack, moved, costs)
+        length: Any = _length(slope, (curve + inner(steps, moves)).clip(1e-20), slack, moved, costs)
         dual += length * step
         slack -= length * moved
         sums = {view: total + length * steps[view] for view, total in sums.items()}
