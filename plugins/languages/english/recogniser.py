@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from itertools import count
 from pathlib import Path
+from zipfile import ZipFile
 from zlib import crc32
 
 import numpy as np
@@ -85,7 +86,10 @@ class Recogniser:
     labels: Sequence[str] = LABELS
 
     def __init__(self, path: Path = WEIGHTS) -> None:
-        name = f"en-recogniser-{crc32(path.read_bytes()):08x}v1"
+        with ZipFile(path) as archive:
+            name = (
+                f"en-recogniser-{crc32(repr([m.CRC for m in archive.infolist()]).encode()):08x}v1"
+            )
         self._weights = weights = Derived(name, "the recogniser", partial(_unpacked, path)).load()
         self._lexicon, self._vectors = HashTable(weights, "lexicon"), weights["vectors"]
         self._width = width = len(weights["word.bias"])
