@@ -3,12 +3,13 @@ from collections import Counter
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
 
 from textmine.document import Document, Layer, Span
 from textmine.store.shards import Shard, pack_shard
 from textmine.toolkit.arrays import commonest, top_k
 from textmine.toolkit.spelling import fold
-from textmine.toolkit.strings import StringMap
+from textmine.toolkit.strings import StringMap, Strings
 
 small = st.integers(0, 5)
 
@@ -53,3 +54,9 @@ def test_a_shard_gives_back_its_documents(items):
     assert [(d.text, repr(list(d["x"]))) for d in stored] == [
         (d.text, repr(list(d["x"]))) for d in documents
     ]
+
+
+@given(st.lists(st.text("abcяё€ ", max_size=5)), st.text("abcяё€ ", max_size=5), st.integers(0, 2))
+def test_no_string_within_some_edits_is_sieved_out(texts, text, edits):
+    rows = Strings(Strings.pack("texts", texts), "texts").resembling(text, edits)
+    assert {row for row, other in enumerate(texts) if OSA.distance(text, other) <= edits} <= {*rows}

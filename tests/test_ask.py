@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import textmine
 from textmine.plugins.questions.passages.asking import asked
-from textmine.plugins.questions.passages.ranking import SHORTLIST, rank
+from textmine.plugins.questions.passages.ranking import SHORTLIST, Ranker
 from textmine.plugins.questions.passages.regularisation import regularised
 
 from .conftest import jsonl
@@ -33,6 +33,15 @@ DOCUMENTS = {
     ),
     "airline": (2021, "The airline lost my luggage again. Nobody answered the telephone."),
     "again": (2022, "The airline lost my luggage again. I will travel by train."),
+    "towers": (
+        2018,
+        "Tokyo Tower, built as a radio tower in 1958, was inspired by the Eiffel Tower. "
+        "Ajax was founded in Amsterdam in 1900. Gregorio Rossi died in 1803, leaving Napoleon "
+        "his house. The son of Mozart died in 1844. Abraham Lincoln was the child of Thomas "
+        "Hanks. Smith wrote the Hamlet letter. The Kiel Canal, which joins two seas, opened in "
+        "1895. Marie Curie moved to Paris and died in 1934.",
+    ),
+    "газ": (2018, "О споре с Газпромом заявил Витольд Новак, возглавлявший тогда МИД Польши."),
     "завод": (
         2020,
         "Иван Петров основал кирпичный завод в 1998 году. Новая печь стоила 40 млн рублей. "
@@ -57,6 +66,9 @@ def town(tmp_path_factory):
         ("How much was the bakery sold for?", "$2 million"),
         ("How many people does the library employ?", "12"),
         ("How long does the ferry crossing take?", "19 hours"),
+        ("When was Tokyo Tower built?", "1958"),
+        ("When did the Kiel Canal open?", "1895"),
+        ("When did Marie Curie die?", "1934"),
         ("Кто основал кирпичный завод?", "Иван Петров"),
         ("Когда основали кирпичный завод?", "1998"),
         ("Сколько стоила новая печь?", "40 млн рублей"),
@@ -70,6 +82,22 @@ def test_a_name_date_sum_or_number_is_marked(town, question, answer):
     text = DOCUMENTS[result.passages[0].id][1]
     assert text[result.answer_start : result.answer_end] == result.answer
     assert result.answer in result.passages[0].text
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "When was the Eiffel Tower built?",
+        "When was Amsterdam founded?",
+        "When did Napoleon die?",
+        "When did Mozart die?",
+        "Who killed Abraham Lincoln?",
+        "Who wrote Hamlet?",
+        "Кто возглавляет Газпром?",
+    ],
+)
+def test_what_is_said_of_something_else_is_not_marked(town, question):
+    assert town.ask(question).answer is None
 
 
 def test_any_other_answer_is_a_quoted_sentence(town):
@@ -159,7 +187,7 @@ def test_the_main_clause_says_what_is_asked_for(question, lang, kind):
 def test_a_longer_list_only_adds_to_the_end(news):
     everything = np.ones(len(news.built.index("en")), bool)
     few, many = (
-        rank(news.built, "en", "new year people government", documents=everything, top=top)
+        Ranker(news.built, "en", "new year people government").rank(everything, top)
         for top in (5, 10_000)
     )
     assert len(set(many.sentences)) == len(many.sentences) > SHORTLIST
@@ -186,7 +214,7 @@ def test_regularisation_keeps_the_best_sentence_first_and_a_documents_own_order(
     samples, scores, words
 ):
     scores, rows = np.array(scores), np.arange(40) // 2
-    moved = regularised(scores, rows, samples.built.portraits("en"), words)
+    moved = regularised(scores, rows, samples.built.portraits("en").stored.take(range(20)), words)
     assert moved[scores.argmax()] == scores.max()
     assert sorted(moved) == sorted(scores)
     assert (np.diff(moved)[::2] * np.diff(scores)[::2].round(6) >= 0).all()
@@ -197,6 +225,6 @@ def test_regularisation_lifts_the_documents_that_are_like_the_best_ones(samples)
     scores = np.where(sport & (np.arange(len(sport)) % 2 == 0), 10.0, 0.0)
     rest = scores == 0
     scores[rest] = np.linspace(0, -0.01, rest.sum())
-    moved = regularised(scores, np.arange(len(sport)), samples.built.portraits("en"), 9)
+    moved = regularised(scores, np.arange(len(sport)), samples.built.portraits("en").stored, 9)
     assert scores[sport & rest].mean() < scores[~sport].mean()
     assert moved[sport & rest].mean() > moved[~sport].mean()

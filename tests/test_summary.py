@@ -41,10 +41,14 @@ NOT_SAID = [
 
 
 @pytest.fixture(scope="module")
-def quotations(tmp_path_factory):
+def spoken(tmp_path_factory):
     records = [{"id": text, "text": text} for text in [*SAID, *NOT_SAID]]
-    workspace = textmine.build(records, workspace=tmp_path_factory.mktemp("said") / "workspace")
-    found = (workspace.summary(term=name, top=50) for name in ("Merkel", "Иванов"))
+    return textmine.build(records, workspace=tmp_path_factory.mktemp("said") / "workspace")
+
+
+@pytest.fixture(scope="module")
+def quotations(spoken):
+    found = (spoken.summary(term=name, top=50) for name in ("Merkel", "Иванов"))
     return {quotation.id: quotation for each in found for quotation in each.quotations}
 
 
@@ -58,6 +62,26 @@ def test_a_person_is_quoted_with_their_own_words(quotations, text):
 @pytest.mark.parametrize("text", NOT_SAID)
 def test_what_others_said_is_not_theirs(quotations, text):
     assert text not in quotations
+
+
+@pytest.mark.parametrize(
+    "line, said",
+    [
+        ("what did Merkel say about taxes?", ['"We will not raise taxes," said Angela Merkel.']),
+        ("что Иванов говорил о заводе?", ["Сергей Иванов заявил, что завод откроют весной."]),
+        ("what did Merkel say about the talks?", []),
+        ("что сказал Иванов о министре?", []),
+    ],
+)
+def test_what_somebody_said_about_a_topic_is_only_their_words(spoken, line, said):
+    reply = textmine.Bot(spoken).reply(line)
+    assert "--speaker" in reply.line
+    assert [passage.text for passage in reply.result.passages] == said
+
+
+def test_a_speaker_who_is_never_quoted_is_named(spoken, shell):
+    run = shell("summary", "--speaker", "Merkel", "--term", "Rome", "-w", spoken.path)
+    assert run.out.startswith("no document quotes Merkel about Rome")
 
 
 def test_a_document_is_summed_up_in_its_own_sentences(news, shell):

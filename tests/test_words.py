@@ -217,3 +217,16 @@ def test_a_word_that_reads_as_a_form_of_the_question_is_no_answer(base):
 
 def test_plums_are_fruit(base):
     assert base.similar("сливы").words[0].term == "персик"
+
+
+@pytest.mark.parametrize(
+    "a, b, alone",
+    [
+        ("bin Laden", "ich bin", True),
+        ("Black Sea", "Baltic Sea", False),
+        ("red wine", "wine grape", False),
+    ],
+)
+def test_a_shared_word_alone_makes_no_neighbour(base, a, b, alone):
+    space = base.built.space("en")
+    assert space._only_share_words(space.term(a), space.term(b)) == alone

@@ -27,10 +27,10 @@ from benchmarks.question_sets import (
     workspace_of,
 )
 from textmine.api import language_data
-from textmine.plugins.questions.passages.answers import spans
+from textmine.plugins.questions.passages.answers import Marker
 from textmine.plugins.questions.passages.ask import evidence
 from textmine.plugins.questions.passages.asking import asked
-from textmine.plugins.questions.passages.ranking import WEIGHTS, Ranked, rank
+from textmine.plugins.questions.passages.ranking import WEIGHTS, Ranked, Ranker
 
 from .tables import write_tables
 
@@ -48,16 +48,16 @@ _MISTAKEN = 0.03
 
 def ranked(
     workspace: Any, lang: str, questions: list[Any], hidden: bool = False
-) -> Iterator[tuple[Any, Ranked, Any]]:
+) -> Iterator[tuple[Any, Ranker, Ranked, Any]]:
     """Each question that has a short list, with its ranking and mask. `hidden` hides its own."""
     built = workspace.built
     for question in questions:
         documents = np.ones(len(built.index(lang)), bool)
         if hidden:
             documents[[built.ids[id][1] for id in question["documents"] if id in built.ids]] = False
-        found = rank(built, lang, question["question"], documents=documents, top=1)
-        if found.candidates:
-            yield question, found, documents
+        ranker = Ranker(built, lang, question["question"])
+        if (found := ranker.rank(documents, 1)).candidates:
+            yield question, ranker, found, documents
 
 
 def examples(given: argparse.Namespace, name: str) -> list[tuple[dict[str, Any], Any]]:
@@ -70,7 +70,7 @@ def examples(given: argparse.Namespace, name: str) -> list[tuple[dict[str, Any],
             for path in (given.data / "en/questions" / stem for stem in ("xquad", "squad2"))
         )
         questions = [q for q in questions if own[q["documents"][0]] not in xquad.values()]
-    for question, listed, _ in ranked(each.workspace, each.lang, spread(questions, _MOST)):
+    for question, _, listed, _ in ranked(each.workspace, each.lang, spread(questions, _MOST)):
         assert listed.candidates
         if (right := np.isin(listed.candidates.sentences, question["right"])).any():
             found.append((listed.candidates.features, right))
@@ -82,7 +82,8 @@ def fit_ranking(sets: dict[str, list[tuple[dict[str, Any], Any]]]) -> dict[str, 
     lists = [example for each in sets.values() for example in each]
     shares = np.concatenate([np.full(len(s), _SHARES[name] / len(s)) for name, s in sets.items()])
     shares /= shares.sum()
-    table = np.vstack([np.column_stack([*features.values()]) for features, _ in lists])
+    names = [*dict.fromkeys(name for features, _ in lists for name in features)]
+    table = np.vstack([np.column_stack([f.get(n, 0.0 * r) for n in names]) for f, r in lists])
     right, sizes = np.concatenate([r for _, r in lists]), [len(r) for _, r in lists]
     owners, scale = np.arange(len(lists)).repeat(sizes), table.std(axis=0) + 0.02
     table = ((table - table.mean(axis=0)) / scale).astype(np.float32)
@@ -97,8 +98,8 @@ def fit_ranking(sets: dict[str, list[tuple[dict[str, Any], Any]]]) -> dict[str, 
         )
 
     fitted = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", tol=1e-7).x
-    of_source = [name.startswith(("document", "feedback", "topic")) for name in lists[0][0]]
-    return dict(zip(lists[0][0], fitted / scale * np.where(of_source, _SOURCE, 1)))
+    of_source = [name.startswith(("document", "feedback", "topic")) for name in names]
+    return dict(zip(names, fitted / scale * np.where(of_source, _SOURCE, 1)))
 
 
 def fit_found(given: argparse.Namespace) -> dict[str, float]:
@@ -112,8 +113,8 @@ def fit_found(given: argparse.Namespace) -> dict[str, float]:
         for corpus, source in trials:
             workspace, questions = workspace_of(given, corpus), each.halves.tuning
             some = spread(questions, _TRIALS[source])
-            for _, found, documents in ranked(workspace, each.lang, some, source == "hidden"):
-                rows.append(evidence(workspace.built, each.lang, found, documents))
+            for _, *found in ranked(workspace, each.lang, some, source == "hidden"):
+                rows.append(evidence(*found))
                 sources.append(source)
     fitted = _logistic(rows, [source == "own" for source in sources])
     odds = [sum(fitted[name] * row[name] for name in row) for row in rows]
@@ -128,9 +129,10 @@ def fit_answer(given: argparse.Namespace) -> dict[str, float]:
         each = QuestionSet.open(given, name)
         built, lang = each.workspace.built, each.lang
         typed = [q for q in each.halves.tuning if asked(q["question"], lang).entities]
-        for question, found, _ in ranked(each.workspace, lang, typed):
-            (text,) = built.corpus(lang, [built.ids[each.sources[found.sentences[0]]][1]]).texts()
-            for start, end, features in spans(built, lang, found):
+        for question, ranker, found, _ in ranked(each.workspace, lang, typed):
+            first, marker = int(found.sentences[0]), Marker(built, ranker, found)
+            (text,) = built.corpus(lang, [built.ids[each.sources[first]][1]]).texts()
+            for _, start, end, features in marker.spans(first, found.chances[first]):
                 rows.append(features)
                 right.append(overlaps(text[start:end], question["answers"]))
     return _logistic(rows, right)
@@ -143,7 +145,7 @@ def _logistic(rows: list[dict[str, float]], right: list[bool]) -> dict[str, floa
 
 def main() -> None:
     given = options(__doc__)
-    # `rank` reads this same table, so the later fits see the first one's order.
+    # `Ranker` reads this same table, so the later fits see the first one's order.
     tables = language_data(WEIGHTS)
     tables["ranking"] = fit_ranking({name: examples(given, name) for name in _SHARES})
     tables["found"] = fit_found(given)

@@ -12,7 +12,7 @@ from textmine.artifacts.surnames import of_one_gender
 from textmine.errors import UsageError
 from textmine.output.effects import require_time
 from textmine.toolkit.aliases import acronyms
-from textmine.toolkit.arrays import Ints, Mask
+from textmine.toolkit.arrays import Ints, Mask, are_in
 from textmine.toolkit.spelling import fold, has_capitals_of
 from textmine.toolkit.terms import NAMES
 
@@ -56,7 +56,7 @@ class Search:
 
     def __init__(self, index: "Index", language: "Language", space: Space) -> None:
         self._index, self._language, self._space = index, language, space
-        self._phrases = PhraseMatcher(index, language, space)
+        self.phrases = PhraseMatcher(index, language, space)
 
     def find(self, query: str, among: Mask | None) -> Mentions:
         index, (term, starts, stops, passed) = self._index, self._together(query)
@@ -69,6 +69,10 @@ class Search:
         order, own = np.argsort(-counts, kind="stable").tolist(), self._space.own
         others = {own.terms[rows[i]]: int(counts[i]) for i in order} if own else {}
         return Mentions(term, starts, stops, documents, others)
+
+    def spans(self, query: str) -> Spans:
+        """Only the starts and stops of what `find` finds."""
+        return self._together(query)[1:3]
 
     def _together(self, query: str) -> _Found:
         """Of `a … b`, each mention of a runs to the nearest b in its sentence."""
@@ -129,14 +133,14 @@ class Search:
         if not any(len(starts) for starts, _ in marked):
             return found
         starts, stops = longest(found[1:3], *marked)
-        passed = found.passed[~np.isin(self._index.term_starts[found.passed], starts, kind="table")]
+        passed = found.passed[~are_in(self._index.term_starts[found.passed], starts)]
         return _Found(found.term, starts, stops, passed)
 
     def _one(self, text: str) -> _Found:
         """Its words, with all the uses of the lexicon's term that they mostly stand for."""
         key = fold(text)
         if not bare_words(key) or "*" in key or not SIGNS.isdisjoint(key):
-            return _Found(text, *longest(self._phrases.spans(key)))
+            return _Found(text, *longest(self.phrases.spans(key)))
         written, known = self._as_written(text)
         if not known or known.row is None:
             return written
@@ -145,7 +149,7 @@ class Search:
             uses = uses[self._tagged_as_names(uses)]
         found = [written[1:3], self._spans_of(uses)]
         if fold(known.text) != key:
-            inside = np.isin(self._uses_around(written.starts, written.stops), uses, kind="table")
+            inside = _holding(*found[1], written.starts, written.stops)
             if 2 * np.count_nonzero(inside) < len(inside):
                 return written
             if not known.text.islower():
@@ -153,7 +157,7 @@ class Search:
         term = written.term
         if not len(written.starts) or 1 < len(key.split()) == len(known.text.split()):
             term = known.text
-        passed = written.passed[~np.isin(written.passed, uses, kind="table")]
+        passed = written.passed[~are_in(written.passed, uses)]
         return _Found(text if known.text == text else term, *longest(*found), passed)
 
     def _as_written(self, text: str) -> tuple[_Found, Term | None]:
@@ -161,13 +165,13 @@ class Search:
         index, key = self._index, fold(text)
         known = self._space.listed(key)
         if " " in key:
-            return _Found(text, *longest(self._phrases.spans(key))), known
+            return _Found(text, *longest(self.phrases.spans(key))), known
         known = known and self._space.find(text)
         # "US" is no form of "we", and in English "Americas" is a name of its own.
         listed = known and known.text == text and key.isascii() and not text.islower()
         whole = listed or (text.isupper() and self._space.twins(key))
-        lemma = key if whole else self._phrases.lemma(key)
-        starts, stops = longest(self._phrases.spans(key, inflected=not whole))
+        lemma = key if whole else self.phrases.lemma(key)
+        starts, stops = longest(self.phrases.spans(key, inflected=not whole))
         twins = self._space.twins(key) or self._space.twins(lemma)
         row = index.lemma(lemma)
         spelt = text if lemma == key else lemma if row is None else index.lemmas[row]
@@ -229,6 +233,11 @@ class Search:
         cases = np.array([*map(by_lemma_and_form, types.tolist())], bool).reshape(-1, 2)
         # The lemma has lost a sentence's capital, but also that of a name taken for a word.
         return cases[places, self._tagged_as_names(around).astype(np.int8)]
+
+
+def _holding(starts: Ints, stops: Ints, firsts: Ints, ends: Ints) -> Mask:
+    """Which of the second runs lie within one of the first, which do not overlap."""
+    return np.append(stops, -1)[starts.searchsorted(firsts, "right") - 1] >= ends
 
 
 def longest(*found: Spans) -> Spans:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fnmatch import translate
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,6 +24,7 @@ _PATTERN = re.compile(rf"(?:[^\W_]|\*)+|[{''.join(sorted(SIGNS))}]")
 # These may stand between the words of a phrase, as may any mark that the query has.
 _JOINERS, _MOST_JOINERS = ("-", "'", '"', "«", "»", "“", "”"), 2
 _OFTEN = 0.3
+_KEYS_KEPT = 20_000
 _NONE = np.zeros(0, np.int32)
 
 Spans = tuple[Ints, Ints]
@@ -48,9 +50,14 @@ class PhraseMatcher:
 
     def __init__(self, index: "Index", language: "Language", space: Space) -> None:
         self._index, self._language, self._space = index, language, space
+        self._keyed = lru_cache(_KEYS_KEPT)(self._types_of)
+        self._lemmas = lru_cache(_KEYS_KEPT)(self._lemma_of)
 
-    def spans(self, key: str, inflected: bool = True) -> Spans:
-        """Where its words stand in a row, in one sentence. A token may be several of them."""
+    def spans(self, key: str, inflected: bool = True, among: Ints | None = None) -> Spans:
+        """Where its words stand in a row, in one sentence. A token may be several of them.
+
+        `among` has the only positions at which they may start.
+        """
         index, words = self._index, bare_words(key, _PATTERN)
         if not words:
             at = index.positions(self._types([key]))
@@ -62,22 +69,27 @@ class PhraseMatcher:
         for count in range(1, len(words) + 1):
             found = []
             for done in range(count):
+                if done and not len(runs[done][0]):
+                    continue
                 run = words[done:count]
                 whole = (" " if SIGNS.isdisjoint(run) else "").join(run)
                 alone = (inflected and len(run) == 1) or ("*" in whole and " " not in whole)
                 types = self._word(whole) if alone else self._types([whole], [whole])
-                if not done:
-                    at = index.positions(types)
-                    found.append((at, at + 1))
-                elif len(types):
+                if len(types) and done:
                     found.append(self._followed(runs[done], types, joiners))
-            starts, stops = map(np.concatenate, zip(*found))
+                elif len(types):
+                    at = index.positions(types) if among is None else self._among(among, types)
+                    found.append((at, at + 1))
+            starts, stops = map(np.concatenate, zip(runs[0], *found))
             runs.append((starts, stops))
         starts, stops = runs[-1]
         if len(words) == 1:
             return starts, stops
         whole_run = index.sentences_at(starts) == index.sentences_at(stops - 1)
         return starts[whole_run], stops[whole_run]
+
+    def _among(self, positions: Ints, types: Ints) -> Ints:
+        return positions[np.isin(self._index.types[positions], types)]
 
     def _followed(self, spans: Spans, wanted: Ints, joiners: Ints) -> Spans:
         """The runs that one of these types follows, taking it in."""
@@ -88,6 +100,8 @@ class PhraseMatcher:
             mark = marks[types.take(stops, mode="clip")] * (stops < len(types))
             found.append((starts[mark == 2], stops[mark == 2] + 1))
             starts, stops = starts[mark == 1], stops[mark == 1] + 1
+            if not len(starts):
+                break
         return np.concatenate([s for s, _ in found]), np.concatenate([s for _, s in found])
 
     def _word(self, word: str) -> Ints:
@@ -102,8 +116,11 @@ class PhraseMatcher:
 
     def lemma(self, word: str) -> str:
         """A folded word itself if the corpus often has it as its lemma, or else its usual one."""
+        return self._lemmas(word)
+
+    def _lemma_of(self, word: str) -> str:
         index, readings = self._index, Counter[str]()
-        for type in self._types([word]).tolist():
+        for type in self._keyed(word, False):
             if fold(self._language.script(index.forms[type])) == word:
                 readings[fold(index.lemmas[index.type_lemmas[type]])] += index.type_counts[type]
         if readings:
@@ -127,8 +144,10 @@ class PhraseMatcher:
         return np.array([place for place, key in words if fits(key)], np.int64)
 
     def _types(self, forms: Iterable[str], lemmas: Iterable[str] = ()) -> Ints:
-        index, found = self._index, _NONE
-        for by_lemma, keys in ((False, forms), (True, lemmas)):
-            if rows := [row for row in map(index.keys.get, keys) if row is not None]:
-                found = np.union1d(found, index.types_of(np.array(rows), by_lemma))
-        return found
+        found = {type for key in forms for type in self._keyed(key, False)}
+        found.update(type for key in lemmas for type in self._keyed(key, True))
+        return np.array(sorted(found), np.int32)
+
+    def _types_of(self, key: str, by_lemma: bool) -> list[int]:
+        row = self._index.keys.get(key)
+        return [] if row is None else self._index.types_of(np.array([row]), by_lemma).tolist()

@@ -13,6 +13,7 @@ from textmine.artifacts.finder import LONGEST_TERM, Finder
 from textmine.artifacts.vectors import Term, Vectors
 from textmine.errors import TextmineError
 from textmine.toolkit.arrays import Ints, Matrix, Vector, top_k, unit
+from textmine.toolkit.lemma_vectors import NOUN
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import NAMES
 
@@ -28,6 +29,8 @@ OUTSIDER_WEIGHT = 0.85
 _NEVER_USED, _NO_NOUN, _OTHER_KIND = 0.75, 0.82, 0.8
 # Between these shares of general text, each tenfold step makes a word so much vaguer.
 _VAGUE, _VAGUENESS = (1e-4, 1e-3), 0.2
+# Below this cosine, what two phrases mean beside their common words is unrelated.
+_UNRELATED = 0.18
 _OWN_COLUMNS = {"frequency": "general"}
 _BETWEEN_WORDS = re.compile(r"(?:'s\b|[\W_])+")
 
@@ -178,8 +181,26 @@ class Space(Finder):
                 break
             theirs = self.words(near[0].text)
             held = found.parts if theirs <= words else found.phrases if words < theirs else None
-            (found.others if held is None else held).append(near)
+            if held is not None or not (theirs & words and self._only_share_words(term, near[0])):
+                (found.others if held is None else held).append(near)
         return Neighbours(found.others, found.parts[:top], found.phrases[:top])
+
+    def _only_share_words(self, a: Term, b: Term) -> bool:
+        """Whether nothing else makes two phrases alike, as with Hong Kong and King Kong.
+
+        A noun that has the same place in both says what kind of thing they are, as "Sea" does.
+        """
+        ours, theirs = (_BETWEEN_WORDS.split(term.text) for term in (a, b))
+        for word, other in (ours[0], theirs[0]), (ours[-1], theirs[-1]):
+            row = self.base.find(fold(word)) if self.words(word) == self.words(other) else None
+            if row is not None and self.base.terms[row].islower() and self.base.parts[row] & NOUN:
+                return False
+        shared = (word for word in ours if word and self.words(word) <= self.words(b.text))
+        if not (vectors := [term.vector for term in map(self.find, shared) if term]):
+            return False
+        basis, pair = np.linalg.qr(np.transpose(vectors))[0], np.stack([a.vector, b.vector])
+        rest = unit(pair - pair @ basis @ basis.T)
+        return bool(rest[0] @ rest[1] < _UNRELATED)
 
     def aptness(self, row: int, others: Ints) -> Vector:
         """How much the corpus's terms in some rows say of one. A row of -1 is a word that it lacks.

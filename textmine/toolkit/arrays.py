@@ -37,6 +37,13 @@ def top_k(scores: Vector, top: int) -> Ints:
     return chosen[np.argsort(-scores[chosen], kind="stable")[:top]]
 
 
+def are_in(items: Ints, rising: Ints) -> Mask:
+    """As `np.isin`, where the second array is in order."""
+    if not len(rising):
+        return np.zeros(items.shape, bool)
+    return rising.take(rising.searchsorted(items), mode="clip") == items
+
+
 def softmax(scores: Matrix) -> Matrix:
     """Probabilities from scores, along the last axis."""
     raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
@@ -61,8 +68,9 @@ def ragged_indices(bounds: Ints, rows: Ints) -> Ints:
 def ranges(starts: Ints, stops: Ints) -> Ints:
     """The numbers from each start to its stop, one range after another."""
     lengths = stops - starts
-    ends = np.cumsum(lengths)
-    return np.repeat(starts - ends + lengths, lengths) + np.arange(lengths.sum())
+    found = (stops - lengths.cumsum(dtype=np.int64)).repeat(lengths)
+    found += np.arange(len(found))
+    return found
 
 
 def encode(values: Iterable[_Value]) -> tuple[list[_Value], Ints]:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -50,6 +51,22 @@ class Strings:
         data, spans = self._data, pairwise(self._bounds)
         return (str(data[start:stop], "utf-8", "surrogatepass") for start, stop in spans)
 
+    def resembling(self, text: str, edits: int) -> Ints:
+        """The rows that may be within so many edits of a text: all that are, and few others."""
+        own, (letters, lengths) = Strings(Strings.pack("", [text]), "")._letters[0], self._letters
+        # An edit takes at most one letter away, and brings at most one.
+        rows = np.flatnonzero(np.bitwise_count(own & ~letters) <= edits)
+        rows = rows[abs(lengths[rows] - len(text)) <= edits]
+        return rows[np.bitwise_count(letters[rows] & ~own) <= edits]
+
+    @cached_property
+    def _letters(self) -> tuple[Ints, Ints]:
+        """For each string, a bit for the last byte of each of its letters, and their number."""
+        data, bounds = np.append(self._data, np.uint8(0)), np.asarray(self._bounds)
+        last = np.append(data[1:] >> 6 != 2, False).astype(np.uint32)
+        lengths = np.add.reduceat(last, bounds[:-1], dtype=np.int32) * (bounds[1:] > bounds[:-1])
+        return np.bitwise_or.reduceat(last << (data & 31), bounds[:-1]) * (lengths > 0), lengths
+
     def containing(self, text: str) -> Ints:
         """The rows that may have this text in them: all that do, and few others."""
         pattern = b"(?=%s)" % re.escape(text.encode("utf-8", "surrogatepass"))
@@ -78,8 +95,8 @@ class StringMap:
     def __init__(self, artifact: Artifact, name: str) -> None:
         self.keys = Strings(artifact, name)
         self.rows = artifact[f"{name}.rows"]
-        self._searches_left = len(self.rows) // _KEYS_A_SEARCH
         self._table: dict[str, int] | None = None
+        self._searched: dict[str, int | None] = {}
 
     @staticmethod
     def pack(name: str, rows: Mapping[str, int]) -> Artifact:
@@ -114,13 +131,14 @@ class StringMap:
     def get(self, key: str) -> int | None:
         """The key's row, or None."""
         # A question searches the arrays. A builder asks so often that a dict soon pays.
-        if self._table is None and not self._searches_left:
+        if self._table is None and len(self._searched) * _KEYS_A_SEARCH >= len(self.rows):
             self._table = dict(zip(self.keys, self.rows.tolist()))
         if self._table is not None:
             return self._table.get(key)
-        self._searches_left -= 1
-        place = self._place(key)
-        return None if place is None else int(self.rows[place])
+        if key not in self._searched:
+            place = self._place(key)
+            self._searched[key] = None if place is None else int(self.rows[place])
+        return self._searched[key]
 
     def _place(self, key: str) -> int | None:
         place = bisect_left(self.keys, key)

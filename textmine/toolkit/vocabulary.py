@@ -168,8 +168,11 @@ class Vocabulary:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
-        spellings, rows = self._spellings
-        most, sound = 1 if len(key) < 5 else 2, _sound(key)
+        most, sound, spellings, rows = 1 if len(key) < 5 else 2, _sound(key), [], []
+        for index in self._keys, self._forms:
+            places = index.keys.resembling(key, most)
+            spellings += [index.keys[place] for place in places.tolist()]
+            rows += index.rows[places].tolist()
         hits = process.extract(key, spellings, scorer=OSA.distance, score_cutoff=most, limit=200)
         found = []
         for spelling, edits, place in hits:
@@ -182,11 +185,3 @@ class Vocabulary:
                 )
             )
         return found
-
-    @cached_property
-    def _spellings(self) -> tuple[list[str], list[int]]:
-        indexes = (self._keys, self._forms)
-        return (
-            [key for index in indexes for key in index.keys],
-            [row for index in indexes for row in index.rows.tolist()],
-        )

@@ -671,6 +671,7 @@ class Methods:
         where: str | Iterable[str] = ...,
         by: str | None = ...,
         term: str | None = ...,
+        speaker: str | None = ...,
         top: int = ...,
         lang: str | None = ...,
     ) -> Summary: ...

@@ -20,13 +20,13 @@ from textmine.api import (
     command,
     notice,
 )
-from textmine.artifacts import Index
 from textmine.toolkit.arrays import Ints, Mask
 
-from .answers import answer_span
+from .answers import Marker, Span
 from .copies import count_copies, fingerprints
-from .ranking import SHORTLIST, Ranked, rank, weighed
+from .ranking import Ranked, Ranker, weighed
 from .results import Passage, Unused, passages_at, unused
+from .tables import Tables
 
 _MOST_UNUSED, _SURE, _BOTH_WORDS = 8, 0.8, 0.9
 # A translated question has fewer of its answer's very words. This makes up for it in the log odds.
@@ -86,32 +86,25 @@ def ask(
     if not any(map(str.isalnum, text)):
         raise UsageError("the question has no words", 'ask one such as "who founded the company?"')
     readings = [Reading.of(built, selection.mask(c), c, text, top) for c in selection.languages]
-    reading = max(readings, key=lambda each: (each.confidence, -len(each.lacking)))
-    lang, ranked, found = reading.lang, reading.ranked, reading.found
-    index, documents = built.index(lang), selection.mask(lang)
-    while len(kept := _distinct(index, ranked)[:top]) < top and len(ranked.sentences) >= top:
-        deeper = rank(built, lang, text, documents=documents, top=8 * len(ranked.sentences))
+    reading = max(readings, key=lambda each: each.merit)
+    lang, ranker, ranked, found = reading.lang, reading.ranker, reading.ranked, reading.found
+    tables, documents = ranker.tables, selection.mask(lang)
+    while len(kept := _distinct(tables, ranked)[:top]) < top and len(ranked.sentences) >= top:
+        deeper = ranker.rank(documents, 8 * len(ranked.sentences))
         if len(deeper.sentences) <= len(ranked.sentences):
             break
-        ranked = deeper
-    if ranked.crossed:
-        notice(ranked.crossed)
-    sentences = ranked.sentences[kept]
-    passages = passages_at(
-        built,
-        selection,
-        lang,
-        sentences,
-        ranked.scores[kept],
-        [ranked.matched(sentence) for sentence in sentences],
-        copies=count_copies(built, lang, sentences, documents) if len(kept) else (),
-    )
+        ranked = deeper.led_by(ranked.sentences[0])
+    if ranker.crossed:
+        notice(ranker.crossed)
+    sentences, scores = ranked.sentences[kept], ranked.scores[kept]
+    marked, copies = ranker.matched(sentences), count_copies(tables, sentences, documents)
+    passages = passages_at(built, selection, lang, sentences, scores, marked, copies=copies)
     lacking = [w for w in reading.lacking if all(w in each.lacking for each in readings)]
     named = [unused(built, word) for word in lacking[:_MOST_UNUSED]]
     answer = Answer(found, None, passages, reading.confidence, named)
-    if not (span := found and answer_span(built, lang, ranked)):
-        return replace(answer, wanted=ranked.asked.kind * bool(ranked.asked.entities))
-    (start, end, _), first = span, passages[0]
+    if not (span := reading.span):
+        return replace(answer, wanted=ranker.asked.kind * bool(ranker.asked.entities))
+    (_, start, end, _), first = span, passages[0]
     quoted = first.text[start - first.start : end - first.start]
     return replace(answer, answer=quoted, answer_start=start, answer_end=end)
 
@@ -121,9 +114,21 @@ class Reading:
     """The question in one language's documents, which lack some of its words."""
 
     lang: str
+    ranker: Ranker
     ranked: Ranked
-    confidence: float
     lacking: list[str]
+    # The log odds that the first sentence is about it, and whether it lacks what an answer needs.
+    odds: float = -np.inf
+    deficient: bool = False
+    span: Span | None = None
+
+    @property
+    def confidence(self) -> float:
+        return float(1 / (1 + np.exp(-min(self.odds, -1 if self.deficient else np.inf))))
+
+    @property
+    def merit(self) -> tuple[float, ...]:
+        return self.found, self.odds, -len(self.lacking)
 
     @property
     def found(self) -> bool:
@@ -131,27 +136,41 @@ class Reading:
 
     @classmethod
     def of(cls, built: Snapshot, documents: Mask, lang: str, text: str, top: int) -> "Reading":
-        ranked = rank(built, lang, text, documents=documents, top=top + SHORTLIST)
-        lacking = [w.text for w in ranked.words if not w.is_in(documents, built.index(lang))]
+        ranker, depth = Ranker(built, lang, text), 2 * top + 20
+        ranked = ranker.rank(documents, depth)
+        lacking = [word.text for word in ranker.words if not word.is_in(documents)]
         if not ranked.candidates:
-            ranked = rank(built, lang, text, documents=documents, top=top + SHORTLIST, loosely=True)
-            return cls(lang, ranked, 0.0, lacking)
-        signs = evidence(built, lang, ranked, documents)
-        odds = weighed(signs, "found") + _CROSSED * bool(ranked.crossed)
-        if ranked.asked.entities and len(ranked.words) <= 2 and signs["near"] < _BOTH_WORDS:
-            odds = min(odds, -1)  # A mention of Hamlet does not say who wrote it.
-        if ranked.candidates.lacks_name(ranked.sentences[0]):
-            odds = min(odds, -1)  # However well it fits, it is about someone else.
-        return cls(lang, ranked, float(1 / (1 + np.exp(-odds))), lacking)
+            ranker = Ranker(built, lang, text, loosely=True)
+            return cls(lang, ranker, ranker.rank(documents, depth), lacking)
+        marker = Marker(built, ranker, ranked) if ranker.asked.entities else None
+        if marker and (span := marker.best()):
+            led = ranked.led_by(span.sentence)
+            marked = cls(lang, ranker, led, lacking, *_judged(ranker, led, documents, marker), span)
+            if marked.found:
+                return marked
+        return cls(lang, ranker, ranked, lacking, *_judged(ranker, ranked, documents, marker))
 
 
-def evidence(built: Snapshot, lang: str, ranked: Ranked, documents: Mask) -> dict[str, float]:
+def _judged(
+    ranker: Ranker, ranked: Ranked, documents: Mask, marker: Marker | None
+) -> tuple[float, bool]:
+    assert ranked.candidates
+    signs, first = evidence(ranker, ranked, documents), ranked.sentences[0]
+    # However well it fits, it may be about someone else.
+    deficient = ranked.candidates.lacks_name(first)
+    if marker:  # A mention of Hamlet does not say who wrote it.
+        deficient |= len(ranker.words) <= 2 and signs["near"] < _BOTH_WORDS
+        deficient |= len(marker.frame.things) == 1 and not marker.clauses(first).has_verb
+    return weighed(signs, "found") + _CROSSED * bool(ranker.crossed), bool(deficient)
+
+
+def evidence(ranker: Ranker, ranked: Ranked, documents: Mask) -> dict[str, float]:
     """What says whether the first sentence answers the question."""
     assert ranked.candidates
-    lacking = [not word.is_in(documents, built.index(lang)) for word in ranked.words]
+    lacking = [not word.is_in(documents) for word in ranker.words]
     return ranked.candidates.evidence(ranked.sentences[0], np.array(lacking))
 
 
-def _distinct(index: Index, ranked: Ranked) -> Ints:
+def _distinct(tables: Tables, ranked: Ranked) -> Ints:
     """The places of the sentences that are no copies of a better one."""
-    return np.sort(np.unique(fingerprints(index, ranked.sentences), return_index=True)[1])
+    return np.sort(np.unique(fingerprints(tables, ranked.sentences), return_index=True)[1])

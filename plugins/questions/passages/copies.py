@@ -5,44 +5,41 @@ from itertools import pairwise
 
 import numpy as np
 
-from textmine.api import Snapshot
 from textmine.artifacts import Index
-from textmine.toolkit.arrays import Ints, Mask, gather
+from textmine.toolkit.arrays import Ints, Mask, are_in, gather
 from textmine.toolkit.spelling import fold
 
+from .tables import Tables, distinct
 
-def fingerprints(index: Index, sentences: Ints) -> list[int]:
+
+def fingerprints(tables: Tables, sentences: Ints) -> list[int]:
     """A hash of each sentence's tokens, in which case and spacing do not count."""
+    bounds, positions = gather(tables.index.sentence_bounds, sentences)
+    return _hashes(tables.forms[tables.index.types[positions]], bounds)
+
+
+def count_copies(tables: Tables, sentences: Ints, documents: Mask) -> list[int]:
+    """How often each sentence stands in these documents. Its rarest token leads to its copies."""
     if not len(sentences):
         return []
-    bounds, positions = gather(index.sentence_bounds, sentences)
-    types, places = np.unique(index.types[positions], return_inverse=True)
-    forms = np.array([hash(index.forms[type].lower()) for type in types.tolist()])[places]
-    return _hashes(forms, bounds)
-
-
-def count_copies(built: Snapshot, lang: str, sentences: Ints, documents: Mask) -> list[int]:
-    """How often each sentence stands in these documents. Its rarest token leads to its copies."""
-    index = built.index(lang)
-    uses = built.keep(
-        ("lemma uses", lang), lambda: np.bincount(index.type_lemmas, index.type_counts)
-    )
-    bounds, keys, lengths = index.sentence_bounds, set(), set()
-    for sentence in sentences.tolist():
-        types = index.types[bounds[sentence] : bounds[sentence + 1]]
-        rarest = index.forms[types[uses[index.type_lemmas[types]].argmin()]]
-        keys.add(index.keys.get(fold(rarest)))
-        lengths.add(len(types))
+    index, edges = tables.index, tables.index.sentence_bounds
+    bounds, positions = gather(edges, sentences)
+    types = index.types[positions]
+    uses = tables.lemma_counts[index.type_lemmas[types]].astype(np.int64)
+    rarest = np.minimum.reduceat(uses << 32 | types, bounds[:-1]) & 2**32 - 1
+    keys = {index.keys.get(fold(index.forms[type])) for type in rarest.tolist()}
     types = index.types_of(np.array([*keys - {None}], np.int64))
-    others = np.unique(index.sentences_at(index.positions(types)))
-    others = others[np.isin(bounds[others + 1] - bounds[others], [*lengths])]
-    others = others[documents[index.documents_at(bounds[others])]]
-    shapes = {*_shapes(index, sentences)}
-    others = others[[shape in shapes for shape in _shapes(index, others)]]
-    if np.isin(others, sentences).all():
+    others = distinct(index.sentences_at(index.positions(types)))
+    fits = are_in(edges[others + 1] - edges[others], np.sort(bounds[1:] - bounds[:-1]))
+    others = others[fits & documents[tables.rows[others]] & ~are_in(others, np.sort(sentences))]
+    if len(others):
+        shapes = _shapes(index, np.concatenate([sentences, others]))
+        own = {*shapes[: len(sentences)]}
+        others = others[[shape in own for shape in shapes[len(sentences) :]]]
+    if not len(others):
         return [1] * len(sentences)
-    counts = Counter(fingerprints(index, others))
-    return [max(counts[each], 1) for each in fingerprints(index, sentences)]
+    counts = Counter(found := fingerprints(tables, np.concatenate([sentences, others])))
+    return [counts[each] for each in found[: len(sentences)]]
 
 
 def _shapes(index: Index, sentences: Ints) -> list[int]:
@@ -53,4 +50,5 @@ def _shapes(index: Index, sentences: Ints) -> list[int]:
 
 
 def _hashes(items: Ints, bounds: Ints) -> list[int]:
-    return [hash(items[start:stop].tobytes()) for start, stop in pairwise(bounds.tolist())]
+    data, edges = items.tobytes(), (bounds * items.itemsize).tolist()
+    return [hash(data[start:stop]) for start, stop in pairwise(edges)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from textmine.api import Snapshot
 from textmine.artifacts.portraits import salience
-from textmine.toolkit.arrays import Ints, Vector, bounds_of, row_ids, top_k, unit
+from textmine.toolkit.arrays import Ints, Vector, bounds_of, ranges, row_ids, top_k, unit
 
 # So many of the best sentences are weighed against one another.
 _SHORTLIST = 400
@@ -45,7 +45,7 @@ def cover(
     index, space = built.index(lang), built.space(lang)
     documents = index.documents_at(spans.starts)
     firsts, lasts = (_uses_from(index.term_starts, at) for at in (spans.starts, spans.stops))
-    uses = _ranges(firsts, lasts)
+    uses = ranges(firsts, lasts)
     if not len(uses):
         return [], []
     terms, codes = np.unique(index.term_rows[uses], return_inverse=True)
@@ -117,8 +117,3 @@ def evenly(items: Ints, most: int) -> Ints:
 
 def _uses_from(term_starts: Ints, positions: Ints) -> Ints:
     return term_starts.searchsorted(positions.astype(term_starts.dtype))
-
-
-def _ranges(starts: Ints, stops: Ints) -> Ints:
-    ends = np.cumsum(stops - starts)
-    return np.repeat(stops - ends, stops - starts) + np.arange(ends[-1] if len(ends) else 0)

@@ -6,14 +6,15 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from textmine.api import Snapshot
 from textmine.artifacts.crossing import SURE, Crossing, Translation
 from textmine.toolkit.arrays import unit
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.transliteration import sound, sounds
 
 from .asking import Asked, asked, rules_of
-from .matching import Matcher, Word, Wording, with_mentions
+from .matching import Matcher, Wording
+from .tables import firsts
+from .words import Word
 
 # A word matches so many translations, of which the first few bring the words like them.
 _TRANSLATIONS, _WIDENED = 6, 2
@@ -29,8 +30,8 @@ _SHOWN = 8
 class CrossedMatcher(Matcher):
     """Each word matches its translations, as far as they are sure, and itself."""
 
-    def __init__(self, built: Snapshot, own: Matcher, crossing: Crossing) -> None:
-        super().__init__(built, crossing.target.code)
+    def __init__(self, own: Matcher, crossing: Crossing) -> None:
+        super().__init__(own.tables)
         self._own, self._crossing, self.language = own, crossing, crossing.source
         self._lemma = lru_cache(1024)(self._source_lemma)
         self._meant: dict[str, str] = {}
@@ -42,8 +43,7 @@ class CrossedMatcher(Matcher):
         rules = rules_of(target).get("rule", ())
         alike = (r for r in rules if (r.get("kind", ""), r.get("entities", [])) == kind)
         cues = next((r["cues"] for r in alike if "cues" in r and question.cues), "")
-        pronouns = frozenset(rules_of(target).get("pronouns", "").split())
-        return replace(question, cues=cues, lemmas={**question.lemmas, "pronouns": pronouns})
+        return replace(question, cues=cues, pronouns=asked("", target).pronouns)
 
     def note(self, words: list[Word]) -> str:
         """What was crossed, if anything was."""
@@ -58,9 +58,8 @@ class CrossedMatcher(Matcher):
         for pair in pairwise(places):
             phrase = " ".join(words[place].text for place in pair) if min(pair) >= 0 else ""
             for each in self._crossing.listed(phrase) if phrase else ():
-                found = self.index.find(each.text)
                 for place in pair:
-                    words[place] = with_mentions(words[place], found.starts, found.stops)
+                    words[place] = self._in_name(words[place], each.text)
         return replace(wording, words=words)
 
     def _source_lemma(self, key: str) -> str:
@@ -77,30 +76,44 @@ class CrossedMatcher(Matcher):
         listed = self._crossing.listed(lemma)
         return super()._row(fold(listed[0].text) if listed else lemma)
 
-    def _word_of(self, text: str, lemma: str, loosely: bool) -> Word:
-        literal = self._own.word(text, loosely)
+    def _words(self, by_lemma: dict[str, str], loosely: bool) -> list[Word]:
+        # One pass over the vectors translates all the words that the dictionary cannot.
+        guessed = (t for t in by_lemma.values() if t.islower() and self.language.writes(t))
+        self._crossing.translations([t for t in guessed if t.isalpha() and not self._listed(t)])
+        return super()._words(by_lemma, loosely)
+
+    def _listed(self, text: str) -> list[Translation]:
+        """The dictionary's translations, if the documents have one that is sure."""
+        found = self._crossing.listed(text)[:_TRANSLATIONS]
+        return found * self._is_sure(found)
+
+    def _is_sure(self, found: list[Translation]) -> bool:
+        keys = self.index.keys
+        return any(each.score >= SURE and keys.get(fold(each.text)) is not None for each in found)
+
+    def _word_of(self, text: str, lemma: str, loosely: bool | None) -> Word:
         if "*" in text or not self.language.writes(text):
-            return literal
-        found = self._translations(text, literal)
+            return self._own.word(text, loosely)
+        found = self._translations(text, literal := self._own.word(text, None))
         if not found:
+            literal = self._own.word(text, loosely)
             return replace(literal, lemma=sound(text).lower()) if literal.row < 0 else literal
         keys = self.index.keys
         found[1:] = [t for t in found[1:] if keys.get(fold(t.text).split()[0]) is not None]
-        parts = [self._own.word(each.text, loosely) for each in found]
+        parts = [
+            self._own.word(each.text, loosely if place < _WIDENED else None)
+            for place, each in enumerate(found)
+        ]
         trust = [1 if each.score >= SURE else 0.4 + 0.6 * each.score for each in found]
         trust[0] = 1 if found[0].score >= _LIKELY else max(trust[0], 0.6)
-        strengths = [
-            part.strengths * share * (1 if place < _WIDENED else part.strengths == 1)
-            for place, (part, share) in enumerate(zip(parts, trust))
-        ]
-        if used := [each.text for each, part in zip(found, parts) if (part.strengths == 1).any()]:
+        if used := [each.text for each, part in zip(found, parts) if part.uses]:
             self._meant[text] = used[0]
-        strength = np.concatenate([*strengths, literal.strengths * (literal.strengths == 1)])
+        strength = np.concatenate([w.strengths * s for w, s in zip([*parts, literal], [*trust, 1])])
         starts, stops = (
             np.concatenate([getattr(w, n) for w in (*parts, literal)]) for n in ("starts", "stops")
         )
-        order = np.lexsort((-strength, starts))
-        order = order[(np.diff(starts[order], prepend=-1) > 0) & (strength[order] > 0)]
+        order = (starts - 0.5 * strength).argsort(kind="stable")
+        order = order[firsts(starts[order])]
         return replace(
             parts[0],
             text=text,
@@ -113,24 +126,21 @@ class CrossedMatcher(Matcher):
 
     def _translations(self, text: str, literal: Word) -> list[Translation]:
         """A name goes by its spelling. So does any word that the documents quote as it is."""
-        crossing, stands = self._crossing, bool((literal.strengths == 1).any())
+        crossing, stands = self._crossing, bool(literal.uses)
         if not text.islower():
             named = crossing.named(text)
             if stands or (named and named[0].score >= SURE):
                 return [each for each in named if each.score >= SURE]
         if stands and not crossing.listed(text):
             return []
-        found = crossing.translations([text], _TRANSLATIONS)[0]
+        found = self._listed(text) or crossing.translations([text], _TRANSLATIONS)[0]
         # One name is no stand-in for another.
         found = [
             t
             for t in found
             if t.score >= (_LEAST if text.islower() and t.text.islower() else _LIKELY)
         ]
-        if any(
-            each.score >= SURE and self.index.keys.get(fold(each.text)) is not None
-            for each in found
-        ):
+        if self._is_sure(found):
             return found
         if not text.islower() and any(
             each.score >= SURE and not each.text.islower() for each in found
@@ -160,6 +170,6 @@ class CrossedMatcher(Matcher):
 
     @cached_property
     def _spoken(self) -> tuple[list[str], list[str]]:
-        rows = np.argsort(-self.lemma_counts, kind="stable")[:_SOUNDED].tolist()
+        rows = np.argsort(-self.tables.lemma_counts, kind="stable")[:_SOUNDED].tolist()
         lemmas = [lemma for row in rows if (lemma := self.index.lemmas[row]).isalpha()]
         return lemmas, sounds(lemmas)

@@ -64,6 +64,8 @@ class Speech:
     said: list[Span]
     # The name itself, or the earlier one that "he", "she" or "the company" stands for.
     meant: Span
+    # The words that say who speaks.
+    clause: Span
 
 
 def can_speak(index: Index, mentions: Mentions) -> bool:
@@ -129,13 +131,13 @@ def speeches(built: Snapshot, lang: str, mentions: Mentions) -> Iterator[Speech]
             span = min(said[0][0], tag[0]), max(said[-1][1], tag[1])
             # The speaker's clause is quoted to its end.
             span = span[0], whole[1] if span[1] == tag[1] and _ends(sentence, clause) else span[1]
-            yield Speech(row, number, span, name, said, meant)
+            yield Speech(row, number, span, name, said, meant, tag)
         elif _HEADLINE.search(texts[row], *tag):
             continue
         elif _refers_back(sentence, clause):
-            yield Speech(row, number, (previous[0], whole[1]), name, [], meant)
+            yield Speech(row, number, (previous[0], whole[1]), name, [], meant, tag)
         elif _reports(sentence, clause):
-            yield Speech(row, number, whole, name, [], meant)
+            yield Speech(row, number, whole, name, [], meant, tag)
 
 
 def _direct(text: str, tag: Span, sentence: Sentence, clause: Clause) -> list[Span]:

@@ -1,7 +1,7 @@
 """Sentences ranked against a query: BM25 makes a short list, and fitted weights order it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,17 +9,19 @@ from typing import Any
 import numpy as np
 
 from textmine.api import Snapshot, language_data
-from textmine.toolkit.arrays import Ints, Mask, Vector, softmax
+from textmine.toolkit.arrays import Ints, Mask, Vector, are_in, softmax
 
-from .asking import Asked, asked
+from .asking import asked
+from .context import Context
 from .crossing import CrossedMatcher
 from .features import Candidates
-from .matching import Matcher, Word
+from .matching import Matcher
 from .regularisation import regularised
 from .shortlist import FirstPass
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
-SHORTLIST, _LEADING = 150, 10
+# Of the short list, so many are read token by token, and so many bring the sentences beside them.
+SHORTLIST, _READ, _LEADING = 150, 60, 10
 # Whoever names a topic in up to so many words expects those very words, and each adds this.
 _TOPIC, _LITERAL = 4, 4
 # The kinds of question that many documents may answer.
@@ -32,79 +34,87 @@ _MIDDLE, _SPREAD = 6, 6
 class Ranked:
     """`sentences` of a language's index, best first, with `scores` between 0 and 1.
 
-    `share` is the chance that the first is the right one of the short list.
-    `words` are the query's. `candidates` is the short list, or None if nothing matched.
+    `candidates` are the likeliest, or None if nothing matched. `chances` has, for each of those,
+    the chance that it is the right one.
     """
 
     sentences: Ints
     scores: Vector
-    share: float
-    asked: Asked
-    words: list[Word]
-    candidates: Candidates | None
-    _bounds: Ints
-    # What to say if the query was in another language.
-    crossed: str = ""
+    candidates: Candidates | None = None
+    chances: Mapping[int, float] = field(default_factory=dict)
 
-    def matched(self, sentence: int) -> Ints:
-        """The positions of a sentence's tokens that the query's words match."""
-        positions = np.arange(self._bounds[sentence], self._bounds[sentence + 1])
-        strengths = np.zeros(len(positions))
-        for word in self.words:
-            at = word.at(positions)
-            strengths += at * (at == at.max())
-        return positions[strengths > 0]
+    def led_by(self, sentence: int) -> "Ranked":
+        """With one of its sentences moved to the front. The scores stay in their places."""
+        order = (self.sentences != sentence).argsort(kind="stable")
+        return replace(self, sentences=self.sentences[order])
 
 
-def rank(
-    built: Snapshot,
-    lang: str,
-    text: str,
-    *,
-    documents: Mask,
-    sentences: Ints | None = None,
-    top: int,
-    loosely: bool = False,
-) -> Ranked:
-    """The best sentences of these documents that have a word of the text, or one like it.
+class Ranker:
+    """A text, read against one language's index. `crossed` says so if it is in another language.
 
-    Given `sentences`, it ranks those, whatever they have. `loosely` lets a word match its nearest
-    terms however far they are. A larger `top` only adds to the end.
+    `loosely` lets a word match its nearest terms however far they are.
     """
-    matcher, question = built.keep((Matcher, lang), lambda: Matcher(built, lang)), asked(text, lang)
-    if crossing := built.crossing_for(text, lang):
-        crossed = built.keep(crossing, partial(CrossedMatcher, built, matcher, crossing))
-        matcher, question = crossed, crossed.asked(text)
-    index, wording = matcher.index, matcher.read(question.text, question.lemmas["idle"], loosely)
-    found: Ints = np.asarray([] if sentences is None else sentences, np.int64)
-    found = found[documents[index.documents_at(index.sentence_bounds[found])]]
-    scores, share, candidates = np.zeros(len(found)), 0.0, None
-    if wording.words:
-        first = FirstPass(index, wording.words)
+
+    def __init__(self, built: Snapshot, lang: str, text: str, loosely: bool = False) -> None:
+        matcher = Matcher.of(built, lang)
+        if crossing := built.crossing_for(text, lang):
+            matcher = crossed = built.keep(crossing, partial(CrossedMatcher, matcher, crossing))
+        self.asked = crossed.asked(text) if crossing else asked(text, lang)
+        self.wording = matcher.read(self.asked.text, self.asked.lemmas["idle"], loosely)
+        self.tables, self.words = matcher.tables, self.wording.words
+        self.crossed = crossed.note(self.words) if crossing else ""
+        self._first = FirstPass(self.tables, self.words) if self.words else None
+
+    def rank(self, documents: Mask, top: int, sentences: Ints | None = None) -> Ranked:
+        """The best sentences of these documents that have a word of the text, or one like it.
+
+        Given `sentences`, it ranks those, whatever they have. A larger `top` only adds to the end.
+        """
+        if not (first := self._first):
+            found = np.zeros(0, int) if sentences is None else sentences
+            found = found[documents[self.tables.rows[found]]][:top]
+            return Ranked(found, np.zeros(len(found)))
         found, rough = first.best(documents, sentences, max(top, SHORTLIST))
-    if wording.words and len(found):
+        if not len(found):
+            return Ranked(found, rough)
         listed, rest = found[:SHORTLIST], found[SHORTLIST:]
-        if question.kind and sentences is None:
+        if self.asked.kind and sentences is None:
             # An answer may have none of its question's words, and stand beside them.
-            listed = np.r_[listed, np.setdiff1d(first.beside(listed[:_LEADING]), listed)]
-        candidates = Candidates(matcher, question, wording, first, listed)
-        fine = weighed(candidates.features, "ranking")
-        if literal := question.is_topic and len(wording.words) <= _TOPIC:
-            fine = fine + _LITERAL * candidates.literal
-        share, kept = float(softmax(fine).max()), ~np.isin(rest, listed)
-        rows = index.documents_at(index.sentence_bounds[listed])
-        if question.kind in _OPEN and not literal:
-            fine = regularised(fine, rows, matcher.portraits, len(wording.words))
-        below = fine.min() + rough[SHORTLIST:][kept] - rough[:SHORTLIST][-1]
-        found, raw = np.r_[listed, rest[kept]], np.r_[fine, below]
-        order = np.argsort(-raw, kind="stable")
-        found, scores = found[order], 1 / (1 + np.exp((_MIDDLE - raw[order]) / _SPREAD))
-    bounds, words = index.sentence_bounds, wording.words
-    note = crossed.note(words) if crossing else ""
-    return Ranked(found[:top], scores[:top], share, question, words, candidates, bounds, note)
+            beside = first.beside(listed[:_LEADING])
+            listed = np.concatenate([listed, beside[~are_in(beside, np.sort(listed))]])
+        raw, candidates, chances = self._scored(Context(self.asked, self.wording, first, listed))
+        if len(rest):
+            below = raw.min() + rough[SHORTLIST:] - rough[SHORTLIST - 1]
+            kept = ~are_in(rest, np.sort(listed))
+            listed, raw = np.concatenate([listed, rest[kept]]), np.concatenate([raw, below[kept]])
+        order = (-raw).argsort(kind="stable")[:top]
+        scores = 1 / (1 + np.exp((_MIDDLE - raw[order]) / _SPREAD))
+        likely = dict(zip(candidates.sentences.tolist(), chances.tolist()))
+        return Ranked(listed[order], scores, candidates, likely)
+
+    def _scored(self, context: Context) -> tuple[Vector, Candidates, Vector]:
+        held, literal = context.held, self.asked.is_topic and len(self.words) <= _TOPIC
+        bonus = _LITERAL * literal * np.square(held * held).sum(axis=0)
+        scores = weighed(context.features | context.of_words(held, held), "ranking") + bonus
+        read = np.sort((-scores).argsort(kind="stable")[:_READ])
+        candidates = Candidates(context.take(read))
+        fine = weighed(candidates.features, "ranking") + bonus[read]
+        scores += (fine - scores[read]).min()  # So the others stay below all that were read.
+        scores[read] = fine
+        if self.asked.kind in _OPEN and not literal and context.portraits:
+            scores = regularised(scores, context.places, context.portraits, len(self.words))
+        return scores, candidates, softmax(fine)
+
+    def matched(self, sentences: Ints) -> Ints:
+        """The positions of each word's best matches in each of these sentences."""
+        if not (self._first and len(sentences)):
+            return np.zeros(0, int)
+        bounds, positions, matches = self._first.matches(sentences)
+        best = np.maximum.reduceat(matches, bounds[:-1], axis=1).repeat(np.diff(bounds), axis=1)
+        return positions[((matches == best) & (matches > 0)).any(axis=0)]
 
 
 def weighed(features: Mapping[str, Any], table: str) -> Any:
     """The sum of features by a table of `weights.toml`."""
     weights = language_data(WEIGHTS)[table]
-    return sum(weights.get(name, 0) * values for name, values in features.items())
+    return np.array([weights.get(name, 0.0) for name in features]) @ np.array([*features.values()])

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from textmine.artifacts import Portraits
+from textmine.artifacts.portraits import Rows
 from textmine.toolkit.arrays import Ints, Vector, row_ids
+
+from .tables import numbered
 
 _NEIGHBOURS, _WEIGHT = 6, 1.3
 # Neighbours whose squared cosines add up to this count half.
@@ -12,17 +14,17 @@ _FAINT = 0.02
 _SHORT, _LONG = 2, 7
 
 
-def regularised(scores: Vector, rows: Ints, portraits: Portraits, words: int) -> Vector:
+def regularised(scores: Vector, places: Ints, portraits: Rows, words: int) -> Vector:
     """Sentences' scores, dealt out again in an order that heeds their documents' neighbours.
 
-    The best sentence stays first, as a fact may stand in one odd document.
+    `places` are their documents' among the portraits. The best sentence stays first, as a fact may
+    stand in one odd document.
     """
-    documents, places = np.unique(rows, return_inverse=True)
-    if words <= _SHORT or len(documents) <= _NEIGHBOURS or not portraits.documents:
+    if words <= _SHORT or len(portraits) <= _NEIGHBOURS:
         return scores
-    best = np.full(len(documents), -np.inf)
+    best = np.full(len(portraits), -np.inf)
     np.maximum.at(best, places, scores)
-    near = _cosines(portraits, documents)
+    near = _cosines(portraits)
     near = (near * (near >= np.partition(near, -_NEIGHBOURS)[:, -_NEIGHBOURS, None])) ** 2
     pull = near @ (best - np.median(best)) / (near.sum(axis=1) + _FAINT)
     moved = scores + _WEIGHT * min((words - _SHORT) / (_LONG - _SHORT), 1) * pull[places]
@@ -32,13 +34,12 @@ def regularised(scores: Vector, rows: Ints, portraits: Portraits, words: int) ->
     return dealt
 
 
-def _cosines(portraits: Portraits, documents: Ints) -> Vector:
-    """Of each document's portrait with each other's."""
-    stored = portraits.stored.take(documents)
-    _, terms, holders = np.unique(stored.terms, return_inverse=True, return_counts=True)
+def _cosines(stored: Rows) -> Vector:
+    """Of each portrait with each other."""
+    holders = np.bincount(terms := numbered(stored.terms)[1])
     shared = holders[terms] > 1
     columns = (np.cumsum(holders > 1) - 1)[terms[shared]]
-    table = np.zeros((len(documents), np.count_nonzero(holders > 1)), np.float32)
+    table = np.zeros((len(stored), np.count_nonzero(holders > 1)), np.float32)
     table[row_ids(stored.bounds)[shared], columns] = stored.weights[shared]
     cosines = table @ table.T
     np.fill_diagonal(cosines, 0)

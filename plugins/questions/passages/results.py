@@ -3,19 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from textmine.api import Excerpt, Ref, Result, Say, Selection, Snapshot, View, is_title
 from textmine.artifacts import Index, Mentions
 from textmine.artifacts.crossed_mentions import mentions_in
-from textmine.toolkit.arrays import Ints
+from textmine.toolkit.arrays import Ints, ranges
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.strings import several
 
 # A source line has so many fields, each of up to so many characters.
 _FIELDS_SHOWN, _LONGEST_VALUE = 4, 30
+_SOURCES_KEPT, _LONGEST_KEPT = 2000, 20_000
 _TIME = re.compile(r"(?<=^\d{4}-\d\d-\d\d)T[\d:.+Z-]+$")
 
 
@@ -99,12 +100,12 @@ def unused(built: Snapshot, term: str) -> Unused:
     return Unused(term, 0, [w for w in near if built.index(lang).keys.get(fold(w)) is not None])
 
 
-def tokens_in(index: Index, sentence: int, mentions: Mentions) -> Ints:
-    """The positions of the mentions' tokens in a sentence."""
-    edges = index.sentence_bounds[sentence : sentence + 2]
-    held = slice(*mentions.starts.searchsorted(edges))
-    ends = np.minimum(mentions.stops[held], edges[1])
-    return np.concatenate([edges[:0], *map(np.arange, mentions.starts[held], ends)])
+def tokens_in(index: Index, sentences: Ints, mentions: Mentions) -> Ints:
+    """The positions of the mentions' tokens in these sentences."""
+    starts, stops = index.sentence_bounds[sentences], index.sentence_bounds[sentences + 1]
+    firsts, lasts = mentions.starts.searchsorted(starts), mentions.starts.searchsorted(stops)
+    held, ends = ranges(firsts, lasts), stops.repeat(lasts - firsts)
+    return ranges(mentions.starts[held], np.minimum(mentions.stops[held], ends))
 
 
 def passages_at(
@@ -113,50 +114,73 @@ def passages_at(
     lang: str,
     sentences: Sequence[int] | Ints,
     scores: Sequence[float] | Any,
-    matched: Sequence[Ints] = (),
+    matched: Ints | None = None,
     *,
     copies: Sequence[int] = (),
     context: int = 0,
 ) -> list[Passage]:
     """The passages of these sentences of a language's index, in the order given.
 
-    `matched` has the positions of the tokens to mark in each, and `context` is in sentences.
+    `matched` has the positions of the tokens to mark, and `context` is in sentences.
     """
-    index, fields, numbers = built.index(lang), selection.fields, np.asarray(sentences, np.int64)
+    index, numbers = built.index(lang), np.asarray(sentences, np.int64)
     if not len(numbers):
         return []
     bounds = index.sentence_bounds
-    rows = index.documents_at(bounds[numbers])
-    firsts = np.maximum(bounds[np.maximum(numbers - context, 0)], index.document_bounds[rows])
-    lasts = bounds[np.minimum(numbers + 1 + context, len(bounds) - 1)]
-    spans = (
-        *index.offsets(bounds[numbers], bounds[numbers + 1]),
-        *index.offsets(firsts, np.minimum(lasts, index.document_bounds[rows + 1])),
-    )
-    distinct, entries = np.unique(rows).tolist(), built.entries(lang)
-    texts = dict(zip(distinct, built.corpus(lang, distinct).texts()))
-    titles = dict(zip(distinct, built.titles(entries[row].id for row in distinct)))
-    shown = [fields[name] for name in dict.fromkeys([*fields.given, "label"]) if name != "id"]
-    found = []
-    for i, (row, start, end, first, last) in enumerate(np.column_stack([rows, *spans]).tolist()):
-        text = texts[row]
-        values = {each.name: each.value_of(fields.spans[lang].start + row) for each in shown}
+    starts, stops = bounds[numbers], bounds[numbers + 1]
+    rows = index.documents_at(starts)
+    spans = wide = index.offsets(starts, stops)
+    if context:
+        firsts = np.maximum(bounds[np.maximum(numbers - context, 0)], index.document_bounds[rows])
+        lasts = bounds[np.minimum(numbers + 1 + context, len(bounds) - 1)]
+        wide = index.offsets(firsts, np.minimum(lasts, index.document_bounds[rows + 1]))
+    marks = _runs(index, starts, stops, starts[:0] if matched is None else matched)
+    sources, found = _sources(built, selection, lang, rows.tolist()), []
+    places = zip(sources, *(offsets.tolist() for offsets in (*spans, *wide)))
+    for i, ((id, text, title, fields), start, end, first, last) in enumerate(places):
         found.append(
             Passage(
-                entries[row].id,
+                id,
                 start,
                 end,
                 text[start:end],
                 float(scores[i]),
-                titles[row],
-                {name: value for name, value in values.items() if value is not None},
-                _runs(index, matched[i]) if len(matched) else [],
+                title,
+                dict(fields),
+                marks[i],
                 int(copies[i]) if len(copies) else 1,
                 text[first:start],
                 text[end:last],
             )
         )
     return found
+
+
+class _Source(NamedTuple):
+    id: str
+    text: str
+    title: str
+    fields: dict[str, Any]
+
+
+def _sources(built: Snapshot, selection: Selection, lang: str, rows: list[int]) -> list[_Source]:
+    """These documents. The short ones that were last shown are kept."""
+    kept: dict[int, _Source] = built.keep((_Source, lang), dict)
+    found = {row: source for row in rows if (source := kept.get(row))}
+    if new := sorted({*rows} - {*found}):
+        fields, entries = selection.fields, built.entries(lang)
+        shown = [fields[name] for name in dict.fromkeys([*fields.given, "label"]) if name != "id"]
+        ids = [entries[row].id for row in new]
+        if len(kept) > _SOURCES_KEPT:
+            kept.clear()
+        for row, id, text, title in zip(
+            new, ids, built.corpus(lang, new).texts(), built.titles(ids)
+        ):
+            values = ((each.name, each.value_of(fields.spans[lang].start + row)) for each in shown)
+            found[row] = _Source(id, text, title, {n: v for n, v in values if v is not None})
+            if len(text) <= _LONGEST_KEPT:
+                kept[row] = found[row]
+    return [found[row] for row in rows]
 
 
 def _spelt(value: Any) -> str:
@@ -166,9 +190,15 @@ def _spelt(value: Any) -> str:
     return ", ".join(value) if isinstance(value, list) else _TIME.sub("", str(value))
 
 
-def _runs(index: Index, positions: Ints) -> list[tuple[int, int]]:
-    """The offsets of each run of consecutive tokens."""
-    at = np.unique(positions).astype(np.int64)
-    opens = np.diff(at, prepend=-2) > 1
-    starts, stops = at[opens], at[np.roll(opens, -1)] + 1
-    return [*zip(*(part.tolist() for part in index.offsets(starts, stops)))]
+def _runs(index: Index, starts: Ints, stops: Ints, marked: Ints) -> list[list[tuple[int, int]]]:
+    """In each sentence, the offsets of each run of consecutive marked tokens."""
+    at = np.sort(marked)
+    tokens = [*zip(at.tolist(), *(offsets.tolist() for offsets in index.offsets(at, at + 1)))]
+    found = []
+    for first, stop in zip(at.searchsorted(starts).tolist(), at.searchsorted(stops).tolist()):
+        runs, last = list[tuple[int, int]](), -2
+        for position, start, end in tokens[first:stop]:
+            runs.append((runs.pop()[0] if position <= last + 1 else start, end))
+            last = position
+        found.append(runs)
+    return found

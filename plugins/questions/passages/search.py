@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial, reduce
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated
 
@@ -12,16 +12,16 @@ import numpy as np
 from textmine.api import Limits, Say, Selection, Snapshot, Top, View, Workspace, command, notice
 from textmine.artifacts import Mentions
 from textmine.artifacts.crossed_mentions import CrossedMentions, mentions_in
-from textmine.artifacts.phrases import PhraseMatcher
 from textmine.artifacts.space import LONGEST_TERM
-from textmine.toolkit.arrays import Ints
+from textmine.toolkit.arrays import Ints, are_in, ragged_indices
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.strings import several
 
 from .copies import count_copies, fingerprints
 from .query import Query, parse
-from .ranking import Ranked, rank
+from .ranking import Ranker
 from .results import Passage, Passages, Unused, passages_at, tokens_in, unused
+from .tables import distinct
 
 _MOST_UNUSED = 5
 
@@ -101,8 +101,9 @@ def search(
     lacking = [term for term in max(searches, key=lambda s: len(s.best)).terms if term not in used]
     in_full = sum(len(each.met) for each in searches)
     scattered = 0 if in_full else sum(len(each.meeting(by_document=True)) for each in searches)
-    for note in (note for each in searches for note in each.crossed()):
-        notice(note)
+    for each in dict.fromkeys([own for own, _ in best[:top]] or searches):
+        for note in each.crossed():
+            notice(note)
     return Found(
         passages,
         parsed.text,
@@ -131,7 +132,8 @@ class _Search:
         self._index, self._mask = built.index(lang), selection.mask(lang)
         self._by_document = by_document
         self._found: dict[str, CrossedMentions] = {}
-        self._rankings: list[Ranked] = []
+        self._ranker = Ranker(built, lang, query.words)
+        self._tables = self._ranker.tables
         self.best: dict[int, float] = {}
         self._phrase = self._word_for_word()
         self._seen: set[int] = set()
@@ -146,7 +148,7 @@ class _Search:
     def crossed(self) -> list[str]:
         """What was translated to find these documents."""
         exact = [found.note for found in self._found.values()]
-        loose = [] if self._query.is_exact else [ranked.crossed for ranked in self._rankings[:1]]
+        loose = [] if self._query.is_exact else [self._ranker.crossed]
         return [note for note in (*exact, *loose) if note]
 
     def _word_for_word(self) -> Mentions | None:
@@ -154,9 +156,14 @@ class _Search:
         index, words = self._index, self._query.words
         if self._query.condition or words.isalnum() or len(words) > LONGEST_TERM:
             return None
-        language = self._built.corpus(self._lang, []).language
-        matcher = PhraseMatcher(index, language, self._built.portraits(self._lang).space)
-        starts, stops = matcher.spans(fold(language.script(words)))
+        among, tables = None, self._tables
+        if len(each := self._ranker.words) > 1 and " " in words:
+            if not len(having := _common([word.postings.sentences for word in each])):
+                return None
+            among = ragged_indices(index.sentence_bounds, having).astype(np.int32)
+        starts, stops = tables.search.phrases.spans(
+            fold(tables.language.script(words)), among=among
+        )
         kept = np.argsort(starts, kind="stable")
         kept = kept[self._mask[index.documents_at(starts[kept])]]
         return Mentions(words, starts[kept], stops[kept], index.documents_at(starts[kept]), {})
@@ -183,11 +190,7 @@ class _Search:
         """Add the best sentences that are no copies, ranking ever more until there are enough."""
         depth, done = 2 * wanted, 0
         while len(self.best) < wanted:
-            words, mask = self._query.words, self._mask
-            ranked = rank(
-                self._built, self._lang, words, documents=mask, sentences=allowed, top=depth
-            )
-            self._rankings.append(ranked)
+            ranked = self._ranker.rank(self._mask, depth, allowed)
             sentences, scores = ranked.sentences[done:], ranked.scores[done:].tolist()
             for sentence, key, score in zip(sentences.tolist(), self._keys(sentences), scores):
                 if key not in self._seen and len(self.best) < wanted:
@@ -201,43 +204,41 @@ class _Search:
         """What is the same for copies."""
         if self._by_document:
             return self._originals[self._rows(sentences)].tolist()
-        return fingerprints(self._index, sentences)
+        return fingerprints(self._tables, sentences)
 
     def _rows(self, sentences: Ints) -> Ints:
-        return self._index.documents_at(self._index.sentence_bounds[sentences])
+        return self._tables.rows[sentences]
 
     @cached_property
     def _originals(self) -> Ints:
-        duplicates, rows = self._built.duplicates(self._lang), np.arange(len(self._index))
-        rows[duplicates.repeats] = duplicates.originals
-        return rows
+        return self._built.duplicates(self._lang).first(len(self._index))
 
     @cached_property
     def terms(self) -> dict[str, Ints]:
-        """Where each term that is asked for stands in the selection, itself and no word like it."""
-        condition, found = self._query.condition, {}
+        """The selection's sentences with each term that is asked for, and not a word like it."""
+        condition, words, found = self._query.condition, self._ranker.words, {}
         if self._phrase and " " not in self._query.words:  # "can't" is not "can".
-            return {self._query.words: self._phrase.starts}
-        if condition or not self._rankings[0].words:
+            return {self._query.words: self._holders(self._phrase.starts, False)}
+        if condition or not words:
             asked = condition.terms() if condition else [self._query.words]
-            found = {term: self._mentions(term).starts for term in asked}
-        given = " ".join(found)
-        for word in () if self._query.is_exact else self._rankings[0].words:
-            starts = word.starts[word.strengths == 1]
+            found = {term: self._holders(self._mentions(term).starts, False) for term in asked}
+        given, everything = " ".join(found), self._mask.all()
+        for word in () if self._query.is_exact else words:
             if word.text not in given:
-                found[word.text] = starts[self._mask[self._index.documents_at(starts)]]
+                own = word.sentences
+                found[word.text] = own if everything else own[self._mask[self._rows(own)]]
         return found
 
     def _holders(self, positions: Ints, by_document: bool) -> Ints:
         numbers = (self._index.documents_at if by_document else self._index.sentences_at)(positions)
-        return _distinct(numbers)
+        return distinct(numbers)
 
     def meeting(self, by_document: bool) -> Ints:
         """The sentences, or documents, that meet the condition, or else have all the words."""
         if condition := self._query.condition:
             return condition.holders(lambda t: self._holders(self._mentions(t).starts, by_document))
-        each = (self._holders(starts, by_document) for starts in self.terms.values())
-        return reduce(partial(np.intersect1d, assume_unique=True), each)
+        found = _common([self._rows(own) if by_document else own for own in self.terms.values()])
+        return distinct(found)
 
     @cached_property
     def met(self) -> Ints:
@@ -246,7 +247,7 @@ class _Search:
 
     @property
     def documents(self) -> int:
-        return len(self.met if self._by_document else _distinct(self._rows(self.met)))
+        return len(self.met if self._by_document else distinct(self._rows(self.met)))
 
     def passages(self, chosen: list[int], context: int) -> list[Passage]:
         if not chosen:
@@ -254,24 +255,26 @@ class _Search:
         index, sentences, condition = self._index, np.array(chosen), self._query.condition
         exact = [self._mentions(term) for term in condition.terms()] if condition else []
         exact += [self._phrase] if self._phrase else []
-        matched = []
-        for sentence in chosen:
-            own = [tokens_in(index, sentence, mentions) for mentions in exact]
-            loose = [] if self._query.is_exact else [self._rankings[0].matched(sentence)]
-            matched.append(np.concatenate(own + loose))
+        marked = [tokens_in(index, sentences, mentions) for mentions in exact]
+        marked += [] if self._query.is_exact else [self._ranker.matched(sentences)]
         rows = self._rows(sentences)
         if self._by_document:
             copies = np.bincount(self._originals[self._mask])[self._originals[rows]].tolist()
         else:
-            copies = count_copies(self._built, self._lang, sentences, self._mask)
+            copies = count_copies(self._tables, sentences, self._mask)
         scores, place = [self.best[n] for n in chosen], (self._built, self._selection, self._lang)
+        matched = np.concatenate(marked)
         found = passages_at(*place, sentences, scores, matched, copies=copies, context=context)
         if not self._by_document:
             return found
-        having = np.unique(index.sentences_at(np.concatenate([*self.terms.values()])))
+        having = np.concatenate([*self.terms.values()])
         counts = Counter(self._rows(np.union1d(having, sentences)).tolist())
         return [BestPassage(**vars(p), matching=counts[r]) for p, r in zip(found, rows.tolist())]
 
 
-def _distinct(rising: Ints) -> Ints:
-    return rising[np.diff(rising, prepend=-1) > 0]
+def _common(rising: list[Ints]) -> Ints:
+    """The numbers that all have."""
+    found, *others = sorted(rising, key=len)
+    for other in others:
+        found = found[are_in(found, other)] if len(found) else found
+    return found

@@ -1,96 +1,122 @@
 """The first pass: BM25 over the postings, of sentences, their neighbours and their documents."""
 
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-from textmine.artifacts import Index
-from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, top_k
+from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, gather, ranges, top_k
 
-from .matching import Word
+from .tables import Tables, distinct
+from .words import Word
 
-_K1, _B = 1.5, 0.75
 # What the neighbouring sentences and the document count for, beside the sentence.
 _NEAR, _BESIDE, _DOCUMENT = 2, 0.1, 1.5
 # Two words make a phrase if the second starts within so many tokens of the first.
 _PHRASE = 3
+_BESIDE_STEPS = np.array([-1, 1, 2])
+_END, _NOTHING = np.array([2**62]), np.zeros(1, np.float32)
 
 
-@dataclass(frozen=True)
-class Postings:
-    """The `sentences` that a word matches, in order, and its strongest match in each."""
+class Sparse:
+    """A row of values for each word, laid end to end so that one search serves all the words."""
 
-    sentences: Ints
-    strengths: Vector
+    def __init__(self, columns: Sequence[Ints], values: Sequence[Vector]) -> None:
+        self.offsets = np.arange(len(columns))[:, None] << 32
+        self.keys = np.concatenate([*map(np.add, self.offsets, columns), _END])
+        self.values = np.concatenate([*values, _NOTHING])
 
-    @classmethod
-    def of(cls, word: Word, index: Index) -> "Postings":
-        sentences = index.sentences_at(word.starts)
-        first = np.flatnonzero(np.diff(sentences, prepend=-1))
-        return cls(sentences[first], np.maximum.reduceat(word.strengths, first))
+    def at(self, columns: Ints) -> Matrix:
+        places = self.keys.searchsorted(wanted := self.offsets + columns)
+        return self.values[places] * (self.keys[places] == wanted)
 
-    def at(self, sentences: Ints) -> Matrix:
-        if not len(self.sentences):
-            return np.zeros(sentences.shape, np.float32)
-        places = self.sentences.searchsorted(sentences).clip(max=len(self.sentences) - 1)
-        return self.strengths[places] * (self.sentences[places] == sentences)
+    def within(self, starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+        """The entries in these ranges of columns: a number for the word and range, and a place."""
+        firsts, lasts = (self.keys.searchsorted(self.offsets + e).ravel() for e in (starts, stops))
+        return np.arange(len(firsts)).repeat(lasts - firsts), ranges(firsts, lasts)
 
 
 class FirstPass:
-    """Scores every sentence that a word matches. Each BM25 is a share of the query's whole IDF."""
+    """Scores every sentence that a word matches. Each BM25 is a share of the query's whole IDF.
 
-    def __init__(self, index: Index, words: list[Word]) -> None:
-        self._index, self._words = index, words
-        self._size = len(index.sentence_bounds) - 1
-        self.postings = [Postings.of(word, index) for word in words]
-        self.idf = _idf(np.array([(p.strengths**2).sum() for p in self.postings]), self._size)
-        self._lengths = _K1 * (1 - _B + _B * index.words / max(index.words.mean(), 1))
-        # Each word's count in each document.
-        self.counts = np.stack([self._counted(w.starts, w.strengths**2) for w in words])
-        self._document_idf = _idf(self.counts.clip(max=1).sum(axis=1), len(index))
-        self.bm25 = self._document_idf @ self._saturated(self.counts) / self._document_idf.sum()
+    `sentences` has each word's best match in each, and `documents` its count in each.
+    """
+
+    def __init__(self, tables: Tables, words: list[Word]) -> None:
+        self.tables, self.words = tables, words
+        self._postings = postings = [word.postings for word in words]
+        self._shares = _shares([p.in_sentences for p in postings], len(tables.rows))
+        self._document_shares = _shares([p.in_documents for p in postings], len(tables.index))
+        self.bm25 = np.zeros(len(tables.index), np.float32)
+        for share, own in zip(self._document_shares, postings):
+            self.bm25[own.rows] += share * own.saturated
+        self.sentences = Sparse([p.sentences for p in postings], [p.strengths for p in postings])
+        self.documents = Sparse([p.rows for p in postings], [p.counts for p in postings])
 
     def best(self, documents: Mask, sentences: Ints | None, top: int) -> tuple[Ints, Vector]:
         """The best sentences of these documents, and of these sentences, with their scores."""
-        index, sums = self._index, np.zeros(self._size + _NEAR, np.float32)
-        shares = self.idf / self.idf.sum()
-        for share, postings in zip(shares, self.postings):
-            sums[postings.sentences] += share * postings.strengths
-        found = np.flatnonzero(sums > 0) if sentences is None else np.asarray(sentences, np.int64)
-        rows = index.documents_at(index.sentence_bounds[found])
-        found, rows = found[documents[rows]], rows[documents[rows]]
-        beside = sum(sums[found - step] + sums[found + step] for step in range(1, _NEAR + 1))
-        scores = sums[found] + _BESIDE * beside + _DOCUMENT * self.bm25[rows]
+        sums = self._sums
+        found = (sums > 0).nonzero()[0] if sentences is None else sentences
+        rows = self.tables.rows[found]
+        if not documents.all():
+            found, rows = found[documents[rows]], rows[documents[rows]]
+        beside = sum(sums[found - step] + sums[step:][found] for step in range(1, _NEAR + 1))
+        scores = sums[found] + _BESIDE * beside + _DOCUMENT * self.bm25.take(rows)
         best = top_k(scores, top)
         return found[best], scores[best]
 
+    @cached_property
+    def _sums(self) -> Vector:
+        sums = np.zeros(len(self.tables.rows) + _NEAR, np.float32)
+        for share, own in zip(self._shares, self._postings):
+            sums[own.sentences] += share * own.strengths
+        return sums
+
     def beside(self, sentences: Ints) -> Ints:
         """The sentences just before and after these in their documents."""
-        index, near = self._index, sentences[:, None] + np.array([-1, 1, 2])
-        rows = index.documents_at(index.sentence_bounds[near.clip(0, self._size)])
-        own = index.documents_at(index.sentence_bounds[sentences])
-        return np.unique(near[(rows == own[:, None]) & (near >= 0)])
+        bounds, rows = self.tables.first_sentences, self.tables.rows[sentences, None]
+        near = sentences[:, None] + _BESIDE_STEPS
+        return distinct(np.sort(near[(near >= bounds[rows]) & (near < bounds[rows + 1])]))
+
+    def matches(self, sentences: Ints) -> tuple[Ints, Ints, Matrix]:
+        """These sentences' tokens: bounds, positions, and each word's match with each."""
+        edges, table = self.tables.index.sentence_bounds, self._tokens
+        bounds, positions = gather(edges, sentences)
+        firsts, ends = edges[sentences], edges[sentences + 1]
+        cells, places = table.within(firsts, ends)
+        words, owners = np.divmod(cells, len(sentences))
+        starts = table.keys[places] & 2**32 - 1
+        stops = np.minimum(self._stops[places], ends[owners])
+        shifts = words * len(positions) + (bounds[:-1] - firsts)[owners]
+        found = np.zeros((len(self.words), len(positions)), np.float32)
+        tokens = ranges(starts + shifts, stops + shifts)
+        found.ravel()[tokens] = table.values[places].repeat(stops - starts)
+        return bounds, positions, found
 
     def phrases(self, rows: Ints) -> Vector:
         """These documents' BM25 for the query's pairs of words, where they stand in that order."""
-        total = np.zeros(len(self._index))
-        for (a, b), idfs in zip(pairwise(self._words), pairwise(self._document_idf)):
-            if len(a.starts) and len(b.starts):
-                after = b.starts.searchsorted(a.starts, "right").clip(max=len(b.starts) - 1)
-                gaps = b.starts[after] - a.starts
-                met = (gaps > 0) & (gaps <= _PHRASE)
-                strengths = a.strengths[met] * b.strengths[after[met]]
-                total += min(idfs) * self._saturated(self._counted(a.starts[met], strengths))
-        return total[rows] / self._document_idf.sum()
+        if len(self.words) < 2:
+            return np.zeros(len(rows))
+        edges, table = self.tables.index.document_bounds, self._tokens
+        cells, places = table.within(edges[rows], edges[rows + 1])
+        next_word = table.keys[places] + 2**32
+        after = table.keys.searchsorted(next_word, "right")
+        met = table.keys[after] - next_word <= _PHRASE
+        strengths, shares = table.values[places] * table.values[after] * met, self._document_shares
+        counts = np.bincount(cells, strengths, len(shares) * len(rows)).reshape(len(shares), -1)
+        saturated = counts[:-1] / (counts[:-1] + self.tables.half_counts[rows])
+        return np.minimum(shares[:-1], shares[1:]) @ saturated
 
-    def _counted(self, positions: Ints, strengths: Vector) -> Vector:
-        rows = self._index.documents_at(positions)
-        return np.bincount(rows, strengths, len(self._index)).astype(np.float32)
+    @cached_property
+    def _tokens(self) -> Sparse:
+        return Sparse([word.starts for word in self.words], [w.strengths for w in self.words])
 
-    def _saturated(self, counts: Matrix) -> Matrix:
-        return counts / (counts + self._lengths)
+    @cached_property
+    def _stops(self) -> Ints:
+        return np.concatenate([word.stops for word in self.words])
 
 
-def _idf(holders: Vector, size: int) -> Vector:
-    return np.log1p((size - holders + 0.5) / (holders + 0.5))
+def _shares(holders: list[float], size: int) -> list[float]:
+    """Each word's part of the query's IDF."""
+    idf = np.log1p([(size - count + 0.5) / (count + 0.5) for count in holders])
+    return (idf / idf.sum()).tolist()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +11,7 @@ import numpy as np
 from textmine.api import (
     DocumentId,
     Effect,
+    Name,
     Say,
     Selection,
     Snapshot,
@@ -20,9 +22,11 @@ from textmine.api import (
     WorkspaceError,
     command,
     is_title,
+    notice,
     require,
 )
-from textmine.artifacts import Mentions
+from textmine.artifacts import Index, Mentions
+from textmine.artifacts.crossed_mentions import mentions_in
 from textmine.toolkit.arrays import Ints, Mask, Vector, ragged_indices
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.strings import several
@@ -31,6 +35,7 @@ from .copies import count_copies
 from .coverage import Spans, cover, evenly
 from .priors import aboutness, opening, standing_alone
 from .results import Passage, Passages, Unused, passages_at, tokens_in, unused
+from .tables import Tables
 
 if TYPE_CHECKING:
     from .quotations import Speech
@@ -66,11 +71,27 @@ class Summary(Passages):
     unused: list[Unused] = field(default_factory=list)
     # The conditions for the documents that have the term as a field's value, as their author.
     also: list[str] = field(default_factory=list)
+    # Whose words alone were asked for. The passages are then the quotations.
+    speaker: str | None = None
 
     def view(self) -> Iterator[View]:
-        yield from self._sentences()
+        yield from self._speeches() if self.speaker else self._sentences()
         for condition in self.also:
             yield Say(f'--where "{condition}" sums up the documents that have that field', "quiet")
+
+    def _speeches(self) -> Iterator[View]:
+        about = f" about {self.term}" if self.term else ""
+        about += f", {self.subject}" if self.subject else ""
+        if self.quotations:
+            found = f"{len(self.quotations)} of {several(self.quoted, 'quotation')}"
+            yield Say(f"what {self.speaker} said{about}: {found}", "title")
+            yield from (each.excerpt(n, each.speaker) for n, each in enumerate(self.quotations, 1))
+            return
+        yield Say(f"no document quotes {self.speaker}{about}")
+        yield from (word.view() for word in self.unused)
+        if not (self.unused or self.also):
+            both = " … ".join(filter(None, (self.speaker, self.term)))
+            yield Say(f'summary --term "{both}" has what is said of them', "quiet")
 
     def _sentences(self) -> Iterator[View]:
         if not self.sentences and self.term:
@@ -107,11 +128,13 @@ def summary(
     id: Annotated[DocumentId | None, "A document's id. Without it, all that are selected."] = None,
     *,
     term: Annotated[str | None, "Sum up what is said of this word, name or phrase."] = None,
+    speaker: Annotated[Name | None, "Only what this person or organisation said."] = None,
     top: Top = 5,
 ) -> Summary:
     """Pick the sentences that best cover a document, a selection, or what is said of a term.
 
-    For a person or an organisation, it also gives what they said.
+    For a person or an organisation, it also gives what they said. With --speaker it gives nothing
+    else, and --term keeps it to what they said of that.
     """
     from .quotations import can_speak, speeches  # A search need not compile their patterns.
 
@@ -123,6 +146,8 @@ def summary(
         lang, row = _located(built, selection, id)
         masks = {lang: np.arange(len(selection.mask(lang))) == row}
         subject = id
+    if speaker is not None:
+        return _spoken(built, selection, masks, subject, speaker, term, top)
     mentions = {c: built.index(c).find(term, masks[c]) for c in masks if term is not None}
     scopes = {c: _sentences(built, c, masks[c], mentions.get(c)) for c in masks}
     total, passages, quotations, quoted = sum(map(len, scopes.values())), [], [], 0
@@ -149,6 +174,52 @@ def summary(
     also = [*_conditions_naming(selection, term)][:_MOST_CONDITIONS]
     term = max(mentions.values(), key=len).term if total else term
     return Summary(passages, subject, total, documents, term, quotations, quoted, lacking, also)
+
+
+def _spoken(
+    built: Snapshot,
+    selection: Selection,
+    masks: dict[str, Mask],
+    subject: str,
+    speaker: str,
+    term: str | None,
+    top: int,
+) -> Summary:
+    from .quotations import speeches
+
+    found, quoted, documents, names, topics = list[Quotation](), 0, 0, [], []
+    for lang, mask in masks.items():
+        topic = None if term is None else mentions_in(built, lang, term, mask)
+        if topic is not None:
+            topics.append(topic)
+            mask = np.bincount(topic.documents, minlength=len(mask)) > 0
+        names.append(named := mentions_in(built, lang, speaker, mask, as_name=True))
+        spoken = [*speeches(built, lang, named)] if len(named) else []
+        spoken = spoken if topic is None else _holding(built.index(lang), spoken, topic)
+        found += _quotations(built, selection, lang, spoken, top)
+        quoted, documents = quoted + len(spoken), documents + len({s.row for s in spoken})
+        for note in filter(None, (named.note, topic and topic.note)) if spoken else ():
+            notice(note)
+    found = sorted(found, key=lambda each: -each.score)[:top]
+    asked = () if found else filter(None, (speaker, term))
+    lacking = [word for word in map(partial(unused, built), asked) if not word.elsewhere]
+    also = [] if found else [*_conditions_naming(selection, speaker)][:_MOST_CONDITIONS]
+    speaker = max(names, key=len).term if found else speaker
+    term = max(topics, key=len).term if found and topics else term
+    return Summary(
+        [*found], subject, quoted, documents, term, found, quoted, lacking, also, speaker
+    )
+
+
+def _holding(index: Index, spoken: list["Speech"], topic: Mentions) -> list["Speech"]:
+    """The speeches that have the topic in what was said, and not in the speaker's title."""
+    starts, found = index.offsets(topic.starts, topic.stops)[0], []
+    for speech in spoken:
+        own = starts[slice(*topic.documents.searchsorted([speech.row, speech.row + 1]))]
+        (first, last), (opens, closes) = speech.span, speech.clause
+        if ((own >= first) & (own < last) & ((own < opens) | (own >= closes))).any():
+            found.append(speech)
+    return found
 
 
 def _conditions_naming(selection: Selection, term: str) -> Iterator[str]:
@@ -205,10 +276,10 @@ def _covering(
     given = evenly(mentions.starts, _MOST_SENTENCES) if mentions else None
     places, scores = cover(built, lang, spans, priors, top, given)
     chosen, scores = (sentences[places], scores) if places else (sentences[:1], [0.0])
-    matched = [tokens_in(index, n, mentions) for n in chosen.tolist()] if mentions else []
+    matched = tokens_in(index, chosen, mentions) if mentions else None
     scope = np.zeros(len(index), bool)
     scope[index.documents_at(bounds[every])] = True
-    copies = count_copies(built, lang, chosen, scope)
+    copies = count_copies(Tables.of(built, lang), chosen, scope)
     return passages_at(built, selection, lang, chosen, scores, matched, copies=copies)
 
 
