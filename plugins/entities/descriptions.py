@@ -9,7 +9,8 @@ import numpy as np
 
 from textmine.api import Document, Span
 from textmine.toolkit.batches import respaced
-from textmine.toolkit.rules import is_word, sentence_bounds, where
+from textmine.toolkit.joined import Joined
+from textmine.toolkit.rules import is_word, sentence_bounds
 
 from .grammar import Grammar, tables
 
@@ -17,17 +18,20 @@ _LONGEST_POSITION, _LONGEST_CONCEPT, _LONGEST_DEFINITION = 9, 4, 30
 _NOMINAL = ("NOUN", "PROPN", "ADJ")
 
 
-def positions(document: Document, names: Sequence[Span], rules: Grammar) -> Iterator[Span]:
-    tokens = document["tokens"]
+def positions(documents: Joined, names: Sequence[Span], rules: Grammar) -> Iterator[Span]:
+    """Those of the whole, outside its names."""
+    document, tokens = documents.whole, documents.whole["tokens"]
     forms, lemmas = tokens["form"], document["morphology"]["lemma"]
-    heads = where(rules.is_position, lemmas)
+    heads = np.flatnonzero(
+        documents.layers["morphology"].passing("lemma", rules.is_position)
+    ).tolist()
     if not heads:
         return
     named = {at for first, stop in _ranges(document, names) for at in range(first, stop)}
     bounds, free = sentence_bounds(document), 0
-    inflects = "ending" in tables(document.lang)
+    inflects, parts = "ending" in tables(document.lang), document["morphology"]["pos"]
     for head in heads:
-        if head < free or head in named or document["morphology"]["pos"][head] == "VERB":
+        if head < free or head in named or parts[head] == "VERB":
             continue
         sentence = bisect_right(bounds, head)
         least = max(free, bounds[sentence - 1], head - _LONGEST_POSITION)
@@ -68,16 +72,17 @@ def positions(document: Document, names: Sequence[Span], rules: Grammar) -> Iter
         yield _span(document, first, stop, "POSITION", respaced(tokens, first, words))
 
 
-def definitions(document: Document, names: Sequence[Span]) -> Iterator[Span]:
+def definitions(documents: Joined, names: Sequence[Span]) -> Iterator[Span]:
     """What a sentence says its subject is. A subject that is no name is a CONCEPT."""
-    data = tables(document.lang).get("definition")
+    document, data = documents.whole, tables(documents.lang).get("definition")
     if not data:
         return
     tokens, parts = document["tokens"], document["morphology"]["pos"]
     forms, copulas = tokens["form"], _copulas(document.lang)
+    cues = documents.layers["tokens"].passing("form", copulas.__contains__)
     found = {
         at: said
-        for at in where(copulas.__contains__, forms)
+        for at in np.flatnonzero(cues).tolist()
         for said in reversed(copulas[forms[at]])
         if list(forms[at : at + len(said)]) == said
     }
@@ -86,7 +91,8 @@ def definitions(document: Document, names: Sequence[Span]) -> Iterator[Span]:
     stops, bounds = dict(_ranges(document, names)), sentence_bounds(document)
     for sentence in dict.fromkeys(bisect_right(bounds, at) for at in found):
         first, end = bounds[sentence - 1 : sentence + 1]
-        first += forms[first].lower() in data["articles"] and first not in stops
+        article = forms[first] if forms[first].lower() in data["articles"] else ""
+        first += bool(article) and first not in stops
         stop = stops.get(first, first)
         while first not in stops and stop < min(end, first + _LONGEST_CONCEPT):
             if parts[stop] not in _NOMINAL or stop in stops:
@@ -96,7 +102,11 @@ def definitions(document: Document, names: Sequence[Span]) -> Iterator[Span]:
         if at < end and forms[at] == "(" and ")" in forms[at:end]:
             at = forms.index(")", at) + 1
         said = found.get(at) if first < stop and at < end else None
-        if not said or (first not in stops and not _is_concept(document, first, stop, said, data)):
+        if not said:
+            continue
+        # "The result was a draw" defines nothing, so a common noun needs one of the sure wordings.
+        concept = parts[stop - 1] != "ADJ" and " ".join(said) in data["sure"] and article != "The"
+        if first not in stops and not concept:
             continue
         opening = last = at + len(said)
         while last < min(end, opening + _LONGEST_DEFINITION) and forms[last] not in data["ends"]:
@@ -120,15 +130,6 @@ def _copulas(lang: str) -> dict[str, list[list[str]]]:
     for words in map(str.split, tables(lang)["definition"]["copulas"]):
         found[words[0]].append(words)
     return dict(found)
-
-
-def _is_concept(
-    document: Document, first: int, stop: int, said: list[str], data: dict[str, list[str]]
-) -> bool:
-    """ "The result was a draw" defines nothing, so a common noun needs one of the sure wordings."""
-    after_article = first > 0 and document["tokens"]["form"][first - 1] == "The"
-    noun = document["morphology"]["pos"][stop - 1] != "ADJ"
-    return noun and " ".join(said) in data["sure"] and not after_article
 
 
 def _ranges(document: Document, spans: Sequence[Span]) -> Iterator[tuple[int, int]]:

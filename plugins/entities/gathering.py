@@ -1,11 +1,13 @@
 """A document's entities: names, values and positions together, each with the name it goes by."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 
+import numpy as np
+
 from textmine.api import ENTITY_LAYERS, Document, Language, Layer, Span, annotator
+from textmine.toolkit.joined import Joined
 from textmine.toolkit.rules import without_clashes
 from textmine.toolkit.terms import NAMES
 
@@ -31,41 +33,56 @@ def entities(
     *,
     aliases: Mapping[str, list[str]] = _NONE,
     gazetteer: Mapping[str, list[str]] = _NONE,
-) -> Iterator[Layer]:
+) -> Sequence[Layer]:
     """Gather names, values, positions and definitions, and merge each entity's mentions."""
-    known = Gazetteer(gazetteer, aliases, language)
+    joined, known = Joined.of(documents), Gazetteer(gazetteer, aliases, language)
     rules = grammar(language.code, language.script)
-    for document in documents:
-        values = list(document["values"])
-        mentions = [*_outside(document["mentions"], values)]
-        names = known.applied(document, by_majority(document, mentions, rules))
-        added = list(_from_plugins(document))
+    sources = [
+        name for name in joined.layers if name == "mentions" or name.startswith(ENTITY_LAYERS)
+    ]
+    held = sum(np.diff(joined.layers[name].bounds) for name in sources)
+    names: list[Span] = []
+    others: list[Span] = []
+    for place in np.flatnonzero(held + bool(gazetteer or aliases)).tolist():
+        document, offset = joined[place], int(joined.offsets[place])
+        mentions = [*_outside(document["mentions"], document["values"])]
+        found = known.applied(document, by_majority(document, mentions, rules))
+        added = list(_from_plugins(document)) if len(sources) > 1 else []
         if own := [span for span in added if span.type in NAMES]:
-            runs = without_clashes((span.start, span.end, span) for span in (*own, *names))
-            names = [span for _, _, span in runs]
-        add_titles(document, names, rules)
-        _name(document, names, language, known)
-        others = [
-            *(span for span in added if span.type not in NAMES),
-            *values,
-            *positions(document, names, rules),
-            *definitions(document, names),
-        ]
-        rows = sorted([*names, *others], key=lambda span: (span.start, -span.end))
-        starts, sentences = [span.start for span in rows], document["sentences"]
-        openings, closings = sentences.start.tolist(), sentences.end.tolist()
-        held = (bisect_right(openings, start) - 1 for start in starts)
-        yield Layer(
-            starts,
-            [span.end for span in rows],
-            type=[span.type for span in rows],
-            normal=[span.normal for span in rows],
-            value=[span.value for span in rows],
-            name=[vars(s).get("name") or language.script(s.normal) for s in rows],
-            gender=[s.gender if s.type == "PERSON" else None for s in rows],
-            title=[s.title if s.type == "PERSON" else None for s in rows],
-            sentence=[[openings[at], closings[at]] for at in held],
-        )
+            runs = without_clashes((span.start, span.end, span) for span in (*own, *found))
+            found = [span for _, _, span in runs]
+        add_titles(document, found, rules)
+        _name(document, found, language, known)
+        added = [span for span in added if span.type not in NAMES]
+        for span in (*found, *added):
+            span.start, span.end = span.start + offset, span.end + offset
+        names += found
+        others += added
+    others += [
+        *joined.whole["values"],
+        *positions(joined, names, rules),
+        *definitions(joined, names),
+    ]
+    return joined.split(_layer(joined, [*names, *others], language))
+
+
+def _layer(joined: Joined, spans: Sequence[Span], language: Language) -> Layer:
+    """The entities of the whole, each with its sentence's offsets in its own document."""
+    rows, sentences = sorted(spans, key=lambda s: (s.start, -s.end)), joined.layers["sentences"]
+    starts = [span.start for span in rows]
+    held = sentences.whole.start.searchsorted(starts, "right") - 1
+    around = np.c_[sentences.whole.start, sentences.whole.end] - sentences.shifts[:, None]
+    return Layer(
+        starts,
+        [span.end for span in rows],
+        type=[span.type for span in rows],
+        normal=[span.normal for span in rows],
+        value=[span.value for span in rows],
+        name=[getattr(s, "name", None) or language.script(s.normal) for s in rows],
+        gender=[s.gender if s.type == "PERSON" else None for s in rows],
+        title=[s.title if s.type == "PERSON" else None for s in rows],
+        sentence=around[held].tolist(),
+    )
 
 
 def _from_plugins(document: Document) -> Iterator[Span]:
@@ -77,19 +94,18 @@ def _from_plugins(document: Document) -> Iterator[Span]:
             yield Span(**{"type": kind, "normal": text, "value": None, "gender": None, **given})
 
 
-def _outside(mentions: Layer, values: Sequence[Span]) -> Iterator[Span]:
+def _outside(mentions: Layer, values: Layer) -> Iterator[Span]:
     """The names that are no part of a value."""
-    at = 0
+    at, starts, ends = 0, values.start.tolist(), values.end.tolist()
     for name in mentions:
-        while at < len(values) and values[at].end <= name.start:
+        while at < len(ends) and ends[at] <= name.start:
             at += 1
-        value = values[at] if at < len(values) else None
-        if value and value.start < name.end:
-            inside = value.start <= name.start and name.end <= value.end
-            if value.type in _OPAQUE and (inside or value.type in ("EMAIL", "URL", "PHONE")):
+        if at < len(ends) and starts[at] < name.end:
+            kind, inside = values["type"][at], starts[at] <= name.start and name.end <= ends[at]
+            if kind in _OPAQUE and (inside or kind in ("EMAIL", "URL", "PHONE")):
                 continue
             # "Lenin" in "5 Lenin Street" is nobody, though the town is a place.
-            if value.type == "ADDRESS" and inside and name.type != "PLACE":
+            if kind == "ADDRESS" and inside and name.type != "PLACE":
                 continue
         yield name
 

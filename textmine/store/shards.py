@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from textmine.document import Document, Layer
 from textmine.store.objects import in_one_array, to_json
 from textmine.toolkit.arrays import Artifact, Ints, encode, gather
-from textmine.toolkit.joined import Joined, Layers
+from textmine.toolkit.joined import Joined, Layers, taken
 from textmine.toolkit.strings import Strings
 
 # One layer of many documents: "bounds", "start", "length", and for each column its distinct
@@ -44,9 +44,10 @@ def _encoded(layers: Layers, column: str) -> tuple[list[Any], Ints]:
         distinct, codes = layers.coded(column)
         if set(map(type, distinct)) <= {str, type(None)}:
             return distinct, codes
-    spelt, values = json.JSONEncoder(allow_nan=False).encode, layers.whole[column]
-    distinct, codes = encode(["null" if value is None else spelt(value) for value in values])
-    return json.loads(f"[{','.join(distinct)}]"), codes
+    values = layers.whole[column]
+    _, codes = encode(map(repr, values))  # Equal values such as 1 and True must stay apart.
+    firsts = taken(values, np.unique(codes, return_index=True)[1])
+    return json.loads(json.dumps(firsts, allow_nan=False)), codes
 
 
 def join_shard(

@@ -1,10 +1,9 @@
 """The scope of negation: which tokens a "not" or a "без" governs, by NegEx's method of triggers."""
 
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +11,9 @@ import numpy as np
 
 from textmine.document import Document
 from textmine.toolkit.arrays import Ints, Mask, encode, ranges
+from textmine.toolkit.memo import memoize
 from textmine.toolkit.rules import sentence_bounds
-from textmine.toolkit.spelling import fold, folded
+from textmine.toolkit.spelling import fold
 
 _CLAUSE_MARKS = frozenset(".,;:!?…()[]—–")
 
@@ -62,11 +62,10 @@ class Negation:
         found = np.full(len(codes), -1, np.int32)
         if not (self.negators and len(codes)):
             return found
-        keys = [*map(folded, forms)]
-        words = np.fromiter(map(self.words.get, keys, repeat(0)), np.int16, len(keys))[codes]
+        signs = np.fromiter(map(self._sign, forms), np.int16, len(forms))[codes]
+        words, ends = signs >> 1, (signs & 1).astype(bool)
         opens = np.zeros(len(codes) + 1, bool)
         opens[bounds] = opens[-1] = True
-        ends = np.fromiter(map(_CLAUSE_MARKS.issuperset, keys), bool, len(keys))[codes]
         ends[self._matches(self.enders, words, opens)[0]] = True
         excepted = np.zeros(len(codes), bool)
         starts, stops = self._matches(self.exceptions, words, opens)
@@ -95,6 +94,13 @@ class Negation:
         """The words of all the triggers, numbered from 1."""
         every = self.negators + self.enders + self.exceptions + self.postposed + self.trailers
         return {word: n for n, word in enumerate(dict.fromkeys(" ".join(every).split()), 1)}
+
+    @cached_property
+    def _sign(self) -> Callable[[str], int]:
+        """Twice a form's number among the `words`, and one more if it ends a clause."""
+        return memoize(
+            lambda form: 2 * self.words.get(key := fold(form), 0) + _CLAUSE_MARKS.issuperset(key)
+        )
 
     def _matches(self, triggers: Iterable[str], words: Ints, opens: Mask) -> tuple[Ints, Ints]:
         """Where the triggers start and stop, in order."""

@@ -106,8 +106,9 @@ def _nearest(place: _Place, wanted: frozenset[str]) -> _Place | None:
     return _place(place.paradigm, max(nearness, key=nearness.__getitem__)) if nearness else None
 
 
-def _guessed(guess: Any) -> Parse:
-    return Parse(guess.word, _tag(guess.tag), guess.normal_form, guess.score, guess.is_known, guess)
+def _guessed(guess: Any, unknown: str = "") -> Parse:
+    known = guess.word != unknown and guess.is_known
+    return Parse(guess.word, _tag(guess.tag), guess.normal_form, guess.score, known, guess)
 
 
 @memoize
@@ -156,4 +157,4 @@ def look_up(word: str) -> list[Parse]:
         return sorted(found, key=lambda parse: -parse.score)
     for parse in found:
         parse.score = 1 / len(found)
-    return found or list(map(_guessed, analyzer.parse(word)))
+    return found or [_guessed(guess, word) for guess in analyzer.parse(word)]
