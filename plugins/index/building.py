@@ -49,7 +49,7 @@ def _indexed(corpus: Corpus, rows: Ints) -> Artifact:
     stream, terms = corpus.spool(np.int32), corpus.spool(np.int32)
     sentences, starts = corpus.spool(np.int32), corpus.spool(np.int32)
     by_lemma, by_term = Counts(corpus, "by_lemma"), Counts(corpus, "by_term")
-    sizes, words = [np.zeros(0, np.int64)], [np.zeros(0, np.int32)]
+    sizes, words = corpus.spool(np.int32), corpus.spool(np.int32)
     for part in corpus.take(rows).map(read):
         own, rows = np.split(rows, [len(part.words)])
         _check_size(corpus, (before := len(stream)) + len(part.types))
@@ -78,9 +78,9 @@ def _indexed(corpus: Corpus, rows: Ints) -> Artifact:
         "types": stream.array(),
         "term_rows": terms.array(),
         "term_starts": starts.array(),
-        "document_bounds": bounds_of(np.concatenate(sizes)).astype(np.int32),
+        "document_bounds": bounds_of(sizes.array()).astype(np.int32),
         "sentence_bounds": sentences.array(),
-        "words": np.concatenate(words),
+        "words": words.array(),
         **columns.arrays("offsets", "lengths", "term_lengths", "term_kinds"),
         **by_lemma.packed(),
         **by_term.packed(),

@@ -1,7 +1,5 @@
 """One index from two, with only some of their documents: a pass over each array."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from textmine.api import Artifact
@@ -25,19 +23,18 @@ def edited(past: Artifact, part: Artifact, origins: Ints, now: Ints) -> Artifact
     `now` has the lexicon's present row for each of the past's terms.
     """
 
-    def splice(bounds: Callable[[Artifact], Ints]) -> Splice:
-        return Splice(origins, bounds(past), bounds(part))
-
     def by_position(name: str) -> tuple[Splice, Ints]:
         """An array of rising positions, whose documents have moved."""
-        held = splice(lambda index: index[name].searchsorted(index["document_bounds"]))
+        held = Splice(origins, *(i[name].searchsorted(i["document_bounds"]) for i in (past, part)))
         was = np.r_[past["document_bounds"][:-1], part["document_bounds"][:-1]][origins]
         starts = held.of(past[name], part[name])
         starts += (tokens.bounds[:-1] - was).astype(np.int32).repeat(np.diff(held.bounds))
         return held, starts
 
-    tokens = splice(lambda index: index["document_bounds"])
-    by_lemma, by_term = (splice(lambda i, n=n: i[f"by_{n}.bounds"]) for n in ("lemma", "term"))
+    tokens, by_lemma, by_term = (
+        Splice(origins, past[name], part[name])
+        for name in ("document_bounds", "by_lemma.bounds", "by_term.bounds")
+    )
     uses, term_starts = by_position("term_starts")
     kept, type_lists = _lists("type_lists", past, part, tokens)
     used, term_lists = _lists("term_lists", past, part, uses)

@@ -9,6 +9,7 @@ from textmine.api import Corpus
 from textmine.artifacts.index import Frequencies
 from textmine.toolkit.arrays import Ints, bounds_of, encode
 from textmine.toolkit.numbering import Coded, compacted, distinct_rows
+from textmine.toolkit.rules import is_word
 from textmine.toolkit.spelling import fold
 
 from .postings import counted_by_document, narrowed
@@ -58,8 +59,8 @@ def read(part: Corpus) -> Part:
     types, table = distinct_rows([part.column("tokens", "form"), *readings])
     (forms, form), (lemmas, lemma) = table[:2]
     keys, key = encode(map(fold, map(part.language.script, lemmas)))
-    is_word = np.fromiter(map(_is_word, forms), bool)[form]
-    spoken = is_word[types]
+    wordlike = np.fromiter(map(is_word, forms), bool)[form]
+    spoken = wordlike[types]
     word_bounds = bounds_of(spoken)[bounds]
 
     starts, stops, term_bounds = part.spans("terms")
@@ -69,7 +70,7 @@ def read(part: Corpus) -> Part:
     return Part(
         types,
         [*table, (keys, key[lemma])],
-        is_word,
+        wordlike,
         narrowed(offsets),
         narrowed(ends - offsets),
         bounds,
@@ -86,10 +87,6 @@ def read(part: Corpus) -> Part:
             term_bounds,
         ),
     )
-
-
-def _is_word(form: str) -> bool:
-    return form.isalnum() or any(map(str.isalnum, form))
 
 
 def _positions(tokens: Ints, offsets: Ints, bounds: Ints) -> Ints:

@@ -10,6 +10,7 @@ from textmine.artifacts import Lexicon
 from textmine.toolkit.aliases import name_key
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.incremental import Splice, by_count
+from textmine.toolkit.numbering import compacted
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.tally import Tally
 from textmine.toolkit.terms import NAMES
@@ -33,7 +34,7 @@ def edited(past: Artifact, corpus: Corpus, addition: Corpus) -> Artifact | None:
     removed = Uses(corpus.removal())
     known = np.fromiter(map(is_term, added.phrase_keys[0]), bool)
     part, twins = counted(corpus, added, lambda terms, kept: known, old)
-    grown, rows, kinds = _extended(old, Lexicon(part), twins, corpus.space().base)
+    grown, rows, new_kinds = _extended(old, Lexicon(part), twins, corpus.space().base)
     more, splice = rows[part["stream"]], Splice(corpus.origins, old.bounds, part["bounds"])
     stream, gone = splice.of(old.stream, more), splice.gone(old.stream)
     counts = np.bincount(more, minlength=len(grown)) - np.bincount(gone, minlength=len(grown))
@@ -42,8 +43,10 @@ def edited(past: Artifact, corpus: Corpus, addition: Corpus) -> Artifact | None:
     attested.add(*added.attested(is_term))
     strings, times = removed.attested(is_term)
     attested.add(strings, -times)
-    touched = np.unique(gone)
-    touched = touched[counts[touched] > 0].tolist()
+    # A name that is too long to be a term's use may still have given a term its spelling.
+    names, _ = compacted(*corpus.removal().column("entities", "name")[:2])
+    spelt = {*gone.tolist(), *map(old.spelt, names)}
+    touched = [row for row in spelt if row is not None and counts[row]]
     unspelt = attested.counts(fold(grown.terms[row]) for row in touched) == 0
     respelt = _respelt(corpus, grown, compress(touched, unspelt), stream, splice.bounds)
     if respelt is None:
@@ -53,7 +56,7 @@ def edited(past: Artifact, corpus: Corpus, addition: Corpus) -> Artifact | None:
 
     order, now, was = by_count(counts, len(old))
     words = past["summary"]["words"] + added.words - removed.words
-    kinds = np.concatenate([old.kinds, np.array(kinds, "U")])[order]
+    kinds = np.concatenate([old.kinds, np.array(new_kinds, "U")])[order]
     whole = past.get("whole", [corpus.before, past["summary"]["words"]])
     return {
         **grown.reduced(order, counts / max(words, 1), respelt, lost),

@@ -21,9 +21,9 @@ def entity_terms(uses: Uses, network: Network | None) -> tuple[Coded, Coded, dic
     """
     spellings, spelt, nodes = list(uses.spellings), uses.spelt.copy(), uses.nodes
     kind_names, kinds = uses.kind_names, uses.kinds.copy()
-    for parted in network.parted if network else ():
+    for parted, text in [(n, network.names[n]) for n in network.parted] if network else ():
         spelt[nodes == parted] = len(spellings)
-        spellings.append(network.names[parted])
+        spellings.append(text)
     rows = np.flatnonzero(np.array([k in NAMES for k in kind_names], bool)[kinds] | (nodes >= 0))
     held, node = np.unique(nodes[rows], return_inverse=True)
     facts = [

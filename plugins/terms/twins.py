@@ -121,13 +121,15 @@ def twins_in_corpus(
         base, spellings, np.array(every), lambda: map(stream.take, uses.stream.pieces())
     )
     before = _Contexts(base, old.terms, old.counts, lambda: [old.stream]) if old else here
+    known = {key: each for each in (old, base) if each for key in each.twinned()}
     variants = defaultdict(list)
     for code, key in enumerate(keys):
         variants[key].append(code)
-    found, doubtful, vocabularies = {}, [], [each for each in (base, old) if each]
+    found, doubtful = {}, []
     for key, codes in variants.items():
-        if known := [v.terms[twins[1]] for v in vocabularies if (twins := v.twins(key))]:
-            found[key] = known[0] if len(known[0]) == len(key) else key.title()
+        if key in known and (twins := known[key].twins(key)):
+            spelling = known[key].terms[twins[1]]
+            found[key] = spelling if len(spelling) == len(key) else key.title()
             continue
         if len(codes) < 2 and not old:
             continue

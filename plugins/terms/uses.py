@@ -9,6 +9,7 @@ import numpy as np
 from textmine.api import Corpus
 from textmine.artifacts import Network
 from textmine.toolkit.arrays import Ints, encode, summed
+from textmine.toolkit.incremental import closed_up
 from textmine.toolkit.numbering import Coded, Numbering, RowNumbering, compacted, distinct_rows
 from textmine.toolkit.rules import is_word
 from textmine.toolkit.spelling import fold
@@ -32,7 +33,8 @@ def _read(part: Corpus) -> _Part:
     starts, _, bounds = part.spans("terms")
     phrases, codes, _ = part.column("terms", "phrase")
     openers = np.flatnonzero(np.fromiter(map(bool, phrases), bool)[codes[:-1]])
-    words = sum(n for form, n in part.counts("tokens", "form").items() if is_word(form))
+    forms, tokens, _ = part.column("tokens", "form")
+    words = int(np.count_nonzero(np.fromiter(map(is_word, forms), bool)[tokens]))
     return _Part(types, table, starts, bounds, openers, compacted(phrases, codes[openers]), words)
 
 
@@ -53,7 +55,7 @@ class Uses:
         for part in corpus.map(_read):
             own, rows = np.split(rows, [len(part.bounds) - 1])
             local, size = part.types.copy(), len(part.table[0][1])
-            named = np.zeros(0, np.int64)
+            named: Ints = np.zeros(0, np.int64)
             if network:
                 nodes = network.nodes_at(own, part.starts, part.bounds)
                 at = np.flatnonzero(nodes >= 0)
@@ -61,13 +63,13 @@ class Uses:
                 local[at] = size + same
             counts = np.bincount(local, minlength=size + len(named))
             used, plain = counts > 0, np.r_[:size, named >> 32]
-            columns = [n.codes(own)[codes][plain] for n, (own, codes) in zip(values, part.table)]
+            columns = [n.codes(v)[codes][plain] for n, (v, codes) in zip(values, part.table)]
             columns.append(np.r_[np.full(size, -1), named & 0xFFFFFFFF])
             codes = types.codes([column[used] for column in columns], counts[used])
-            stream, at = codes[used.cumsum() - 1][local] if len(local) else local, part.openers
+            stream, openers = codes[closed_up(used)[local]], part.openers
             opened = phrases.codes(part.phrases[0])[part.phrases[1]]
             self.stream.append(stream)
-            self.openers.append(np.column_stack([at, opened, stream[at], stream[at + 1]]))
+            self.openers.append(np.c_[openers, opened, stream[openers], stream[openers + 1]])
             self.bounds.append(part.bounds)
             self.words += part.words
         self.form_names, self.spellings, self.kind_names = (each.values() for each in values)

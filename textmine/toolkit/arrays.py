@@ -94,9 +94,8 @@ def commonest(
     """
     width = int(values.max(initial=0)) + 1
     every = groups.astype(np.int64) * width + values
-    pairs, counts = np.unique(every, return_counts=True)
-    if times is not None:
-        counts = summed(pairs.searchsorted(every), times, len(pairs))
+    pairs, rows = np.unique(every, return_counts=True)
+    counts = rows if times is None else summed(pairs.searchsorted(every), times, len(pairs))
     tally = counts if votes is None else counts * votes[pairs % width]
     pairs = pairs[np.argsort(-tally, kind="stable")]
     present, first = np.unique(pairs // width, return_index=True)

@@ -99,10 +99,10 @@ class Vocabulary:
         }
         # A twin that is left alone answers to any case.
         left, same = Vocabulary(packed), np.arange(len(order), dtype=np.int32)
-        for name, held in (("keys", left._keys), ("forms", left._forms)):
-            twins = {held.keys[at][:-1]: held.rows[at] for at in held.keys.ending(TWIN).tolist()}
-            if alone := {key: row for key, row in twins.items() if left.find(key) is None}:
-                packed |= held.extended(name, same, alone, [key + TWIN for key in alone])
+        alone = [key + TWIN for key in left.twinned() if left.find(key) is None]
+        for name, held in (("keys", left._keys), ("forms", left._forms)) if alone else ():
+            rows = {key[:-1]: row for key in alone if (row := held.get(key)) is not None}
+            packed |= held.extended(name, same, rows, alone)
         return packed
 
     def forms(self) -> Iterator[tuple[str, int]]:
@@ -142,6 +142,14 @@ class Vocabulary:
         if second is None or (first := self.find(key)) is None:
             return None
         return (first, second) if self.terms[first].islower() else (second, first)
+
+    def twinned(self) -> list[str]:
+        """The keys that may have `twins`."""
+        return [
+            held.keys[place].removesuffix(TWIN)
+            for held in (self._keys, self._forms)
+            for place in held.keys.ending(TWIN).tolist()
+        ]
 
     def spelt(self, text: str) -> int | None:
         """As `find`, for a spelling that still has its capitals."""
