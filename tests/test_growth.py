@@ -10,7 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import textmine
+from textmine.api import Source
 from textmine.pipeline import corpus
+from textmine.plugins.classification.features import DENSE
+from textmine.plugins.classification.target import Target
 from textmine.plugins.index import postings
 from textmine.plugins.terms.phrases import npmi
 from textmine.toolkit.arrays import bounds_of, row_ids
@@ -147,6 +150,24 @@ def test_a_removal_leaves_no_word_that_the_document_alone_had(large, shell):
     assert lexicon.counts.tolist() == np.bincount(lexicon.stream).tolist()
     stored = b"".join(file.read_bytes() for file in large.path.rglob("*") if file.is_file()).lower()
     assert not [word for word in (b"gerald", b"zorblax", b"quibbits", b"outgrew") if word in stored]
+
+
+def test_the_classifiers_features_follow_edits_and_keep_no_removed_tag(large):
+    def answers():
+        return {p.id: p.label for p in large.classify(stored=True, lang="en")}
+
+    before, key = answers(), large.built.artifact("en", "class-features")["key"]
+    match = "@zorblax: the goalkeeper saved a penalty, and the team didn't lose the cup."
+    large.build({"id": "new", "text": match})
+    assert answers() == {**before, "new": "sport"}
+    assert large.built.artifact("en", "class-features")["style_words"]["tags"] == ["@zorblax"]
+    large.remove("new", next(iter(before)))
+    features = large.built.artifact("en", "class-features")
+    assert (features["key"], features["style_words"]["tags"]) == (key, [""])
+    text = next(large.built.corpus("en").texts())
+    stored, read = features["dense"][0], Target(large).features("en").read
+    again = read([*large.analyse(Source(text=text))], lambda _: None)[0].dense[0]
+    assert np.allclose(stored[DENSE["wide_topics"]], again[DENSE["wide_topics"]], atol=0.05)
 
 
 def in_words(built):

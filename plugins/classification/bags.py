@@ -1,8 +1,8 @@
 """Documents as counts of strings, which can be made in parts and joined."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, compress
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class Bags:
     @classmethod
     def joined(cls, parts: Sequence["Bags"]) -> "Bags":
         """One part's documents after another's. The first part's names keep their codes."""
-        if len(parts) == 1:
+        if len(parts := [part for part in parts if part.size] or parts[:1]) == 1:
             return parts[0]
         names, codes = encode(chain.from_iterable(part.names for part in parts))
         firsts = bounds_of([part.size for part in parts]).tolist()
@@ -52,8 +52,3 @@ class Bags:
     def totals(self) -> Ints:
         """How often each name occurs."""
         return np.bincount(self.codes, self.counts, len(self.names)).astype(np.int64)
-
-    def keeping(self, kept: Iterable[bool]) -> "Bags":
-        """With only these names, among which are all that occur."""
-        codes = np.cumsum(kept := [*kept], dtype=np.int32) - 1
-        return replace(self, names=[*compress(self.names, kept)], codes=codes[self.codes])

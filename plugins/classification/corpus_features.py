@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import count
 from typing import Any
 from zlib import crc32
 
@@ -10,8 +10,9 @@ import numpy as np
 
 from textmine.api import LABELLED, Artifact, Corpus, Document, builder
 from textmine.artifacts.portraits import Portraits
-from textmine.toolkit.arrays import Ints, Matrix, Vector
+from textmine.toolkit.arrays import Ints, Matrix, Vector, runs
 from textmine.toolkit.streams import Columns, columns_of
+from textmine.toolkit.strings import Strings
 
 from .bags import Bags
 from .examples import originals_in
@@ -29,7 +30,7 @@ _RUN, _EACH = 500_000, 20
 
 @builder(
     provides=FEATURES,
-    requires=("morphology", "portraits", "space", "tone*", LABELLED),
+    requires=("morphology", "portraits", "space", "tone*", "duplicates*", LABELLED),
     edits=True,
 )
 def class_features(corpus: Corpus, *, seed: int = 0) -> Artifact | None:
@@ -42,35 +43,32 @@ def features_of(corpus: Corpus, seed: int, vocabulary: Ints | None = None) -> Ar
     portraits, tone = corpus.portraits(), corpus.tone()
     if not portraits.documents:
         return {}
-    addition = (
-        corpus.addition() if vocabulary is None and portraits.grew_from(corpus.before) else None
-    )
-    past = corpus.previous(FEATURES) if addition is not None else {}
-    new, origins = (
-        (addition, corpus.origins)
-        if addition is not None and past
-        else (corpus, np.arange(len(corpus)))
+    addition = corpus.addition() if vocabulary is None else None
+    past = (
+        corpus.previous(FEATURES)
+        if addition is not None and corpus.lexicon().grew_from(corpus.before)
+        else {}
     )
     terms, weights = tempered_weights(portraits, portraits.stored, vocabulary)
-    basis = (
-        _renumbered(past, portraits, terms)
-        if past
-        else basis_of(portraits, portraits.stored, seed, vocabulary)
-    )
+    if addition is not None and past:
+        origins, basis = corpus.origins, _renumbered(past, corpus, portraits, terms)
+    else:
+        addition, origins = corpus, np.arange(len(corpus))
+        basis = basis_of(portraits, portraits.stored, seed, vocabulary)
     corpus.advance(0.4)
 
+    maps = term_maps(portraits, terms, basis["depth"], basis["columns"])
     old = Tables.unpacked(past) if past else None
-    was = np.where(origins < len(old or ()), origins, -1)
     dense, scales = corpus.spool(np.float32), []
-    work = (portraits.stored.bounds[:-1] + _EACH * np.arange(len(was))) // _RUN
-    for start, stop in pairwise([*np.flatnonzero(np.diff(work, prepend=-1)).tolist(), len(was)]):
-        rows, tones = np.arange(start, stop), tone.documents if tone else None
-        block, factors = _run(portraits, basis, tones, rows, old, was[rows])
+    for run in runs(np.diff(portraits.stored.bounds) + _EACH, _RUN):
+        rows, tones = np.arange(run.start, run.stop), tone.documents if tone else None
+        block, factors = _run(portraits, basis, tones, rows, old, origins[rows])
         dense.append(block)
         scales.append(factors)
-        corpus.advance(0.4 * len(rows) / len(was))
+        corpus.advance(0.4 * len(rows) / len(corpus))
+    joined = {view: np.concatenate([part[view] for part in scales]) for view in scales[0]}
 
-    parts = [*new.map(_bags_of)] or [_bags(columns_of([]))]
+    parts = [*addition.map(_bags_of)] or [_bags(columns_of([]))]
     style, words = {}, {}
     for view, most in STYLE_VIEWS.items():
         bags = Bags.joined([part[view] for part in parts])
@@ -80,16 +78,12 @@ def features_of(corpus: Corpus, seed: int, vocabulary: Ints | None = None) -> Ar
         # A word that has gone is blanked, since each one's place stands for its rarity.
         used = set(in_use(style[view]).tolist())
         words[view] = [word * (column in used) for column, word in enumerate(found)]
-    before = [Words.unpacked(past)] if past else []
-    lemmas = Bags.joined([*(each.bags for each in before), *(part["lemmas"] for part in parts)])
-    maps = term_maps(portraits, terms, basis["depth"], basis["columns"])
-    joined = {view: np.concatenate([part[view] for part in scales]) for view in scales[0]}
+    earlier = [Words.unpacked(past).bags] if past else []
+    lemmas = Bags.joined([*earlier, *(part["lemmas"] for part in parts)]).take(origins)
     return {
         **basis,
         **Tables(terms, weights, maps, joined, style, dense.array()).packed(),
-        **Words.of(
-            lemmas.take(origins), portraits.space.base, past.get("words.general", ())
-        ).packed(),
+        **Words.of(lemmas, portraits.space.base, past.get("words.general", ())).packed(),
         "key": past.get("key", 0) if past else crc32(basis["topics"].tobytes()),
         "style_words": words,
         "has_tone": bool(tone),
@@ -97,11 +91,15 @@ def features_of(corpus: Corpus, seed: int, vocabulary: Ints | None = None) -> Ar
     }
 
 
-def _renumbered(past: Artifact, portraits: Portraits, terms: Ints) -> dict[str, Any]:
-    """The past's basis, with the terms that these portraits still have."""
-    columns = columns_for(portraits, terms, past["depth"])
-    topical = portraits.next_numbers[past["columns"][past["topic_columns"]]]
-    kept = np.isin(topical, columns)
+def _renumbered(past: Artifact, corpus: Corpus, now: Portraits, terms: Ints) -> dict[str, Any]:
+    """The past's basis, with the terms that the portraits still have."""
+    rows, then = corpus.lexicon().next_rows, corpus.previous(Portraits.NAME)
+    numbers = dict(zip([*map(tuple, now.pairs.tolist()), *now.negations], count(now.first_pair)))
+    compounds = [*map(tuple, rows[then["pairs"]].tolist()), *Strings(then, "negations")]
+    moved = np.array([numbers.get(key, -1) for key in compounds], np.int32)
+    topical = np.r_[rows, moved, now.own_size : now.size][past["columns"][past["topic_columns"]]]
+    columns = columns_for(now, terms, past["depth"])
+    kept = np.isin(topical, columns, kind="table")
     return {
         **{name: past[name] if kept.all() else past[name][kept] for name in TOPICS},
         **{name: past[name] for name in ("depth", "trust")},
@@ -116,19 +114,19 @@ def _run(
     tones: Vector | None,
     rows: Ints,
     old: Tables | None,
-    was: Ints,
+    origins: Ints,
 ) -> tuple[Matrix, dict[str, Vector]]:
     """Some documents' dense block and scales. Those that the `old` tables have are not read."""
-    new = rows[was < 0]
-    if not old or len(new):
-        found = read(
-            portraits, portraits.stored.take(new), basis, {}, None if tones is None else tones[new]
-        )
+    new = origins >= len(old or ())
+    if new.any():
+        tone = None if tones is None else tones[rows[new]]
+        found = read(portraits, portraits.stored.take(rows[new]), basis, {}, tone)
     if not old:
         return found.dense, found.scales
-    dense, scales = old.dense[was], {view: scale[was] for view, scale in old.scales.items()}
-    for view in scales if len(new) else ():
-        dense[was < 0], scales[view][was < 0] = found.dense, found.scales[view]
+    dense = old.dense.take(origins, axis=0, mode="clip")
+    scales = {view: scale.take(origins, mode="clip") for view, scale in old.scales.items()}
+    for view in scales if new.any() else ():
+        dense[new], scales[view][new] = found.dense, found.scales[view]
     return dense, scales
 
 

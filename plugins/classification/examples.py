@@ -1,15 +1,17 @@
 """The documents that a classifier learns from, each text once, and their folds."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
-from textmine.api import Corpus
+from textmine.api import Artifact, Corpus, WorkspaceError
+from textmine.artifacts import Duplicates
 from textmine.artifacts.fields import labels_in
 from textmine.toolkit.arrays import Ints, Mask, encode
-from textmine.toolkit.minhash import OVERLAP, bands_of, leaders_of, originals_of, word_pairs
+from textmine.toolkit.minhash import OVERLAP, as_sets, bands_of, leaders_of, sources_of, word_pairs
 
 MOST_UNLABELLED = 4_000
 FOLDS = 3
@@ -106,11 +108,18 @@ def seen_by(folds: Ints) -> Mask:
 
 
 def originals_in(corpus: Corpus) -> Ints:
-    """Found here, since the settings may loosen the `duplicates` stage or disable it."""
-    column, seen = cache(corpus.column), dict[bytes, int]()
-    _, codes, bounds = column("tokens", "form")
-    spelt = enumerate(np.split(codes, bounds[1:-1]))
-    exact = np.array([seen.setdefault(tokens.tobytes(), row) for row, tokens in spelt])
-    pairs, bounds = word_pairs(column)
-    texts = dict(enumerate(np.split(pairs, bounds[1:-1])))
-    return originals_of(exact, leaders_of(bands_of(pairs, bounds)), texts, OVERLAP)
+    """The first row with each document's text, whatever the settings of `duplicates`."""
+    stored: Artifact = {}
+    with suppress(LookupError, WorkspaceError):
+        stored = corpus.artifact(Duplicates.NAME)
+    if "bands" in stored and stored.get("overlap", OVERLAP) == OVERLAP:
+        first, bands = Duplicates(stored).first(len(corpus)), stored["bands"]
+    else:
+        bands = bands_of(*(pairs := word_pairs(corpus.column)))
+        first = sources_of(np.arange(len(corpus)), leaders_of(bands), *as_sets(*pairs), OVERLAP)
+    wordless = np.flatnonzero(bands[:, 0] == 0)
+    texts = encode(corpus.take(wordless.tolist()).texts())[1]
+    first[wordless] = wordless[np.unique(texts, return_index=True)[1][texts]]
+    while (first != first[first]).any():
+        first = first[first]
+    return first

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -69,7 +69,8 @@ class Words:
     @classmethod
     def of(cls, bags: Bags, base: Vectors, known: Vector | Sequence[float] = ()) -> "Words":
         """The first lemmas' shares may be `known`."""
-        listed = ((word, base.find(word)) for word in islice(bags.names, len(known), None))
+        new = map(bags.names.__getitem__, range(len(known), len(bags.names)))
+        listed = ((word, base.find(word)) for word in new)
         general = [_SHAPES.get(w, 0) if row is None else base.frequency[row] for w, row in listed]
         return cls(bags, np.maximum(np.r_[known, general], _RAREST))
 
@@ -78,12 +79,12 @@ class Words:
 
     def packed(self) -> dict[str, Any]:
         """With no lemma that the documents lack."""
-        used = self.bags.totals > 0
-        bags = self.bags.keeping(used.tolist())
-        own = {f"words.{name}": getattr(bags, name) for name in _PARTS}
+        used = np.zeros(len(self.general), bool)
+        used[self.bags.codes] = True
         return {
-            **own,
-            **Strings.pack("words.lemmas", bags.names),
+            **{f"words.{name}": getattr(self.bags, name) for name in _PARTS},
+            **Strings.pack("words.lemmas", compress(self.bags.names, used.tolist())),
+            "words.codes": (used.cumsum(dtype=np.int32) - 1)[self.bags.codes],
             "words.general": self.general[used],
         }
 

@@ -65,15 +65,6 @@ class Portraits(TermNumbers):
         """The corpus's documents."""
         return Rows(*(self._artifact[name] for name in ("bounds", "terms", "weights")))
 
-    def grew_from(self, documents: int) -> bool:
-        """Whether they went on from the portraits of so many documents, in the same space."""
-        return bool(self._artifact.get("since") == documents)
-
-    @property
-    def next_numbers(self) -> Ints:
-        """For each term of the portraits that these grew from, its number here, or -1."""
-        return self._artifact["next_numbers"]
-
     def of_document(self, row: int) -> Rows:
         """One of the corpus's documents. It is empty where none of them has a term."""
         empty = np.zeros(0, int), np.zeros(0)

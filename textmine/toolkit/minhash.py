@@ -1,6 +1,5 @@
 """Texts that repeat one another, wholly or nearly: MinHash over their word pairs."""
 
-from collections.abc import Mapping
 from zlib import crc32
 
 import numpy as np
@@ -92,21 +91,6 @@ def sources_of(rows: Ints, leaders: Ints, items: Ints, sizes: Ints, overlap: flo
     return found
 
 
-def originals_of(
-    first: Ints, leaders: Ints, texts: Mapping[int, Ints], overlap: float, start: int = 0
-) -> Ints:
-    """The earliest document of each one's group. `first` has the repeats known already."""
-    first, rows = first.copy(), np.arange(len(first))
-    for row in rows[(rows >= start) & (first == rows) & (leaders.min(axis=1) < rows)].tolist():
-        for leader in sorted(set(leaders[row].tolist()) - {row}):
-            if _overlap(texts[row], texts[leader]) >= overlap:
-                first[row] = leader
-                break
-    while (first != first[first]).any():
-        first = first[first]
-    return first
-
-
 def set_keys(items: Ints, bounds: Ints) -> Ints:
     """A hash of each ragged row that does not depend on the order of its items."""
     totals = np.cumsum(_mixed(items.astype(np.uint64) + np.uint64(1)))
@@ -126,8 +110,3 @@ def _jaccard(a: Ints, b: Ints, items: Ints, bounds: Ints) -> Vector:
     keys = np.sort(row_ids(edges[::2]).astype(np.int64) << 32 | items[places])
     shared = np.bincount(keys[1:][keys[1:] == keys[:-1]] >> 32, minlength=len(a))
     return shared / (np.diff(edges[::2]) - shared).clip(1)
-
-
-def _overlap(a: Ints, b: Ints) -> float:
-    one, other = set(a.tolist()), set(b.tolist())
-    return len(one & other) / max(len(one | other), 1)
