@@ -186,10 +186,12 @@ class Space(Finder):
         return Neighbours(found.others, found.parts[:top], found.phrases[:top])
 
     def _only_share_words(self, a: Term, b: Term) -> bool:
-        """Whether nothing else makes two phrases alike, as with Hong Kong and King Kong.
+        """Whether nothing else makes a name like another term, as with Hong Kong and King Kong.
 
         A noun that has the same place in both says what kind of thing they are, as "Sea" does.
         """
+        if a.text.islower() and b.text.islower():
+            return False
         ours, theirs = (_BETWEEN_WORDS.split(term.text) for term in (a, b))
         for word, other in (ours[0], theirs[0]), (ours[-1], theirs[-1]):
             row = self.base.find(fold(word)) if self.words(word) == self.words(other) else None

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textmine.toolkit.arrays import Matrix
+from textmine.toolkit.arrays import Mask
 from textmine.toolkit.spelling import fold
 
 from .features import Candidates
@@ -156,7 +156,7 @@ class Clauses:
         relative = thing.start > span.stop and self._any("relatives", [span.stop + 1])
         return relative or not self._verbs_between(span, thing)
 
-    def _mentions(self, matched: Matrix) -> list[range]:
+    def _mentions(self, matched: Mask) -> list[range]:
         """The runs of tokens that are a thing. "Einstein" is Albert, but "Hans Einstein" is not."""
         edges = np.flatnonzero(np.diff(matched.any(axis=0), prepend=False, append=False))
         return [

@@ -198,7 +198,7 @@ def _spoken(
         spoken = spoken if topic is None else _holding(built.index(lang), spoken, topic)
         found += _quotations(built, selection, lang, spoken, top)
         quoted, documents = quoted + len(spoken), documents + len({s.row for s in spoken})
-        for note in filter(None, (named.note, topic and topic.note)) if spoken else ():
+        for note in filter(None, (named.note, topic.note if topic else "")) if spoken else ():
             notice(note)
     found = sorted(found, key=lambda each: -each.score)[:top]
     asked = () if found else filter(None, (speaker, term))
