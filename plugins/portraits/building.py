@@ -1,6 +1,7 @@
 """The stage that gives every document its portrait."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,13 @@ _GENERAL_DOCUMENTS = 200
 # The average text is that of evenly spread documents with about so many terms in all.
 _AVERAGED_TERMS = 200_000
 _TERMS_AT_ONCE, _TREES_AT_ONCE = 16_000, 20_000
+
+
+def _quick_search() -> Callable[..., tuple[Ints, Matrix]]:
+    """Loading numba pays only in a whole build, where word2vec has done so anyway."""
+    from .quantised import nearest_by_bytes
+
+    return nearest_by_bytes
 
 
 @builder(
@@ -48,6 +56,7 @@ def build_portraits(corpus: Corpus) -> Artifact:
     rows, counts, leading = read.weighed(specific)
     if not past:
         portraits.average = _average(portraits, rows)
+        portraits.search = partial(_quick_search(), workers=corpus.workers)
     centres = corpus.spool(np.float32)
     centres.append(space.own.vectors[:0])
     for sums in _sums(portraits, rows):

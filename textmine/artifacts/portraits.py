@@ -1,6 +1,6 @@
 """Neighbourhood portraits: significant terms, their neighbours, and the neighbours of those."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -49,6 +49,8 @@ class Portraits(TermNumbers):
     def __init__(self, space: Space, artifact: Artifact, stop_words: Container[str]) -> None:
         super().__init__(space, artifact, stop_words)
         self.documents: int = artifact.get("documents", 0)
+        # A builder that grows many trees may put a quicker search here.
+        self.search: Callable[[Matrix, Matrix, int], tuple[Ints, Matrix]] = nearest_rows
         self._near: dict[int, list[Any]] = {}
 
     @classmethod
@@ -195,7 +197,7 @@ class Portraits(TermNumbers):
         known = self._near.get(top, [])
         new = np.setdiff1d(terms, known[0] if known else terms[:0])
         if len(new) or not known:
-            places, cosines = nearest_rows(self.vectors(new), self._pool_vectors, top)
+            places, cosines = self.search(self.vectors(new), self._pool_vectors, top)
             found: list[Any] = [new, self.pool["pool"][places], cosines]
             found = [*map(np.concatenate, zip(known, found))] if known else found
             order = np.argsort(found[0], kind="stable")
