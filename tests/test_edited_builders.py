@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import textmine
 from textmine.pipeline import corpus
 from textmine.plugins.portraits import corpus_terms
+from textmine.plugins.portraits.quantised import nearest_by_bytes
 from textmine.plugins.vectors import contexts
 from textmine.toolkit import chunked
 from textmine.toolkit.arrays import bounds_of, unit
@@ -196,3 +197,14 @@ def test_a_chunk_that_loses_no_row_is_not_copied(monkeypatch):
     before = Chunked.pack("x", np.eye(4))
     after = Chunked(before, "x").taken(np.array([1, 0, 3]), np.eye(4)[:0])
     assert after["x"] is before["x"] and after["x.1"].tolist() == [[0, 0, 0, 1]]
+
+
+@settings(max_examples=15)
+@given(st.integers(0, 99), st.integers(1, 70), st.sampled_from([1, 7, 300]), st.integers(1, 5))
+def test_products_of_bytes_find_the_nearest_rows(seed, size, width, top):
+    points = unit(np.random.default_rng(seed).standard_normal((size + 70, width)))
+    queries, candidates = points[size - 1 :], points[:size]
+    found, products = nearest_by_bytes(queries, candidates, top, 2)
+    true = queries @ candidates.T
+    assert np.allclose(products, np.take_along_axis(true, found, 1), atol=0.025)
+    assert np.allclose(products, -np.sort(-true)[:, :top], atol=0.025)

@@ -195,7 +195,7 @@ class Portraits(TermNumbers):
         """Memoized, since the second level asks again for much of the first."""
         top = min(max(top, tree_size(DEPTH, WIDTH) + 2), len(self.pool["pool"]))
         known = self._near.get(top, [])
-        new = np.setdiff1d(terms, known[0] if known else terms[:0])
+        new = terms[~np.isin(terms, known[0])] if known else terms
         if len(new) or not known:
             places, cosines = self.search(self.vectors(new), self._pool_vectors, top)
             found: list[Any] = [new, self.pool["pool"][places], cosines]

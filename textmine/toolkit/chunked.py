@@ -28,8 +28,7 @@ class Chunked:
     @staticmethod
     def pack(name: str, matrix: Matrix) -> Artifact:
         """The arrays that hold a matrix under this name."""
-        size = max(_LEAST_ROWS, -(-len(matrix) // _MOST_CHUNKS))
-        return _packed(name, np.split(matrix, range(size, len(matrix), size)), None)
+        return _packed(name, _split(matrix, len(matrix)), None)
 
     def taken(self, rows: Ints, more: Matrix) -> Artifact:
         """These distinct rows packed, of the matrix followed by some more.
@@ -41,12 +40,13 @@ class Chunked:
         live = np.zeros(len(self) + len(more), bool)
         live[slots] = True
         *masks, wanted = np.split(live, self._bounds[1:])
-        chunks = [
-            self._chunk(n) if mask.all() else self._chunk(n)[mask] for n, mask in enumerate(masks)
-        ]
+        chunks = []
+        for number, mask in enumerate(masks):
+            chunk = self._chunk(number)
+            chunks += [chunk] if mask.all() else _split(chunk[mask], len(self))
         if wanted.any():
-            last = [chunks.pop()] if len(chunks[-1]) < _LEAST_ROWS else []
-            chunks.append(np.concatenate([*last, more[wanted]]))
+            last = [chunks.pop()] if chunks and len(chunks[-1]) < _LEAST_ROWS else []
+            chunks += _split(np.concatenate([*last, more[wanted]]), len(self))
         slots = (live.cumsum(dtype=np.int32) - 1)[slots]
         return _packed(self._name, chunks, slots if (np.diff(slots) < 0).any() else None)
 
@@ -71,9 +71,9 @@ class Chunked:
             number = bisect_right(self._bounds, slots) - 1
             return self._chunk(number)[slots - self._bounds[number]]
         slots = np.asarray(slots, np.intp)
-        found = np.empty((*slots.shape, self.shape[1]), self._chunk(0).dtype)
+        found = self._chunk(0).take(slots, axis=0, mode="clip")  # Most are there.
         numbers = np.searchsorted(self._bounds, slots, "right") - 1
-        for number in np.flatnonzero(np.bincount(numbers.ravel())).tolist():
+        for number in np.flatnonzero(np.bincount(numbers.ravel(), minlength=1)[1:]) + 1:
             here = numbers == number
             found[here] = self._chunk(number)[slots[here] - self._bounds[number]]
         return found
@@ -98,6 +98,12 @@ class Chunked:
             found[...] = found.take(self._slots[:size], axis=-1, mode="clip")
             found[..., moved] = queries @ self[moved].T
         return found
+
+
+def _split(matrix: Matrix, total: int) -> list[Matrix]:
+    """In chunks of about the size that suits a whole of so many rows. None is empty."""
+    count = round(len(matrix) / max(_LEAST_ROWS, total / _MOST_CHUNKS))
+    return np.array_split(matrix, max(count, 1)) if len(matrix) else []
 
 
 def _chunk_name(name: str, number: int) -> str:

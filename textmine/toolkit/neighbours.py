@@ -65,7 +65,9 @@ def grow(
         near, cosines = nearest(parents, tree_size(level + 1, width) + 2)
         for parent, places in zip(range(first, stop), place_of.reshape(len(roots), stop - first).T):
             child = width * parent + 1
-            free = ~np.isin(trees + near[places], trees + np.c_[kin, terms[:, :child]] % 2**32)
+            taken = (trees + np.sort(np.c_[kin, terms[:, :child]] % 2**32)).ravel()
+            offered = trees + near[places]
+            free = taken.take(taken.searchsorted(offered), mode="clip") != offered
             chosen = np.argsort(~free, axis=1, kind="stable")[:, :width]
             filled = slice(child, child + chosen.shape[1])
             terms[:, filled] = np.take_along_axis(near[places], chosen, 1)
