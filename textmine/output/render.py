@@ -54,8 +54,29 @@ def show(views: Iterable[View], file: TextIO | None = None) -> None:
     if not screen.is_terminal:
         screen.width = 200
     for view in views:
+        if _drawn_as_line(view, screen):
+            continue
         unbroken = isinstance(view, Say | Excerpt) and not screen.is_terminal
         screen.print(_renderable(view), soft_wrap=unbroken)
+
+
+def _drawn_as_line(view: View, screen: "Console") -> bool:
+    """A table of one row that fits needs no layout, which would take most of a long list's time."""
+    from rich.cells import cell_len
+    from rich.segment import Segment, Segments
+
+    if not isinstance(view, Table) or view.headers or len(view.rows) != 1:
+        return False
+    pieces = [piece for cell in view.rows[0] for piece in ((" ", ""), *_pieces(cell), (" ", ""))]
+    line = "".join(text for text, _ in pieces)
+    if not line.isprintable() or cell_len(line) > screen.width:
+        return False
+    if screen.is_terminal:
+        styled = (Segment(text, screen.get_style(style)) for text, style in pieces)
+        screen.print(Segments([*styled, Segment.line()]), crop=False)
+    else:
+        screen.file.write(line + "\n")
+    return True
 
 
 def print_result(result: Any, as_json: bool) -> None:
@@ -113,17 +134,22 @@ def _table(view: Table) -> "RenderableType":
 
 
 def _cell(value: object) -> "Text":
+    first, *others = (_text(*piece) for piece in _pieces(value))
+    return sum(others, first)
+
+
+def _pieces(value: object) -> list[tuple[str, str]]:
+    """A cell's texts, each with its style."""
     match value:
         case Bar(score):
-            bar = "━" * round(min(score, 1) * _BAR_WIDTH)
-            return _text(f"{score:.2f} ") + _text(bar, "cyan")
+            return [(f"{score:.2f} ", ""), ("━" * round(min(score, 1) * _BAR_WIDTH), "cyan")]
         case bool():
-            return _text("yes" if value else "no")
+            return [("yes" if value else "no", "")]
         case int():
-            return _text(f"{value:,}")
+            return [(f"{value:,}", "")]
         case float():
-            return _text(f"{value:.2f}")
-    return _text("" if value is None else str(value))
+            return [(f"{value:.2f}", "")]
+    return [("" if value is None else str(value), "")]
 
 
 def _tree(view: Tree, level: int) -> Any:
