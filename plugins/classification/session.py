@@ -223,17 +223,21 @@ class Session:
         if at_once or (small and not self._deferred):
             self._save()
         elif not self._deferred:
-            postpone(self._workspace.path.absolute(), self._save)
+            postpone(self._workspace.path.absolute(), self._save_alone)
 
     def _defer(self) -> None:
         self._deferred = True
 
-    def _save(self) -> None:
+    def _save_alone(self) -> None:
+        """No worker can start while the process ends."""
+        self._save(workers=1)
+
+    def _save(self, workers: int | None = None) -> None:
         with self._saving:
             if not (saving := {**self._unsaved}):
                 return
             before = self._workspace.built
-            changed = journal.store(self._workspace, saving, None)
+            changed = journal.store(self._workspace, saving, workers)
             with journal.writing:  # Other answers may have come meanwhile.
                 self._unsaved = dict(self._unsaved.items() - saving.items())
             after = self._workspace.built

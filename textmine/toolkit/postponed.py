@@ -2,11 +2,11 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from contextvars import Context
+from functools import partial
 
 from textmine.errors import TextmineError
-from textmine.output.progress import watching
+from textmine.output.progress import notice, watching
 
 PAUSE_SECONDS = 1.0
 _waiting: dict[Hashable, dict[Callable[[], object], threading.Timer]] = {}
@@ -19,7 +19,8 @@ def postpone(key: Hashable, work: Callable[[], object]) -> None:
     The process does not end before it is done. If it fails, it must have lost nothing.
     """
     timer = threading.Timer(PAUSE_SECONDS, settle, [key])
-    timer.daemon = False
+    if key not in _waiting:
+        _before_exit(partial(settle, key))
     waiting = _waiting.setdefault(key, {})
     if earlier := waiting.get(work):
         earlier.cancel()
@@ -39,5 +40,16 @@ def settle(key: Hashable) -> None:
 
 
 def _quietly(work: Callable[[], object]) -> None:
-    with suppress(TextmineError, OSError), watching(lambda *_: None):
-        work()
+    try:
+        with watching(lambda *_: None):
+            work()
+    except (TextmineError, OSError) as error:
+        notice(f"left for later: {error}")
+
+
+def _before_exit(work: Callable[[], object]) -> None:
+    """By the time of `atexit`, pools take no more tasks. Of these hooks, the last runs first."""
+    import concurrent.futures.process
+    import concurrent.futures.thread  # noqa: F401
+
+    threading._register_atexit(work)  # type: ignore[attr-defined]
