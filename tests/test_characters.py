@@ -101,6 +101,21 @@ def cast(base, lang, *parts):
             id="a knight keeps his title",
         ),
         pytest.param(
+            ["[Sir|Thomas Vane] ruled. [Tom Vane] raced. " * 2, "[Sir|Thomas] frowned. " * 12],
+            {"Sir Thomas Vane": {"Sir Thomas Vane", "Sir Thomas"}, "Tom Vane": {"Tom Vane"}},
+            id="nor is he his son Tom",
+        ),
+        pytest.param(
+            ["[Becky Vane] sang.", "[Becky] cried. [Bishop|Vane] spoke. " * 12],
+            {"Becky Vane": {"Becky Vane", "Becky"}, "Vane": {"Bishop Vane"}},
+            id="a child is not the bishop",
+        ),
+        pytest.param(
+            ["[Zebulon Vane] came.", "[Zebu Vane] sat. " * 3, "[Zebu] fished. " * 40],
+            {"Zebu Vane": {"Zebulon Vane", "Zebu Vane", "Zebu"}},
+            id="a rare given name is clipped",
+        ),
+        pytest.param(
             ["[Fanny Vane] died. " * 3, "[Captain|Vane] sailed. " * 12],
             {name: {name} for name in ("Fanny Vane", "Captain Vane")},
             id="a captain is not his sister",
@@ -185,11 +200,17 @@ def test_houses_families_ships_dogs_and_god_are_no_people(base, sentence, people
     assert {each["name"] for each in found.entities if each["type"] == "PERSON"} == people
 
 
-def test_a_corpus_keeps_apart_those_whom_its_documents_do():
-    scene = "Mr Vane read to Helen. Mrs Vane sewed. Mr Vane slept. " * 15
+@pytest.mark.parametrize("dot", ["", "."])
+def test_a_corpus_keeps_apart_those_whom_its_documents_do(dot):
+    scene = f"Mr{dot} Vane read to Helen. Mrs{dot} Vane sewed. Mr{dot} Vane slept. " * 15
     workspace = textmine.build(*({"id": id, "text": f"{scene}{id}."} for id in ("one", "two")))
     found = {e.name: e.mentions for e in workspace.entities(type="PERSON").entities}
-    assert (found["Mr Vane"], found["Mrs Vane"]) == (60, 30)
+    assert (found[f"Mr{dot} Vane"], found[f"Mrs{dot} Vane"]) == (60, 30)
+
+
+def test_a_heroine_keeps_the_surname_that_is_mostly_her_father_s(base):
+    (found,) = base.annotate(text="Kate Vane read. " + "Mr. Vane dozed. Kate sewed. " * 6)
+    assert {each["name"] for each in found.entities} == {"Kate Vane", "Mr. Vane"}
 
 
 def test_a_book_has_its_own_cast():

@@ -93,7 +93,9 @@ def _surname_first(document: Document, before: Span, span: Span) -> Span | None:
 def _two(document: Document, span: Span, single: Mapping[str, Span]) -> list[Span]:
     """A man and a woman who stand side by side, as in "спросила Базарова Катя"."""
     words = [*_WORD.finditer(document.text, span.start, span.end)]
-    if len(words) != 2 or not all(word.group() in single for word in words):
+    if span.normal.isascii() or len(words) != 2:
+        return []
+    if not all(word.group() in single for word in words):
         return []
     a, b = (single[word.group()] for word in words)
     genders = {getattr(given_name(each.normal), "gender", each.gender) for each in (a, b)}

@@ -12,7 +12,7 @@ from .grammar import Grammar, grammar
 from .naming import chosen_names
 from .persons import Bearer, Person, Register, formal_names
 from .relatives import WOMEN, has_the_title
-from .usage import DOMINANT, FREQUENT, MAIN, Usage, Use
+from .usage import DOMINANT, FREQUENT, MAIN, SEVERAL, Usage, Use
 
 
 def name_people(document: Document, spans: Sequence[Span], language: Language) -> None:
@@ -49,6 +49,7 @@ class _Cast:
             self._join_by_given_names()
         if len(usage.names) >= MAIN:
             self._join_initials()
+            self._join_clipped()
             for bearer in [b for b in self.mentions if len(self.mentions[b]) >= MAIN]:
                 self._hand_down(bearer)
 
@@ -145,6 +146,21 @@ class _Cast:
             if all(initials) and len(found) == 1 and bearer not in main:
                 self._give(found[0], self.mentions.pop(bearer))
 
+    def _join_clipped(self) -> None:
+        """Huck Reed is Huckleberry Reed, though no table has that short form."""
+        for bearer in [b for b in self.mentions if b.person.last and len(b.person.first) > 2]:
+            short, last = bearer.person.first, bearer.person.last
+            longer = [
+                other
+                for other in ([] if given_name(short) else self.register.fitting(Person(last=last)))
+                if other in self.mentions and other.person.first[:-2].startswith(short)
+            ]
+            fits = len(longer) == 1 and longer[0].fits(bearer.person._replace(first=""))
+            if fits and not self._evidence.together(
+                *map(self.mentions.__getitem__, (bearer, *longer))
+            ):
+                self._give(longer[0], self.mentions.pop(bearer))
+
     def _hand_down(self, bearer: Bearer) -> None:
         """A bare surname passes from father to son, if one leaves the story as the other enters."""
         person, rows = bearer.person, self.mentions[bearer]
@@ -173,12 +189,21 @@ class _Cast:
         if name.first == "m" and person.gender == "female" and len(person.first) > 1:
             return False  # M. may be Monsieur.
         if name.is_full:
+            if name.first != person.first and not name.rank and self._is_knight(bearer):
+                return False  # Tom Reed is Sir Thomas's son.
             return bool(name.last or person.middle or not person.last)
         if len(rows) >= FREQUENT and self._evidence.together(self._otherwise(bearer, name), rows):
             return False
         if name.first:
             return self._has_given_name(bearer, name, rows)
         return self._has_surname(bearer, use, rows)
+
+    def _is_knight(self, bearer: Bearer) -> bool:
+        """Whether somebody often goes by a given name with a title that is never left out."""
+        usage, person = self._usage, bearer.person
+        uses = [use for use in usage.with_given_name(person.first) if use.name.rank == person.rank]
+        titles = map(usage.titles.__getitem__, usage.rows(uses) if person.rank else ())
+        return sum(bool(title and title.kept) for title in titles) >= FREQUENT
 
     def _otherwise(self, bearer: Bearer, name: Person) -> list[int]:
         """The mentions of somebody without this name, and of their given name by itself."""
@@ -191,9 +216,10 @@ class _Cast:
         kept = sum(bool((title := titles[row]) and title.kept) for row in own)
         if not name.rank and len(own) > 2 and 2 * kept > len(own):
             return False
+        title, often = titles[rows[0]], len(rows) >= FREQUENT or len(own) >= MAIN
+        if often and title and title.kept and title.rank != person.rank:
+            return False
         if len(rows) >= FREQUENT:
-            if (title := titles[rows[0]]) and title.kept and title.rank != person.rank:
-                return False
             if self._rules.has("coarse", name.first) and all(
                 each.first in formal_names(each.first) for each in bearer.names
             ):
@@ -222,7 +248,10 @@ class _Cast:
             # Somebody is named in full before "President Reed" is, and not long before.
             introduced = own[0] < rows[0] and self._evidence.near(own, rows)
             holds = any(self._usage.spans[row].title == use.office for row in own)
-            return introduced or holds or self._support(bearer, name) > 2
+            support = self._support(bearer, name)
+            # Nobody who goes by Becky or Jeff is the narrator's Bishop Reed.
+            familiar = len(own) - support >= (SEVERAL if len(rows) >= FREQUENT else MAIN)
+            return holds or (not familiar and (introduced or support > 2))
         if name.rank or use.calling:
             return has_the_title(self._usage, person, own, use)
         # A heroine's surname is now and then that of her house or her father.

@@ -88,10 +88,12 @@ def _is_family_or_ship(
     words, normal = tables(document.lang).get("references", {}), spans[0].normal
     if not (article := words.get("article")):
         return rules.has("families", normal)
-    if 2 * sum(w[-1] == article or w[-2:] == [article, "miss"] for w in before) <= len(before):
+    some = sum(w[-1] in words["indefinite"] for w in before)
+    the = sum(w[-1] == article or w[-2:] == [article, "miss"] for w in before)
+    if 2 * (some + the) <= len(before) or any(w[-2:] == [words["said"], article] for w in before):
         return False
-    if any(w[-2:] == [words["said"], article] for w in before):
-        return False
+    if _OFTEN * max(some, document.text.count(f" {normal.lower()} ")) > len(spans):
+        return True  # One of a kind, such as a Manxman.
     if normal.endswith("s"):
         return len(spans) >= _PROMINENT
     return Evidence(document.text, spans, document.lang).gender(range(len(spans))) != "male"

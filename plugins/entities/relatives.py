@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from .persons import Person
-from .usage import DOMINANT, FREQUENT, MAIN, Usage, Use
+from .usage import DOMINANT, FREQUENT, MAIN, SEVERAL, Usage, Use
 
-# So many uses of a name are no accident.
-_SEVERAL = 3
 _MARRIED = ("mrs", "lady")
 WOMEN = (*_MARRIED, "miss")
 
@@ -28,7 +26,7 @@ def has_the_title(usage: Usage, person: Person, own: Sequence[int], use: Use) ->
     ]
     if name.rank == "miss":
         # A younger sister is "Miss Jane".
-        return len(usage.rows([each for each in called if each.name.rank == "miss"])) < _SEVERAL
+        return len(usage.rows([each for each in called if each.name.rank == "miss"])) < SEVERAL
     title = use.calling or name.rank
     titled = sum(each == title for _, each in worn)
     # "Mr John Reed" is often said only to tell him from "Mr Reed".
@@ -39,12 +37,12 @@ def has_the_title(usage: Usage, person: Person, own: Sequence[int], use: Use) ->
         familiar = []
     if name.rank in _MARRIED:
         if len(rows) < FREQUENT:
-            return bool(titled) or len(familiar) < _SEVERAL
+            return bool(titled) or len(familiar) < SEVERAL
         return bool(titled) or (not familiar and len(own) > 2)
     others = Counter(each for row, each in worn if each and not usage.names[row].first)
     if any(each != title and times >= FREQUENT for each, times in others.items()):
         return False
-    return len(familiar) < _SEVERAL or _is_also_called(usage, familiar, use)
+    return len(familiar) < SEVERAL or _is_also_called(usage, familiar, use)
 
 
 def _is_also_called(usage: Usage, familiar: Sequence[int], use: Use) -> bool:

@@ -121,8 +121,10 @@ class PhraseMatcher:
     def _lemma_of(self, word: str) -> str:
         index, readings = self._index, Counter[str]()
         for type in self._keyed(word, False):
-            if fold(self._language.script(index.forms[type])) == word:
-                readings[fold(index.lemmas[index.type_lemmas[type]])] += index.type_counts[type]
+            # "Mrs." is no plural of "Mr".
+            if fold(self._language.script(index.forms[type])) in (word, f"{word}."):
+                lemma = fold(index.lemmas[index.type_lemmas[type]])
+                readings[word if lemma == f"{word}." else lemma] += index.type_counts[type]
         if readings:
             own = readings[word] >= _OFTEN * readings.total()
             return word if own else readings.most_common(1)[0][0]

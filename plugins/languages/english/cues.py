@@ -1,6 +1,9 @@
 """What the words around a name's mentions show, where the recogniser reads each by itself."""
 
 from collections.abc import Sequence
+from functools import cached_property
+
+from textmine.toolkit.rules import where
 
 from .words import listed
 
@@ -14,6 +17,27 @@ _SIGNS, _SIGNS_SHARE = 2, 0.15
 _PLACED, _DETERMINED = 0.1, 0.25
 
 
+class Capitalised:
+    """A document's words with a capital. It is read only when something is asked."""
+
+    def __init__(self, forms: Sequence[str]) -> None:
+        self._forms = forms
+
+    @cached_property
+    def places(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for at in where(str.istitle, self._forms):
+            found.setdefault(self._forms[at], []).append(at)
+        return found
+
+    @cached_property
+    def _every(self) -> set[str]:
+        return set(self._forms)
+
+    def is_always(self, word: str) -> bool:
+        return word.lower() not in self._every
+
+
 def has_title(forms: Sequence[str], first: int) -> bool:
     """Whether a word such as "Lord" or "Mme." stands before this one."""
     dotted = first > 1 and forms[first - 1] == "." and len(forms[first - 2]) < 4
@@ -24,6 +48,13 @@ def has_title(forms: Sequence[str], first: int) -> bool:
 
 def is_determined(forms: Sequence[str], at: int) -> bool:
     return at > 0 and forms[at - 1].lower() in listed("determiners")
+
+
+def is_bare(forms: Sequence[str], at: int) -> bool:
+    """Whether a word is no part of a longer name, and has no article."""
+    led = at > 0 and forms[at - 1].istitle() and not has_title(forms, at)
+    followed = "".join(forms[at + 1 : at + 2])[:2].istitle() and forms[at + 1] != "I"
+    return not (led or followed or is_determined(forms, at))
 
 
 def acts_as_a_person(forms: Sequence[str], mentions: Sequence[int]) -> bool:

@@ -5,17 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, count
 from typing import NamedTuple
 
-from textmine.api import Document, Layer
-from textmine.toolkit.batches import over_tokens, respaced
-from textmine.toolkit.capitals import cased
-from textmine.toolkit.joined import BETWEEN
+from textmine.api import Document
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.name_spans import bracketed, pieces, repeats
-from textmine.toolkit.people import given_name, name_parts
 from textmine.toolkit.rules import Run, where, without_clashes
 
 from .candidates import TYPES, Candidate
-from .cues import acts_as_a_person, has_title, is_determined
+from .cues import Capitalised, acts_as_a_person, has_title, is_bare, is_determined
 from .model import dictionary
 from .words import is_common, is_distinct, listed
 
@@ -23,7 +19,6 @@ _Shares = Sequence[float]
 _Key = tuple[str, ...]
 _CUTS = re.compile(r"[][()<>/:;|—–*•]$|--|\.\.|.*([\\=]|://|\w@)|www\.")
 _REGNAL = re.compile("[IVX]{2,4}")
-_SEXES = ("male", "female")
 _TITLES = {title + dot for title in ("Mr", "Mrs", "Ms", "MR", "MRS") for dot in ("", ".")}
 _PERSON = (1.0, 0.0, 0.0)
 _PRONOUN_ACRONYMS = {"US": (0.0, 0.0, 1.0), "WHO": (0.0, 1.0, 0.0)}
@@ -173,6 +168,7 @@ def _in_context(
     uses: dict[_Key, list[_Scored]] = {}
     for each in scored:
         uses.setdefault(each.key, []).append(each)
+    capitalised = Capitalised(forms)
     borrowed: dict[_Key, list[_Shares]] = {}
     for part, shares in parts:
         borrowed.setdefault(part, []).extend([shares] * (3 if shares[0] > _SURE else 1))
@@ -182,35 +178,34 @@ def _in_context(
             continue
         votes = [each.shares for each in alike] + borrowed.get(key, [])
         person, organisation, place = map(sum, zip(*votes))
-        if person < _SURE * len(votes) and (mentions := _as_a_person(forms, alike)):
+        if person < _SURE * len(votes) and (mentions := _as_a_person(forms, alike, capitalised)):
             yield from ((_Scored(at, at + 1, key, _PERSON), _PERSON) for at in mentions)
             continue
-        half = 2 * (person + organisation + place) > len(votes) and forms[alike[0].first].istitle()
-        least = _VOUCHED if half and any(sum(vote) > _VOUCHING for vote in votes) else 0
+        likelier, word = 2 * (person + organisation + place) > len(votes), forms[alike[0].first]
+        vouched = likelier and word.istitle() and any(sum(vote) > _VOUCHING for vote in votes)
         weight = _CONTEXT / len(votes)
         whole = 1 + weight * (len(votes) - 1)
         own, lent = (1 - weight) / whole, weight / whole
         for each in alike:
             a, b, c = each.shares
             drawn = [own * a + lent * person, own * b + lent * organisation, own * c + lent * place]
-            if sum(drawn) < least:
-                drawn = [share * least / sum(drawn) for share in drawn]
+            if vouched and sum(drawn) < _VOUCHED and (key[1:] or capitalised.is_always(word)):
+                drawn = [share * _VOUCHED / sum(drawn) for share in drawn]
             yield each, _unless_titled(forms, each, drawn)
 
 
-def _as_a_person(forms: Sequence[str], alike: Sequence[_Scored]) -> list[int]:
+def _as_a_person(
+    forms: Sequence[str], alike: Sequence[_Scored], capitalised: Capitalised
+) -> list[int]:
     """All the mentions of a word that the text uses as a person's name, such as a clerk Turkey."""
     word = forms[alike[0].first]
     single = len(alike) > 1 and len(alike[0].key) == 1 and word.istitle()
     if not (single and acts_as_a_person(forms, [each.first for each in alike])):
         return []
-    mentions = where(word.__eq__, forms)
+    mentions = capitalised.places[word]
     if not acts_as_a_person(forms, mentions):
         return []
-    inside = (forms[at - 1].istitle() and not has_title(forms, at) for at in mentions)
-    proposed = {each.first for each in alike}
-    bare = (at for at, part in zip(mentions, inside) if not (part or is_determined(forms, at)))
-    return sorted(proposed.union(bare))
+    return sorted({each.first for each in alike}.union(at for at in mentions if is_bare(forms, at)))
 
 
 def _unless_titled(forms: Sequence[str], name: _Scored, shares: _Shares) -> _Shares:
@@ -267,48 +262,3 @@ def _signed(document: Document, run: Run) -> Run:
         first and tokens["form"][first - 1] == "#" and tokens.end[first - 1] == tokens.start[first]
     )
     return first - bool(tag), stop, kind
-
-
-def _normal(tokens: Layer, forms: Sequence[str], run: Run) -> str:
-    """The name as prose would spell it, with no "@" or "#"."""
-    first, stop, kind = run
-    written = respaced(tokens, first, tokens["form"][first:stop])
-    name = written.lstrip("@# ")
-    handle = written[0] == "@" and kind == "PERSON"
-    if handle or not (name.islower() or name.isupper()):
-        return name
-    if kind != "PERSON" and len(name) < 4 and (name.isupper() or not is_common(name)):
-        return name.upper()
-    words = []
-    for at in range(first, stop):
-        word = forms[at]
-        small = word.lower() in listed("joining") and at > first
-        if small or word.lower() == "'s":
-            word = word.lower()
-        elif word.lstrip("@#").islower() or (kind == "PERSON" and len(word) > 2):
-            word = word.title()
-        words.append(word)
-    return respaced(tokens, first, words).lstrip("@# ")
-
-
-@memoize
-def _sex_of(title: str) -> str | None:
-    return next((sex for sex in _SEXES if title.lower() in listed(f"{sex}_titles")), None)
-
-
-def mentions(document: Document) -> Layer:
-    tokens, names, forms = document["tokens"], document["names"], cased(document)
-    rows = []
-    for (first, stop), kind in zip(names.covering(tokens), names["type"]):
-        normal, value, sex = _normal(tokens, forms, (first, stop, kind)), None, None
-        if kind == "PERSON":
-            at = first - 1 - (first > 1 and forms[first - 1] == ".")
-            title = forms[at].rstrip(".").title() if first else ""
-            sex = _sex_of(title)
-            if sex and BETWEEN in document.text[tokens.end[at] : tokens.start[first]]:
-                sex = None
-            value = name_parts(normal, is_first=bool(given_name(normal)) and not sex)
-            value |= {"title": title} if sex else {}
-            sex = sex or getattr(given_name(value.get("first", "")), "gender", None)
-        rows.append((first, stop, kind, normal, value, sex))
-    return over_tokens(tokens, rows, "type", "normal", "value", "gender")

@@ -11,9 +11,10 @@ from textmine.toolkit.joined import Joined, Layers
 
 from .candidates import Proposer
 from .groups import noun_groups
+from .mentions import mentions
 from .model import dictionary, tag_network, tokenizer
 from .morphology import analysed
-from .names import mentions, names
+from .names import names
 from .neural import transformer
 from .packages import PIPELINE, TABLES
 from .recogniser import recogniser
