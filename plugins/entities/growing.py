@@ -86,7 +86,7 @@ def joined(
     some names.
     """
     past = past or _NO_NETWORK
-    if "mention.wordings" not in past:  # TEMPORARY
+    if "mention.wordings" not in past:  # A network of format 3 lacks them.
         past = {**past, "mention.wordings": past["mention.nodes"][:, None].repeat(2, 1)}
         past |= {f"wordings.{n}": past[f"names.{n}"] for n in ("utf8", "bounds")}
     sides = (past["mention.sentences"], past["size"]), (part.sentences, part.documents)
