@@ -3,6 +3,7 @@
 import base64
 import csv
 import gzip
+import io
 import json
 import re
 from itertools import pairwise
@@ -13,11 +14,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import textmine
+from textmine.api import printable
+from textmine.artifacts.stored_entities import Cells
+from textmine.plugins.questions.export.table_files import Batch, table_file
 from textmine.plugins.questions.export.tables import is_exported
 from textmine.plugins.questions.page import saved_texts, saving
 from textmine.plugins.questions.page.page import Page
 from textmine.plugins.questions.page.reader import part_bounds
 from textmine.plugins.questions.page.saved_words import SavedWords
+from textmine.toolkit.arrays import encode
 
 from . import browsing
 from .browsing import LONG_LABELS, ODD
@@ -173,6 +178,25 @@ def test_export_writes_each_table_both_ways(workspace):
     (fresh,) = workspace.classify(text=texts["new"])
     assert tables["predictions"][0][-1]["label"] == fresh.label == "weather"
     assert tables["predictions"][0][-1]["score"] == pytest.approx(fresh.score, abs=0.01)
+
+
+cells = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
+
+
+@given(st.lists(st.tuples(cells, st.text('ab ,"\r\n=\x7f\x85\xa0\u2028\u202e\u2066’')), min_size=1))
+def test_tables_written_by_column_are_those_of_csv_and_json(rows):
+    plain, texts = zip(*rows)
+    for path in map(Path, ("t.csv", "t.jsonl")):
+        with table_file(path, ["a", 'b,"']) as write:
+            write(Batch([plain, Cells(*encode(texts))]))
+    lines = Path("t.jsonl").read_text("utf-8").splitlines()
+    assert [*map(json.loads, lines)] == [{"a": a, 'b,"': b} for a, b in rows]
+    assert all(line == printable(line) for line in lines)
+    expected = io.StringIO()
+    risky = re.compile(r"\s*[-=+@]").match
+    guarded = ([f"'{c}" if isinstance(c, str) and risky(c) else c for c in row] for row in rows)
+    csv.writer(expected).writerows([["a", 'b,"'], *guarded])
+    assert Path("t.csv").read_bytes().decode("utf-8-sig") == expected.getvalue()
 
 
 def test_an_export_from_before_held_out_is_still_known_as_ours():

@@ -18,7 +18,7 @@ from textmine.toolkit.arrays import bounds_of, row_ids
 from textmine.toolkit.batches import WordTable
 from textmine.toolkit.convolution import Convolution, fill, layout, room
 from textmine.toolkit.hash_table import HashTable
-from textmine.toolkit.json_rows import json_lines, json_rows
+from textmine.toolkit.json_rows import json_rows
 from textmine.toolkit.models import cached_pattern
 
 from .conftest import sample_texts
@@ -89,13 +89,6 @@ def test_rows_by_column_are_json_s(rows):
     layer = Layer(places, places, text=[row[0] for row in rows], more=[row[1] for row in rows])
     expected = json.dumps(list(map(vars, layer))[1:], ensure_ascii=False)
     assert f"[{json_rows(layer, slice(1, None))}]" == expected
-
-
-@given(st.lists(st.tuples(st.integers() | st.booleans(), st.text() | st.none()), min_size=1))
-def test_lines_made_by_column_are_those_made_by_row(pairs):
-    rows = [{"a": first, 'b"': second} for first, second in pairs]
-    lines = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-    assert json_lines({name: [row[name] for row in rows] for name in rows[0]}) == lines
 
 
 def test_a_stored_document_can_be_copied_before_its_layers_are_read(samples):

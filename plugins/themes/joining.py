@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from hashlib import sha256
 
 import numpy as np
 
 from textmine.api import Snapshot
-from textmine.artifacts import Portraits
+from textmine.artifacts import Portraits, Space
+from textmine.artifacts.bridge import Bridge
 from textmine.artifacts.crossed_portraits import CrossedPortraits
 from textmine.artifacts.portraits import Rows
-from textmine.toolkit.arrays import Ints, Matrix, bounds_of, encode, unit
+from textmine.toolkit.arrays import Artifact, Ints, Matrix, bounds_of, encode, unit
 
 from .finding import Themes
 
@@ -26,17 +28,31 @@ def joined(
     every = dict(found)
     named = [code for code in found if found[code].themes]
     lead = max(named, key=lambda code: built.languages[code].documents, default="")
-    for lang in (code for code in named if built.crossing(code, lead)):
+    if others := [code for code in named if code != lead]:
+        parts = ("themes", Portraits.NAME, Space.NAME)
+        made_from = [(code, part) for code in named for part in parts]
+        own = [[found[c].names, sha256(found[c].codes.tobytes()).hexdigest()] for c in named]
+        key = own, built.decisions(Bridge.JOINED), built.manifest.bases
+        likes = built.derived(lambda: _likes(built, found, others, lead), made_from, key)
+        least = _NEAREST if loosely else _SAME
+        for lang, nearest in likes.items():
+            names = {name: like for name, like, cosine in nearest if cosine >= least}
+            every[lang] = _renamed(found[lang], names)
+    return every
+
+
+def _likes(built: Snapshot, found: Mapping[str, Themes], others: list[str], lead: str) -> Artifact:
+    """For each language joined to the lead: each theme, its like there, and their cosine."""
+    likes = {}
+    for lang in (code for code in others if built.crossing(code, lead)):
         own, crossed = found[lang], CrossedPortraits.of(built, lang, lead)
         ours = _centres(crossed.target, crossed.rows(_typical(crossed.source, own)))
         cosines = ours @ _centres(crossed.target, _typical(crossed.target, found[lead])).T
-        names = {
-            name: found[lead].names[row.argmax()]
+        likes[lang] = [
+            (name, found[lead].names[row.argmax()], float(row.max()))
             for name, row in zip(own.names, cosines)
-            if row.max() >= (_NEAREST if loosely else _SAME)
-        }
-        every[lang] = _renamed(own, names)
-    return every
+        ]
+    return likes
 
 
 def _typical(portraits: Portraits, themes: Themes) -> Rows:

@@ -1,7 +1,6 @@
 """A corpus's entities, and the links between them."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +14,7 @@ from textmine.toolkit.strings import StringMap, Strings
 from textmine.toolkit.terms import NOT_NAMES
 
 if TYPE_CHECKING:
-    from textmine.api import Corpus, Span
+    from textmine.api import Corpus
 
 # In a sentence that lists many names, each goes with only this many of those after it.
 _NEIGHBOURS = 10
@@ -123,25 +122,9 @@ class Network:
         documents = self._artifact["mention.sentences"][mentions, 0]
         return np.column_stack([documents, self._artifact["mention.spans"][mentions]])
 
-    def identified(self, document: int, entities: Iterable["Span"]) -> Iterator["Span | None"]:
-        """A stored document's entities, with the `name` and `type` that the corpus and its users
-        have given each name, and None for a name that was dropped.
-        """
-        rows = slice(*self._documents.searchsorted([document, document + 1]))
-        places, nodes = (self._artifact[n][rows].tolist() for n in ("mention.spans", self.MENTIONS))
-        left = deque(
-            (p, node) for p, node in zip(places, nodes) if self.type(node) not in NOT_NAMES
-        )
-        for span in entities:
-            if span.type in NOT_NAMES:
-                yield span
-            elif left and left[0][0] == [span.start, span.end]:
-                node = left.popleft()[1]
-                span.name, span.type, was = self.names[node], self.type(node), span.type
-                span.value = span.value if was == span.type else None
-                yield span
-            else:
-                yield None
+    def types_of(self, nodes: Ints) -> Ints:
+        """Each node's place in `types`."""
+        return self._type[nodes]
 
     @cached_property
     def _documents(self) -> Ints:

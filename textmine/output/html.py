@@ -1,13 +1,13 @@
 """Views as HTML, for the page, the saved report and notebooks. It needs no script."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from textmine.output.html_tags import Html, address_of, tag
+from textmine.output.html_tags import Html, address_of, escaped, tag
 from textmine.output.views import (
     Bar,
     Excerpt,
@@ -23,6 +23,8 @@ from textmine.output.views import (
 )
 
 _LEVELS, _CONTEXT = 9, 80
+# No escaped text has it.
+_SLOT = Html("\0")
 _PER_CENT = re.compile(r" *[\d.]+%")
 
 
@@ -66,7 +68,7 @@ class HtmlRenderer:
     def number(self, value: float, decimals: int | None = None) -> str:
         """A whole number as it is, and any other with two decimals."""
         decimals = (0 if isinstance(value, int) else 2) if decimals is None else decimals
-        return f"{value:,.{decimals}f}".translate(dict(zip(map(ord, ",."), self.separators)))
+        return f"{value:,.{decimals}f}".translate(str.maketrans(",.", self.separators))
 
     def bar(self, share: float, colour: int = 0) -> Html:
         """A bar that fills this share of its place."""
@@ -126,15 +128,23 @@ class HtmlRenderer:
                 return tag("td", self.text(value), class_=_is_number(value) and "tm-number")
         return tag("td", None if value is None else str(value))
 
-    def _marked(self, view: Marked) -> Iterator[str]:
-        done = 0
-        for start, end, kind in view.marks:
+    def _marked(self, view: Marked) -> Html:
+        done, pieces, around = 0, [], dict[int, list[str]]()
+        for start, end, kind in list(view.marks):  # Each kind must keep its id.
             if start >= done:
-                yield view.text[done:start]
-                marked = self.link([kind], view.text[start:end])
-                yield tag("mark", marked, data_tag=kind or None, title=kind or None)
+                if id(kind) not in around:
+                    inner = self.link([kind], _SLOT)
+                    whole = tag("mark", inner, data_tag=kind or None, title=kind or None)
+                    around[id(kind)] = whole.split(_SLOT)
+                opening, closing = around[id(kind)]
+                pieces += (
+                    escaped(view.text[done:start]),
+                    opening,
+                    escaped(view.text[start:end]),
+                    closing,
+                )
                 done = end
-        yield view.text[done:]
+        return Html("".join(pieces) + escaped(view.text[done:]))
 
     def _in_context(self, view: InContext) -> Html:
         def line(source: str, before: str, keyword: str, after: str) -> Html:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 from urllib.parse import quote
 
@@ -25,10 +26,15 @@ def tag(element: str, /, *children: Any, **attributes: Any) -> Html:
     written = ""
     for name, value in attributes.items():
         if value is not None and value is not False:
-            text = "" if value is True else _escaped(str(value))
-            written += f' {name.rstrip("_").replace("_", "-")}="{text}"'
+            text = "" if value is True else escaped(str(value))
+            written += f' {_attribute(name)}="{text}"'
     closing = "" if element in _VOID else f"{_markup(children)}</{element}>"
     return Html(f"<{element}{written}>{closing}")
+
+
+@cache
+def _attribute(name: str) -> str:
+    return name.rstrip("_").replace("_", "-")
 
 
 def address_of(target: Mapping[str, Any]) -> str:
@@ -48,13 +54,15 @@ def _listed(value: Any) -> Iterable[Any]:
 
 def _markup(child: Any) -> str:
     if isinstance(child, str):
-        return child if isinstance(child, Html) else _escaped(child)
+        return child if isinstance(child, Html) else escaped(child)
     if child is None:
         return ""
-    return str(child) if isinstance(child, int | float) else "".join(map(_markup, child))
+    if isinstance(child, (int, float)):
+        return str(child)
+    return "".join([each if type(each) is Html else _markup(each) for each in child])
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     """One character stays one, so that offsets hold in the browser."""
     return _SPECIAL.sub(_harmless, text)
 

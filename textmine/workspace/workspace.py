@@ -3,8 +3,8 @@
 import json
 import os
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +17,7 @@ from textmine.store.folder import SETTINGS, BusyError, Folder
 from textmine.store.manifest import Manifest
 from textmine.store.objects import DamagedError, to_json
 from textmine.toolkit.threads import cores
+from textmine.workspace.aside import Made, aside
 from textmine.workspace.calls import bind, prepare
 from textmine.workspace.guards import admitted
 from textmine.workspace.methods import Methods
@@ -168,6 +169,16 @@ class Workspace(Methods):
     def select(self, *where: str | Mapping[str, Any], lang: str | None = None) -> Selection:
         """The documents that meet these conditions, as `--where` takes them."""
         return everything(self, self.built, lang).where(*where)
+
+    def aside(
+        self, function: Callable[..., Made], *arguments: Any, workers: int | None = None
+    ) -> AbstractContextManager[Callable[[], Made]]:
+        """Starts `function(workspace, *arguments)` in another process. Yields what waits for it.
+
+        The function stands at the top of its module. With one core, or if that process fails, it
+        is called here when its result is wanted.
+        """
+        return aside(self, function, arguments, workers)
 
     def file(self, name: str) -> Path:
         """Where a file that users keep in the workspace is, whether or not it exists."""

@@ -10,47 +10,40 @@ from typing import Annotated, Any, Literal
 
 from textmine.api import (
     By,
-    Document,
     Effect,
     Limits,
     Result,
     Selection,
-    Span,
     Table,
     UsageError,
     View,
+    Workers,
     Workspace,
     command,
-    in_batches,
     own_output,
     progress,
 )
-from textmine.artifacts import Portraits
 from textmine.interop import plugin_layers
-from textmine.toolkit.terms import NAMES
+from textmine.toolkit.arrays import Ints
+from textmine.toolkit.files import replacing
 
-from .contents import entities_of, links_of, predictions_of
-from .table_files import SHEET_ROWS, SUFFIXES, Row, is_workbook, table_file
+from .contents import PREDICTED, Run, predictions_of, runs_of
+from .table_files import SHEET_ROWS, SUFFIXES, Batch, Columns, is_workbook, table_file
 
 _COLUMNS = {
     "documents": ("id", "lang", "label", "text"),
     "terms": ("id", "term", "kind", "weight"),
     "entities": ("id", "start", "end", "type", "text", "normal", "name", "value"),
     "links": ("id", "type", "head", "tail", "at", "start", "end", "sentence"),
-    "predictions": (
-        "id",
-        "label",
-        "score",
-        "confident",
-        "none_of_these",
-        "because",
-        "held_out",
-        "labels",
-    ),
+    "predictions": ("id", *PREDICTED),
     "layers": ("id", "layer", "start", "end", "text", "value"),
 }
 # The last columns of `documents`.
 _FOUND = ("key_terms", "named_entities")
+# From so many words, another process writes these tables, which are half of the work.
+_WORTH_A_PROCESS, _ASIDE = 1_000_000, ("entities", "links")
+# Each language's rows, and each table's files.
+_Job = tuple[Mapping[str, Ints], Mapping[str, Sequence[Path]]]
 
 
 @dataclass(frozen=True)
@@ -76,6 +69,7 @@ def export(
     format: Annotated[Literal["both", "csv", "jsonl", "xlsx"], "The kind of file."] = "both",
     top: Annotated[int, "How many terms of each document.", Limits(1)] = 10,
     by: By = None,
+    workers: Workers = None,
 ) -> Exported:
     """Write the documents with their fields, and their terms, entities, links and predictions.
 
@@ -94,16 +88,29 @@ def export(
     names = names[:1] if format == "xlsx" else names
     suffixes = ("csv", "jsonl") if format == "both" else (format,)
     selection.languages  # noqa: B018  This fails if there is nothing to write.
-    written: dict[str, int] = {}
-    fields, predictions = _fields(selection), cache(partial(predictions_of, workspace))
+    jobs = []
     for group, part in _groups(selection, by) if by else [("", selection)]:
         if single:
             paths = {"documents": [out.with_stem(f"{out.stem}-{group}") if group else out]}
         else:
             (out / group).mkdir(parents=True, exist_ok=True)
             paths = {name: [out / group / f"{name}.{s}" for s in suffixes] for name in names}
-        written |= _write(workspace, part, fields, predictions, paths, top)
-    return Exported(written)
+        jobs.append(({lang: part.rows(lang) for lang in part.languages}, paths))
+    shown = [str(path) for _, paths in jobs for own in paths.values() for path in own]
+    words = sum(each.summary.get("words", 0) for each in workspace.built.languages.values())
+    large = words * len(selection) > _WORTH_A_PROCESS * len(workspace.select())
+    with ExitStack() as files:
+        # The files are checked here, and take their places only when all are whole.
+        safe = {name: files.enter_context(replacing(Path(name), SUFFIXES)) for name in shown}
+        ours, theirs = list[_Job](), list[_Job]()
+        for rows, paths in jobs:
+            own = {name: [safe[str(path)] for path in paths[name]] for name in paths}
+            theirs.append((rows, {name: own.pop(name) for name in _ASIDE if name in own}))
+            ours.append((rows, own))
+        workers = workers if large and theirs[0][1] else 1
+        with workspace.aside(_write, theirs, top, workers=workers) as others:
+            counts = _write(workspace, ours, top) | others()
+    return Exported({name: counts[safe[name]] for name in shown})
 
 
 def _groups(selection: Selection, by: str) -> Iterator[tuple[str, Selection]]:
@@ -124,74 +131,40 @@ def _fields(selection: Selection) -> dict[str, list[Any]]:
     return found
 
 
-def _write(
-    workspace: Workspace,
-    selection: Selection,
-    fields: Mapping[str, list[Any]],
-    predictions: Callable[[str], Mapping[str, Any]],
-    paths: Mapping[str, list[Path]],
-    top: int,
-) -> dict[str, int]:
-    built, layers, counts = workspace.built, plugin_layers(workspace), dict.fromkeys(paths, 0)
-    columns = {**_COLUMNS, "documents": (*_COLUMNS["documents"], *[*fields][2:], *_FOUND)}
-    with ExitStack() as files, progress("exporting", len(selection)) as advance:
-        writers = {
-            name: [files.enter_context(table_file(path, columns[name])) for path in paths[name]]
-            for name in paths
-        }
-        for code in selection.languages:
-            portraits, rows = built.portraits(code), selection.rows(code).tolist()
-            predicted = predictions(code) if "predictions" in paths else {}
-            network = built.network(code)
-            first, places = selection.fields.spans[code].start, iter(rows)
-            for batch in in_batches(built.corpus(code, rows).documents()):
-                tables: dict[str, list[Row]] = {name: [] for name in _COLUMNS}
-                for document, place in zip(batch, places):
-                    own = [column[first + place] for column in fields.values()]
-                    prediction = predicted.get(document.id)
-                    found = entities_of(document)
-                    entities = [*(network.identified(place, found) if network else found)]
-                    for name, row in _rows(
-                        document, own, entities, portraits, place, top, prediction, layers
-                    ):
-                        tables[name].append((document.id, *row))
-                for name in filter(tables.get, paths):
-                    counts[name] += len(tables[name])
-                    for write in writers[name]:
-                        write(tables[name])
-                advance(len(batch))
-    return {str(path): count for name, count in counts.items() for path in paths[name]}
-
-
-def _rows(
-    document: Document,
-    fields: Row,
-    entities: Sequence[Span | None],
-    portraits: Portraits,
-    place: int,
-    top: int,
-    prediction: Any,
-    layers: Sequence[str],
-) -> Iterator[tuple[str, Row]]:
-    text, portrait, kept = document.text, portraits.of_document(place), [*filter(None, entities)]
-    terms = portrait.terms[:top].tolist()
-    spelt, names = [*map(portraits.text, terms)], (e.name for e in kept if e.type in NAMES)
-    yield "documents", (*fields[:2], text, *fields[2:], spelt, [*dict.fromkeys(names)])
-    for term, spelling, weight in zip(terms, spelt, portrait.weights.tolist()):
-        yield "terms", (spelling, portraits.kind(term), round(weight, 6))
-    for e in kept:
-        yield "entities", (e.start, e.end, e.type, text[e.start : e.end], e.normal, e.name, e.value)
-    for link in links_of(document):
-        places = link.head, link.tail, link.at
-        ends = [None if at is None else getattr(entities[at], "name", None) for at in places]
-        if all(ends[:2]):
-            yield "links", (link.type, *ends, link.start, link.end, text[link.start : link.end])
-    if prediction:
-        yield "predictions", [getattr(prediction, name) for name in _COLUMNS["predictions"][1:]]
-    for name in layers:
-        for span in document.layers.get(name, ()):
-            value = {key: item for key, item in vars(span).items() if key not in ("start", "end")}
-            yield "layers", (name, span.start, span.end, text[span.start : span.end], value)
+def _write(workspace: Workspace, jobs: Sequence[_Job], top: int) -> dict[Path, int]:
+    """Returns each file's number of rows."""
+    built, everything, headers = workspace.built, workspace.select(), dict(_COLUMNS)
+    names, predictions = list(jobs[0][1]), cache(partial(predictions_of, workspace))
+    if not names:
+        return {}
+    fields = _fields(everything) if "documents" in names else {}
+    headers["documents"] = (*_COLUMNS["documents"], *[*fields][2:], *_FOUND)
+    tables: dict[str, Callable[[Run], Columns]] = {
+        "documents": lambda run: run.documents(fields, everything.fields.spans[run.lang].start),
+        "terms": Run.terms,
+        "entities": Run.entities,
+        "links": Run.links,
+        "predictions": lambda run: run.predictions(predictions(run.lang)),
+        "layers": lambda run: run.layers(plugin_layers(workspace)),
+    }
+    counts = {path: 0 for _, paths in jobs for own in paths.values() for path in own}
+    total = sum(len(own) for rows, _ in jobs for own in rows.values())
+    with progress(f"exporting {', '.join(names)}", total) as advance:
+        for rows, paths in jobs:
+            with ExitStack() as files:
+                writers = {
+                    path: files.enter_context(table_file(path, headers[name]))
+                    for name in names
+                    for path in paths[name]
+                }
+                for run in (run for lang in rows for run in runs_of(built, lang, rows[lang], top)):
+                    for name in names:
+                        batch = Batch(tables[name](run))
+                        for path in paths[name] if batch else ():
+                            writers[path](batch)
+                            counts[path] += len(batch)
+                    advance(len(run.rows))
+    return counts
 
 
 @own_output("export")

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from json import dumps
 from operator import itemgetter
 from typing import Any
@@ -46,8 +46,9 @@ def part_html(
     """One part of a text, between links to the parts beside it."""
     first, stop = bounds[number : number + 2]
     within = (bisect_left(entities, bound, key=itemgetter(0)) for bound in (first, stop))
+    ref = cache(lambda kind, name: Ref(kind, name=name))
     marks = [
-        (start - first, end - first, Ref(kind, name=normal) if kind in NAMES else kind)
+        (start - first, end - first, ref(kind, normal) if kind in NAMES else kind)
         for start, end, kind, normal in entities[slice(*within)]
         if end <= stop
     ]

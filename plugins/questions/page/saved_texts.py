@@ -4,13 +4,16 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
 
-from textmine.api import Span, address_of, notice
+from textmine.api import address_of, notice
+from textmine.artifacts.stored_entities import StoredEntities
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.spelling import fold
+from textmine.toolkit.terms import NAMES
 
 from .page import Page, Target
 from .reader import PART, Entity, cell, located, part_bounds, part_html, shown_fields
@@ -18,6 +21,8 @@ from .reader import PART, Entity, cell, located, part_bounds, part_html, shown_f
 MOST_DOCUMENTS = 20_000
 # The characters of a part and of all the parts: usually, and in a large selection.
 SIZES = {False: (PART, 20_000_000), True: (2_500, 5_000_000)}
+# Documents are read from a stretch of the corpus that has so many words, whose shards stay open.
+_WORDS_AT_ONCE = 250_000
 
 
 class SavedTexts:
@@ -123,23 +128,31 @@ class SavedTexts:
         """What `show` gives, read by columns."""
         fields = self._fields
         columns = [fields[name].column(fields.size) for name in shown_fields(self._page)]
-        for lang, first, rows in self._by_language(self._numbers.tolist()):
-            corpus, ids = (
-                self._built.corpus(lang, rows),
-                [self._built.entries(lang)[r].id for r in rows],
-            )
-            entities, bounds = [], [0] * (len(rows) + 1)
-            if "entities" in self._built.languages[lang].stages:
-                starts, ends, edges = corpus.spans("entities")
-                both = (corpus.column("entities", name) for name in ("type", "normal"))
-                told = ([each.values[code] for code in each.codes.tolist()] for each in both)
-                rowed = zip(starts.tolist(), ends.tolist(), *told)
-                entities = [Span(a, b, type=kind, name=n, value=None) for a, b, kind, n in rowed]
-                bounds = edges.tolist()
-            network = self._built.network(lang)
-            for at, (row, id, title) in enumerate(zip(rows, ids, self._built.titles(ids))):
-                values = [cell(column[first + row]) for column in columns]
-                own = entities[bounds[at] : bounds[at + 1]]
-                kept = filter(None, network.identified(row, own)) if network else own
-                marks = [(span.start, span.end, span.type, span.name) for span in kept]
-                yield first + row, id, title, values, marks
+        for lang, first, every in self._by_language(self._numbers.tolist()):
+            network, language = self._built.network(lang), self._built.languages[lang]
+            step = _WORDS_AT_ONCE * language.documents // (language.summary.get("words", 0) + 1) + 1
+            for _, run in groupby(every, lambda row: row // step):  # noqa: B023
+                rows = list(run)
+                ids = self._built.entries(lang).take(np.array(rows)).cells("id")
+                found = StoredEntities(self._built, lang, rows, network)
+                marks = self._marks(found, [first + row for row in rows])
+                for row, id, title, own in zip(rows, ids, self._built.titles(ids), marks):
+                    values = [cell(column[first + row]) for column in columns]
+                    yield first + row, id, title, values, own
+
+    def _marks(self, found: StoredEntities, documents: list[int]) -> Iterator[list[Entity]]:
+        """Each document's entities in the parts that are held."""
+        held = [
+            place << 32 | bound
+            for place, document in enumerate(documents)
+            for number in sorted(self._parts[document])
+            for bound in self._texts[document][1][number : number + 2]
+        ]
+        spots = found.documents.astype(np.int64) << 32 | found.starts
+        rows = np.flatnonzero(found.kept & (np.searchsorted(held, spots, "right") % 2 == 1))
+        types, names = found.types.take(rows), np.full(len(rows), "", object)
+        named = types.among(NAMES)
+        names[named] = found.names_at(rows[named])
+        spans = found.starts[rows].tolist(), found.ends[rows].tolist()
+        marks = list(zip(*spans, types.tolist(), names.tolist()))
+        return (marks[a:b] for a, b in pairwise(rows.searchsorted(found.bounds).tolist()))

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Annotated, Any
 
 from textmine.api import DocumentId, Marked, Ref, Result, Say, Table, View, Workspace, command
+from textmine.artifacts.stored_entities import StoredEntities
 from textmine.toolkit.terms import NAMES
 
 
@@ -42,12 +44,9 @@ class Shown(Result):
 def show(workspace: Workspace, id: Annotated[DocumentId, "The document's id."]) -> Shown:
     """Print a document with its fields, and its entities marked."""
     lang, row = workspace.built.locate(id)
-    (document,), fields = workspace.built.corpus(lang, [row]).documents(), workspace.select().fields
-    found, network = document.layers.get("entities", ()), workspace.built.network(lang)
-    kept = filter(None, network.identified(row, found)) if network else found
-    return Shown(
-        id,
-        document.text,
-        fields.of_document(fields.spans[lang].start + row),
-        [Entity(e.start, e.end, e.type, e.normal, getattr(e, "name", e.normal)) for e in kept],
-    )
+    (text,), fields = workspace.built.corpus(lang, [row]).texts(), workspace.select().fields
+    found = StoredEntities(workspace.built, lang, [row], workspace.built.network(lang))
+    told = (cells.tolist() for cells in (found.types, found.column("normal"), found.names))
+    entities = map(Entity, found.starts.tolist(), found.ends.tolist(), *told)
+    own = fields.of_document(fields.spans[lang].start + row)
+    return Shown(id, text, own, [*compress(entities, found.kept)])
