@@ -129,7 +129,8 @@ class Search:
 
     def touching(self, node: int, top: int) -> list[int]:
         """The node's heaviest edges: so many typed ones, and then so many of the others."""
-        rows = np.flatnonzero((self.network.edges[:, :2] == node).any(axis=1))
+        edges = self.network.edges
+        rows = np.flatnonzero((edges[:, 0] == node) | (edges[:, 1] == node))
         typed = self.network.is_typed[rows]
         return [*rows[typed][:top].tolist(), *rows[~typed][:top].tolist()]
 

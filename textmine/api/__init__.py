@@ -75,7 +75,7 @@ from textmine.errors import (
 from textmine.output.effects import Effect, require
 from textmine.output.html import HtmlRenderer
 from textmine.output.html_tags import Html, address_of, tag
-from textmine.output.progress import announce, notice, progress
+from textmine.output.progress import announce, collecting, notice, progress
 from textmine.output.render import printable, to_html, to_json
 from textmine.output.views import (
     VIEW_ONLY,
@@ -206,6 +206,7 @@ __all__ = [
     "checked_options",
     "choices",
     "classifier",
+    "collecting",
     "column_key",
     "command",
     "decided",

@@ -95,8 +95,10 @@ class Pool:
 
     def products(self, queries: Matrix) -> Matrix:
         """Of each query with each term."""
-        general = self.space.base.vectors[: self._general]
-        return np.hstack([queries @ general.T, queries @ self._extra.T])
+        found, general = np.empty((len(queries), len(self)), np.float32), self._general
+        np.matmul(queries, self.space.base.vectors[:general].T, out=found[:, :general])
+        np.matmul(queries, self._extra.T, out=found[:, general:])
+        return found
 
     def described(self, term: Term) -> tuple[Vector, float, int]:
         """Any term's vector, its frequency in general language, and its parts of speech."""

@@ -23,9 +23,7 @@ def overview(page: Page) -> Screen:
         Panel("", partial(_figures, page), "wide figures"),
         Panel(words["over_time"], lambda: charts.documents_over_time(page, page.period), "wide"),
         Panel(words["themes"], partial(charts.groups, page, theme)),
-        Panel(words["frequent"], partial(_frequent, page), "teal", words["mentions"]),
-        Panel(words["names"], partial(_names, page), "violet", words["mentions"]),
-        Panel(words["typical"], partial(charts.summary, page, 4), "double"),
+        *listings(page),
         Panel(words["tone"], partial(charts.groups, page, tone), "tones"),
     ]
     if page.by and page.by not in (*own, theme, tone, "label"):
@@ -40,6 +38,16 @@ def overview(page: Page) -> Screen:
     for title, section in page.workspace.extensions("section").items():
         panels.append(Panel(title, partial(_section, page, section), "wide", note))
     return Screen(words["overview"], panels)
+
+
+def listings(page: Page) -> list[Panel]:
+    """The overview's panels that rest on no field."""
+    words = page.words
+    return [
+        Panel(words["frequent"], partial(_frequent, page), "teal", words["mentions"]),
+        Panel(words["names"], partial(_names, page), "violet", words["mentions"]),
+        Panel(words["typical"], partial(charts.summary, page, 4), "double"),
+    ]
 
 
 def _figures(page: Page) -> Iterator[View]:

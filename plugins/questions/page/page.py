@@ -15,6 +15,7 @@ from textmine.api import (
     View,
     Workspace,
     address_of,
+    collecting,
     is_title,
     language_data,
 )
@@ -127,7 +128,8 @@ class Page:
             options = {"lang": self.lang, **options, "where": [*self.where, *where] or None}
         key = repr((name, arguments, options))
         if key not in self.answers:
-            self.answers[key] = self.workspace.run(name, *arguments, **options)
+            with collecting():  # A panel has no place for a command's asides.
+                self.answers[key] = self.workspace.run(name, *arguments, **options)
         return self.answers[key]
 
     @cached_property

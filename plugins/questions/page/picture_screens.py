@@ -72,18 +72,25 @@ def document_map(page: Page) -> Screen:
     return Screen(page.words["map"], panels, page.words["map_note"], tools)
 
 
+def placed_documents(page: Page, lang: str) -> list[tuple[int, str, str, list[float]]]:
+    """The row, id, title and place on the map of each document of a sample."""
+    built, key = page.workspace.built, f"map {lang}"
+    if key not in page.answers and (portraits := built.portraits(lang)).documents:
+        every = page.selection.rows(lang)
+        rows = np.sort(np.random.default_rng(page.seed).permutation(every)[:_POINTS])
+        ids = built.entries(lang).take(rows).cells("id")
+        places = tsne(portraits.centres[rows], page.seed).tolist()
+        page.answers[key] = list(zip(rows.tolist(), ids, built.titles(ids), places))
+    return page.answers.get(key, [])
+
+
 def _map(page: Page, lang: str) -> Iterator[View]:
-    built, every, seed = page.workspace.built, page.selection.rows(lang), page.seed
-    portraits, by = built.portraits(lang), page.grouped_by
-    if not portraits.documents:
+    every, by, fields = page.selection.rows(lang), page.grouped_by, page.selection.fields
+    if not (placed := placed_documents(page, lang)):
         yield Say(page.words["nothing"], "quiet")
         return
-    rows = np.sort(np.random.default_rng(seed).permutation(every)[:_POINTS])
-    key = f"map {lang}"
-    if key not in page.answers:
-        page.answers[key] = tsne(portraits.centres[rows], seed).tolist()
-    fields, ids = page.selection.fields, [built.entries(lang)[row].id for row in rows.tolist()]
-    values = [fields[by].value_of(fields.spans[lang].start + row) for row in rows.tolist()]
+    rows = [row for row, *_ in placed]
+    values = [fields[by].value_of(fields.spans[lang].start + row) for row in rows]
     values = [value[0] if isinstance(value, list) else value for value in values]
     groups = {
         value: Ref.to_group(page.spelt(by, value), by, value)
@@ -93,7 +100,7 @@ def _map(page: Page, lang: str) -> Iterator[View]:
     yield Scatter(
         [
             Point(x, y, Ref(id * few, id=id, hint=title), groups.get(value, ""))
-            for (x, y), id, title, value in zip(page.answers[key], ids, built.titles(ids), values)
+            for (_, id, title, (x, y)), value in zip(placed, values)
         ]
     )
     if len(rows) < len(every):

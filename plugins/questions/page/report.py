@@ -16,6 +16,7 @@ from textmine.api import (
     Seed,
     Selection,
     View,
+    Workers,
     Workspace,
     command,
     own_output,
@@ -54,6 +55,7 @@ def report(
     out: Annotated[Path, "The file to write.", Effect.WRITES_FILES] = Path("report.html"),
     title: Annotated[str | None, "Its heading. Without it, the workspace's name."] = None,
     seed: Seed = None,
+    workers: Workers = None,
 ) -> Report:
     """Save the page as one HTML file that works offline, with the documents and a search.
 
@@ -65,7 +67,7 @@ def report(
     field = by and selection.grouping(by).field
     page = Page(workspace, within=where, lang=selection.lang, by=field, title=title, seed=seed or 0)
     with progress("writing the report"):
-        data = Saving(page).data()
+        data = Saving(page, workers).data()
     packed = json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
     stored = base64.b64encode(gzip.compress(packed, 3, mtime=0)).decode()
     html, _ = whole_file(

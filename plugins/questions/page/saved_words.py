@@ -9,7 +9,7 @@ import numpy as np
 
 from textmine.api import Language, TextmineError
 from textmine.artifacts import Index
-from textmine.artifacts.phrases import PhraseMatcher, keys_of
+from textmine.artifacts.phrases import PhraseMatcher, bare_words, keys_of
 from textmine.toolkit.arrays import Ints, bounds_of
 from textmine.toolkit.spelling import fold
 
@@ -34,7 +34,7 @@ class SavedWords:
 
     def __init__(self, page: Page, terms: Sequence[str], every: bool) -> None:
         self._built, self._selection = page.workspace.built, page.selection
-        languages = self._selection.languages
+        self._language, languages = page.workspace.language, self._selection.languages
         self.found: dict[str, Found] = {}
         counts: dict[str, int] = defaultdict(int)
         for lang in languages:
@@ -48,12 +48,15 @@ class SavedWords:
                 if found and all(row is None for row in elsewhere):
                     self.found[word] = found
         others = sorted(counts.keys() - self.found.keys(), key=lambda word: (-counts[word], word))
-        for word in dict.fromkeys([*terms, *others[:_SOUGHT]]):
+        self.seek([*terms, *others[:_SOUGHT]])
+        for lang in languages if every else ():
+            self.found |= dict(self._absent_forms(lang, page.workspace.language(lang)))
+
+    def seek(self, terms: Iterable[str]) -> None:
+        for word in terms:
             if word not in self.found:
                 with suppress(TextmineError):  # It is too long to be a term.
                     self.found[word] = self._sought(word)
-        for lang in languages if every else ():
-            self.found |= dict(self._absent_forms(lang, page.workspace.language(lang)))
 
     def _absent_forms(self, lang: str, language: Language) -> Iterator[tuple[str, Found]]:
         """An inflection that no document has is mentioned wherever its dictionary form is."""
@@ -95,12 +98,19 @@ class SavedWords:
         return np.column_stack([index.documents_at(starts) + first, *index.offsets(starts, stops)])
 
     def _sought(self, word: str) -> Found:
+        languages = self._selection.languages
         found = {
             lang: self._built.index(lang).find(word, self._selection.mask(lang))
-            for lang in self._selection.languages
+            for lang in [code for code in languages if self._may_have(code, word)] or languages
         }
         hits = [self._hits(lang, each.starts, each.stops) for lang, each in found.items()]
         return Found(max(found.values(), key=len).term, np.concatenate(hits))
+
+    def _may_have(self, lang: str, term: str) -> bool:
+        """A word of another alphabet is not inflected, so the index must have it as it is."""
+        keys, writes = self._built.index(lang).keys, self._language(lang).writes
+        words = filter(str.isalpha, bare_words(fold(term)))
+        return all(writes(word) or keys.get(word) is not None for word in words)
 
     def _terms(self, lang: str, top: int | None) -> Iterator[tuple[str, int]]:
         """The lexicon's names and phrases that are used twice, or else its `top` terms."""

@@ -1,16 +1,19 @@
 """The screens that a report holds: the main ones, and those that their links lead to."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from textmine.api import Ranking, TextmineError, address_of
+from textmine.api import Ranking, TextmineError, Workspace, address_of
 
-from .frame import SCREENS, framed, tabs
+from .corpus_screens import listings
+from .frame import SCREENS, contents, framed, tabs
 from .page import SPEECHES, Page, Target, screen_of
+from .picture_screens import placed_documents
 from .saved_texts import SavedTexts
 from .saved_words import SavedWords
 
@@ -18,14 +21,30 @@ from .saved_words import SavedWords
 LARGE = 2_000_000
 _MOST_LISTS, _LISTED, _READ_FIRST, _BATCH = 20_000, 200, 3, 64
 _NEIGHBOURS = 10
+# These screens wait for `_answers`.
+_ASIDE = ("overview", "network", "map")
+
+
+def _answers(
+    workspace: Workspace, within: Sequence[str], lang: str | None, seed: int
+) -> dict[str, Any]:
+    """The slow answers that no other screen needs, which another process may work out."""
+    page = Page(workspace, within=within, lang=lang, seed=seed)
+    for panel in (*SCREENS["network"](page).panels, *listings(page)):
+        contents(page, panel)
+    for code in page.selection.languages:
+        with suppress(TextmineError):
+            placed_documents(page, code)
+    return page.answers
 
 
 class Saving:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, workers: int | None = None) -> None:
         self._page = replace(page, address=self._address)
         self._selection, built = page.selection, page.workspace.built
         words = (built.index(c).words[page.selection.mask(c)] for c in page.selection.languages)
         self._large = sum(int(each.sum()) for each in words) > LARGE
+        self._workers = workers if self._large else 1
         self._main: dict[str, Target] = {}
         self._details: dict[str, Target] = {}
         self._lists: dict[str, list[str]] = {}
@@ -68,20 +87,34 @@ class Saving:
                 page = replace(self._page, place=target, speech=speech)
                 shown[address] = framed(page, SCREENS[screen_of(target)](page))
 
-        for tab in tabs(self._page):
+        def render_all(but: Container[str] = ()) -> None:
+            while waiting := [
+                (address, target)
+                for address, target in self._main.items()
+                if address not in screens["en"] and screen_of(target) not in but
+            ]:
+                for item in waiting:
+                    render(*item)
+
+        for tab in tabs(page := self._page):
             self._address({"screen": tab})
-        while waiting := [item for item in self._main.items() if item[0] not in screens["en"]]:
-            for item in waiting:
-                render(*item)
+        asked = page.within, page.lang, page.seed
+        with page.workspace.aside(_answers, *asked, workers=self._workers) as answers:
+            render_all(but=_ASIDE)
+            early = [*self._terms]
+            neighbours = dict(self._neighbours(early))
+            words = SavedWords(page, early, every=not self._large)
+            page.answers.update(answers())
+        render_all()
         self._growing = False
-        neighbours = dict(self._neighbours([*self._terms]))
+        neighbours |= self._neighbours([*self._terms][len(early) :])
         for item in self._details.items():
             if "name" in item[1]:
                 render(*item)
         for blank in ("term", "reader"):
             render(address_of({"screen": blank}), {"screen": blank})
 
-        words = SavedWords(self._page, [*self._terms], every=not self._large)
+        words.seek(self._terms)
         lists = {address: self._documents(where) for address, where in self._lists.items()}
         spots = [
             *words.first_mentions(self._terms),
