@@ -21,7 +21,8 @@ def term(page: Page) -> Screen:
     words, asked = page.words, page.place.get("term", "")
     lines = Panel(words["sentences"], partial(_lines, page, asked), "double lines")
     if page.saved:
-        slot = Panel(words["neighbours"], lambda: [tag("div", id="neighbours")], "teal")
+        blank = Table([(Ref("", id=""), Bar(0))])
+        slot = Panel(words["neighbours"], lambda: [blank], "teal neighbours")
         return Screen(asked, [lines, slot])
     panels = [
         lines,

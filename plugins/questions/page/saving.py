@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from textmine.api import Ranking, TextmineError, Workspace, address_of
+from textmine.api import TextmineError, Workspace, address_of
 
 from .corpus_screens import listings
 from .frame import SCREENS, contents, framed, tabs
@@ -108,6 +108,8 @@ class Saving:
         render_all()
         self._growing = False
         neighbours |= self._neighbours([*self._terms][len(early) :])
+        if not self._large:
+            self._terms |= {text: None for each in neighbours.values() for text, _ in each}
         for item in self._details.items():
             if "name" in item[1]:
                 render(*item)
@@ -139,10 +141,9 @@ class Saving:
             found = np.zeros(0, int)
         return len(found), found[:_LISTED]
 
-    def _neighbours(self, terms: list[str]) -> Iterator[tuple[str, dict[str, str]]]:
+    def _neighbours(self, terms: list[str]) -> Iterator[tuple[str, list[tuple[str, float]]]]:
         """What `similar` gives, with one pass over the vectors for many terms."""
         built, by_language = self._page.workspace.built, dict[str, list[Any]]()
-        pages = [replace(self._page, speech=speech) for speech in SPEECHES]
         space_of = cache(lambda lang: built.portraits(lang).space)
         for text in terms:
             lang = built.language_of([text])
@@ -153,5 +154,5 @@ class Saving:
             for batch in (found[at : at + _BATCH] for at in range(0, len(found), _BATCH)):
                 scores = space.cosines(np.array([term.vector for _, term in batch])) * space.weight
                 for (text, term), row in zip(batch, scores):
-                    views = list(Ranking.of(space.best(row, _NEIGHBOURS, [term])).view())
-                    yield text, {page.speech: page.html.render(views) for page in pages}
+                    nearest = space.best(row, _NEIGHBOURS, [term])
+                    yield text, [(other.text, round(float(score), 4)) for other, score in nearest]

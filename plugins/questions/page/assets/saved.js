@@ -76,9 +76,9 @@ function fillLines(term, entry) {
   const section = $(".lines");
   $("h1").textContent = term;
   if (Object.hasOwn(saved.neighbours, term)) {
-    $("#neighbours")?.append(parsed(saved.neighbours[term][speech]));
+    if ($(".neighbours")) repeat($(".neighbours tr"), saved.neighbours[term], fillNeighbour);
   } else {
-    $("#neighbours")?.closest("section").remove();
+    $(".neighbours")?.remove();
     if (!$(".links")) section.classList.add("wide");
   }
   if (!entry?.[1]) {
@@ -99,6 +99,14 @@ function fillLines(term, entry) {
     $("cite", row).textContent = id;
   });
   if (hits.length < entry[1]) note(section, words.some_lines);
+}
+
+function fillNeighbour(row, [term, score]) {
+  const decimals = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
+  Object.assign($("a", row), { textContent: term, href: `#${new URLSearchParams({ term })}` });
+  if (!entries.has(term)) $("a", row).replaceWith(term);
+  $("rect", row).setAttribute("width", `${100 * Math.max(score, 0)}%`);
+  $("svg", row).nextSibling.data = score.toLocaleString(speech, decimals);
 }
 
 function fillList(at) {
