@@ -151,8 +151,8 @@ class GraphInput:
     def identified(self) -> tuple[list[str], Stream]:
         """The documents' ids, and their stream."""
         if self.scope.stored:
-            entries = (self.built.entries(c)[r] for c, rows in self.rows.items() for r in rows)
-            return [entry.id for entry in entries], self.graph().stream
+            entries = (self.built.entries(lang).take(rows) for lang, rows in self.rows.items())
+            return [id for each in entries for id in each.cells("id")], self.graph().stream
         ids = []
 
         def noted() -> Iterator[Document]:

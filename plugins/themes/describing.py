@@ -40,7 +40,7 @@ def described(
         if lang in found:
             clusters += _clusters(built, selection, lang, found[lang], times, top)
             rows = rows[found[lang].codes[rows] < 0]
-        left_out += [entries[row].id for row in rows.tolist()]
+        left_out += entries.take(rows).cells("id")
     clusters.sort(key=lambda cluster: -cluster.size)
     names = dict.fromkeys(cluster.name for cluster in clusters)
     if len(names) < len(clusters):
@@ -100,7 +100,7 @@ def _clusters(
         mass, holding = _weights(portraits, own & examples)
         marks = keyness(mass / size, (every - mass) / max(examples.sum() - size, 1), holding)
         terms = top_k(marks, min(top, int(np.count_nonzero(marks))))
-        ids = [entries[row].id for row in rows.tolist()]
+        ids = entries.take(rows).cells("id")
         tones = np.bincount(Tone.classes(tone.documents[rows]), minlength=3) if tone else ()
         yield Cluster(
             name,

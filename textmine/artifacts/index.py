@@ -122,9 +122,9 @@ class Index:
     def types_of(self, keys: Ints, by_lemma: bool = False) -> Ints:
         """The types whose form, or lemma, has one of these rows of `keys`."""
         pairs, wanted = self._keyed[by_lemma], np.asarray(keys, np.int64)
-        bounds = pairs.searchsorted(np.c_[wanted, wanted + 1].ravel() << 32)
-        found = pairs[ragged_indices(bounds, 2 * np.arange(len(wanted)))]
-        return np.unique(found.astype(np.int32))
+        starts, stops = (pairs.searchsorted(wanted + step << 32).tolist() for step in (0, 1))
+        found = np.concatenate([pairs[:0], *map(pairs.__getitem__, map(slice, starts, stops))])
+        return np.unique(found.astype(np.int32)) if len(starts) > 1 else found.astype(np.int32)
 
     @cached_property
     def _keyed(self) -> list[Ints]:

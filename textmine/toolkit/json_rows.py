@@ -16,7 +16,12 @@ _SPELLERS: dict[type, Callable[[Any], str]] = {
     float: lambda number: repr(number) if math.isfinite(number) else dumps(number),
     bool: {False: "false", True: "true"}.__getitem__,
     type(None): lambda _: "null",
+    list: lambda items: f"[{', '.join(map(_spelt, items))}]",
 }
+
+
+def _spelt(value: Any) -> str:
+    return _SPELLERS.get(type(value), dumps)(value)
 
 
 def json_rows(layer: Layer, rows: slice) -> str:
@@ -36,4 +41,4 @@ def json_cells(values: Sequence[Any]) -> Iterator[str]:
     kinds = set(map(type, values))
     if kinds in ({str}, {int}):
         return map(encode_basestring if str in kinds else repr, values)
-    return (_SPELLERS.get(type(value), dumps)(value) for value in values)
+    return map(_spelt, values)

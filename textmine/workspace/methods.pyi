@@ -310,6 +310,7 @@ class Methods:
         out: str | PathLike[str] = ...,
         format: Literal["both", "csv", "jsonl", "xlsx"] = ...,
         top: int = ...,
+        workers: int | None = ...,
         lang: str | None = ...,
     ) -> Exported: ...
     def remove(
@@ -328,6 +329,7 @@ class Methods:
         out: str | PathLike[str] = ...,
         title: str | None = ...,
         seed: int | None = ...,
+        workers: int | None = ...,
         lang: str | None = ...,
     ) -> Report: ...
     def status(self, *, verify: bool = ..., lang: str | None = ...) -> Status: ...

@@ -82,7 +82,7 @@ class SavedWords:
         for found in self.found.values():
             if places.setdefault(id(found), len(entries)) == len(entries):
                 documents, starts, ends = found.hits.T
-                hits = np.c_[texts.parts_at(documents, starts), starts, ends, documents]
+                hits = np.array([texts.parts_at(documents, starts), starts, ends, documents]).T
                 hits = hits[hits[:, 0] >= 0]
                 if len(hits) > _LINES:
                     opens = np.diff(hits[:, 3], prepend=-1) > 0

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from textmine.api import TextmineError, Workspace, address_of
 
 from .corpus_screens import listings
-from .frame import SCREENS, contents, framed, tabs
+from .frame import SCREENS, framed, tabs
 from .page import SPEECHES, Page, Target, screen_of
 from .picture_screens import placed_documents
 from .saved_texts import SavedTexts
@@ -30,11 +30,10 @@ def _answers(
 ) -> dict[str, Any]:
     """The slow answers that no other screen needs, which another process may work out."""
     page = Page(workspace, within=within, lang=lang, seed=seed)
-    for panel in (*SCREENS["network"](page).panels, *listings(page)):
-        contents(page, panel)
-    for code in page.selection.languages:
-        with suppress(TextmineError):
-            placed_documents(page, code)
+    makers = [panel.make for panel in (*SCREENS["network"](page).panels, *listings(page))]
+    for make in (*makers, *(partial(placed_documents, page, c) for c in page.selection.languages)):
+        with suppress(TextmineError):  # Its screen will say so.
+            list(make())
     return page.answers
 
 
