@@ -15,7 +15,7 @@ def murmur64(strings: Sequence[str]) -> Hashes:
     sizes = np.fromiter(map(len, encoded), np.uint64, len(encoded))
     width = int(sizes.max()) // 8 + 1
     blocks = np.array(encoded, f"S{8 * width}").view("<u8").reshape(-1, width)
-    hashes, rows = sizes * _M ^ 1, np.arange(len(sizes))
+    hashes, rows = sizes * _M ^ np.uint64(1), np.arange(len(sizes))
     for at in range(width - 1):
         rows = rows[sizes[rows] >= 8 * (at + 1)]
         hashes[rows] = (hashes[rows] ^ _folded(blocks[rows, at] * _M, 47) * _M) * _M
