@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from textmine.document import Layer
 from textmine.pipeline.gc_pause import gc_paused
-from textmine.plugins.languages.russian.dictionary import look_up
+from textmine.plugins.languages.russian.dictionary import look_up, only_word
 from textmine.plugins.languages.russian.model import tokenizer
 from textmine.toolkit.arrays import bounds_of, row_ids
 from textmine.toolkit.batches import WordTable
@@ -76,7 +76,17 @@ def test_russian_readings_and_their_forms_are_pymorphy_s():
         assert list(map(described, look_up(word))) == list(map(described, theirs.parse(word)))
 
 
-@given(st.text('ёжЯ15-«»()",.:;!?', min_size=1, max_size=6))
+def test_a_form_of_one_word_has_that_word_s_lemma_and_tags():
+    words = set(re.findall("[а-яё]+", " ".join(sample_texts("ru")).lower()))
+    sure = {word: found for word in sorted(words)[::5] if (found := only_word(word))}
+    assert len(sure) > 100
+    assert not any(map(only_word, ["стали", "банка", "москве", "глокая"]))
+    for word, (parse, tags) in sure.items():
+        assert {each.normal_form for each in look_up(word)} == {parse.normal_form}
+        assert {each.tag for each in look_up(word)} == set(tags)
+
+
+@given(st.text('жЯb15-«»()"“”%,.:;!?…', min_size=1, max_size=6))
 def test_russian_tokens_are_razdel_s(run):
     from razdel import tokenize
 

@@ -129,7 +129,7 @@ def _matched(
     breaks = np.flatnonzero(np.diff(sentences[kept])) + 1
     lines = np.insert(symbols[kept], breaks, "\n").tobytes().decode("utf-32")
     places, entity_at = np.insert(kept, breaks, -1).tolist(), dict(zip(firsts, rows))
-    found = defaultdict(list)
+    found: dict[int, list[Link]] = defaultdict(list)
     for kind, match in rules.matches(lines):
         slots = {n: places[match.start(n)] for n, text in match.groupdict().items() if text}
         if "head" in slots:

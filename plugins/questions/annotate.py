@@ -1,6 +1,5 @@
 """The `annotate` command: language, entities and normalisation for any input."""
 
-import json
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -23,13 +22,11 @@ from textmine.api import (
 )
 from textmine.artifacts import Lexicon
 from textmine.interop import plugin_layers
-from textmine.toolkit.json_rows import json_rows
+from textmine.toolkit.json_rows import dumps, json_rows
 from textmine.toolkit.terms import terms_of
 
 Row = dict[str, Any]
 _LISTS = ("tokens", "entities", "links", "groups", "terms")
-# These are layers as they stand, with a row for most words.
-_PLAIN = ("tokens", "groups", "terms")
 _ROWS_AT_ONCE = 5_000
 
 
@@ -63,9 +60,9 @@ class Annotation(Result):
 
     def json_pieces(self) -> Iterator[str]:
         """The JSON of `as_dict`, without ever holding a long document's rows together."""
-        yield json.dumps({"id": self.id, "lang": self.lang}, ensure_ascii=False)[:-1]
+        yield dumps({"id": self.id, "lang": self.lang})[:-1]
         for name in (*_LISTS, *self.added):
-            yield f", {json.dumps(name, ensure_ascii=False)}: ["
+            yield f", {dumps(name)}: ["
             comma = ""
             for piece in self._json(name):
                 yield comma + piece
@@ -95,45 +92,41 @@ class Annotation(Result):
         yield Say("")
 
     def _json(self, name: str) -> Iterator[str]:
-        if name in _PLAIN:
-            layer = self._plain(name)
-            for first in range(0, len(layer), _ROWS_AT_ONCE):
-                yield json_rows(layer, slice(first, first + _ROWS_AT_ONCE))
-        else:
-            rows = self._rows(name)
+        if name == "links":
+            rows = _links(self.document)
             while some := list(islice(rows, _ROWS_AT_ONCE)):
-                yield json.dumps(some, ensure_ascii=False)[1:-1]
+                yield dumps(some)[1:-1]
+            return
+        layer = self._layer(name)
+        for first in range(0, len(layer), _ROWS_AT_ONCE):
+            yield json_rows(layer, slice(first, first + _ROWS_AT_ONCE))
 
     def _rows(self, name: str) -> Iterator[Row]:
-        if name in _PLAIN:
-            return map(vars, self._plain(name))
-        return _links(self.document) if name == "links" else _spans(self.document, name)
+        return _links(self.document) if name == "links" else map(vars, self._layer(name))
 
-    def _plain(self, name: str) -> Layer:
+    def _layer(self, name: str) -> Layer:
+        """A list's rows, by column."""
         document = self.document
         if not document.layers:
             return Layer()
         if name == "terms":
             return terms_of(document, self.stop_words, self.lexicon)
-        if name == "groups":
-            return document["groups"]
-        words = document["morphology"]
-        return Layer(words.start, words.end, lemma=words["lemma"], pos=words["pos"])
+        if name == "tokens":
+            words = document["morphology"]
+            return Layer(words.start, words.end, lemma=words["lemma"], pos=words["pos"])
+        layer = document[name]
+        if name == "groups" or not layer:
+            return layer
+        columns, spans = dict(layer.columns), map(slice, layer.start.tolist(), layer.end.tolist())
+        columns.setdefault("text", [document.text[span] for span in spans])
+        if name == "entities":
+            columns.pop("sentence", None)
+        return Layer(layer.start, layer.end, **columns)
 
 
 def _more(entity: Row) -> str:
     parts = [f"{key} {value}" for key, value in (entity["value"] or {}).items()]
     return ", ".join([f"= {entity['name']}"] * (entity["name"] != entity["normal"]) + parts)
-
-
-def _spans(document: Document, name: str) -> Iterator[Row]:
-    """A layer's rows, with the text that each covers."""
-    for span in document.layers.get(name, ()):
-        row = vars(span)
-        row.setdefault("text", document.text[span.start : span.end])
-        if name == "entities":
-            row.pop("sentence", None)
-        yield row
 
 
 def _links(document: Document) -> Iterator[Row]:

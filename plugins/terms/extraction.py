@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -30,20 +29,24 @@ def terms(
     `form` is how the text spells it. `phrase` is the dictionary form of the noun group that it
     opens with the next term, if it does. `stop_words` are never terms, in any inflection.
     """
-    stopped = {fold(language.script(str(word))) for word in stop_words}
     joined = Joined.of(documents)
+    found = _terms(joined, language.script)
+    stopped = {fold(language.script(str(word))) for word in stop_words}
+    return joined.split(_without(found, stopped) if stopped and found else found)
+
+
+def _terms(joined: Joined, script: Callable[[str], str]) -> Layer:
     tokens, morphology = joined.whole["tokens"], joined.layers["morphology"]
-    kept = morphology.passing("pos", _CONTENT.__contains__)
-    kept &= morphology.passing("lemma", _is_wordlike)
-    words, names = kept.copy(), _names(joined.whole)
-    stops = np.arange(1, len(tokens) + 1)
-    firsts, stops_of_names = np.array([name[:2] for name in names], int).reshape(-1, 2).T
-    named = ranges(firsts, stops_of_names)
-    kept[named] = words[named] = False
-    kept[firsts], stops[firsts] = True, stops_of_names
+    words = morphology.passing("pos", _CONTENT.__contains__)
+    words &= morphology.passing("lemma", _is_wordlike)
+    names = _names(joined.whole)
+    firsts, stops = np.array([name[:2] for name in names], int).reshape(-1, 2).T
+    words[ranges(firsts, stops)] = False
+    kept, ends = words.copy(), tokens.end.copy()
+    kept[firsts], ends[firsts] = True, tokens.end[stops - 1]
     places, rows = np.flatnonzero(kept), np.cumsum(kept) - 1
-    spelt, forms = taken(morphology.whole["lemma"], places), taken(tokens["form"], places)
-    kinds = taken(morphology.whole["pos"], places)
+    spelt, kinds = (taken(morphology.whole[column], places) for column in ("lemma", "pos"))
+    forms = taken(tokens["form"], places)
     for row, (first, stop, name, kind) in zip(rows[firsts].tolist(), names):
         spelt[row], kinds[row] = name, kind
         forms[row] = respaced(tokens, first, tokens["form"][first:stop])
@@ -51,19 +54,25 @@ def terms(
         spelt[row] = spelt[row].capitalize()
     phrases: list[str | None] = [None] * len(places)
     for place, phrase in _phrases(joined, kept, words):
-        if kinds[rows[place]] not in NAMES:
-            phrases[rows[place]] = phrase
-    if language.script is not str:
-        spelt, forms = [*map(language.script, spelt)], [*map(language.script, forms)]
-    columns: dict[str, Any] = {"term": spelt, "kind": kinds, "form": forms, "phrase": phrases}
-    if stopped:
-        gone = np.array([fold(a) in stopped or fold(b) in stopped for a, b in zip(spelt, forms)])
-        for row, phrase in enumerate(phrases):
-            if phrase and (gone[row + 1] or fold(phrase) in stopped):
-                phrases[row] = None
-        left = np.flatnonzero(np.logical_not(gone))
-        places, columns = places[left], {name: taken(each, left) for name, each in columns.items()}
-    return joined.split(Layer(tokens.start[places], tokens.end[stops[places] - 1], **columns))
+        if kinds[row := rows.data[place]] not in NAMES:
+            phrases[row] = phrase
+    if script is not str:
+        spelt, forms = [*map(script, spelt)], [*map(script, forms)]
+    start, end = tokens.start[places], ends[places]
+    return Layer(start, end, term=spelt, kind=kinds, form=forms, phrase=phrases)
+
+
+def _without(found: Layer, stopped: set[str]) -> Layer:
+    """The terms that are not stopped, with no phrase that is or that ends with one."""
+    gone = [fold(a) in stopped or fold(b) in stopped for a, b in zip(found["term"], found["form"])]
+    phrases = [
+        None if phrase and (gone[row + 1] or fold(phrase) in stopped) else phrase
+        for row, phrase in enumerate(found["phrase"])
+    ]
+    left, columns = np.flatnonzero(np.logical_not(gone)), found.columns | {"phrase": phrases}
+    return Layer(
+        found.start[left], found.end[left], **{n: taken(columns[n], left) for n in columns}
+    )
 
 
 def _phrases(joined: Joined, kept: Mask, words: Mask) -> Iterator[tuple[int, str]]:

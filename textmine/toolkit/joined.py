@@ -39,6 +39,7 @@ class Layers(Sequence[Layer]):
 
     def __init__(self, layers: Layer | Sequence[Layer], offsets: Ints) -> None:
         self.offsets = offsets
+        self.bounds: Ints
         self._coded: dict[str, tuple[list[Any], Ints]] = {}
         if isinstance(layers, Layer):
             self.whole, self.bounds = layers, np.searchsorted(layers.start, offsets)
@@ -47,6 +48,8 @@ class Layers(Sequence[Layer]):
 
     @cached_property
     def whole(self) -> Layer:
+        if len(self) == 1:  # One document may be too long to hold twice.
+            return self.each[0]
         full = [layer for layer in self.each if len(layer.start)]
         if not full:
             return Layer()
@@ -60,6 +63,8 @@ class Layers(Sequence[Layer]):
 
     @cached_property
     def each(self) -> Sequence[Layer]:
+        if len(self) == 1:
+            return [self.whole]
         start, end = self.whole.start - self.shifts, self.whole.end - self.shifts
         columns, layers = self.whole.columns.items(), [Layer()] * len(self)
         for place, (first, stop) in enumerate(pairwise(self.bounds.tolist())):

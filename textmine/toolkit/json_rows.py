@@ -2,12 +2,19 @@
 
 import json
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 from json.encoder import encode_basestring
 from typing import Any
 
-from textmine.document import Layer
+import numpy as np
 
+from textmine.document import Layer
+from textmine.toolkit.arrays import Ints
+
+# Offsets below this are spelt once for all documents.
+_LISTED = 1 << 16
 dumps = json.JSONEncoder(ensure_ascii=False).encode
 # `dumps` takes longer to set out than these do to finish.
 _SPELLERS: dict[type, Callable[[Any], str]] = {
@@ -26,14 +33,36 @@ def _spelt(value: Any) -> str:
 
 def json_rows(layer: Layer, rows: slice) -> str:
     """What `json.dumps` would put between the brackets of a list of these rows."""
-    spans = {"start": layer.start[rows].tolist(), "end": layer.end[rows].tolist()}
-    columns = spans | {name: column[rows] for name, column in layer.columns.items()}
-    row = [piece for name in columns for piece in (f", {dumps(name)}: ", "")]
-    row[0] = f"}}, {{{row[0].removeprefix(', ')}"
-    pieces = row * len(spans["start"])
-    for place, column in enumerate(columns.values()):
-        pieces[2 * place + 1 :: len(row)] = json_cells(column)
-    return "".join(pieces).removeprefix("}, ") + "}" if pieces else ""
+    start, end = layer.start[rows], layer.end[rows]
+    row, cells, quote = ['{"start": ', "", ', "end": ', ""], [_numerals(start), _numerals(end)], ""
+    for name, column in layer.columns.items():
+        closing, quote = quote, '"' * _need_no_escapes(values := column[rows])
+        row += [f"{closing}, {dumps(name)}: {quote}", ""]
+        cells.append(values if quote else json_cells(values))
+    opening, row[0] = row[0], f"{quote}}}, {row[0]}"
+    pieces = row * len(start)
+    for place, column_cells in enumerate(cells):
+        pieces[2 * place + 1 :: len(row)] = column_cells
+    pieces[:1] = [opening]
+    pieces.append(quote + "}")
+    return "".join(pieces) if len(start) else ""
+
+
+def _numerals(offsets: Ints) -> Iterable[str]:
+    most = int(offsets.max(initial=0))
+    return _up_to(most.bit_length())[offsets].tolist() if most < _LISTED else map(str, offsets.data)
+
+
+@cache
+def _up_to(bits: int) -> Any:
+    return np.array([*map(str, range(1 << bits))], object)
+
+
+def _need_no_escapes(values: Sequence[Any]) -> bool:
+    """Whether they are all strings that JSON spells as they are."""
+    with suppress(TypeError):
+        return (text := "".join(values)).isprintable() and '"' not in text and "\\" not in text
+    return False
 
 
 def json_cells(values: Sequence[Any]) -> Iterator[str]:

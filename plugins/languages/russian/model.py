@@ -2,8 +2,9 @@
 
 import re
 from functools import cache
+from pathlib import Path
 
-from textmine.api import Artifact
+from textmine.api import Artifact, language_data
 from textmine.toolkit.memo import shared
 from textmine.toolkit.tokens import Tokenizer
 
@@ -46,9 +47,10 @@ def vocabulary() -> Embedding:
 
 @cache
 def tag_network() -> TagNetwork:
-    return TagNetwork(_weights(), "tags", vocabulary())
+    certain = language_data(Path(__file__).with_name("morphology.toml"))["certain"]
+    return TagNetwork(_weights(), "tags", vocabulary(), certain)
 
 
 @cache
 def entity_network() -> TagNetwork:
-    return TagNetwork(_weights(), "names", vocabulary())
+    return TagNetwork(_weights(), "names", vocabulary(), {})

@@ -44,14 +44,18 @@ def unambiguous(word: str) -> tuple[Parse, tuple[Tag, ...]] | None:
     return only_word(word) if _is_russian(word) else None
 
 
+def choices(word: str) -> tuple[Any, ...]:
+    """The `parses`, or just one of them where they differ only in inflection."""
+    return sure[:1] if (sure := unambiguous(word)) else parses(word)
+
+
 def _is_russian(word: str) -> bool:
     return len(word) <= _LONGEST_WORD and _RUSSIAN.fullmatch(word) is not None
 
 
 def guesses(word: str) -> list[str]:
     """The word's possible lemmas, the likeliest first."""
-    sure = unambiguous(word)
-    return list(dict.fromkeys(map(lemma_of, sure[:1] if sure else parses(word))))
+    return list(dict.fromkeys(map(lemma_of, choices(word))))
 
 
 def lemma_of(parse: Any) -> str:
@@ -99,16 +103,16 @@ def analyse(tagged: tuple[str, str]) -> Word:
         return Word(
             word, "NUM" if any(map(str.isdigit, word)) else "SYM" if pos == "SYM" else "PUNCT"
         )
-    sure = unambiguous(word)
-    readings = sure[:1] if sure else parses(word)
+    readings = choices(word)
     if not readings:
         return Word(
             form if form[0].isupper() else word, pos if pos in ("NOUN", "PROPN", "ADJ") else "X"
         )
-    parse = readings[0]
+    parse, doubtful = readings[0], False
     if len(readings) > 1:
         scores = merits(form, tag)
         parse = readings[scores.index(max(scores))]
+        doubtful = len({each.normal_form for each in readings if each.is_known}) > 1
     if parse.tag.POS not in _data()["parts"].get(pos, "") and (parse.is_known or pos == "PUNCT"):
         pos = _data()["universal"][str(parse.tag.POS)]
     lemma = _usual_lemma(parse, pos) if parse.is_known else _guessed_lemma(parse, form, pos)
@@ -118,7 +122,6 @@ def analyse(tagged: tuple[str, str]) -> Word:
         return Word(form, pos)
     if form.islower() and pos == "PROPN":
         pos = "NOUN"
-    doubtful = not sure and len({each.normal_form for each in readings if each.is_known}) > 1
     return Word(shared(recased(lemma, form) if pos == "PROPN" else lemma), pos, parse, doubtful)
 
 
@@ -137,7 +140,7 @@ def times_used(word: str) -> int:
 
 
 def _is_plain(word: str) -> bool:
-    return bool(unambiguous(word)) or not any(parse.tag.is_proper for parse in parses(word))
+    return not any(parse.tag.is_proper for parse in choices(word))
 
 
 @lru_cache(100_000)

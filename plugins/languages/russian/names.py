@@ -19,7 +19,7 @@ from textmine.toolkit.people import given_name
 from textmine.toolkit.rules import Run, is_word, without_clashes
 
 from .model import entity_network, vocabulary
-from .morphology import parses, times_used, unambiguous
+from .morphology import choices, parses, times_used
 from .people import disagree
 from .words import bare, is_common, is_distinct, listed, share, stem
 
@@ -173,13 +173,13 @@ def _continues(forms: Sequence[str], at: int, opening: set[int]) -> bool:
 def _role(form: str) -> str | None:
     """Which part of a Russian name a word with a capital looks like."""
     word = bare(form).lower()
-    if not bare(form).istitle() or not parses(word):
+    if not bare(form).istitle() or not choices(word):
         return None
     if listed("patronymic").fullmatch(word) and not is_common(word):
         return "middle"
     if _is_no_name(form) and not share(word) and times_used(word) > _RARE:
         return None
-    guesses = [word, *(parse.normal_form for parse in parses(word) if "Name" in parse.tag)]
+    guesses = [word, *(parse.normal_form for parse in choices(word) if "Name" in parse.tag)]
     if ending := _FEMININE.search(word):
         guesses += [word[: ending.start()] + last for last in "ая"]
     if any(map(given_name, guesses)):
@@ -221,7 +221,7 @@ def _is_plain(written: Sequence[str], forms: Sequence[str], run: Run, opening: s
         return is_common(word) and times_used(word) > _RARE and share(word) < 0.1
     if is_common(word):
         return stop - first == 1 or first not in opening
-    guesses, spoken = parses(word), first > 0 and forms[first - 1] in _OPENS
+    guesses, spoken = choices(word), first > 0 and forms[first - 1] in _OPENS
     return (
         spoken
         and bool(guesses)
@@ -231,7 +231,7 @@ def _is_plain(written: Sequence[str], forms: Sequence[str], run: Run, opening: s
 
 
 def _is_also_a_word(word: str) -> bool:
-    return any(parse.is_known for parse in parses(word)) and share(word) < 1
+    return any(parse.is_known for parse in choices(word)) and share(word) < 1
 
 
 def _apart(forms: Sequence[str], run: Run) -> Iterator[Run]:
@@ -275,8 +275,7 @@ def _without_words(forms: Sequence[str], run: Run) -> Run:
 
 @memoize
 def _is_no_name(form: str) -> bool:
-    sure = unambiguous(word := bare(form).lower())
-    ways = sure[:1] if sure else parses(word)
+    ways = choices(bare(form).lower())
     known = bool(ways) and ways[0].is_known and not form.isupper()
     return known and ways[0].tag.POS not in ("NOUN", "ADJF")
 
@@ -347,7 +346,7 @@ def _known(
                 stop < min(len(forms), first + 3) and stop not in opening and forms[stop].istitle()
             ):
                 stop += 1
-            adjective = any(parse.tag.POS == "ADJF" for parse in parses(forms[first].lower())[:1])
+            adjective = any(parse.tag.POS == "ADJF" for parse in choices(forms[first].lower())[:1])
             if stop > first + 1 or (_role(forms[first]) and not adjective):
                 yield first, stop, kind
         elif first and listed("descriptors").fullmatch(forms[first - 1].lower()):

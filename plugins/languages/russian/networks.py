@@ -4,8 +4,8 @@ The results are natasha's own. The first convolution depends on each word alone,
 once a distinct word, and no sentence is padded to the length of another.
 """
 
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Mapping, Sequence
+from itertools import count, repeat
 
 import numpy as np
 
@@ -66,7 +66,10 @@ class Embedding:
 class TagNetwork:
     """Three convolutions over windows of three, then a tag for each token."""
 
-    def __init__(self, weights: Artifact, name: str, embed: Embedding) -> None:
+    def __init__(
+        self, weights: Artifact, name: str, embed: Embedding, certain: Mapping[str, str]
+    ) -> None:
+        """`certain` has, for some tags, the words that need no scores to be given them."""
         own = {key.partition(".")[2]: weights[key] for key in weights if key.startswith(f"{name}.")}
         filters, biases, gains, shifts = (
             [own[f"{part}{depth}"] for depth in range(3)]
@@ -84,6 +87,11 @@ class TagNetwork:
         output, bias = own["output"], own["output_bias"]
         self._output = np.vstack([gains[-1][:, None] * output, shifts[-1] @ output + bias])
         self.tags, self._transitions = np.array(own["labels"], object), own.get("transitions")
+        self._certain = {
+            embed.key(word): own["labels"].index(tag)
+            for tag, words in certain.items()
+            for word in words.split()
+        }
         self._table = WordTable(self._first_products, self._first[0].shape[1], _WORDS_KEPT)
 
     def __call__(self, keys: Ints, bounds: Ints) -> Ints:
@@ -102,8 +110,12 @@ class TagNetwork:
         np.maximum(last, 0, out=last)
         if self._transitions is not None:
             return likeliest_paths(last @ self._output, self._transitions, bounds)
-        parts = (last[at : at + _SCORED_AT_ONCE] for at in range(0, len(last), _SCORED_AT_ONCE))
-        return np.concatenate([(part @ self._output).argmax(axis=1) for part in parts])
+        best = np.fromiter(map(self._certain.get, distinct.tolist(), repeat(-1)), np.intp)[codes]
+        due = np.flatnonzero(best < 0)
+        for at in range(0, len(due), _SCORED_AT_ONCE):
+            some = due[at : at + _SCORED_AT_ONCE]
+            best[some] = (last[some] @ self._output).argmax(axis=1)
+        return best
 
     def _encoded(self, rows: Ints, places: Ints, shape: tuple[int, int]) -> Matrix:
         words = np.zeros(shape, np.intp)

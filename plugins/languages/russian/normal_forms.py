@@ -8,7 +8,7 @@ from typing import Any
 from textmine.toolkit.memo import memoize
 
 from .dictionary import Tag
-from .morphology import agreement, analyse, grammemes, parses, recased, times_used, unambiguous
+from .morphology import agreement, analyse, choices, grammemes, parses, recased, times_used
 
 _MODIFIERS = ("ADJF", "PRTF")
 
@@ -59,8 +59,7 @@ def concord(noun: Tag) -> frozenset[str]:
 def agreeing(asked: tuple[str, frozenset[str]]) -> str:
     """An adjective's form that has these grammemes."""
     word, wanted = asked
-    sure = unambiguous(word)
-    for parse in sure[:1] if sure else parses(word):
+    for parse in choices(word):
         if parse.tag.POS in _MODIFIERS and (form := parse.inflect(wanted)):
             return form.word
     return word

@@ -8,7 +8,7 @@ from textmine.api import language_data
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.rules import one_of
 
-from .morphology import parses, unambiguous
+from .morphology import choices, unambiguous
 
 _ENDING = re.compile("(?<=...)(?:[иыо]й|ого|ому|[ая]ми?|[оеиы][мй]|[ая]х|ая|ую|[аеиуыьюя])$")
 _PARTICLE = re.compile("(?<=[а-яё])(?:-(?:то|с|ка|тка|таки|де))+$")
@@ -24,7 +24,7 @@ def listed(name: str) -> re.Pattern[str]:
 def share(form: str, mark: str = "") -> float:
     """How much of the dictionary's belief in the word goes to names, or to one kind of them."""
     total = named = 0.0
-    for parse in () if unambiguous(form.lower()) else parses(form.lower()):
+    for parse in choices(form.lower()):
         if parse.is_known:
             total += parse.score
             named += parse.score * (mark in parse.tag if mark else parse.tag.is_proper)
@@ -39,8 +39,7 @@ def bare(form: str) -> str:
 
 @memoize
 def is_common(form: str) -> bool:
-    word = form.lower()
-    return bool(unambiguous(word) or any(p.is_known for p in parses(word))) and share(form) < 0.3
+    return any(parse.is_known for parse in choices(form.lower())) and share(form) < 0.3
 
 
 @memoize
@@ -66,7 +65,7 @@ def _spelt(form: str, after_name: bool = False) -> str:
         return word.upper()
     if unambiguous(word):
         return word
-    readings = parses(word)
+    readings = choices(word)
     if len(word) < 3 or not readings:
         return form if len(word) > 1 and not readings else word
     surname = after_name and (
