@@ -75,7 +75,9 @@ def test_english_is_annotated_without_importing_spacy(nlp):
     )
     imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "textmine.plugins.languages.english.networks" in imported
-    assert not {"spacy", "thinc", "simplemma", "wordfreq"} & set(imported)
+    assert not {"spacy", "thinc", "simplemma", "wordfreq", "loky", "textmine.plugins.themes"} & set(
+        imported
+    )
 
 
 def test_english_tags_are_spacy_s(nlp):

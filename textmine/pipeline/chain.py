@@ -13,14 +13,16 @@ from textmine.pipeline.settings import Settings
 class Chain:
     """The stages as the settings arrange them."""
 
-    def __init__(self, host: Host, settings: Settings, seed: int = 0) -> None:
+    def __init__(
+        self, host: Host, settings: Settings, seed: int = 0, builders: bool = True
+    ) -> None:
         self.host = host
         self.settings = settings
         self.seed = seed
         self._languages = list(host.languages.values())
+        stages = [*host.stages.values()] if builders else host.annotators
         self.plans = {
-            language.code: plan(host.stages.values(), settings, language, seed)
-            for language in self._languages
+            language.code: plan(stages, settings, language, seed) for language in self._languages
         }
 
     @property

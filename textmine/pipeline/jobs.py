@@ -98,7 +98,7 @@ def _set_up(job: Job) -> _Ready:
         for stage, given in job.settings.stages.items()
     }
     # A worker may have more plugins than the driver, and needs no builders.
-    stages = [s for s in host.stages.values() if s.name in job.stages or "lang" in s.provides]
+    stages = [s for s in host.annotators if s.name in job.stages or "lang" in s.provides]
     steps = plan(stages, replace(job.settings, stages=options), host.language(job.lang), job.seed)
     for name, version in (pair for step in steps.annotators for pair in step.provenance.items()):
         if version != job.provenance.get(name, version):

@@ -188,12 +188,12 @@ class Workspace(Methods):
         """A language's vectors as gensim's `KeyedVectors`."""
         return self.built.space(lang or self.built.language_of([]), space).to_gensim()
 
-    def chain(self) -> "Chain":
+    def chain(self, builders: bool = True) -> "Chain":
         """The stages as this workspace's settings arrange them."""
         from textmine.pipeline.chain import Chain
 
         settings = self.file(SETTINGS), self.host.stages, self._folder.installed_stages()
-        return Chain(self.host, read_settings(*settings))
+        return Chain(self.host, read_settings(*settings), builders=builders)
 
     def documents(self, source: Source) -> Iterator[Document]:
         """An input's documents with no language and no layers. This loads no model."""
@@ -211,9 +211,9 @@ class Workspace(Methods):
 
         return annotated(
             documents(read(source, self.host.readers, self.host.writer_of)),
-            self.chain(),
+            self.chain(builders=False),
             lang,
-            cores(workers),
+            cores(workers) if source.inputs else 1,
         )
 
     def change(
