@@ -58,7 +58,7 @@ class CorpusTerms:
             corpus.advance(0.3 / len(parts))
 
     def _read(self, rows: Ints) -> tuple[Stream, Columns]:
-        column = cache(corrected_columns(self._corpus.take(rows.tolist()), rows))
+        column = cache(corrected_columns(self._corpus.take(rows), rows))
         stream = stream_of(column, self._number, self._phrase_number)
         kept = {key: column(*key) for key in (("spacing", "negation"), ("terms", "phrase"))}
         return stream, lambda *key: kept[key]

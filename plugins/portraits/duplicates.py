@@ -54,7 +54,7 @@ def _sources(corpus: Corpus, rows: Ints, leaders: Ints, overlap: float) -> Ints:
     read[rows] = read[leaders] = True
     taken, places = np.flatnonzero(read), read.cumsum(dtype=np.int32) - 1
     items, sizes = corpus.spool(np.uint32), corpus.spool(np.int64)
-    for hashes, counts in corpus.take(taken.tolist()).map(_shingles):
+    for hashes, counts in corpus.take(taken).map(_shingles):
         items.append(hashes)
         sizes.append(counts)
     return taken[sources_of(places[rows], places[leaders], items.array(), sizes.array(), overlap)]

@@ -1,7 +1,7 @@
 """The nearest of many vectors to many others, by dot products of bytes, compiled by numba.
 
 A processor multiplies four times as many bytes as floats at once. For vectors of up to unit length,
-a product is right to about 0.003.
+a product is right to about 0.002.
 """
 
 from concurrent.futures import ThreadPoolExecutor

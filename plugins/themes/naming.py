@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from itertools import chain, count, product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -75,12 +75,14 @@ def with_fresh_names(corpus: Corpus, themes: Sequence["Theme"]) -> list["Theme"]
 
 def _is_used(lexicon: Lexicon, text: str) -> bool:
     """Whether it is a term of the corpus, or two that stand side by side there."""
+
+    def rows(words: list[str]) -> set[int]:
+        key = " ".join(words)
+        return {row for row in (lexicon.term(key), lexicon.form(key)) if row is not None}
+
     words, stream = fold(text).split(), lexicon.stream
-    halves = ((" ".join(words[:n]), " ".join(words[n:])) for n in range(1, len(words)))
-    rows = ([*map(lexicon.find, two)] for two in halves)
-    return lexicon.find(fold(text)) is not None or any(
-        b in stream[1:][stream[:-1] == a] for a, b in rows if None not in (a, b)
-    )
+    pairs = (two for n in range(1, len(words)) for two in product(rows(words[:n]), rows(words[n:])))
+    return bool(rows(words)) or any(b in stream[1:][stream[:-1] == a] for a, b in pairs)
 
 
 def keyness(here: Vector, rest: Vector, holding: Ints) -> Vector:

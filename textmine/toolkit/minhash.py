@@ -22,9 +22,7 @@ def word_pairs(column: Columns) -> tuple[Ints, Ints]:
     forms, codes, bounds = column("tokens", "form")
     forms, codes = compacted(forms, codes)
     # Each copy of a post has a shortened link of its own.
-    kept = np.array(
-        [form.isalpha() or (is_word(form) and "://" not in form) for form in forms], bool
-    )[codes]
+    kept = np.array([is_word(form) and "://" not in form for form in forms], bool)[codes]
     numbers = [crc32(form.lower().encode("utf-8", "surrogatepass")) for form in forms]
     words, bounds = np.array(numbers, np.uint32)[codes[kept]], bounds_of(kept)[bounds]
     pairs = np.roll(words, 1).astype(np.uint64)
@@ -41,10 +39,8 @@ def bands_of(pairs: Ints, bounds: Ints) -> Ints:
     present = np.flatnonzero(np.diff(bounds))
     for run in runs(np.diff(bounds)[present], _WORDS_AT_ONCE):
         rows = present[run]
-        block, starts = (
-            pairs[bounds[rows[0]] : bounds[rows[-1] + 1]],
-            bounds[rows] - bounds[rows[0]],
-        )
+        block = pairs[bounds[rows[0]] : bounds[rows[-1] + 1]]
+        starts = bounds[rows] - bounds[rows[0]]
         found = np.zeros((_BANDS, len(rows)), np.uint64)
         for (band, _), salt in np.ndenumerate(salts):
             found[band] = found[band] * _MIX + np.minimum.reduceat(_mixed(block ^ salt), starts)
@@ -93,8 +89,12 @@ def sources_of(rows: Ints, leaders: Ints, items: Ints, sizes: Ints, overlap: flo
 
 def set_keys(items: Ints, bounds: Ints) -> Ints:
     """A hash of each ragged row that does not depend on the order of its items."""
-    totals = np.cumsum(_mixed(items.astype(np.uint64) + np.uint64(1)))
-    return np.diff(np.r_[np.uint64(0), totals][bounds])
+    keys = np.zeros(len(bounds) - 1, np.uint64)
+    for run in runs(np.diff(bounds), _WORDS_AT_ONCE):
+        edges = bounds[run.start : run.stop + 1]
+        hashes = _mixed(items[edges[0] : edges[-1]].astype(np.uint64) + np.uint64(1))
+        keys[run] = np.diff(np.r_[np.uint64(0), hashes.cumsum()][edges - edges[0]])
+    return keys
 
 
 def _mixed(numbers: Ints) -> Ints:
