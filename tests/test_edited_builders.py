@@ -187,7 +187,9 @@ def test_a_chunked_matrix_reads_as_a_plain_one_through_any_changes(seed, size):
             packed, plain = Chunked(packed, "x").taken(rows, more), np.r_[plain, more][rows]
             matrix, some = Chunked(packed, "x"), random.integers(size, size=(2, 3))
             assert sum(packed["x.chunks"]) == len(plain)
-            assert all((matrix[at] == plain[at]).all() for at in (some, some[0, 0], slice(1, 5)))
+            assert all(
+                (matrix[at] == plain[at]).all() for at in (some, some[0, 0], -1, slice(1, 5))
+            )
             assert np.allclose(matrix.products(queries, 5), queries @ plain[:5].T)
             assert np.allclose(matrix @ queries[0], plain @ queries[0])
 

@@ -84,7 +84,7 @@ def _search(queries: Any, excess: Any, tiles: Any, size: int, found: Any, produc
                             products[row, at], found[row, at] = score, tile * _CANDIDATES + lane
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _tile(_: Any, queries: Any, start: Any, excess: Any, tiles: Any, tile: Any, sums: Any) -> Any:
     """The products of the queries from `start` on with one tile's candidates, into `sums`.
 

@@ -1,6 +1,7 @@
 """A matrix that is stored in chunks, so that a change to a few rows rewrites only theirs."""
 
 from bisect import bisect_right
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -23,7 +24,11 @@ class Chunked:
         self._artifact, self._name = artifact, name
         sizes = artifact.get(f"{name}.chunks") or [len(artifact[name])]
         self._bounds: list[int] = bounds_of(sizes).tolist()
-        self._slots: Ints | None = artifact.get(f"{name}.slots")
+        self._in_order = artifact.get(f"{name}.slots") is None
+
+    @cached_property
+    def _slots(self) -> Ints:
+        return np.arange(len(self)) if self._in_order else self._artifact[f"{self._name}.slots"]
 
     @staticmethod
     def pack(name: str, matrix: Matrix) -> Artifact:
@@ -35,8 +40,7 @@ class Chunked:
 
         Nothing is left of the other rows, and a chunk that loses none is the same array as before.
         """
-        old = np.arange(len(self)) if self._slots is None else self._slots
-        slots = np.r_[old, len(self) + np.arange(len(more))][rows]
+        slots = np.r_[self._slots, len(self) + np.arange(len(more))][rows]
         live = np.zeros(len(self) + len(more), bool)
         live[slots] = True
         *masks, wanted = np.split(live, self._bounds[1:])
@@ -61,21 +65,18 @@ class Chunked:
         return len(self), self._chunk(0).shape[1]
 
     def __getitem__(self, rows: Any) -> Matrix:
-        """By a number, a slice or an array of numbers."""
-        if self._slots is None and len(self._bounds) == 2:
+        if self._in_order and len(self._bounds) == 2:
             return self._chunk(0)[rows]
-        if isinstance(rows, slice):
-            rows = np.arange(*rows.indices(len(self)))
-        slots = rows if self._slots is None else self._slots[rows]
-        if isinstance(slots, int | np.integer):
-            number = bisect_right(self._bounds, slots) - 1
-            return self._chunk(number)[slots - self._bounds[number]]
-        slots = np.asarray(slots, np.intp)
+        slots = self._slots[rows]
+        if not slots.ndim:
+            holder = bisect_right(self._bounds, slots) - 1
+            return self._chunk(holder)[slots - self._bounds[holder]]
         found = self._chunk(0).take(slots, axis=0, mode="clip")  # Most are there.
         numbers = np.searchsorted(self._bounds, slots, "right") - 1
-        for number in np.flatnonzero(np.bincount(numbers.ravel(), minlength=1)[1:]) + 1:
-            here = numbers == number
-            found[here] = self._chunk(number)[slots[here] - self._bounds[number]]
+        for number in np.flatnonzero(np.bincount(numbers.ravel())).tolist():
+            if number:
+                here = numbers == number
+                found[here] = self._chunk(number)[slots[here] - self._bounds[number]]
         return found
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Matrix:
@@ -92,7 +93,7 @@ class Chunked:
             if start < size:
                 chunk = self._chunk(number)[: size - start]
                 np.matmul(queries, chunk.T, out=found[..., start:stop])
-        if self._slots is not None:
+        if not self._in_order:
             # Few rows have moved so far that their slot is not among the first too.
             moved = np.flatnonzero(self._slots[:size] >= size)
             found[...] = found.take(self._slots[:size], axis=-1, mode="clip")

@@ -46,7 +46,8 @@ def joined(streams: Sequence[Stream]) -> Stream:
     whole: dict[str, Any] = {
         name: np.concatenate([each[name] for each in columns]) for name in columns[0]
     }
-    return Stream(**whole | {"bounds": bounds_of(whole["bounds"])})
+    whole["bounds"] = bounds_of(whole["bounds"])
+    return Stream(**whole)
 
 
 def columns_of(documents: Sequence[Document]) -> Columns:
