@@ -19,10 +19,10 @@ def test_solve_shows_how_each_clue_supports_the_answer(base):
 
 
 def test_words_that_stand_together_have_a_ppmi():
-    together, apart, unknown = ppmi_table()(["salt"], ["pepper", "parliament", "qzxqzx"])[0]
+    together, apart, unknown = ppmi_table()([["salt"]], [["pepper", "parliament", "qzxqzx"]]).flat
     assert together > 1
     assert apart == unknown == 0
-    assert ppmi_table()(["перец"], ["соль"]) == together
+    assert ppmi_table()([["перец"]], [["соль"]]) == together
 
 
 def test_a_corpus_leaves_everyday_puzzles_alone_and_answers_its_own(news, base):

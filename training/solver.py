@@ -107,8 +107,10 @@ def closer_examples(solver: Solver, puzzles: list[dict[str, str]]) -> Iterator[E
         places = solver.shortlist(odds)
         if len(places) == SHORTLIST and np.isin(places, right).any():
             places = places[np.argsort(~np.isin(places, right), kind="stable")]
-            found = solver.evidence(clues, solver.space.base_rows[places], odds[places])
-            yield {**found, "offset": odds[places]}
+            found = solver.evidence(
+                [clues], solver.space.base_rows[None, places], odds[None, places]
+            )
+            yield {**{name: rows[0] for name, rows in found.items()}, "offset": odds[places]}
 
 
 def main() -> None:

@@ -1,14 +1,16 @@
 """A closer look at a puzzle's likeliest answers, with features too slow for a whole vocabulary."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import reduce
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from textmine.api import Space, Term
-from textmine.toolkit.arrays import Ints, Matrix, Vector, softmax, unit
+from textmine.toolkit.arrays import Ints, Mask, Matrix, Vector, softmax, unit
 from textmine.toolkit.lemma_vectors import NOUN
+from textmine.toolkit.memo import memoize
 from textmine.toolkit.spelling import fold
 
 from .first_order import ppmi_table
@@ -16,19 +18,20 @@ from .first_order import ppmi_table
 # A clue at this cosine below zero rules an answer out no more than one at zero.
 FLOOR = 0.1
 _FORMS = 6
+_EACH_FORM = np.arange(_FORMS)
 _WHITENING, _SAMPLE = 0.35, slice(0, 30_000, 4)
 # What a unit of PPMI, and a compound, are worth as cosines.
 _PPMI, _COMPOUND = 0.1, 0.15
 _CLUE_RIDGE = 0.3
-_WORDS_KEPT = 8000
+_WORDS_KEPT = 20_000
 
 
-class _Forms(NamedTuple):
+class _Word(NamedTuple):
     """A folded lemma, its row among the stock vectors or -1, and its forms' whitened vectors."""
 
     key: str
     headword: int
-    vectors: Matrix
+    forms: Matrix
 
 
 class Evidence:
@@ -43,62 +46,100 @@ class Evidence:
         sample -= self._mean
         variances, directions = np.linalg.eigh(sample.T @ sample)
         self._whitening = directions * np.maximum(variances, 1e-3 * variances.mean()) ** -_WHITENING
-        self._forms = lru_cache(_WORDS_KEPT)(self._forms_of)
+        self._kept: dict[int, _Word] = {}
+        self._tails = memoize(self._tails_of)
 
-    def __call__(self, clues: Sequence[Term], rows: Ints, odds: Vector) -> dict[str, Vector]:
-        """Each answer's features. `odds` say how likely the answers are without them."""
-        base, given = self._base, np.array([clue.vector for clue in clues])
-        keys, headwords, forms = zip(*map(self._forms, rows.tolist()))
-        answers, spelt = base.vectors[rows], [fold(clue.text) for clue in clues]
-        cosines, ours = given @ answers.T, np.concatenate(forms)
-        by_headword, by_forms, products = cosines.copy(), cosines.copy(), np.zeros(len(rows))
-        listed, stock = np.array(headwords) >= 0, self._raw[[*headwords]].astype(np.float32)
-        for place, clue in enumerate(clues):
-            row = base.meaning(clue.text)
-            if row is not None and (theirs := self._forms(row)).headword >= 0:
-                pairs = (ours @ theirs.vectors.T).reshape(len(rows), -1)[listed]
-                by_headword[place, listed], by_forms[place, listed] = pairs[:, 0], pairs.max(axis=1)
-                products += stock @ self._raw[theirs.headword].astype(np.float32)
-        ppmi = ppmi_table()(spelt, keys)
-        compounds = np.array([[self._compound(a, b) for b in keys] for a in spelt])
+    def __call__(
+        self, puzzles: Sequence[Sequence[Term]], rows: Ints, odds: Matrix
+    ) -> dict[str, Matrix]:
+        """The features of each puzzle's answers. `odds` say how likely those are without them.
+
+        The puzzles have as many clues as one another. The axes are puzzles, clues and answers.
+        """
+        base, given = self._base, np.array([[clue.vector for clue in each] for each in puzzles])
+        meant = [[base.meaning(clue.text) for clue in clues] for clues in puzzles]
+        asked = [[-1 if row is None else row for row in each] for each in meant]
+        words = self._words({*rows.ravel().tolist(), *chain(*asked)})
+        ours, theirs = (
+            [[words[row] for row in each] for each in p] for p in (rows.tolist(), asked)
+        )
+        headwords, clue_rows = (
+            np.array([[w.headword for w in ws] for ws in p]) for p in (ours, theirs)
+        )
+        answers = base.vectors[rows]
+        cosines, pairs = given @ answers.mT, np.array([*map(_form_cosines, theirs, ours)])
+        listed = (clue_rows >= 0)[:, :, None] & (headwords >= 0)[:, None]
+        by_headword = np.where(listed, pairs[:, :, 0, :, 0], cosines)
+        by_forms = np.where(
+            listed, reduce(np.maximum, np.moveaxis(pairs.max(axis=2), -1, 0)), cosines
+        )
+        stock = (self._raw[clue_rows].astype("f") * (clue_rows >= 0)[..., None]).mean(axis=1)
+        spelt = [[fold(clue.text) for clue in clues] for clues in puzzles]
+        keys = [[word.key for word in each] for each in ours]
+        ppmi, compounds = ppmi_table()(spelt, keys), np.array([*map(self._compounds, spelt, keys)])
         # A clue may agree in any of several ways.
         support = (by_headword + by_forms) / 2 + _PPMI * ppmi + _COMPOUND * compounds
         # Clues that say the same thing share one vote.
-        alike = given @ given.T + _CLUE_RIDGE * np.eye(len(given))
-        votes, chances = np.linalg.solve(alike, np.ones(len(given))), softmax(odds / 2)
+        alike = given @ given.mT + _CLUE_RIDGE * np.eye(given.shape[1])
+        votes, chances = np.linalg.solve(alike, np.ones(given.shape[1])), softmax(odds / 2)
+        rivals = _dots(answers, (chances[:, None] @ answers)[:, 0])
         return {
             "agreement": agreement(cosines),
-            "mean_cosine": cosines.mean(axis=0),
-            "distinct_clues": votes @ cosines / np.sqrt(votes.sum()),
+            "mean_cosine": cosines.mean(axis=1),
+            "distinct_clues": _dots(cosines.mT, votes) / np.sqrt(votes.sum(axis=1))[:, None],
             "support": agreement(support),
             "nearest_forms": agreement(by_forms),
             # The stock vectors were fitted so that this is near the logarithm of a co-occurrence.
-            "stock_product": products / len(clues) / self._square,
-            "ppmi": ppmi.mean(axis=0),
-            "like_rivals": (answers @ (chances @ answers) - chances) / (1 - chances + 1e-6),
+            "stock_product": _dots(self._raw[headwords].astype("f"), stock) / self._square,
+            "ppmi": ppmi.mean(axis=1),
+            "like_rivals": (rivals - chances) / (1 - chances + 1e-6),
             "hubness": base.artifact["hubness"][rows],
             "lemma_frequency": commonness(base.frequency[rows]),
-            "headword_frequency": commonness(base.artifact["raw.frequency"][[*headwords]]),
+            "headword_frequency": commonness(base.artifact["raw.frequency"][headwords]),
             "inflection": base.family[rows] != rows,
             "only_noun": base.parts[rows] == NOUN,
-            "length": np.minimum([*map(len, keys)], 12) / 4,
+            "length": np.minimum([[*map(len, each)] for each in keys], 12) / 4,
         }
 
-    def _forms_of(self, row: int) -> _Forms:
-        rows = self._base.raw_rows(row)[:_FORMS]
-        vectors = unit((self._raw[rows] - self._mean) @ self._whitening)
-        filled = np.resize(vectors, (_FORMS, len(self._mean)))
-        return _Forms(fold(self._base.terms[row]), rows[0] if rows else -1, filled)
+    def _words(self, rows: set[int]) -> dict[int, _Word]:
+        """Those in these rows of the base. The row -1 is a word that it lacks."""
+        kept = self._kept = self._kept if len(self._kept) < _WORDS_KEPT else {}
+        new = {row: self._base.raw_rows(row)[:_FORMS] * (row >= 0) for row in rows - kept.keys()}
+        forms = [*chain(*(own or [0] for own in new.values()))]
+        vectors, start = unit((self._raw[forms] - self._mean) @ self._whitening), 0
+        for row, own in new.items():
+            key, stop = fold(self._base.terms[max(row, 0)]), start + max(len(own), 1)
+            filled = vectors[start:stop].take(_EACH_FORM, axis=0, mode="wrap")
+            kept[row], start = _Word(key, own[0] if own else -1, filled), stop
+        return kept
 
-    def _compound(self, a: str, b: str) -> bool:
-        """As "rain" and "bow" make one."""
-        term = self._base.term
-        return bool(term(a + b) or term(b + a) or term(f"{a}-{b}") or term(f"{b}-{a}"))
+    def _compounds(self, clues: list[str], answers: list[str]) -> Mask:
+        """Which pairs make one word, as "rain" and "bow" do."""
+        found, tails = np.zeros((len(clues), len(answers)), bool), self._tails
+        for pairs, firsts, seconds in (found, clues, answers), (found.T, answers, clues):
+            for place, endings in enumerate(map(tails, firsts)):
+                if not endings.isdisjoint(seconds):
+                    pairs[place] |= [second in endings for second in seconds]
+        return found
+
+    def _tails_of(self, key: str) -> frozenset[str]:
+        """What follows a word in the longer ones that start with it."""
+        return frozenset(text[len(key) :].removeprefix("-") for text in self._base.starting(key))
+
+
+def _form_cosines(clues: list[_Word], answers: list[_Word]) -> Matrix:
+    """Of each clue's each form with each answer's each form."""
+    theirs, ours = (np.concatenate([word.forms for word in words]) for words in (clues, answers))
+    return (theirs @ ours.T).reshape(len(clues), _FORMS, len(answers), _FORMS)
+
+
+def _dots(matrices: Matrix, vectors: Matrix) -> Matrix:
+    return (matrices @ vectors[..., None])[..., 0]
 
 
 def agreement(cosines: Matrix) -> Vector:
     """A soft AND over the clues: the mean of the logarithms of their cosines."""
-    return np.log(cosines.clip(0) + FLOOR).mean(axis=0)
+    return np.log(cosines.clip(0) + FLOOR).mean(axis=-2)
 
 
 def commonness(frequency: Vector) -> Vector:

@@ -24,10 +24,12 @@ class PpmiTable:
         sums, rows = np.cumsum(gaps, dtype=np.int64), row_ids(bounds).astype(np.int64)
         self._pairs = rows << 16 | sums - np.r_[0, sums][bounds[rows]]
 
-    def __call__(self, some: Sequence[str], others: Sequence[str]) -> Matrix:
-        """For each of some folded words, its PPMI with each of the others."""
-        a, b = (np.array([self._rows.get(w, -1) for w in words]) for words in (some, others))
-        pairs = np.minimum.outer(a, b) << 16 | np.maximum.outer(a, b)
+    def __call__(self, some: Sequence[Sequence[str]], others: Sequence[Sequence[str]]) -> Matrix:
+        """For each list of folded words, each one's PPMI with each of the other list's."""
+        row = self._rows.get
+        a, b = (np.array([[row(w, -1) for w in ws] for ws in lists]) for lists in (some, others))
+        a, b = a[:, :, None], b[:, None]
+        pairs = np.minimum(a, b) << 16 | np.maximum(a, b)
         places = np.searchsorted(self._pairs, pairs).clip(max=len(self._pairs) - 1)
         return STEP * self._steps[places] * (self._pairs[places] == pairs)
 

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from textmine.toolkit.spelling import fold
 from .evidence import FLOOR, Evidence, commonness
 
 SHORTLIST = 30
-_CHECKED_FOR_ROOTS = 12
+_CHECKED_FOR_ROOTS, _AT_ONCE, _CLUES_KEPT, _FACTORS = 12, 64, 10_000, 32
 # The weight of the evidence that a vector rests on, and the odds against a corpus's own term as
 # the answer to everyday clues. Not fitted: everyday puzzles would teach it to shun those terms.
 TRUST, _NOT_EVERYDAY = 8.0, 4.0
@@ -39,6 +40,15 @@ class Weights:
     cooccurrence: float = 0.0
     # Of the features of `Evidence`, which reorder the shortlist.
     closer: Mapping[str, float] = field(default_factory=dict)
+
+
+class _Guess(NamedTuple):
+    """Each candidate's log odds before the `shortlist` is reordered. `local` is of the clues."""
+
+    clues: Sequence[Term]
+    odds: Vector
+    local: float
+    shortlist: Ints
 
 
 @lru_cache(50_000)
@@ -83,6 +93,7 @@ class Solver:
 
     def __init__(self, space: Space, weights: Weights) -> None:
         self.space, self._weights = space, weights
+        self._places = lru_cache(_CLUES_KEPT)(space.places)
         terms = [getattr(weights, name) * row for name, row in prior_features(space).items()]
         prior = np.sum(terms, axis=0, dtype=np.float32)
         trust = TRUST * np.log(space.weight + np.float32(1e-9))
@@ -114,27 +125,41 @@ class Solver:
         for row in support:  # One at a time, it stays in the cache.
             np.maximum(row, 0, out=row)
             row += FLOOR
-            np.log(row, out=row)
         rows = map(support.__getitem__, codes.tolist())
-        for clues in puzzles:
-            odds = next(rows).copy()
-            for row in islice(rows, len(clues) - 1):
-                odds += row
-            odds *= self._weights.agreement / len(clues)
-            odds += self._everyday
-            if local := float(np.mean([*map(self._localness, clues)])):
-                odds += local * self._to_corpus
-                for places, strengths in map(self.space.cooccurrences, clues):
-                    odds[places] += local * self._weights.cooccurrence / len(clues) * strengths
-            self._mark_down_repeats(odds, clues)
-            if self._weights.closer and local < 1 and len(shortlist := self.shortlist(odds)) > 1:
-                found = self.evidence(clues, self.space.base_rows[shortlist], odds[shortlist])
-                change = sum(weight * found[name] for name, weight in self._weights.closer.items())
-                # They share out anew the chance that they had together.
-                again = odds[shortlist] + (1 - local) * change
-                total = np.logaddexp.reduce
-                odds[shortlist] = again + total(odds[shortlist]) - total(again)
-            yield odds
+        for start in range(0, len(puzzles), _AT_ONCE):
+            some = puzzles[start : start + _AT_ONCE]
+            guesses = [self._guess(clues, [*islice(rows, len(clues))]) for clues in some]
+            alike: dict[tuple[int, int], list[_Guess]] = {}
+            for guess in guesses if self._weights.closer else ():
+                if guess.local < 1 and len(guess.shortlist) > 1:
+                    alike.setdefault((len(guess.clues), len(guess.shortlist)), []).append(guess)
+            for group in alike.values():
+                self._reorder(group)
+            yield from (guess.odds for guess in guesses)
+
+    def _guess(self, clues: Sequence[Term], supports: list[Vector]) -> _Guess:
+        odds = _log_product(supports)
+        odds *= self._weights.agreement / len(clues)
+        odds += self._everyday
+        if local := sum(map(self._localness, clues)) / len(clues):
+            odds += local * self._to_corpus
+            for places, strengths in map(self.space.cooccurrences, clues):
+                odds[places] += local * self._weights.cooccurrence / len(clues) * strengths
+        odds[[place for clue in clues for place in self._places(clue)]] = -np.inf
+        best = top_k(odds, SHORTLIST + _CHECKED_FOR_ROOTS)
+        self._mark_down_repeats(odds, best[:_CHECKED_FOR_ROOTS], clues)
+        return _Guess(clues, odds, local, self.shortlist(odds, best))
+
+    def _reorder(self, guesses: list[_Guess]) -> None:
+        """Each shortlist's answers share out anew the chance that they had together."""
+        odds = np.array([guess.odds[guess.shortlist] for guess in guesses])
+        rows = self.space.base_rows[np.array([guess.shortlist for guess in guesses])]
+        found = self.evidence([guess.clues for guess in guesses], rows, odds)
+        change = sum(weight * found[name] for name, weight in self._weights.closer.items())
+        again = odds + np.array([[1 - guess.local] for guess in guesses]) * change
+        total = partial(np.logaddexp.reduce, axis=1, keepdims=True)
+        for guess, row in zip(guesses, again + total(odds) - total(again)):
+            guess.odds[guess.shortlist] = row
 
     def _localness(self, clue: Term) -> float:
         """From 0 for a word in its general sense, to 1 for a term that only the corpus knows."""
@@ -148,22 +173,30 @@ class Solver:
         )
         return float(np.clip((_GENERAL_SENSE - kept) / (_GENERAL_SENSE - _OWN_SENSE), 0, 1))
 
-    def shortlist(self, odds: Vector) -> Ints:
+    def shortlist(self, odds: Vector, among: Ints | None = None) -> Ints:
         """The places of the likeliest answers that the base knows."""
-        places = top_k(odds, SHORTLIST)
+        among = np.arange(len(odds)) if among is None else among
+        places = among[(-odds[among]).argsort(kind="stable")[:SHORTLIST]]
         offered = np.isfinite(odds[places]) & (self.space.weight[places] > 0)
         return places[offered & (self.space.base_rows[places] >= 0)]
 
-    def _mark_down_repeats(self, odds: Vector, clues: Sequence[Term]) -> None:
-        space = self.space
-        odds[[place for clue in clues for place in space.places(clue)]] = -np.inf
+    def _mark_down_repeats(self, odds: Vector, places: Ints, clues: Sequence[Term]) -> None:
         given = [word for clue in clues for word in _words(clue.text)]
-        for place in top_k(odds, _CHECKED_FOR_ROOTS).tolist():
-            words = _words(space.candidate(place))
+        for place in places.tolist():
+            words = _words(self.space.candidate(place))
             if len(words) == 1 and words[0] in given:
                 odds[place] -= 5  # "York" is no answer to "New York".
             elif _any_shared_root(words, given):
                 odds[place] += self._weights.shared_root
+
+
+def _log_product(rows: list[Vector]) -> Vector:
+    """One logarithm serves as many factors as cannot underflow."""
+    product = rows[0] * rows[1] if rows[1:] else rows[0].copy()
+    for row in rows[2:_FACTORS]:
+        product *= row
+    np.log(product, out=product)
+    return product + _log_product(rows[_FACTORS:]) if rows[_FACTORS:] else product
 
 
 def mean_cosines(space: Space, puzzles: Sequence[Sequence[Term]]) -> Matrix:
