@@ -8,9 +8,12 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from textmine.api import Input
-from textmine.errors import TextmineError
-from textmine.workspace import Workspace
+from textmine.pipeline.gc_pause import gc_paused
+
+with gc_paused():  # Importing makes many objects, and no garbage.
+    from textmine.api import Input
+    from textmine.errors import TextmineError
+    from textmine.workspace import Workspace
 
 if TYPE_CHECKING:
     from textmine.chat import Bot

@@ -1,8 +1,7 @@
 """The pluggy hooks. They only declare; none runs per document."""
 
 from collections.abc import Iterable, Mapping
-from concurrent.futures import Executor
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pluggy
 
@@ -10,6 +9,9 @@ from textmine.api.commands import Command
 from textmine.api.languages import Language
 from textmine.api.readers import Reader
 from textmine.api.stages import Stage
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 hookspec = pluggy.HookspecMarker("textmine")
 hookimpl = pluggy.HookimplMarker("textmine")
@@ -36,7 +38,7 @@ def textmine_commands() -> Iterable[Command] | None:
 
 
 @hookspec(firstresult=True)
-def textmine_executor(workers: int, scheduler: str | None) -> Executor | None:
+def textmine_executor(workers: int, scheduler: str | None) -> "Executor | None":
     """An executor to annotate shards on, or None to leave the choice to another plugin.
 
     `scheduler` is the address that `--scheduler` gave. A task whose worker dies raises

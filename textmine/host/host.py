@@ -1,26 +1,27 @@
 """Loads plugins, each under its own guard, into tables from name to declaration."""
 
 import importlib
-import importlib.metadata
 import inspect
 import json
 import os
 import time
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pluggy
 
 from textmine.api import Builder, Command, Extension, Language, Reader, Stage, hooks, notice
 from textmine.errors import PluginError, UsageError, choices
 from textmine.host import third_party
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 BUILT_IN, IN_MEMORY = "built in", "in memory"
 _PACKAGE = "textmine.plugins"
@@ -163,7 +164,7 @@ class Host:
             )
         return self._tables[kind][name]
 
-    def executor(self, workers: int, scheduler: str | None = None) -> Executor | None:
+    def executor(self, workers: int, scheduler: str | None = None) -> "Executor | None":
         self._load(_index()["executor"])
         return self._manager.hook.textmine_executor(workers=workers, scheduler=scheduler)
 
@@ -184,7 +185,7 @@ class Host:
     def _found(self) -> Iterator[tuple[Plugin, Callable[[], Any]]]:
         for name in importlib.import_module(_PACKAGE).PLUGINS:
             yield Plugin(name, BUILT_IN), partial(importlib.import_module, f"{_PACKAGE}.{name}")
-        for entry in importlib.metadata.entry_points(group="textmine"):
+        for entry in third_party.entry_points():
             yield (
                 Plugin(entry.name, entry.dist.name if entry.dist else entry.value, True),
                 entry.load,

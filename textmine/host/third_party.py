@@ -2,21 +2,49 @@
 
 import hashlib
 import importlib
-import importlib.metadata
 import inspect
+import os
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textmine.api import Command, Extension, Stage
 from textmine.errors import PluginError, TextmineError
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+_GROUP = "textmine"
+
+
+def entry_points() -> "Iterable[EntryPoint]":
+    """The installed plugins. Most users have none, and a glance at the files tells that in a fifth
+    of the time that importing `importlib.metadata` and asking it would take.
+    """
+    if not any(map(_may_hold_plugins, sys.path)):
+        return ()
+    from importlib import metadata
+
+    return metadata.entry_points(group=_GROUP)
+
+
+def _may_hold_plugins(folder: str) -> bool:
+    try:
+        names = os.listdir(folder or ".")
+    except OSError:
+        return os.path.isfile(folder)  # An archive.
+    for name in (name for name in names if name.lower().endswith("-info")):
+        with suppress(OSError), open(f"{folder or '.'}/{name}/entry_points.txt", "rb") as file:
+            if f"[{_GROUP}]".encode() in file.read():
+                return True
+    return False
 
 
 def adopt(item: Any, plugin: str, module: Any, installed: bool) -> Any:
@@ -115,7 +143,7 @@ def import_file(path: Path) -> ModuleType:
 
 def forget_modules() -> None:
     """Make the next host import installed plugins afresh, as it does plugin files."""
-    for entry in importlib.metadata.entry_points(group="textmine"):
+    for entry in entry_points():
         package = entry.module.partition(".")[0]
         for name in [
             name for name in sys.modules if name.partition(".")[0] == package != "textmine"

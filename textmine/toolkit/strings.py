@@ -97,6 +97,8 @@ class StringMap:
         self.rows = artifact[f"{name}.rows"]
         self._table: dict[str, int] | None = None
         self._searched: dict[str, int | None] = {}
+        self._searches_left = len(self.rows) // _KEYS_A_SEARCH
+        self._sorted: Strings | list[str] = self.keys
 
     @staticmethod
     def pack(name: str, rows: Mapping[str, int]) -> Artifact:
@@ -130,9 +132,6 @@ class StringMap:
 
     def get(self, key: str) -> int | None:
         """The key's row, or None."""
-        # A question searches the arrays. A builder asks so often that a dict soon pays.
-        if self._table is None and len(self._searched) * _KEYS_A_SEARCH >= len(self.rows):
-            self._table = dict(zip(self.keys, self.rows.tolist()))
         if self._table is not None:
             return self._table.get(key)
         if key not in self._searched:
@@ -141,9 +140,17 @@ class StringMap:
         return self._searched[key]
 
     def _place(self, key: str) -> int | None:
-        place = bisect_left(self.keys, key)
-        return place if place < len(self.keys) and self.keys[place] == key else None
+        place = self._search(key)
+        return place if place < len(self.rows) and self._sorted[place] == key else None
+
+    def _search(self, key: str) -> int:
+        # A question searches the arrays. A builder asks so often that a dict soon pays.
+        self._searches_left -= 1
+        if self._searches_left < 0 and self._table is None:
+            self._sorted = [*self.keys]
+            self._table = dict(zip(self._sorted, self.rows.tolist()))
+        return bisect_left(self._sorted, key)
 
     def starting(self, prefix: str) -> range:
         """The places of the keys that start with the prefix."""
-        return range(bisect_left(self.keys, prefix), bisect_left(self.keys, prefix + "\U0010ffff"))
+        return range(self._search(prefix), self._search(prefix + "\U0010ffff"))
