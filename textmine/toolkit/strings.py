@@ -10,6 +10,7 @@ import numpy as np
 
 from textmine.toolkit.arrays import Artifact, Ints, bounds_of
 from textmine.toolkit.incremental import Splice
+from textmine.toolkit.memo import memoize
 
 # A binary search costs about as much as putting this many keys in a dict.
 _KEYS_A_SEARCH = 20
@@ -97,8 +98,7 @@ class StringMap:
         self.rows = artifact[f"{name}.rows"]
         self._table: dict[str, int] | None = None
         self._searched: dict[str, int | None] = {}
-        self._searches_left = len(self.rows) // _KEYS_A_SEARCH
-        self._sorted: Strings | list[str] = self.keys
+        self._key = memoize(self.keys.__getitem__)  # Searches pass the same few keys.
 
     @staticmethod
     def pack(name: str, rows: Mapping[str, int]) -> Artifact:
@@ -132,6 +132,9 @@ class StringMap:
 
     def get(self, key: str) -> int | None:
         """The key's row, or None."""
+        # A question searches the arrays. A builder asks so often that a dict soon pays.
+        if self._table is None and len(self._searched) * _KEYS_A_SEARCH >= len(self.rows):
+            self._table = dict(zip(self.keys, self.rows.tolist()))
         if self._table is not None:
             return self._table.get(key)
         if key not in self._searched:
@@ -141,15 +144,10 @@ class StringMap:
 
     def _place(self, key: str) -> int | None:
         place = self._search(key)
-        return place if place < len(self.rows) and self._sorted[place] == key else None
+        return place if place < len(self.rows) and self._key(place) == key else None
 
     def _search(self, key: str) -> int:
-        # A question searches the arrays. A builder asks so often that a dict soon pays.
-        self._searches_left -= 1
-        if self._searches_left < 0 and self._table is None:
-            self._sorted = [*self.keys]
-            self._table = dict(zip(self._sorted, self.rows.tolist()))
-        return bisect_left(self._sorted, key)
+        return bisect_left(range(len(self.rows)), key, key=self._key)
 
     def starting(self, prefix: str) -> range:
         """The places of the keys that start with the prefix."""
