@@ -225,3 +225,9 @@ def test_a_book_has_its_own_cast():
         for name, mentions in people.items()
     ]
     assert len({who.key for who in identities(figures, "ru")}) == len(figures)
+
+
+def test_a_corpus_does_not_join_the_full_names_that_a_book_has_parted():
+    people = {"Sir Thomas Vane": 400, "Tom Vane": 90}
+    figures = [Figure(0, name, name, None, "male", mentions) for name, mentions in people.items()]
+    assert [who.name for who in identities(figures, "en")] == [*people]

@@ -10,6 +10,7 @@ from textmine.toolkit.people import given_name
 
 from .persons import Bearer, Person, Register, has_father, parsed, title_of
 from .relatives import WOMEN
+from .usage import BOOK
 
 # With so many mentions in a document, a name with no surname, or any other, is somebody of its own.
 _OWN_GIVEN, _OWN = 3, 15
@@ -18,8 +19,6 @@ _HERO = 50
 # A document's company is its most mentioned people, and one in so many documents is well known.
 _COMPANY, _KNOWN = 5, 3
 _DOMINANT, _COMPARED = 4, 50
-# A document that mentions people so often is a book, and has a cast of its own.
-_BOOK = 400
 
 
 class Figure(NamedTuple):
@@ -60,7 +59,7 @@ def identities(figures: Sequence[Figure], lang: str) -> list[Identity]:
     sizes: Counter[int] = Counter()
     for figure in figures:
         sizes[figure.document] += figure.mentions
-    books = {document for document, size in sizes.items() if size >= _BOOK}
+    books = {document for document, size in sizes.items() if size >= BOOK}
     own = [_is_own(name, f, f.document in books) for name, f in zip(names, figures)]
     bearers = _Bearers(figures, names, own, books, lang)
     passing = Counter(name.word for name, is_own in zip(names, own) if not is_own)
@@ -144,12 +143,19 @@ class _Bearers:
         full = [at for at, name in enumerate(names) if name.is_full and not own[at]]
         self._bare = Counter(name.word for name in names if not name.is_full)
         counts = Counter(names[at] for at in full)
+        # Sir Thomas Reed and Tom Reed stay two, if a book has kept them apart.
+        casts: dict[Hashable, set[int]] = defaultdict(set)
+        for at in (at for at in full if figures[at].document in books):
+            casts[names[at]].add(figures[at].document)
         for name in sorted(
             counts, key=lambda n: (self._is_odd(n, counts), *_fullness(n), -counts[n])
         ):
             short = _without_first(name) if self._is_odd(name, counts) else name
             fitting = [b for b in self._register.fitting(short) if short.last or b.person.middle]
+            fitting = [b for b in fitting if name not in casts or casts[name].isdisjoint(casts[b])]
             self.of[name] = self._register.add(short, fitting[0] if len(fitting) == 1 else None)
+            if name in casts:
+                casts[self.of[name]] |= casts[name]
         for at in full:
             self._documents[self.of[names[at]]].add(figures[at].document)
             self._titles[self.of[names[at]]].add(figures[at].title)

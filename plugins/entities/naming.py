@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from textmine.toolkit.people import given_name
 
 from .persons import Bearer, Register, formal_names
-from .usage import FREQUENT, MAIN, Usage
+from .usage import BOOK, FREQUENT, MAIN, Usage
 
 # A part of a name that is so often used by itself bears out a full name that stands only once.
 _BORNE_OUT = 3
@@ -32,15 +32,17 @@ def _name(usage: Usage, register: Register, rows: Sequence[int]) -> str:
     text = _fullest(usage, rows)
     row, times = _usual_row(usage, rows, text)
     name, known = usage.names[row], usage.titles[row]
-    if not known:
+    title = usage.spans[row].title
+    # Outside books, "President Reed" stays Reed, whom other documents may name in full.
+    if not (known or (title and len(usage.names) >= BOOK)):
         return text
     if name.is_full:
-        titled = known.kept or usage.is_wife(name)
+        titled = bool(known and known.kept) or usage.is_wife(name)
     else:
         shared = len(register.fitting(name._replace(gender=None, rank=None))) > 1
-        usual = known.kept or known.gender == "female" or times > 2
+        usual = bool(known and (known.kept or known.gender == "female" or times > 2))
         titled = shared or (usual and text.isascii())
-    return f"{usage.spans[row].title} {text}" if titled else text
+    return f"{title} {text}" if titled else text
 
 
 def _usual_row(usage: Usage, rows: Sequence[int], text: str) -> tuple[int, int]:

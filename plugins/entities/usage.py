@@ -13,6 +13,8 @@ from .persons import Person, Title, formal_names, parsed, title_of
 
 # Somebody is frequent from so many mentions on, and a main character from so many.
 FREQUENT, MAIN = 10, 40
+# A document that mentions people so often is a book, and has a cast of its own.
+BOOK = 400
 # So many uses of a name are no accident.
 SEVERAL = 3
 # So many times more mentions outweigh the others.

@@ -10,6 +10,7 @@ from textmine.artifacts.phrases import bare_words
 from textmine.toolkit.aliases import name_key
 from textmine.toolkit.arrays import Mask
 from textmine.toolkit.spelling import fold
+from textmine.toolkit.terms import NOT_NAMES
 
 if TYPE_CHECKING:
     from textmine.api import Snapshot
@@ -48,6 +49,8 @@ def mentions_in(
         guessed = each.score < SURE and each.by == "spelling"
         if guessed and (spelt or not _is_known(built, lang, each.text)):
             continue
+        if each.score < SURE and each.by == "vectors" and not each.text.islower():
+            continue  # One novel's heroine is no translation of another's.
         found = index.find(each.text, among)
         both = longest(spans, (found.starts, found.stops))
         if (added := len(both[0]) - len(spans[0])) > 0 and each.score >= SURE:
@@ -61,13 +64,13 @@ def mentions_in(
 
 def _is_name(built: "Snapshot", query: str) -> bool:
     """Whether it has capitals, and some language's documents have it as a name."""
-    networks = (built.network(code) for code in built.languages if not query.islower())
-    return any(network and network.named(query) for network in networks)
+    return not query.islower() and any(_is_known(built, code, query) for code in built.languages)
 
 
 def _is_known(built: "Snapshot", lang: str, name: str) -> bool:
     network = built.network(lang)
-    return bool(network and network.find(name_key(name)))
+    nodes = network.find(name_key(name)) if network else []
+    return any(network and network.type(node) not in NOT_NAMES for node in nodes)
 
 
 def _ways(built: "Snapshot", crossing: Crossing, query: str, name: bool) -> Iterator[Translation]:

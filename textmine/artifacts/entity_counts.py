@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 _SPARE = 100
 # The mentions of so many names, those last asked for, are kept between questions.
 _KEPT = 2000
-# A name with this share of its mentions inside commoner names only repeats them.
-_REPEATED = 0.75
+# With these shares of its mentions inside commoner names, a name or a person only repeats them.
+_REPEATED, _REPEATED_PERSON = 0.75, 0.5
 # With a smaller share of its mentions taken for a name, it is an ordinary word.
 _NAMED = 0.5
 # A tagger takes "@JetBlue" for any part of speech.
@@ -108,7 +108,8 @@ class EntityCounts:
             }
             first, last = np.hstack([owners[code][at] for code, at in ends.items()])
             inside = np.count_nonzero((first > 0) & (first == last))
-            distinct = inside < _REPEATED * len(first) and not self._is_absent(lang, node)
+            most = _REPEATED_PERSON if self._whole[lang].type(node) == "PERSON" else _REPEATED
+            distinct = inside < most * len(first) and not self._is_absent(lang, node)
             if distinct and not self._is_word(lang, node):
                 for code, at in ends.items():
                     owners[code][at] = number
