@@ -87,7 +87,9 @@ def _surname_first(document: Document, before: Span, span: Span) -> Span | None:
     if document.text[before.start : span.end] != normal:
         return None
     value = dict(zip(("last", "first", "middle"), normal.split()))
-    return Span(**vars(span) | {"start": before.start, "normal": normal, "value": value})
+    return Span(
+        before.start, span.end, type="PERSON", normal=normal, value=value, gender=span.gender
+    )
 
 
 def _two(document: Document, span: Span, single: Mapping[str, Span]) -> list[Span]:

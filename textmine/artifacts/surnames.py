@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from textmine.toolkit.arrays import Ints, Mask
 from textmine.toolkit.spelling import fold
+from textmine.toolkit.strings import Strings
 
 if TYPE_CHECKING:
     from textmine.artifacts.index import Index
@@ -19,7 +19,7 @@ _INFLECTED = 3
 
 
 def of_one_gender(
-    index: "Index", terms: Sequence[str], key: str, starts: Ints, uses: Ints
+    index: "Index", terms: Strings, key: str, starts: Ints, uses: Ints
 ) -> tuple[str, Mask] | None:
     """The surname that a typed form means, and which tokens are the other gender's, if any are.
 
