@@ -218,6 +218,6 @@ def test_words_sound_the_same_alone_and_together(words):
 
 
 def test_names_are_found_by_their_sound():
-    names = SoundIndex(["Тимошенко", "Иванова", "Шредер", "Уилсон"])
+    names = SoundIndex(SoundIndex.pack(["Тимошенко", "Иванова", "Шредер", "Уилсон"]))
     assert names.like("Tymoshenko") == {"Тимошенко": 1} and names.like("Wilson") == {"Уилсон": 1}
     assert not names.like("Ivanov")

@@ -1,11 +1,13 @@
-"""What questions keep in the workspace, and when that goes."""
+"""What questions keep in the workspace, when that goes, and what they do aside."""
 
+import os
 import shutil
 
 import numpy as np
 import pytest
 
 import textmine
+from textmine.api import collecting, notice
 from textmine.output.effects import ASSISTANT, acting_for
 from textmine.store import derived
 
@@ -72,6 +74,19 @@ def test_a_caller_who_may_not_write_leaves_nothing(workspace):
     with acting_for(ASSISTANT):
         assert times_made(workspace) == 1
     assert not kept(workspace)
+
+
+def process_of(workspace, driver=None):
+    assert driver in (None, os.getpid())
+    notice("working")
+    return os.getpid()
+
+
+def test_work_aside_is_done_here_if_it_fails_there(built):
+    with collecting() as told, built.aside(process_of, workers=2) as result:
+        assert result() != os.getpid() and told == ["working"]
+    with built.aside(process_of, os.getpid(), workers=2) as result:
+        assert result() == os.getpid()
 
 
 def test_only_so_many_are_kept(workspace):

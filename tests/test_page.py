@@ -167,14 +167,23 @@ def test_one_key_labels_and_moves_on(workspace, browser):
     assert own.show(first).fields["label"] == chosen
 
 
-def test_with_no_workspace_dropped_files_are_built(browser):
-    file = write("note.txt", "Heavy rain and wind flooded the town of Bristol.").resolve()
+@pytest.mark.parametrize("dropped", [False, True])
+def test_with_no_workspace_a_chosen_file_or_a_dropped_folder_is_built(browser, dropped):
+    file = write("notes/rain.txt", "Heavy rain and wind flooded the town of Bristol.").resolve()
+    write("notes/old/sun.txt", "The sun came out over the hills at last.")
     with textmine.open().serve(port=0) as server:
         browser.open(server.link)
-        browser.driver.find_element("css selector", "#drop input").send_keys(str(file))
+        if dropped:
+            data = {"items": [], "files": [str(file.parent)], "dragOperationsMask": 1}
+            for step in ("dragEnter", "dragOver", "drop"):
+                event = {"type": step, "x": 300, "y": 300, "data": data}
+                browser.driver.execute_cdp_cmd("Input.dispatchDragEvent", event)
+        else:
+            browser.driver.find_element("css selector", "#drop input").send_keys(str(file))
         browser.until(lambda: browser.texts(".figures td"))
-        assert browser.figures(".figures")["Documents"] == 1
         browser.settle()
+    ids = sorted(entry.id for entry in textmine.open().built.entries("en"))
+    assert ids == (["notes/old/sun.txt", "notes/rain.txt"] if dropped else ["rain.txt"])
 
 
 def test_a_public_page_offers_no_change(workspace, browser):

@@ -180,6 +180,14 @@ def test_export_writes_each_table_both_ways(workspace):
     assert tables["predictions"][0][-1]["score"] == pytest.approx(fresh.score, abs=0.01)
 
 
+def test_another_process_writes_the_same_tables(workspace, monkeypatch):
+    alone = workspace.export(out="alone").files
+    monkeypatch.setattr("textmine.plugins.questions.export.tables._WORTH_A_PROCESS", 0)
+    shared = workspace.export(out="shared", workers=2).files
+    assert [*alone.values()] == [*shared.values()]
+    assert all(Path(a).read_bytes() == Path(b).read_bytes() for a, b in zip(alone, shared))
+
+
 cells = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
 
 

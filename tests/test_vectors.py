@@ -134,11 +134,12 @@ def test_a_corpus_is_joined_with_imported_vectors_and_back_again(own_samples):
 def test_what_is_written_is_read(tmp_path_factory, words, dim, binary, data):
     numbers = st.floats(-100, 100, width=32, allow_subnormal=False)
     vectors = data.draw(arrays(np.float32, (len(words), dim), elements=numbers))
+    vectors /= data.draw(st.sampled_from([1, 13]))
     path = tmp_path_factory.getbasetemp() / "vectors"
     write_word2vec(path, words, vectors, binary=binary)
     keys, read = read_vectors(path, 99)
     assert keys == words
-    assert read == pytest.approx(vectors, rel=1e-5)
+    assert (1e-5 * abs(vectors).max(axis=1) + 1e-30 >= abs(read - vectors).T).all()
 
 
 @given(

@@ -2,18 +2,20 @@
 
 import gzip
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 from textmine.api import Space
-from textmine.toolkit.arrays import Matrix
+from textmine.toolkit.arrays import Ints, Matrix
 from textmine.toolkit.files import replacing
 from textmine.toolkit.lemma_vectors import ADJECTIVE, ADVERB, NOUN, VERB
 
 Format = Literal["word2vec", "binary", "glove", "fasttext", "navec", "rusvectores"]
 _TAGS = {NOUN: "NOUN", VERB: "VERB", ADJECTIVE: "ADJ", ADVERB: "ADV"}
+_ROWS_AT_ONCE = 128
 
 
 def write_vectors(path: Path, space: Space, format: Format | None) -> tuple[int, int]:
@@ -35,19 +37,41 @@ def write_word2vec(
     path: Path, words: Sequence[str], vectors: Matrix, *, binary: bool, header: bool = True
 ) -> None:
     """Spaces in a word become `_`, as other tools expect. A path that ends in .gz is gzipped."""
-    numbers = " %.6g" * vectors.shape[1] + "\n"
     with (
         replacing(path) as partial,
         (gzip.open if path.suffix == ".gz" else open)(partial, "wb") as file,
     ):
         if header:
             file.write(b"%d %d\n" % vectors.shape)
-        for word, vector in zip(words, vectors):
-            file.write("_".join(word.split()).encode("utf-8", "backslashreplace"))
+        for start in range(0, len(words), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            keys = ("_".join(w.split()).encode("utf-8", "backslashreplace") for w in words[rows])
             if binary:
-                file.write(b" %b\n" % vector.astype("<f4").tobytes())
+                numbers = [b" " + vector.tobytes() for vector in vectors[rows].astype("<f4")]
             else:
-                file.write((numbers % tuple(vector.tolist())).encode())
+                numbers = _in_decimals(vectors[rows])
+            file.write(b"".join([b"%b%b\n" % line for line in zip(keys, numbers)]))
+
+
+def _in_decimals(vectors: Matrix) -> list[bytes]:
+    """Each row's numbers, each after a space, to six digits or more of the largest."""
+    sizes = np.abs(vectors)
+    if not ((sizes < 9).all() and (sizes.max(axis=1, initial=0) >= 0.01).all()):
+        return [b" %.6g" * len(row) % tuple(row) for row in vectors.tolist()]
+    # Seven decimals, from tables of four bytes each, where a zero byte is only padding.
+    wholes, fours, threes = _digit_tables()
+    rest, last = np.divmod(np.rint(sizes.astype(float) * 1e7).astype(np.uint32), np.uint32(1000))
+    whole, first = np.divmod(rest, np.uint32(10_000))
+    signed = wholes.take(whole + np.uint32(10) * (vectors < 0))
+    spelt = np.stack([signed, fours.take(first), threes.take(last)], axis=2)
+    return [row.tobytes().translate(None, b"\0") for row in spelt]
+
+
+@cache
+def _digit_tables() -> list[Ints]:
+    wholes = [b" %b%d." % (sign, digit) for sign in (b"\0", b"-") for digit in range(10)]
+    tables = wholes, [b"%04d" % n for n in range(10_000)], [b"%03d\0" % n for n in range(1000)]
+    return [np.frombuffer(b"".join(table), np.uint32) for table in tables]
 
 
 def _tag(space: Space, word: str) -> str:

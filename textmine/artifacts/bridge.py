@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from textmine.artifacts.space import Space, Term
-from textmine.toolkit.arrays import Ints, Matrix, Vector
+from textmine.toolkit.arrays import Artifact, Ints, Matrix, Vector
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.transliteration import SoundIndex
 
@@ -107,14 +107,13 @@ class Pool:
             return base.vectors[row], float(base.frequency[row]), int(base.parts[row])
         return term.vector, float(own.general[term.row]) if own and term.row is not None else 0, 0
 
-    @cached_property
-    def names(self) -> SoundIndex:
-        """The words in the corpus's names, and the pool's terms that are no dictionary's words."""
+    def names(self) -> Artifact:
+        """A `SoundIndex` of the words in the corpus's names, and of the terms of no dictionary."""
         own = (
             [text for text in self.space.own.terms if not text.islower()] if self.space.own else []
         )
         words = [word for text in own for word in text.split() if word[0].isupper()]
         others = zip(map(self.text, range(self._general)), self.parts.tolist())
-        return SoundIndex(
+        return SoundIndex.pack(
             words + [text for text, parts in others if not (parts and text.islower())]
         )

@@ -12,10 +12,10 @@ from textmine.artifacts.bridge import Bridge, Pool
 from textmine.artifacts.space import Space, Term
 from textmine.output.effects import require_time
 from textmine.toolkit.alignment import HUB_NEIGHBOURS
-from textmine.toolkit.arrays import Ints, Matrix, Vector, top_k, unit
+from textmine.toolkit.arrays import Artifact, Ints, Matrix, Vector, top_k, unit
 from textmine.toolkit.neighbours import nearest_rows
 from textmine.toolkit.spelling import fold, has_capitals_of
-from textmine.toolkit.transliteration import likeness, sound, sounds
+from textmine.toolkit.transliteration import SoundIndex, likeness, sound, sounds
 
 if TYPE_CHECKING:
     from textmine.api import Language
@@ -41,8 +41,15 @@ class Crossing:
     """From the `source` language to the `target`. The source's vectors load only when needed."""
 
     def __init__(
-        self, source: "Language", target: "Language", spaces: Callable[[str], Space], bridge: Bridge
+        self,
+        source: "Language",
+        target: "Language",
+        spaces: Callable[[str], Space],
+        bridge: Bridge,
+        kept: Callable[[Callable[[], Artifact]], Artifact] = lambda make: make(),
     ) -> None:
+        """`kept` may store what is made of the target's space, for other processes."""
+        self._kept = kept
         self.source, self.target, self._spaces, self._bridge = source, target, spaces, bridge
         self._found: dict[str, list[Translation]] = {}
 
@@ -54,6 +61,7 @@ class Crossing:
             self.target,
             lambda code: nothing if code == source else self._spaces(code),
             self._bridge,
+            self._kept,
         )
 
     @property
@@ -68,6 +76,10 @@ class Crossing:
     @cached_property
     def _to(self) -> Pool:
         return Pool(self._spaces(self.target.code))
+
+    @cached_property
+    def _names(self) -> SoundIndex:
+        return SoundIndex(self._kept(self._to.names))
 
     @cached_property
     def maps(self) -> tuple[Matrix, Matrix]:
@@ -134,7 +146,7 @@ class Crossing:
             return listed
         scores: dict[str, float] = {}
         for form in self._forms(word):
-            for name, alike in self._to.names.like(form).items():
+            for name, alike in self._names.like(form).items():
                 # The dictionary knows whom Австрия stands for, and it is not Australia.
                 if self.target.writes(name) and name not in self._bridge.usual:
                     scores[name] = max(scores.get(name, 0), _same_name(word, form, name, alike))

@@ -9,7 +9,7 @@ import numpy as np
 
 from textmine.artifacts.vectors import CorpusVectors, Term, Vectors, no_vectors
 from textmine.errors import TextmineError, UnknownWordError, WorkspaceError
-from textmine.toolkit.arrays import Artifact, Ints, unit
+from textmine.toolkit.arrays import Artifact, Ints, Matrix, unit
 from textmine.toolkit.chunked import Chunked
 from textmine.toolkit.spelling import fold, has_capitals_of
 
@@ -264,6 +264,17 @@ class Finder:
             own, general = self.own.artifact["shares"][row]
             vector = own * vector + general * self.base.vectors[self._anchors[row]]
         return Term(self.own.terms[row], vector, row)
+
+    def own_vectors(self, rows: Ints) -> Matrix:
+        """Those of `own_term`, for many rows."""
+        assert self.own
+        vectors, anchored = self.own.vectors[rows], np.flatnonzero(rows < len(self._anchors))
+        anchored = anchored[self._anchors[rows[anchored]] >= 0]
+        if len(anchored):
+            own, general = self.own.artifact["shares"][rows[anchored]].T[:, :, None]
+            base = self.base.vectors[self._anchors[rows[anchored]]]
+            vectors[anchored] = own * vectors[anchored] + general * base
+        return vectors
 
     def family(self, text: str, base_row: int | None = None) -> int | str:
         """What a term shares with its inflections, as "run" does with "running"."""

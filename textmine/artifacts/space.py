@@ -12,7 +12,7 @@ from textmine.artifacts.cooccurrences import Cooccurrences
 from textmine.artifacts.finder import LONGEST_TERM, Finder
 from textmine.artifacts.vectors import Term, Vectors
 from textmine.errors import TextmineError
-from textmine.toolkit.arrays import Ints, Matrix, Vector, top_k, unit
+from textmine.toolkit.arrays import Ints, Matrix, Vector, blocks, top_k, unit
 from textmine.toolkit.lemma_vectors import NOUN
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import NAMES
@@ -152,16 +152,23 @@ class Space(Finder):
 
     def everything(self) -> tuple[list[str], Matrix]:
         """Every term once, with its vector."""
+        twinned = {key for part in self._parts for key in part.twinned()}
         terms: dict[str, str] = {}
-        blocks = []
+        chosen = []
         for part in self._parts:
-            texts = enumerate(islice(part.terms, len(part.vectors)))
-            rows = [r for r, text in texts if terms.setdefault(self.identity(text), text) is text]
-            own = part is self.own and len(self._anchors)
-            blocks.append(
-                np.array([self.own_term(r).vector for r in rows]) if own else part.vectors[rows]
-            )
-        return list(terms.values()), np.concatenate(blocks)
+            chosen.append(rows := list[int]())
+            for row, text in enumerate(islice(part.terms, len(part.vectors))):
+                key = self.identity(text) if (key := fold(text)) in twinned else key
+                if key not in terms:
+                    terms[key] = text
+                    rows.append(row)
+        vectors, done = np.empty((len(terms), self._parts[0].vectors.shape[1]), np.float32), 0
+        for part, rows in zip(self._parts, chosen):
+            for some in (np.array(rows[block]) for block in blocks(len(rows))):
+                found = self.own_vectors(some) if part is self.own else part.vectors[some]
+                vectors[done : done + len(some)] = found
+                done += len(some)
+        return list(terms.values()), vectors
 
     def nearest(
         self, vector: Vector, top: int, exclude: Sequence[Term] = ()

@@ -3,10 +3,14 @@
 import re
 import tomllib
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
+
+from textmine.toolkit.arrays import Artifact
+from textmine.toolkit.strings import Strings
 
 _ACCENT = re.compile("(?<![csz])[\u0300-\u036f]|[\u0300\u0302-\u030b\u030d-\u036f]")
 
@@ -41,18 +45,25 @@ def likeness(a: str, b: str) -> float:
 class SoundIndex:
     """Finds the words that have another's consonants, and a final vowel only if that one has."""
 
-    def __init__(self, words: Iterable[str]) -> None:
+    def __init__(self, artifact: Artifact) -> None:
+        self._words, self._keys = Strings(artifact, "words"), Strings(artifact, "keys")
+        self._sounds = Strings(artifact, "sounds")
+
+    @staticmethod
+    def pack(words: Iterable[str]) -> Artifact:
+        """The words and their sounds, in the order of their consonants."""
         listed = list(dict.fromkeys(words))
-        self._words: dict[str, list[tuple[str, str]]] = {}
-        spoken = sounds(listed)
-        for word, heard, key in zip(listed, spoken, _consonants(spoken)):
-            self._words.setdefault(key, []).append((word, heard))
+        keys = _consonants(spoken := sounds(listed))
+        order = sorted(range(len(listed)), key=keys.__getitem__)
+        both = {"words": listed, "sounds": spoken, "keys": keys}.items()
+        parts = (Strings.pack(name, map(texts.__getitem__, order)) for name, texts in both)
+        return {name: array for part in parts for name, array in part.items()}
 
     def like(self, word: str) -> dict[str, float]:
         """Each with its `likeness`."""
-        heard = sound(word)
-        found = self._words.get(_consonants([heard])[0], ()) if heard else ()
-        return {other: likeness(heard, theirs) for other, theirs in found}
+        (key,) = _consonants([heard := sound(word)])
+        rows = range(bisect_left(self._keys, key), bisect_right(self._keys, key)) if heard else ()
+        return {self._words[row]: likeness(heard, self._sounds[row]) for row in rows}
 
 
 def _consonants(spoken: Sequence[str]) -> list[str]:

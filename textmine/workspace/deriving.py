@@ -25,6 +25,8 @@ def derive(
     """See `Snapshot.derived`. An artifact that the build lacks ties it to the catalogue."""
     from textmine.pipeline.provenance import of_code
 
+    if not manifest.catalogue:
+        return make()
     built = manifest.languages
     sources = [built[lang].artifacts.get(name, manifest.catalogue) for lang, name in made_from]
     sources = sources or [manifest.catalogue]

@@ -134,7 +134,9 @@ class Snapshot:
                 map(self._host.language, (source, target)),
                 next(filter(None, given), None),
             )
-            return bridge and Crossing(next(languages), next(languages), self.space, bridge)
+            made_from = [(target, Space.NAME)] * (target in self.languages)
+            kept = partial(self.derived, made_from=made_from, key=(target, self.manifest.bases))
+            return bridge and Crossing(next(languages), next(languages), self.space, bridge, kept)
 
         return None if source == target else self.keep((Crossing, source, target), load)
 
