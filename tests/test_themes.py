@@ -156,6 +156,14 @@ def test_a_small_addition_to_a_large_corpus_keeps_the_themes(own, monkeypatch):
     assert members(own) == {**before, name: before[name] | {"new"}}
 
 
+def test_a_change_keeps_no_word_of_a_theme_that_is_removed_later(own):
+    own.theme_rename("lost bag", "Luggage")
+    own.theme_split("meal")
+    made = {name for name in members(own) if name != "Luggage"}
+    stored = (own.path / "manifest.json").read_text()
+    assert len(made) > 2 and "Luggage" in stored and not any(name in stored for name in made)
+
+
 def test_a_theme_is_split_joined_again_and_made_a_label(own):
     before, old = members(own), holding(own, "meal-0").name
     first, second = own.theme_split("meal").themes

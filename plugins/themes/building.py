@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,7 @@ from textmine.api import (
 
 from .finding import UNPLACED, Finder, Theme, Themes
 from .joining import joined
-from .naming import with_fresh_names
+from .naming import checksum, checksums_of, names_of, with_fresh_names
 
 TOPIC = "themes"
 # Once this share of the documents has come or gone, the themes are sought anew.
@@ -77,7 +76,12 @@ def decide(workspace: Workspace, changed: Mapping[str, Sequence[Theme]]) -> None
     decisions = built.decisions(TOPIC) or {}
     for lang, kept in changed.items():
         listed = [
-            {**vars(theme), "examples": [*_digests(built.corpus(lang, theme.examples.tolist()))]}
+            {
+                "name": theme.name if theme.typed else checksums_of(theme.name),
+                "examples": [*_digests(built.corpus(lang, theme.examples.tolist()))],
+                "path": theme.path,
+                "decided": theme.decided,
+            }
             for theme in kept
         ]
         size = built.languages[lang].documents
@@ -96,7 +100,6 @@ def _made(corpus: Corpus, seed: int) -> Themes:
         known, documents = _recalled(corpus, decision["themes"]), decision["documents"]
         had = sum(len(theme["examples"]) for theme in decision["themes"])
         lost = 1 - sum(len(theme.examples) for theme in known) / had
-        known = with_fresh_names(corpus, known) if 0 < lost <= _DRIFT else known
     lasting = max(lost, abs(len(corpus) - documents) / len(corpus)) <= _DRIFT
     if lasting and past and UNPLACED not in past.codes:
         return past
@@ -109,18 +112,25 @@ def _made(corpus: Corpus, seed: int) -> Themes:
 
 def _recalled(corpus: Corpus, listed: list[dict[str, Any]]) -> list[Theme]:
     """Those that still have examples."""
-    rows, found = dict[str, int](), []
+    rows, found, made = dict[str, int](), list[Theme](), dict[tuple[str, ...], list[int]]()
     for row, digest in enumerate(_digests(corpus)):
         rows.setdefault(digest, row)
     for theme in listed:
         if examples := [rows[digest] for digest in theme["examples"] if digest in rows]:
-            found.append(
-                Theme(theme["name"], np.array(examples), (*theme["path"],), theme["decided"])
-            )
+            name, path, own = theme["name"], (*theme["path"],), theme["decided"]
+            if isinstance(name, list):
+                made.setdefault(tuple(name), []).append(len(found))
+            found.append(Theme(str(name), np.array(examples), path, own, own and type(name) is str))
+    groups = [np.concatenate([found[place].examples for place in same]) for same in made.values()]
+    typed = [theme for theme in found if theme.typed]
+    for same, name in zip(
+        made.values(), names_of(corpus, corpus.portraits(), groups, typed, [*made])
+    ):
+        for place in same:
+            found[place] = replace(found[place], name=name)
     return found
 
 
 def _digests(corpus: Corpus) -> Iterator[str]:
     """Examples are known by their text, which outlasts rows, ids and vectors."""
-    encoded = (text.encode("utf-8", "surrogatepass") for text in corpus.texts())
-    return (blake2b(text, digest_size=8).hexdigest() for text in encoded)
+    return map(checksum, corpus.texts())

@@ -57,7 +57,7 @@ def theme_rename(
     twin = next((other for other in others if fold(other) == fold(name)), None)
     renamed = {
         code: [
-            replace(each, name=name, decided=True) if each.name in (old, twin) else each
+            replace(each, name=name, decided=True, typed=True) if each.name in (old, twin) else each
             for each in found.themes
         ]
         for code, found in holders.items()

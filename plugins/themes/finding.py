@@ -37,6 +37,8 @@ class Theme:
     examples: Ints
     path: tuple[int, ...]
     decided: bool = False
+    # Whether the user wrote its name, which otherwise comes from the documents and goes with them.
+    typed: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class Themes:
     def pack(self) -> Artifact:
         examples = [theme.examples for theme in self.themes]
         return {
-            "themes": [[theme.name, [*theme.path], theme.decided] for theme in self.themes],
+            "themes": [[t.name, [*t.path], t.decided, t.typed] for t in self.themes],
             "examples": np.concatenate([self.codes[:0], *examples]),
             "bounds": bounds_of([len(rows) for rows in examples]),
             "codes": self.codes,
@@ -81,8 +83,8 @@ class Themes:
     def unpack(cls, packed: Artifact) -> "Themes":
         examples = np.split(packed["examples"], packed["bounds"][1:-1])
         themes = [
-            Theme(name, rows, tuple(path), decided)
-            for (name, path, decided), rows in zip(packed["themes"], examples)
+            Theme(name, rows, tuple(path), flags[0], flags[-1])
+            for (name, path, *flags), rows in zip(packed["themes"], examples)
         ]
         return cls(themes, packed["codes"], packed["fits"], packed["documents"])
 

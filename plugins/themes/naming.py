@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 from itertools import chain, count, product
 from typing import TYPE_CHECKING
 
@@ -43,9 +44,16 @@ class _Candidate:
 
 
 def names_of(
-    corpus: Corpus, portraits: Portraits, groups: Sequence[Ints], beside: Sequence["Theme"] = ()
+    corpus: Corpus,
+    portraits: Portraits,
+    groups: Sequence[Ints],
+    beside: Sequence["Theme"] = (),
+    former: Sequence[Sequence[str]] = (),
 ) -> list[str]:
-    """A name for each group of rows, unlike those of the others and of the themes `beside`."""
+    """A name for each group of rows, unlike those of the others and of the themes `beside`.
+
+    A group keeps the name of its `former` checksums, if the documents still have its words.
+    """
     if not groups:
         return []
     lengths = np.diff(portraits.stored.bounds)
@@ -54,19 +62,33 @@ def names_of(
         for rows in (*groups, *(theme.examples for theme in beside))
     ]
     usage = _Usage(corpus.take(np.concatenate(read).tolist()), portraits, [*map(len, read)])
-    names = [theme.name for theme in beside]
-    for group in range(len(groups)):
-        taken = {fold(part) for name in names for part in (name, *name.split(_JOINT))}
+    texts = {checksum(text): text for text in usage.texts} if former else {}
+    names = [""] * len(groups)
+    for group, sums in enumerate(former):
+        if all(map(texts.__contains__, sums)):
+            names[group] = _JOINT.join(map(texts.__getitem__, sums))
+    for group in (group for group, name in enumerate(names) if not name):
+        others = (*names, *(theme.name for theme in beside))
+        taken = {fold(part) for name in others for part in (name, *name.split(_JOINT))}
         numbered = (name for number in count(1) if (name := f"theme {number}") not in taken)
-        names.append(usage.name(group, taken) or next(numbered))
-    return names[len(beside) :]
+        names[group] = usage.name(group, taken) or next(numbered)
+    return names
+
+
+def checksum(text: str) -> str:
+    """What a decision keeps of a text, so that it holds no word of a removed document."""
+    return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
+
+
+def checksums_of(name: str) -> list[str]:
+    return [*map(checksum, name.split(_JOINT))]
 
 
 def with_fresh_names(corpus: Corpus, themes: Sequence["Theme"]) -> list["Theme"]:
     """A name that the user did not give is made anew, if it came from documents that have gone."""
     lexicon, found = corpus.lexicon(), list(themes)
     for place, theme in enumerate(themes):
-        if not (theme.decided or all(_is_used(lexicon, p) for p in theme.name.split(_JOINT))):
+        if not (theme.typed or all(_is_used(lexicon, p) for p in theme.name.split(_JOINT))):
             beside = found[:place] + found[place + 1 :]
             (name,) = names_of(corpus, corpus.portraits(), [theme.examples], beside)
             found[place] = replace(theme, name=name)
@@ -140,6 +162,11 @@ class _Usage:
             phrases[codes[at]] or f"{forms[spelt[at]]} {forms[spelt[at + 1]]}".lower()
             for at in self._opens.tolist()
         )
+
+    @property
+    def texts(self) -> Iterator[str]:
+        """All that a name may be made of."""
+        return chain(self._terms, self._spellings)
 
     def name(self, group: int, taken: set[str]) -> str:
         """The most telling word or phrase that is not taken, and a second that adds to it."""

@@ -21,6 +21,7 @@ from textmine.store.catalogue import Catalogue
 from textmine.store.folder import Folder
 from textmine.store.shards import Shard
 from textmine.toolkit.arrays import Artifact, Ints, bounds_of, ragged_indices
+from textmine.toolkit.numbering import compacted
 from textmine.toolkit.spool import Spool
 
 # Below this many bytes of text, or for an addition above this share, a whole build is worth it.
@@ -143,12 +144,14 @@ class StoredCorpus(Corpus):
         joined = np.empty(bounds[-1], np.int32)
         for shard, items, places in pieces:
             distinct, codes = shard.column(layer, name)
+            if len(used := codes[items]) < len(codes):
+                distinct, used = compacted(distinct, used)
             keys = distinct
             if not _PLAIN.issuperset(map(type, distinct)):
                 keys = [value if type(value) in _PLAIN else _key(value) for value in distinct]
                 originals.update(zip(keys, distinct))
             shared = np.fromiter(map(known.__getitem__, keys), np.int32, len(keys))
-            joined[places] = shared[codes[items]]
+            joined[places] = shared[used]
         return Column([*map(originals.get, known, known)], joined, bounds)
 
     def spans(self, layer: str) -> tuple[Ints, Ints, Ints]:
