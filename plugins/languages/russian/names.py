@@ -1,31 +1,21 @@
 """From the recogniser's spans to names of people, organisations and places."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 
-import numpy as np
-
-from textmine.api import Layer
-from textmine.toolkit.arrays import Ints, ragged_indices, ranges, row_ids
-from textmine.toolkit.batches import over_tokens, tagged_runs
-from textmine.toolkit.capitals import cased, cased_codes
-from textmine.toolkit.joined import Joined
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.name_spans import pieces, propagate
 from textmine.toolkit.people import given_name
 from textmine.toolkit.rules import Run, is_word, without_clashes
 
-from .model import entity_network, vocabulary
 from .morphology import choices, parses, times_used
 from .people import disagree
 from .words import bare, is_common, is_distinct, listed, share, stem
 
 _TYPES = {"PER": "PERSON", "ORG": "ORG", "LOC": "PLACE"}
 _CUTS = frozenset("()•|;/")
-_QUOTES = {"«": "»", "„": "“", '"': '"', "“": "”"}
+QUOTES = {"«": "»", "„": "“", '"': '"', "“": "”"}
 _LATIN = re.compile(r"[A-Z][\w.&'-]*")
 _FEMININE = re.compile("(?:[еиуыю]|[ое][йю])$")
 _LONGEST_QUOTED = 6
@@ -35,74 +25,9 @@ _OPENS = frozenset(["—", "–", "-", "--", "!", "?", "…", "...", ":"])
 _RARE = 300
 # With so many mentions, even Коробочка is somebody.
 _CHARACTER = 10
-# A token's mark: none; a number; a capital on what is no noun or adjective, or on another word; a
-# word that `_listed_as` knows; a quotation mark.
-_NONE, _NUMBER, _UNLIKELY, _CAPITAL, _LISTED, _QUOTE = range(6)
-# How many tokens the recogniser reads on each side of a capital.
-_BEFORE, _AFTER = 3, 3
 
 
-def names(documents: Joined) -> Layer:
-    """The names of the whole."""
-    whole, bounds = documents.whole, documents.layers["tokens"].bounds.tolist()
-    written, forms, opening = whole["tokens"]["form"], cased(whole), documents.opening.tolist()
-    spellings, codes = cased_codes(documents)
-    marks = np.fromiter(map(_mark, spellings), np.int8, len(spellings))[codes]
-    runs = _recognised(vocabulary().keys(spellings)[codes], documents.opening, marks)
-    cues, found = np.flatnonzero(marks >= _LISTED).tolist(), list[Run]()
-    for start, end in pairwise(bounds):
-        own = runs[bisect_left(runs, (start,)) : bisect_left(runs, (end,))]
-        places = [at - start for at in cues[bisect_left(cues, start) : bisect_left(cues, end)]]
-        if own or places:
-            firsts = opening[bisect_left(opening, start) : bisect_left(opening, end)]
-            tidied = _tidied(
-                written[start:end],
-                forms[start:end],
-                {at - start for at in (*firsts, end)},
-                [(first - start, stop - start, kind) for first, stop, kind in own],
-                places,
-            )
-            found += [(first + start, stop + start, kind) for first, stop, kind in tidied]
-    return over_tokens(whole["tokens"], found, "type")
-
-
-@memoize
-def _mark(form: str) -> int:
-    if form in _QUOTES:
-        return _QUOTE
-    if form == form.lower():
-        return _NUMBER if form[0].isdigit() else _NONE
-    return _LISTED if _listed_as(form) else _UNLIKELY if _is_no_name(form) else _CAPITAL
-
-
-def _recognised(keys: Ints, opening: Ints, marks: Ints) -> list[Run]:
-    """The recogniser finds next to nothing without a capital, so it reads only around those.
-
-    Where a name nears the edge of what was read, the whole sentence is read.
-    """
-    bounds, cues = np.append(opening, len(keys)), (marks > _NUMBER) & (marks != _QUOTE)
-    cues[1:] |= (marks[:-1] == _QUOTE) & (marks[1:] == _NUMBER)  # «16 тонн»
-    cues[opening] &= marks[opening] != _UNLIKELY
-    sentences, network = row_ids(bounds), entity_network()
-    tags = np.array(["O"], object).repeat(len(keys))
-
-    def around(places: Ints, before: int, after: int) -> Ints:
-        first = np.maximum(places - before, bounds[sentences[places]])
-        near = np.zeros(len(keys), bool)
-        near[ranges(first, np.minimum(places + after + 1, bounds[sentences[places] + 1]))] = True
-        return np.flatnonzero(near)
-
-    def read(places: Ints) -> None:
-        opens = (np.diff(places, prepend=-2) > 1) | (places == bounds[sentences[places]])
-        tags[places] = network.tags[network(keys[places], np.flatnonzero(np.append(opens, True)))]
-
-    read(places := around(np.flatnonzero(cues), _BEFORE, _AFTER))
-    unread = np.setdiff1d(around(places[tags[places] != "O"], 1, 2), places, assume_unique=True)
-    read(ragged_indices(bounds, np.unique(sentences[unread])))
-    return tagged_runs(tags.tolist())
-
-
-def _tidied(
+def tidied(
     written: Sequence[str],
     forms: Sequence[str],
     opening: set[int],
@@ -177,14 +102,14 @@ def _role(form: str) -> str | None:
         return None
     if listed("patronymic").fullmatch(word) and not is_common(word):
         return "middle"
-    if _is_no_name(form) and not share(word) and times_used(word) > _RARE:
+    if is_no_name(form) and not share(word) and times_used(word) > _RARE:
         return None
     guesses = [word, *(parse.normal_form for parse in choices(word) if "Name" in parse.tag)]
     if ending := _FEMININE.search(word):
         guesses += [word[: ending.start()] + last for last in "ая"]
     if any(map(given_name, guesses)):
         return "first"
-    return "last" if listed("surname").fullmatch(word) and not _is_no_name(form) else None
+    return "last" if listed("surname").fullmatch(word) and not is_no_name(form) else None
 
 
 def _opens(forms: Sequence[str], at: int, opening: set[int]) -> bool:
@@ -211,8 +136,8 @@ def _is_plain(written: Sequence[str], forms: Sequence[str], run: Run, opening: s
         return False
     if (
         first
-        and forms[first - 1] in _QUOTES
-        and forms[stop : stop + 1] == [_QUOTES[forms[first - 1]]]
+        and forms[first - 1] in QUOTES
+        and forms[stop : stop + 1] == [QUOTES[forms[first - 1]]]
     ):
         return False
     if listed("cry").fullmatch(word):
@@ -241,8 +166,8 @@ def _apart(forms: Sequence[str], run: Run) -> Iterator[Run]:
         yield trimmed
         return
     for at in range(first + 1, stop):
-        if forms[at] in _QUOTES and kind == "ORG":
-            closed = forms[stop - 1] == _QUOTES[forms[at]] and at < stop - 1
+        if forms[at] in QUOTES and kind == "ORG":
+            closed = forms[stop - 1] == QUOTES[forms[at]] and at < stop - 1
             if at - first > 1 or not listed("descriptors").fullmatch(forms[first].lower()):
                 yield first, at, kind
             yield from pieces(forms, (at + 1, stop - closed, kind), ())
@@ -265,16 +190,16 @@ def _without_words(forms: Sequence[str], run: Run) -> Run:
     described = _role(forms[named[0]]) == "first" and all(
         is_common(f) and not share(f) for f in before
     )
-    if kind == "PERSON" and (described or all(map(_is_no_name, before))):
+    if kind == "PERSON" and (described or all(map(is_no_name, before))):
         first = named[0]
     after = forms[named[-1] + 1 : stop]
-    if all(form.islower() and (kind == "PERSON" or _is_no_name(form)) for form in after):
+    if all(form.islower() and (kind == "PERSON" or is_no_name(form)) for form in after):
         stop = named[-1] + 1
     return first, stop, kind
 
 
 @memoize
-def _is_no_name(form: str) -> bool:
+def is_no_name(form: str) -> bool:
     ways = choices(bare(form).lower())
     known = bool(ways) and ways[0].is_known and not form.isupper()
     return known and ways[0].tag.POS not in ("NOUN", "ADJF")
@@ -284,7 +209,7 @@ def _checked(forms: Sequence[str], run: Run, opening: set[int], last: Run | None
     """The type that the words themselves point to, or None if they are no name."""
     first, stop, kind = run
     phrase, alone = " ".join(forms[first:stop]).lower(), stop - first == 1
-    quoted = first > 1 and forms[first - 1] in _QUOTES
+    quoted = first > 1 and forms[first - 1] in QUOTES
     before = forms[first - 1 - quoted].lower() if first else ""
     if listed("not_names").fullmatch(phrase) or (
         kind == "ORG" and quoted and listed("things").fullmatch(before)
@@ -302,7 +227,7 @@ def _checked(forms: Sequence[str], run: Run, opening: set[int], last: Run | None
         alone
         and kind == "PERSON"
         and quoted
-        and forms[stop : stop + 1] == [_QUOTES[forms[first - 1]]]
+        and forms[stop : stop + 1] == [QUOTES[forms[first - 1]]]
     ):
         return kind if share(phrase) or _role(forms[first]) else "ORG"
     if alone and share(phrase, "Geox") == 1 and not quoted and kind == "PERSON":
@@ -312,16 +237,16 @@ def _checked(forms: Sequence[str], run: Run, opening: set[int], last: Run | None
 
 def _quoted(forms: Sequence[str], cues: Sequence[int]) -> Iterator[Run]:
     """Компания «Рассвет»."""
-    for at in (at for at in cues if forms[at] in _QUOTES):
+    for at in (at for at in cues if forms[at] in QUOTES):
         inside = forms[at + 1 : at + 2 + _LONGEST_QUOTED]
-        closing = _QUOTES[forms[at]]
+        closing = QUOTES[forms[at]]
         named = at and closing in inside and inside[0][0].isupper()
         if named and listed("descriptors").fullmatch(forms[at - 1].lower()):
             yield at + 1, at + 1 + inside.index(closing), "ORG"
 
 
 @memoize
-def _listed_as(form: str) -> str | None:
+def listed_as(form: str) -> str | None:
     if not form[0].isupper() or len(form) < 3:
         return None
     if _LATIN.fullmatch(form):
@@ -335,13 +260,13 @@ def _known(
     written: Sequence[str], forms: Sequence[str], opening: set[int], cues: Sequence[int]
 ) -> Iterator[Run]:
     """Names that the dictionary knows, for where the recogniser saw none."""
-    for first in filter(lambda at: _listed_as(forms[at]), cues):
-        kind, stop = _listed_as(forms[first]), first + 1
+    for first in filter(lambda at: listed_as(forms[at]), cues):
+        kind, stop = listed_as(forms[first]), first + 1
         if _is_plain(written, forms, (first, stop, ""), opening):
             continue
         if kind == "PLACE":
             yield first, stop, kind
-        elif kind == "PERSON" and not (first and forms[first - 1] in _QUOTES):
+        elif kind == "PERSON" and not (first and forms[first - 1] in QUOTES):
             while (
                 stop < min(len(forms), first + 3) and stop not in opening and forms[stop].istitle()
             ):

@@ -12,7 +12,7 @@ from .groups import noun_groups
 from .inflection import inflect
 from .mentions import mentions
 from .model import tag_network, tokenizer, vocabulary
-from .names import names
+from .recognition import names
 from .senses import in_context
 from .words import usual
 
