@@ -13,6 +13,9 @@ from textmine.toolkit.terms import is_stop_word, without_overlaps
 from .parts import Terms
 from .postings import counted_by_document
 
+# In place of a row. A word that only ever stands in a phrase is not in the lexicon.
+_STOP, _UNLISTED = -1, -2
+
 
 @dataclass(frozen=True)
 class Uses:
@@ -51,16 +54,16 @@ class TermFinder:
         kind_codes = self.kinds.codes([*terms.kinds[0], "PHRASE"])
         kinds, stops, kept = kind_codes[terms.kinds[1]], terms.stops.copy(), rows >= 0
 
-        opens = np.flatnonzero((joined[:-1] >= 0) & kept[:-1] & kept[1:])
+        opens = np.flatnonzero((joined[:-1] >= 0) & (rows[:-1] != _STOP) & (rows[1:] != _STOP))
         first = np.array(without_overlaps(opens.tolist()), np.int64)
         rows[first], kinds[first], stops[first] = joined[first], kind_codes[-1], stops[first + 1]
-        kept[first + 1] = False
+        kept[first], kept[first + 1] = True, False
         self.counts += np.bincount(rows[kept], minlength=len(self.counts))
         lengths, bounds = stops - terms.starts, bounds_of(kept)[terms.bounds]
         return Uses(rows[kept], terms.starts[kept], lengths[kept], kinds[kept], bounds)
 
     def _row(self, term: str) -> int:
         if (row := self._lexicon.spelt(term)) is None:
-            return -1
+            return _STOP if is_stop_word(term, self._stop_words) else _UNLISTED
         stopped = is_stop_word(term, self._stop_words) and self._lexicon.terms[row] != term
-        return -1 if stopped else row
+        return _STOP if stopped else row
