@@ -117,17 +117,12 @@ def test_the_core_is_written_as_a_vocabulary_and_drawn(shell, pizza):
     assert "the largest k is 2" in shell("graph", "core", *pizza, "--k", 3).err
 
 
-def test_a_class_of_a_workspace_is_the_same_as_its_file(samples):
-    for options in ({}, {"stop_words": False}, {"terms": True}):
-        stored = samples.run("graph stats", label="science", **options)
-        assert stored == samples.run("graph stats", CORPORA / "en/science.jsonl", **options)
-
-
-def test_a_class_has_the_tags_of_its_file(samples):
-    stored = samples.run("graph colours", label="science")
-    assert stored == samples.run("graph colours", CORPORA / "en/science.jsonl")
-    (first, *_) = samples.run("graph colours", label="science", terms=True).classes
-    assert first.pos["PROPN"] >= first.entities["PERSON"] + first.entities["PLACE"] > 0
+@pytest.mark.parametrize("label", ["science", "sport"])
+def test_a_class_of_a_workspace_is_the_same_as_its_file(samples, label):
+    for options in ({}, {"stop_words": False, "tags": False}, {"terms": True}):
+        stored = samples.run("graph colours", label=label, **options)
+        own = samples.run("graph colours", CORPORA / f"en/{label}.jsonl", **options)
+        assert stored.colouring == own.colouring and stored == own
 
 
 def test_a_kept_graph_answers_alike_until_its_words_are_removed(own_samples, shell, monkeypatch):

@@ -33,7 +33,8 @@ from textmine.api import (
     to_html,
 )
 from textmine.output.html_trees import shortened
-from textmine.plugins.questions.page.page import wording
+from textmine.plugins.questions.page.frame import translated
+from textmine.plugins.questions.page.page import Page, wording
 
 from . import browsing
 from .browsing import MARKUP, ODD
@@ -232,6 +233,16 @@ def test_a_notebook_has_no_links_and_a_terminal_no_trace_of_them(shell, samples)
     found = samples.concordance("rain")
     assert "<a href=" in to_html(found) and "<a " not in found._repr_html_()
     assert "#id=" not in shell("concordance", "rain", "-w", samples.path).out
+
+
+def test_remarks_are_russian_and_the_documents_words_stay(samples):
+    def shown(result):
+        page = Page(samples, speech="ru")
+        return page.html.render(translated(page, result.view()))
+
+    assert "вершины ядра" in shown(samples.run("graph stats"))
+    assert "прилагательные: " in shown(samples.collocates("team"))
+    assert ">words<" in shown(samples.run("graph follows", "a", text="a words a river"))
 
 
 def test_every_word_of_the_page_has_its_russian():

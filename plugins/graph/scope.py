@@ -212,8 +212,9 @@ class GraphInput:
     def _stored_terms(self, lang: str, rows: Ints) -> Stream:
         if not (lexicon := self.built.lexicon(lang)):
             return stream_of([])
-        bounds, places = gather(lexicon.bounds, rows)
-        return Stream(list(lexicon.terms), lexicon.stream[places], bounds)
+        index = self.built.index(lang)
+        bounds, uses = gather(index.term_starts.searchsorted(index.document_bounds), rows)
+        return Stream(list(lexicon.terms), index.term_rows[uses], bounds)
 
 
 def _reported(texts: Iterator[str]) -> Iterator[str]:

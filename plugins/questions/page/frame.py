@@ -7,14 +7,16 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from json import dumps
+from typing import Any
 
 from textmine.api import (
     Chart,
+    Heat,
     Html,
     HtmlRenderer,
     Joined,
-    Ref,
     Say,
+    Scatter,
     Table,
     TextmineError,
     View,
@@ -178,20 +180,35 @@ def failure(page: Page, error: TextmineError) -> list[View]:
 
 def translated(page: Page, made: Iterable[View | Html]) -> Iterator[View | Html]:
     """The commands' headings and remarks, where the page's language has words for them."""
-    headers = wording(page.speech)["headers"]
     for view in made:
         if isinstance(view, Table):
-            known = (h if isinstance(h, Ref) else headers.get(h, h) for h in view.headers)
-            view = replace(view, headers=list(known))
-        elif isinstance(view, Say) and not isinstance(view.text, Ref | Joined):
+            view = replace(view, headers=[_heading(page, each) for each in view.headers])
+            # A first column of nothing but headings is not the documents' own words.
+            if view.rows[1:] and all(row and _heading(page, row[0]) != row[0] for row in view.rows):
+                view = replace(view, rows=[(_heading(page, r[0]), *r[1:]) for r in view.rows])
+        elif isinstance(view, Say):
             view = replace(view, text=_phrase(page, view.text))
-        elif isinstance(view, Chart):
+        elif isinstance(view, Chart | Heat | Scatter):
             view = replace(view, title=_phrase(page, view.title))
         yield view
 
 
-def _phrase(page: Page, text: str) -> str:
+def _phrase(page: Page, text: Any) -> Any:
+    """What stands for something is the documents' own. A pattern's `heading` is translated too."""
+    if isinstance(text, Joined):
+        return Joined(_phrase(page, part) for part in text.parts)
+    if type(text) is not str or len(text) > 300:
+        return text
     for pattern, phrase in wording(page.speech)["phrases"].items():
-        if len(text) < 300 and (match := re.fullmatch(pattern, text)):
-            return phrase.format(*(part or "" for part in match.groups()))
+        if match := re.fullmatch(pattern, text):
+            heading = match.groupdict().get("heading")
+            parts = (_heading(page, part) if part == heading else part for part in match.groups(""))
+            return phrase.format(*parts)
     return text
+
+
+def _heading(page: Page, text: Any) -> Any:
+    words = wording(page.speech)
+    if type(text) is not str or not words["headers"]:
+        return text
+    return words["headers"].get(text) or words["links"].get(text.replace(" ", "_"), text)
