@@ -223,6 +223,43 @@ def test_edits_and_reading_in_parts_give_what_one_whole_build_would(tmp_path, mo
     assert in_words(textmine.build(workspace=workspace.path, retrain=True).built) == edited
 
 
+def test_corrections_revise_what_a_whole_build_would(tmp_path, monkeypatch):
+    monkeypatch.setattr(corpus, "LARGE", 100)
+    monkeypatch.setattr(corpus, "SMALL_SHARE", 10)
+    texts = [
+        "Anna Kowalski flew from London to Paris. She met Tom Brown there.",
+        "Mary Carter, the mayor of Paris, grows pears. Carter sold them to Tom Brown.",
+        "Farmers grow apples and pears. Tom Brown buys the apples.",
+    ]
+    workspace = textmine.build(texts, workspace=tmp_path / "w", lang="en")
+    workspace.names_split("Carter", "Mary Carter")
+    workspace.names_retype("Paris", "ORG")
+    workspace.names_drop("London")
+    workspace.names_merge("Anna Kowalski", "Mary Carter")
+
+    def held(built):
+        lexicon, portraits = built.lexicon("en"), built.artifact("en", "portraits")
+        terms = np.array([*lexicon.terms])
+        return in_words(built) | {
+            "stream": [*zip(terms[lexicon.stream], lexicon.kinds[lexicon.stream])],
+            "spellings": {(form, terms[row]) for form, row in lexicon.forms()},
+            "uses": terms[built.index("en").term_rows].tolist(),
+            "portrayed": {terms[row] for row in portraits["terms"] if row < len(terms)},
+        }
+
+    assert workspace.built.lexicon("en").grew_from(3)
+    assert workspace.built.lexicon("en").since_whole_build() is None
+    revised = held(workspace.built)
+    assert held(textmine.build(workspace=workspace.path, retrain=True).built) == revised
+
+
+def test_a_correction_leaves_other_languages_alone(large):
+    name = next(large.built.network("en").names[n] for n in large.built.network("en").of_type())
+    russian = large.built.languages["ru"].artifacts
+    large.names_drop(name, lang="en")
+    assert large.built.languages["ru"].artifacts == russian
+
+
 def test_more_tokens_than_positions_can_number_are_refused(shell, monkeypatch):
     monkeypatch.setattr(import_module("textmine.plugins.index.building"), "MOST_TOKENS", 9)
     said = shell("build", jsonl("new.jsonl", {"text": NEW}), "--lang", "en")

@@ -1,17 +1,22 @@
 """The corpus's network: one node an entity, joined by typed links and by shared sentences."""
 
+from collections.abc import Sequence
+from dataclasses import asdict
+
 import numpy as np
 
-from textmine.api import Artifact, Corpus, builder, decided
+from textmine.api import REVISED, Artifact, Corpus, builder, decided
 from textmine.artifacts.network import Network
 from textmine.toolkit.aliases import acronyms, name_key
 from textmine.toolkit.arrays import Ints, encode, row_ids
+from textmine.toolkit.incremental import read_anew
 
 from .corrections import TOPIC, Correction, correct, corrections_in
 from .gazetteer import stems
 from .growing import Mentions, joined, known_nodes
-from .identifying import identified
+from .identifying import Identified, identified
 from .persons import parsed
+from .revising import revision
 from .spellings import sound_key
 
 
@@ -20,36 +25,53 @@ from .spellings import sound_key
     provides="network",
     requires=("sentences", "entities", "links", decided(TOPIC)),
     edits=True,
+    revises=True,
 )
 def corpus_network(corpus: Corpus) -> Artifact | None:
     """Merge entities across the corpus, as users have corrected them, and count their links."""
     corrections = corrections_in(corpus.decisions(TOPIC))
-    corrections = [each for each in corrections if each.lang == corpus.language.code]
-    read, origins = corpus.addition(), corpus.origins
-    past = {} if read is None else corpus.previous("network")
-    if read is None or not past:
-        read, origins = corpus, np.arange(len(corpus))
+    past, part, origins, revised = _change(corpus, corrections)
     chosen = {name for each in corrections for name in (each.name, each.other)}
-    network = joined(past, _mentions(read, past, corrections), origins, corpus.language, chosen)
+    network = joined(past, part, origins, corpus.language, chosen)
     # They would pin this memory through the later builders.
     for cached in (stems, name_key, acronyms, sound_key, parsed):
         cached.cache_clear()
-    return network
+    return network and {**network, **revised, "corrections": [*map(asdict, corrections)]}
 
 
-def _mentions(corpus: Corpus, past: Artifact, corrections: list[Correction]) -> Mentions:
-    """Their nodes are the past's where they can be, and the new ones follow those."""
-    starts, ends, bounds = corpus.spans("entities")
-    if not len(starts):
+def _change(
+    corpus: Corpus, corrections: list[Correction]
+) -> tuple[Artifact, Mentions, Ints, Artifact]:
+    """The network to go on from, what to add, the origins, and what corrections have revised."""
+    if (addition := corpus.addition()) is not None and (past := corpus.previous("network")):
+        return past, _identified(addition, past, corrections), corpus.origins, {}
+    if corpus.before == len(corpus) and not corpus.added and (past := corpus.previous("network")):
+        done = corrections_in(past.get("corrections"))
+        if done == corrections[: len(done)] and (new := corrections[len(done) :]):
+            change = revision(corpus, past, new)
+            part = _mentions(corpus.take(change.documents), past, change.found, change.known)
+            origins = read_anew(corpus.origins, change.documents)
+            return past, part, origins, {REVISED: change.documents, "corrected": change.names}
+    return {}, _identified(corpus, {}, corrections), np.arange(len(corpus)), {}
+
+
+def _identified(corpus: Corpus, past: Artifact, corrections: list[Correction]) -> Mentions:
+    if not len(corpus.spans("entities")[0]):
         return Mentions(len(corpus))
     found = identified(corpus)
     correct(found, corrections)
+    known = known_nodes(Network(past), found, corpus.language) if past else []
+    return _mentions(corpus, past, found, known or [None] * len(found.entities))
+
+
+def _mentions(
+    corpus: Corpus, past: Artifact, found: Identified, known: Sequence[int | None]
+) -> Mentions:
+    """Their nodes are the past's where those are `known`, and the new ones follow."""
     if not (kept := found.nodes >= 0).any():
         return Mentions(len(corpus))
-    node_of = np.full(len(found.entities), -1, np.int32)
-    if past:
-        known = known_nodes(Network(past), found, corpus.language)
-        node_of[:] = [-1 if node is None else node for node in known]
+    starts, ends, bounds = corpus.spans("entities")
+    node_of = np.array([-1 if node is None else node for node in known], np.int32)
     held, first = np.unique(found.nodes[kept], return_index=True)
     held = held[np.argsort(first)]
     new = held[node_of[held] < 0]

@@ -5,6 +5,7 @@ import numpy as np
 from textmine.api import Artifact, Corpus, TextmineError, Workspace, builder, document_field
 from textmine.artifacts import Index
 from textmine.toolkit.arrays import Ints, bounds_of
+from textmine.toolkit.incremental import read_anew
 
 from .editing import documents_using, edited
 from .parts import read
@@ -29,10 +30,9 @@ def index(corpus: Corpus) -> Artifact:
         return _indexed(corpus, np.arange(len(corpus)))
     # A noun group may have been read as a term that has gone. Its document is then read again.
     now = lexicon.next_rows
-    anew = np.isin(corpus.origins, documents_using(past, now < 0))
-    anew |= corpus.origins >= corpus.before
-    origins = np.where(anew, corpus.before + anew.cumsum() - 1, corpus.origins)
-    part = _indexed(corpus, np.flatnonzero(anew))
+    stale = np.flatnonzero(np.isin(corpus.origins, documents_using(past, now < 0)))
+    origins = read_anew(corpus.origins, stale, corpus.before)
+    part = _indexed(corpus, np.flatnonzero(origins >= corpus.before))
     _check_size(corpus, len(past["types"]) + len(part["types"]))
     return edited(past, part, origins, now)
 

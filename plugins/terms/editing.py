@@ -1,15 +1,17 @@
 """Bringing a lexicon up to date with a few added, removed and replaced documents."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Container, Iterable
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
-from textmine.api import Artifact, Corpus
-from textmine.artifacts import Lexicon
+from textmine.api import REVISED, Artifact, Corpus
+from textmine.artifacts import Lexicon, Network
 from textmine.toolkit.aliases import name_key
 from textmine.toolkit.arrays import Ints
-from textmine.toolkit.incremental import Splice, by_count
+from textmine.toolkit.incremental import Splice, by_count, read_anew
 from textmine.toolkit.numbering import compacted
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.tally import Tally
@@ -30,12 +32,21 @@ def edited(past: Artifact, corpus: Corpus, addition: Corpus) -> Artifact | None:
     def is_term(key: str) -> bool:
         return old.term(key) is not None
 
-    added = Uses(addition, corpus.network(), np.flatnonzero(corpus.origins >= corpus.before))
-    removed = Uses(corpus.removal())
+    origins, removal, network = corpus.origins, corpus.removal(), corpus.network()
+    afresh, revising = set[int](), bool(network and network.corrected)
+    if network and revising:
+        afresh, forms = _corrected(old, network)
+        places = np.flatnonzero(np.isin(old.stream, [*afresh]))
+        origins = read_anew(origins, old.bounds.searchsorted(places, "right") - 1)
+        addition = removal = corpus.take(np.flatnonzero(origins >= corpus.before))
+        old = Lexicon({**past, **old.reduced(np.arange(len(old)), old.frequency, {}, forms)})
+    new = np.flatnonzero(origins >= corpus.before)
+    added = Uses(addition, network, new)
+    removed = added if revising else Uses(removal)
     known = np.fromiter(map(is_term, added.phrase_keys[0]), bool)
     part, twins = counted(corpus, added, lambda terms, kept: known, old)
-    grown, rows, new_kinds = _extended(old, Lexicon(part), twins, corpus.space().base)
-    more, splice = rows[part["stream"]], Splice(corpus.origins, old.bounds, part["bounds"])
+    grown, rows, kinds = _extended(old, Lexicon(part), twins, corpus.space().base, afresh)
+    more, splice = rows[part["stream"]], Splice(origins, old.bounds, part["bounds"])
     stream, gone = splice.of(old.stream, more), splice.gone(old.stream)
     counts = np.bincount(more, minlength=len(grown)) - np.bincount(gone, minlength=len(grown))
     counts[: len(old)] += old.counts
@@ -44,7 +55,7 @@ def edited(past: Artifact, corpus: Corpus, addition: Corpus) -> Artifact | None:
     strings, times = removed.attested(is_term)
     attested.add(strings, -times)
     # A name that is too long to be a term's use may still have given a term its spelling.
-    names, _ = compacted(*corpus.removal().column("entities", "name")[:2])
+    names, _ = compacted(*removal.column("entities", "name")[:2])
     spelt = {*gone.tolist(), *map(old.spelt, names)}
     touched = [row for row in spelt if row is not None and counts[row]]
     unspelt = attested.counts(fold(grown.terms[row]) for row in touched) == 0
@@ -56,29 +67,46 @@ def edited(past: Artifact, corpus: Corpus, addition: Corpus) -> Artifact | None:
 
     order, now, was = by_count(counts, len(old))
     words = past["summary"]["words"] + added.words - removed.words
-    kinds = np.concatenate([old.kinds, np.array(new_kinds, "U")])[order]
     whole = past.get("whole", [corpus.before, past["summary"]["words"]])
+    # What is there now, less all that was added or removed since the last whole build.
+    noted: Artifact = {"whole": [whole[0] - 2 * len(removal), whole[1] - 2 * removed.words]}
+    if revising:
+        noted = {REVISED: new} | ({"whole": whole} if "whole" in past else {})
     return {
         **grown.reduced(order, counts / max(words, 1), respelt, lost),
         **attested.packed(),
         "counts": counts[order],
-        "kinds": kinds,
+        "kinds": kinds[order],
         "stream": now[stream],
         "bounds": splice.bounds,
         "was": was,
         "dropped": len(old) - int(np.count_nonzero(was >= 0)),
         "since": corpus.before,
-        # What is there now, less all that was added or removed since the last whole build.
-        "whole": [whole[0] - 2 * len(corpus.removal()), whole[1] - 2 * removed.words],
-        "summary": summary(words, kinds),
+        "summary": summary(words, kinds[order]),
+        **noted,
     }
 
 
+def _corrected(old: Lexicon, network: Network) -> tuple[set[int], set[str]]:
+    """The terms that were mostly a corrected name, which are decided afresh from all their uses,
+    and the forms that may now lead elsewhere.
+    """
+    changed = Counter[int | None]()
+    for name, mentions in network.corrected.items():
+        changed[old.spelt(name)] += mentions
+    rows = {row for row, n in changed.items() if row is not None and 2 * n >= old.counts[row]}
+    forms = {form.removesuffix(TWIN) for row in rows for form in old.forms_of(row)}
+    return rows, forms | {fold(network.names[node]) for node in network.parted}
+
+
 def _extended(
-    old: Lexicon, part: Lexicon, twins: dict[str, str], base: Vocabulary
-) -> tuple[Vocabulary, Ints, list[str]]:
-    """The old terms and then the new, the row there of each of the part's, and the new kinds."""
-    rows, kinds = [], []
+    old: Lexicon, part: Lexicon, twins: dict[str, str], base: Vocabulary, afresh: Container[int]
+) -> tuple[Vocabulary, Ints, NDArray[np.str_]]:
+    """The old terms and then the new, the row there of each of the part's, and all their kinds.
+
+    Of the terms that are decided `afresh`, the part has the last word.
+    """
+    rows, kinds = [], dict[int, str]()
     terms: list[str] = []
     for term, kind in zip(part.terms, part.kinds.tolist()):
         row = old.term(key := fold(term))
@@ -89,11 +117,16 @@ def _extended(
         rows.append(len(old) + len(terms) if row is None else row)
         if row is None:
             terms.append(term)
-            kinds.append(kind)
-    forms = {key: rows[row] for key, row in part.forms() if old.term(key) is None}
+        if row is None or row in afresh:
+            kinds.setdefault(rows[-1], kind)
+    forms = {
+        k: rows[row] for k, row in part.forms() if (own := old.term(k)) is None or own in afresh
+    }
+    every_kind = np.concatenate([old.kinds, part.kinds[: len(terms)]])
+    every_kind[[*kinds]] = [*kinds.values()]
     order = np.arange(len(old) + len(terms))
     grown = Vocabulary(old.extended(terms, forms, order, np.zeros(len(order))))
-    return grown, np.array(rows, np.int32), kinds
+    return grown, np.array(rows, np.int32), every_kind
 
 
 def _respelt(

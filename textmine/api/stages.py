@@ -22,6 +22,8 @@ Part = TypeVar("Part")
 # What a builder requires when it reads the documents' labels, and the base vectors.
 LABELS = "labels"
 BASE = "base"
+# Where an artifact has the rows of the documents that a new decision has changed.
+REVISED = "revised"
 _DECIDED = "decisions."
 
 
@@ -36,7 +38,11 @@ LABELLED = "labelled"
 
 def is_input(name: str) -> bool:
     """Whether a builder that requires this gets it from the workspace, and from no stage."""
-    return name in (BASE, LABELS, LABELLED) or name.startswith(_DECIDED)
+    return name in (BASE, LABELS, LABELLED) or is_decision(name)
+
+
+def is_decision(name: str) -> bool:
+    return name.startswith(_DECIDED)
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,8 @@ class Stage:
     optional: bool = False
     # Whether a builder also goes on from its past after a removal, a replacement or a new label.
     edits: bool = False
+    # Whether it does so after a new decision too, and may then give the documents as `REVISED`.
+    revises: bool = False
     # A built-in stage's plugin: its files and the libraries that they import are in the key.
     source: Path | None = None
 
@@ -218,6 +226,7 @@ class _Declarer(Generic[Kind]):
         labels: str | Sequence[str] = (),
         optional: bool = False,
         edits: bool = False,
+        revises: bool = False,
     ) -> Callable[[Callable[..., Any]], Kind]:
         """Declare a stage.
 
@@ -226,7 +235,9 @@ class _Declarer(Generic[Kind]):
         model; if it returns the model's Path, a change there makes the stage stale. A builder's may
         run while workers annotate, to import its libraries. An annotator with `labels` reads only
         documents of those classes; the others get empty layers. A builder with `edits` follows
-        `Corpus.origins`, and erases what only the removed documents gave its artifact.
+        `Corpus.origins`, and erases what only the removed documents gave its artifact. One that
+        `revises` is offered its past when only a decision has changed. For the builders after it,
+        the documents that it gives as `REVISED` then count as replaced.
         """
         return lambda run: self._kind(
             name or run.__name__.replace("_", "-"),
@@ -239,6 +250,7 @@ class _Declarer(Generic[Kind]):
             tuple(label.casefold() for label in as_names(labels)),
             optional,
             edits,
+            revises,
         )
 
 

@@ -9,7 +9,7 @@ from textmine.toolkit.vocabulary import Vocabulary
 
 _ABOUT_DOCUMENTS = {
     *("stream", "bounds", "summary", "attested.hashes", "attested.counts"),
-    *("was", "since", "whole", "dropped"),
+    *("was", "since", "whole", "dropped", "revised"),
 }
 
 

@@ -162,6 +162,11 @@ class Network:
         return nodes
 
     @property
+    def corrected(self) -> dict[str, int]:
+        """If a correction made this network, how many mentions it changed, by their old terms."""
+        return dict(self._artifact.get("corrected", {}))
+
+    @property
     def parted(self) -> list[int]:
         """The nodes that users have split from others."""
         return [node for name in self._artifact.get("parted", ()) for node in self.named(name)]

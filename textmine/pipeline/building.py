@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from textmine.api import BASE, LABELLED, LABELS, decided
+from textmine.api import BASE, LABELLED, LABELS, REVISED, decided
+from textmine.api.stages import is_decision
 from textmine.errors import PluginError, TextmineError
 from textmine.output.progress import progress
 from textmine.pipeline.chain import Chain
@@ -22,6 +23,7 @@ from textmine.store.folder import Folder
 from textmine.store.manifest import Built
 from textmine.store.objects import digest
 from textmine.toolkit.arrays import Ints
+from textmine.toolkit.incremental import read_anew
 from textmine.toolkit.threads import threads_within
 
 
@@ -50,12 +52,14 @@ class Building:
         steps, language = self.chain.plans[code], self.chain.host.language(code)
         base = imported or (language.base.name if language.base else None)
         artifacts: dict[str, str] = {}
+        decisions = _concerning(code, self.decisions)
         corpus = StoredCorpus(
-            self.folder, language, entries, artifacts, imported, self.decisions, self.workers
+            self.folder, language, entries, artifacts, imported, decisions, self.workers
         )
-        given = {BASE: base, **{decided(t): digest(d) for t, d in self.decisions.items()}}
+        decided_now = {decided(topic): digest(each) for topic, each in decisions.items()}
+        given = {BASE: base, **decided_now}
 
-        def past(documents: Catalogue) -> dict[str, str]:
+        def past(documents: Catalogue, given: Mapping[str, str | None] = given) -> dict[str, str]:
             """The last build's artifacts, where today's stages would make them of these."""
             if (
                 not before
@@ -70,10 +74,15 @@ class Building:
         grown = past(entries[: len(previous)])
         edited = past(previous) if all(map(self.folder.has, previous.distinct("shard"))) else {}
         recipes = _recipes(steps, entries, given)
-        summary = {}
+        summary, revising = {}, False
         for step in steps.builders:
             (name,) = step.stage.provides
-            offered, places = (edited, origins) if step.stage.edits else (grown, rows)
+            earlier: dict[str, str] = {}
+            if step.stage.revises and before and name not in edited and (origins == rows).all():
+                topics = filter(is_decision, step.stage.requires)
+                then = {topic: before.recipes.get(topic) for topic in topics}
+                earlier = past(entries, {**given, **then})
+            offered, places = (earlier or edited, origins) if step.stage.edits else (grown, rows)
             corpus.continue_from(
                 offered, *((previous, places) if offered else (previous[:0], rows))
             )
@@ -81,8 +90,13 @@ class Building:
             read = {n: self.folder.fingerprint(artifacts[n]) for n in step.reads & artifacts.keys()}
             inputs = digest(recipes[name], read)
             artifacts[name] = self._artifact(step, corpus, inputs)
-            summary.update(self.folder.get(artifacts[name]).get("summary", {}))
+            made = self.folder.get(artifacts[name])
+            summary.update(made.get("summary", {}))
+            if (earlier or revising) and len(made.get(REVISED, ())):
+                edited, revising = earlier or edited, True
+                origins = read_anew(origins, made[REVISED])
         labels = {label: n for (label,), n in entries.counts("label").most_common() if label}
+        recipes |= decided_now
         return Built(
             len(entries), labels, steps.chain, steps.providers, artifacts, recipes, summary
         )
@@ -114,6 +128,17 @@ class Building:
                     "check its options in textmine.toml; the workspace is as it was",
                 ) from error
         return key
+
+
+def _concerning(lang: str, decisions: Mapping[str, Any]) -> dict[str, Any]:
+    """Of a list of objects, those that have a "lang" concern that language alone."""
+    own = dict(decisions)
+    for topic, each in decisions.items():
+        if each and isinstance(each, list) and all(isinstance(item, dict) for item in each):
+            own[topic] = [item for item in each if item.get("lang", lang) == lang]
+            if not own[topic]:
+                del own[topic]
+    return own
 
 
 def _origins(previous: Catalogue, entries: Catalogue) -> Ints:

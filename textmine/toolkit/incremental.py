@@ -34,6 +34,14 @@ def renumbering(was: Ints, old: int | None = None) -> Ints:
     return now
 
 
+def read_anew(origins: Ints, rows: Ints, before: int | None = None) -> Ints:
+    """The origins once these rows too count as added, to so many documents or else to as many."""
+    before = len(origins) if before is None else before
+    anew = origins >= before
+    anew[rows] = True
+    return np.where(anew, before + anew.cumsum() - 1, origins)
+
+
 def closed_up(kept: Mask) -> Ints:
     """For each row, its place among the kept ones, or -1."""
     return np.where(kept, kept.cumsum(dtype=np.int32) - 1, np.int32(-1))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from textmine.toolkit.arrays import Ints
+from textmine.toolkit.strings import Strings
 
 # Distinct values, and a place among them for each row.
 Coded = tuple[list[Any], Ints]
@@ -48,7 +49,7 @@ class RowNumbering:
         return rows.reshape(-1, self._width).T.copy()
 
 
-def compacted(values: Sequence[Any], codes: Ints) -> Coded:
+def compacted(values: Sequence[Any] | Strings, codes: Ints) -> Coded:
     """Without the values that no row has, which a shard's other documents gave."""
     used = np.zeros(len(values), bool)
     used[codes] = True
