@@ -26,7 +26,8 @@ from textmine.toolkit.spool import Spool
 
 # Below this many bytes of text, or for an addition above this share, a whole build is worth it.
 LARGE, SMALL_SHARE = 10_000_000, 0.05
-_OPEN_SHARDS = 16
+# Those of a part, at most two open files each.
+_OPEN_SHARDS = 48
 # The bytes of text that `map` takes at a time.
 _PART = 8_000_000
 _PLAIN = {str, int, type(None)}
