@@ -162,8 +162,8 @@ def _self_trained(
         return first
     # Together the pseudo-labels weigh as much as so many true ones a class.
     mass = min(_LEARNER["pseudo_labels"] * count, 0.5 * len(pool))
-    anchor = weights = first / ((pool @ first).std() + 1e-9)
     scores, sure, sure_gram = pool @ first, np.zeros(len(pool), bool), np.zeros_like(gram)
+    anchored, pull = scores, _LEARNER["anchor"] / (scores.std() + 1e-9)
     for share in np.linspace(0.1, 0.9, _ROUNDS):
         guesses, was, sure = scores.argmax(axis=1), sure, np.zeros(len(pool), bool)
         runner, winner = np.partition(scores, -2, axis=1)[:, -2:].T
@@ -171,11 +171,12 @@ def _self_trained(
             rows = np.flatnonzero((guesses == label) & (winner > runner))
             sure[rows[np.argsort((runner - winner)[rows])[: int(share * len(rows))]]] = True
         joined, left = pool[sure & ~was], pool[was & ~sure]
-        sure_gram += joined.T @ joined - left.T @ left
+        sure_gram += joined.T @ joined
+        sure_gram -= left.T @ left
         targets = (np.eye(count, dtype=np.float32)[guesses] - np.float32(1 / count)) * sure[:, None]
         vote = np.float32(mass / max(sure.sum(), mass))
         learnt = _solved(gram + vote * sure_gram, sums + vote * (targets.T @ pool).T, penalty)
-        deviation = (pool @ learnt).std() + 1e-9
-        weights = learnt / deviation + _LEARNER["anchor"] * anchor
-        scores = pool @ weights
-    return weights * deviation / (1 + _LEARNER["anchor"])
+        scores = pool @ learnt
+        deviation = scores.std() + 1e-9
+        scores = scores / deviation + pull * anchored
+    return (learnt + deviation * pull * first) / (1 + _LEARNER["anchor"])

@@ -95,8 +95,8 @@ def _taken(portraits: Portraits) -> Rows:
 
 
 def _own_views(portraits: Portraits, stored: Artifact) -> tuple[Artifact, Matrix]:
-    """Those of the workspace's documents. Once any has a label they are stored, with its tone."""
-    if not stored:
+    """Those of the workspace's documents. Many are not read again if they are `stored`."""
+    if not stored or portraits.documents <= _QUICK_DOCUMENTS:
         return _views(portraits, _taken(portraits))
     pool = stored["dense"][_sample(portraits)]
     pool[:, DENSE["tone"]] = 0

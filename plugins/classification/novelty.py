@@ -103,13 +103,19 @@ class Words:
 
         The ratio is of `counts` among `total` words to general language, less a text's `own` part.
         """
-        rows, codes, size = self.bags.rows, self.bags.codes, self.bags.size
-        mine = 0 if own is None else self.bags.counts * own[rows]
-        others = total if own is None else total - np.bincount(rows, mine)[rows]
+        bags, codes = self.bags, self.bags.codes.astype(np.intp)
+        bounds = bags.rows.searchsorted(np.arange(bags.size + 1, dtype=np.int32))
+        sizes = np.diff(bounds)
+
+        def sums(values: Any) -> Vector:
+            return np.add.reduceat(np.append(values, 0), bounds[:-1]) * (sizes > 0)
+
+        mine = bags.counts * (own is not None and own.repeat(sizes))
+        others = (total - sums(mine)).repeat(sizes)
         ratios = np.log((counts[codes] - mine + 1) / (others * self.general[codes] + 1))
-        weights = np.sqrt(self.bags.counts)
-        lengths = np.bincount(rows, weights, size).clip(1)
-        mean, square = (np.bincount(rows, weights * r, size) / lengths for r in (ratios, ratios**2))
+        weights = np.sqrt(bags.counts)
+        lengths, weighted = sums(weights).clip(1), weights * ratios
+        mean, square = sums(weighted) / lengths, sums(weighted * ratios) / lengths
         return np.array([mean, lengths, square - mean**2])
 
 
