@@ -130,10 +130,8 @@ class _Problem:
         The block has the changed examples, those of the classes that are learnt `anew`, and
         anchors. Half of the anchors share most terms with the others, and half are drawn by chance.
         """
-        every, needed = (
-            self.tables.take(self.rows, dense=False),
-            changed | self.members[:, anew].any(axis=1),
-        )
+        every = self.tables.take(self.rows, dense=False)
+        needed = changed | self.members[:, anew].any(axis=1)
         own = every.take(np.flatnonzero(needed), dense=False)
         size = int(np.clip(_ANCHOR_TERMS * len(every) / (every.weights.nnz + 1), *_ANCHORS)) // 2
         size = min(max(size, 4 * len(own)), len(every))

@@ -100,7 +100,6 @@ class Session:
         self._among, self._deferred = among[self.lang], False
         # Each answer's id and label, in order. A skipped document has no label.
         self._answers: list[tuple[str, str | None]] = []
-        self._unsaved: dict[str, str | None] = {}
         self._classes = list(workspace.built.languages[self.lang].labels)
         self._shown: ToLabel | None = None
         self._saving = Lock()
@@ -108,7 +107,7 @@ class Session:
 
     def _open(self) -> None:
         """Start from the workspace as it is now."""
-        target, lang = Target(self._workspace), self.lang
+        target, lang, unsaved = Target(self._workspace), self.lang, journal.noted(self._workspace)
         # The build that it reads, and the last one that differs from that only by its answers.
         self._built = self._latest = built = self._workspace.built
         waiting = self._among.difference(id for id, _ in self._answers)
@@ -120,7 +119,7 @@ class Session:
         # The answers that this build lacks.
         self._since = {
             id: label
-            for id, label in {**self._unsaved}.items()
+            for id, label in unsaved.items()
             if (row := self._row(id)) >= 0 and not labels[row]
         }
         for id, label in self._since.items():
@@ -217,8 +216,7 @@ class Session:
 
     def _record(self, id: str, label: str | None, at_once: bool) -> None:
         journal.note(self._workspace, id, label)
-        with journal.writing:
-            self._unsaved[id] = self._since[id] = label
+        self._since[id] = label
         small = self._built.languages[self.lang].documents <= _STORED_AT_ONCE
         if at_once or (small and not self._deferred):
             self._save()
@@ -234,15 +232,12 @@ class Session:
 
     def _save(self, workers: int | None = None) -> None:
         with self._saving:
-            if not (saving := {**self._unsaved}):
-                return
             before = self._workspace.built
-            changed = journal.store(self._workspace, saving, workers)
-            with journal.writing:  # Other answers may have come meanwhile.
-                self._unsaved = dict(self._unsaved.items() - saving.items())
+            if not journal.store(self._workspace, workers):
+                return
             after = self._workspace.built
             features = {b.languages[self.lang].artifacts.get(FEATURES) for b in (before, after)}
-            alone = after.manifest.number == before.manifest.number + bool(changed)
+            alone = after.manifest.number == before.manifest.number + 1
             if before is self._latest and alone and len(features) == 1:
                 self._latest = after
 

@@ -47,7 +47,8 @@ def svm(
 
     # The direct weights are `gained(sums)`, and `slack` is each example's way to the margin.
     dual = np.zeros_like(costs) if start is None else start.copy()
-    sums, slack = examples.sums(dual), 1 - signs * offsets
+    sums: dict[str, Any] = examples.sums(dual)
+    slack = 1 - signs * offsets
     if start is not None:
         slack -= signs * (kernel(dual) + examples.scores(gained(sums)))
     step = shift = last = np.zeros_like(costs)
@@ -59,7 +60,7 @@ def svm(
         descent = pull - dual
         descents = {view: total - sums[view] for view, total in examples.sums(pull).items()}
         shifted = kernel(descent) * rate
-        scaled: Weights = {view: rates[view] * total for view, total in descents.items()}
+        scaled: dict[str, Any] = {view: rates[view] * total for view, total in descents.items()}
         before, size = size, (_dot(descent, shifted) + inner(descents, gained(scaled))).clip(1e-20)
         first = first if count else np.minimum(size, 1)
         if (size <= _TOLERANCE**2 * first).all():

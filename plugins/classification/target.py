@@ -15,6 +15,7 @@ from textmine.api import (
     progress,
     require,
 )
+from textmine.artifacts import Portraits
 from textmine.artifacts.fields import label_of, labels_in
 
 from .corpus_features import FEATURES, Features, features_of
@@ -118,17 +119,22 @@ class Target:
         return crossed
 
     def features(self, lang: str) -> Features:
-        """They are made in memory until the language has a label."""
+        """Until the language has a label, they are made when they are first asked for."""
         built = self.workspace.built
 
+        def made() -> Artifact:
+            if not built.portraits(lang).documents:
+                raise TextmineError(
+                    f"the documents in {lang} have no terms", "see `textmine status`"
+                )
+            with progress("reading the documents' features"):
+                return features_of(built.corpus(lang), built.manifest.seed)
+
         def opened() -> Features:
-            if not (found := built.artifact(lang, FEATURES)):
-                if not built.portraits(lang).documents:
-                    raise TextmineError(
-                        f"the documents in {lang} have no terms", "see `textmine status`"
-                    )
-                with progress("reading the documents' features"):
-                    found = features_of(built.corpus(lang), built.manifest.seed)
+            sources = [(lang, FEATURES), (lang, Portraits.NAME)]
+            found = built.artifact(lang, FEATURES) or built.derived(
+                made, sources, built.manifest.seed
+            )
             return Features(partial(built.portraits, lang), found)
 
         return built.keep((Features, lang), opened)
