@@ -39,7 +39,9 @@ def lines_for(path: Path, data: Path, out: Path) -> dict[str, str]:
     """Each line of `width.txt`, as it stands and with its blanks filled."""
     workspace = textmine.open(path)
     first, second = (entry.id for entry in workspace.built.entries("en")[:2])
-    names = [entity["name"] for entity in json.loads(to_json(workspace.entities()))["entities"]]
+    # In another process, as every later one would count this one's memory as its own.
+    listed = subprocess.check_output([TEXTMINE, "entities", "--json", "-w", path])
+    names = [entity["name"] for entity in json.loads(listed)["entities"]]
     label = next(iter(workspace.built.languages["en"].labels))
     given = {"id": first, "other": second, "name": names[0], "name2": names[1], "label": label}
     blanks = {key: f'"{value}"' for key, value in (given | TEXTS).items()}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from textmine.artifacts.bridge import Bridge
 from textmine.artifacts.crossed_mentions import CrossedMentions, mentions_in
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.terms import NOT_NAMES
@@ -14,6 +15,7 @@ from textmine.toolkit.terms import NOT_NAMES
 if TYPE_CHECKING:
     from textmine.api import Selection, Snapshot
 
+_SOURCES = ("network", "index", "space")
 # So many names beyond those asked for are recounted, as the recogniser misses some mentions.
 _SPARE = 100
 # The mentions of so many names, those last asked for, are kept between questions.
@@ -82,7 +84,19 @@ class EntityCounts:
         return Counted(lang, node, sum(map(len, held)), documents)
 
     def commonest(self, top: int, *types: str) -> list[Counted]:
-        """The most mentioned entities of these types, or else the most mentioned names."""
+        """The most mentioned entities of these types, or else the most mentioned names.
+
+        The workspace keeps those of whole languages.
+        """
+        built, masks = self._built, self._masks
+        if not all(mask.all() for mask in masks.values()):
+            return self._commonest(top, types)
+        made_from = [(code, name) for code in built.languages for name in _SOURCES]
+        key = [*masks], top, types, built.manifest.bases, built.decisions(Bridge.JOINED)
+        found = built.derived(lambda: {"names": self._commonest(top, types)}, made_from, key)
+        return [Counted(*each) for each in found["names"]]
+
+    def _commonest(self, top: int, types: tuple[str, ...]) -> list[Counted]:
         names, nodes = NOT_NAMES.isdisjoint(types), set()
         for lang, network in self.networks.items():
             pool = [network.of_type(*types)[: top + _SPARE * names]]

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
 from textmine.errors import UsageError, choices
-from textmine.output.effects import serving
+from textmine.output.effects import Effect, acting_for, current_caller
 from textmine.toolkit.arrays import Ints, Mask, Vector, bounds_of, encode, ragged_indices
 from textmine.toolkit.dates import PERIODS, Date, period_of
 from textmine.toolkit.spelling import fold
@@ -201,9 +201,10 @@ class Fields(Mapping[str, Field]):
 
     def of_document(self, document: int) -> dict[str, Any]:
         """One document's fields, but for those that would take long to work out."""
-        found = {}
+        found, caller = {}, current_caller()
+        hurried = replace(caller, closed=caller.closed | Effect.TAKES_LONG)
         for name in (name for name in self if name != "id" or name in self.given):
-            with serving(public=True), suppress(UsageError):  # Nothing long is done for a stranger.
+            with acting_for(hurried), suppress(UsageError):
                 found[name] = self[name].value_of(document)
         return {name: value for name, value in found.items() if value is not None}
 

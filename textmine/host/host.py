@@ -117,7 +117,8 @@ class Host:
 
     @property
     def commands(self) -> dict[str, Command]:
-        declared = (item for plugin in self.plugins for item in plugin.declares)
+        self.table("command")
+        declared = (item for plugin in self._plugins for item in plugin.declares)
         return {item.name: item for item in declared if isinstance(item, Command)}
 
     def names(self, kind: str) -> list[str]:
