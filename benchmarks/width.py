@@ -39,12 +39,16 @@ def lines_for(path: Path, data: Path, out: Path) -> dict[str, str]:
     """Each line of `width.txt`, as it stands and with its blanks filled."""
     workspace = textmine.open(path)
     first, second = (entry.id for entry in workspace.built.entries("en")[:2])
-    # In another process, as every later one would count this one's memory as its own.
-    listed = subprocess.check_output([TEXTMINE, "entities", "--json", "-w", path])
-    names = [entity["name"] for entity in json.loads(listed)["entities"]]
+
+    def listed(command: str, key: str) -> list[str]:
+        # In another process, as every later one would count this one's memory as its own.
+        answer = subprocess.check_output([TEXTMINE, command, "--lang", "en", "--json", "-w", path])
+        return [each["name"] for each in json.loads(answer)[key]]
+
+    names, theme = listed("entities", "entities"), listed("clusters", "clusters")[0]
     label = next(iter(workspace.built.languages["en"].labels))
     given = {"id": first, "other": second, "name": names[0], "name2": names[1], "label": label}
-    blanks = {key: f'"{value}"' for key, value in (given | TEXTS).items()}
+    blanks = {key: f'"{value}"' for key, value in (given | TEXTS | {"theme": theme}).items()}
     lines = LINES.read_text().splitlines()
     (analogies := out / "analogies.txt").write_text("man king woman queen\n" * 100)
     return {line: line.format(**blanks, data=data, out=out, analogies=analogies) for line in lines}
