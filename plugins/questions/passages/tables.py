@@ -57,8 +57,8 @@ class Tables:
 
     @cached_property
     def lemma_counts(self) -> Vector:
-        index = self.index
-        return np.bincount(index.type_lemmas, index.type_counts, len(index.lemmas))
+        counts = np.bincount(self.index.type_lemmas, self.index.type_counts, len(self.index.lemmas))
+        return counts.astype(float, copy=False)
 
     @cached_property
     def half_counts(self) -> Vector:
