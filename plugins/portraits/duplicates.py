@@ -26,7 +26,7 @@ def duplicates(corpus: Corpus, *, overlap: float = OVERLAP) -> Artifact:
     while (first != first[first]).any():
         first = first[first]
     repeats = np.flatnonzero(first != rows)
-    return {"repeats": repeats, "originals": first[repeats], "bands": bands}
+    return {"repeats": repeats, "originals": first[repeats], "bands": bands, "overlap": overlap}
 
 
 def _bands(part: Corpus) -> Ints:

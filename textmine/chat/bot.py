@@ -19,7 +19,6 @@ from textmine.chat.understanding import Understanding
 from textmine.errors import TextmineError, UnknownWordError, UsageError, explained
 from textmine.output.effects import serving
 from textmine.output.progress import collecting, notice
-from textmine.toolkit.postponed import settle
 from textmine.toolkit.spelling import fold
 from textmine.workspace import Workspace
 from textmine.workspace.calls import bind
@@ -119,7 +118,6 @@ class Bot:
             memory.awaiting = turn.move and (name, turn.move)
             yield Reply(name, result=turn)
             return
-        settle(self.workspace.path.absolute())
         self._follow_language(line, memory)
         if not plain:
             command, rest = slash.command_of(host, line)

@@ -16,6 +16,7 @@ from textmine.pipeline.settings import configured_languages, read_settings
 from textmine.store.folder import SETTINGS, BusyError, Folder
 from textmine.store.manifest import Manifest
 from textmine.store.objects import DamagedError, to_json
+from textmine.toolkit.postponed import settle
 from textmine.toolkit.threads import cores
 from textmine.workspace.aside import Made, aside
 from textmine.workspace.calls import bind, prepare
@@ -133,6 +134,7 @@ class Workspace(Methods):
         bot_lang: str | None = None,
     ) -> Any:
         """A command's result as it gives it, which may be an iterator."""
+        settle(self.path.absolute())
         given = bind(command, arguments, options)
         call = admitted(command, given, self._folder, self.host)
         changes = Effect.CHANGES_WORKSPACE in call.effects
