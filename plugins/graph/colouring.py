@@ -140,7 +140,10 @@ def graph_colours(
         Colour(
             colour,
             len(nodes),
-            [graph.words[node] for node in nodes[top_k(graph.counts[nodes], _EXAMPLES)]],
+            [
+                graph.words[node]
+                for node in nodes[top_k(graph.counts[nodes].astype(float), _EXAMPLES)]
+            ],
             *(_counts(usual, name, nodes) for name in (POS, ENTITIES)),
         )
         for colour, nodes in enumerate(np.split(order, np.cumsum(np.bincount(graph.colours))[:-1]))

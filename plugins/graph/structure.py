@@ -250,6 +250,6 @@ def graph_follows(
     total = int(counts.sum())
     found = [
         Follower(graph.words[nodes[place]], int(counts[place]) / total, int(counts[place]))
-        for place in top_k(counts, top)
+        for place in top_k(counts.astype(float), top)
     ]
     return Followers(" ".join(asked), found)

@@ -10,6 +10,7 @@ import numpy as np
 from textmine.api import Document, Span
 from textmine.toolkit.arrays import Artifact, Ints, bounds_of, encode, gather, row_ids
 from textmine.toolkit.spelling import fold
+from textmine.toolkit.strings import Strings
 from textmine.toolkit.terms import NAMES
 
 from .bigrams import BigramGraph
@@ -34,7 +35,7 @@ class Votes(NamedTuple):
 
 
 class Tally(NamedTuple):
-    forms: Sequence[str]
+    forms: Sequence[str] | Strings
     pos: Votes
     entities: Votes
 
@@ -93,7 +94,7 @@ def stored_tokens(built: "Snapshot", lang: str, rows: Ints) -> Tally:
     return Tally(index.forms, pos, Votes(["", *kinds], types, tags, counts))
 
 
-def _counted(pairs: list[Ints]) -> tuple[Ints, Ints, Ints]:
+def _counted(pairs: Sequence[Ints]) -> tuple[Ints, Ints, Ints]:
     """The distinct forms and tags, which each number has above and below its 16th bit."""
     distinct, counts = np.unique(np.concatenate(pairs), return_counts=True)
     return distinct >> 16, distinct & 0xFFFF, counts
@@ -120,7 +121,7 @@ def usual_tags(graph: BigramGraph, tallies: Sequence[Tally]) -> Artifact:
     for node in np.flatnonzero(np.bincount(voted, minlength=size)[:size] == 0).tolist():
         # A tagger reads "king's" and "well-known" as several tokens.
         source[node] = numbers[graph.words[node].partition("'")[0].rpartition("-")[2]]
-    found = {}
+    found: dict[str, object] = {}
     for name in (POS, ENTITIES):
         votes: list[Votes] = [getattr(tally, name) for tally in tallies]
         names = sorted({"", *(tag for each in votes for tag in each.names if tag)})

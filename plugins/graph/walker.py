@@ -33,7 +33,7 @@ class Walker:
 
         A stop is sampled from the words within reach, of the nearest colour that any of them has.
         """
-        within_reach = np.arange(len(self._graph))
+        within_reach: Ints = np.arange(len(self._graph))
         stops = [self._sample(within_reach, colours[0], random, last=False)]
         walked = stops.copy()
         for turn, colour in enumerate(colours[1:].tolist(), 2):

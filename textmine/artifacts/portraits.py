@@ -233,16 +233,18 @@ class Portraits(TermNumbers):
         stored, size = self._artifact, self.own_size
         places = gather(stored["bounds"], np.flatnonzero(members))[1]
         terms = stored["terms"][places]
-        counts = np.bincount(terms, stored["counts"][places], size)
-        mass = np.bincount(terms, stored["weights"][places], size)
         holding = np.bincount(terms, minlength=size)
+        held = np.flatnonzero(holding)
+        counts, mass = (np.bincount(terms, stored[n][places])[held] for n in ("counts", "weights"))
+        holding, general = holding[held], stored["general"][held].clip(50 * RAREST)
         # About half of a text's words are terms.
-        keyness = np.log1p(counts / max(2 * counts.sum(), 1) / stored["general"].clip(50 * RAREST))
+        keyness = np.log1p(counts / max(2 * counts.sum(), 1) / general)
         # The smaller a class, the more it is marked by what the other documents lack.
         keyness **= 0.3 + 0.7 * members.mean()
-        own = holding / (np.diff(stored["holder_bounds"]) if among is None else among).clip(1)
+        bounds = stored["holder_bounds"]
+        own = holding / (bounds[held + 1] - bounds[held] if among is None else among[held]).clip(1)
         scores = np.sqrt(mass) * np.log1p(holding) * keyness * own**0.75
         if self.space.own:  # People come and go, and say less of what a class is.
-            scores[: self.first_pair][self.space.own.kinds == "PERSON"] *= 0.75
-        chosen = np.flatnonzero(scores)
-        return Rows.one(chosen, scores[chosen] ** 2)
+            single = held[held < self.first_pair]
+            scores[: len(single)][self.space.own.kinds[single] == "PERSON"] *= 0.75
+        return Rows.one(held[scores != 0], scores[scores != 0] ** 2)

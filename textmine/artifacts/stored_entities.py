@@ -44,9 +44,11 @@ class StoredLayer:
 
     def __init__(self, built: "Snapshot", lang: str, rows: Sequence[int], name: str) -> None:
         self._corpus, self._name = built.corpus(lang, rows), name
-        none = np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(len(rows) + 1, np.int64)
-        is_built = name in built.languages[lang].stages
-        self.starts, self.ends, self.bounds = self._corpus.spans(name) if is_built else none
+        self.starts: Ints = np.zeros(0, np.int32)
+        self.ends: Ints = self.starts
+        self.bounds: Ints = np.zeros(len(rows) + 1, np.int64)
+        if name in built.languages[lang].stages:
+            self.starts, self.ends, self.bounds = self._corpus.spans(name)
         self.documents = row_ids(self.bounds)
 
     def column(self, name: str, default: str = "") -> Cells:

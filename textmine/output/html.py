@@ -129,7 +129,7 @@ class HtmlRenderer:
         return tag("td", None if value is None else str(value))
 
     def _marked(self, view: Marked) -> Html:
-        done, pieces, around = 0, [], dict[int, list[str]]()
+        done, pieces, around = 0, list[str](), dict[int, list[str]]()
         for start, end, kind in list(view.marks):  # Each kind must keep its id.
             if start >= done:
                 if id(kind) not in around:

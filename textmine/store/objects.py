@@ -79,7 +79,8 @@ class Stored(Mapping[str, Any]):
             try:
                 file = self.path / f"{name}.npy"
                 mapped = file.stat().st_size >= _LEAST_MAPPED
-                array = np.asarray(np.load(file, mmap_mode="r" if mapped else None))
+                # Given a Path, numpy would resolve it, which takes as long as all the rest.
+                array = np.asarray(np.load(str(file), mmap_mode="r" if mapped else None))
                 array.flags.writeable = False
                 self._values[name] = array
                 if mapped:

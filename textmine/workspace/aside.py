@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -25,8 +26,9 @@ def aside(
     """See `Workspace.aside`. A plugin that was given as an object cannot be loaded elsewhere."""
     files = all(isinstance(plugin, Path) for plugin in workspace.host.given)
     executor = workspace.host.executor(1) if files and workers != 1 and cores(workers) > 1 else None
-    opening = workspace.path.absolute(), workspace.host.given, workspace.built.manifest.number
-    future = executor and executor.submit(_run, *opening, function, arguments)
+    path, plugins = workspace.path.absolute(), workspace.host.given
+    job = partial(_run, path, plugins, workspace.built.manifest.number, function, arguments)
+    future = executor.submit(job) if executor else None
 
     def result() -> Made:
         with suppress(Exception):  # If the worker is not to blame, the error comes again below.

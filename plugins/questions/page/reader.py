@@ -36,8 +36,12 @@ def part_bounds(text: str, size: int) -> list[int]:
 
 def located(text: str, quote: str) -> tuple[int, int] | None:
     """Where a quotation stands, whatever its spacing."""
-    found = re.search(r"\s+".join(map(re.escape, quote[:_LONGEST_VALUE].split())), text)
-    return found.span() if found and quote.strip() else None
+    if not (words := quote[:_LONGEST_VALUE].split()):
+        return None
+    if (start := text.find(plain := " ".join(words))) >= 0:
+        return start, start + len(plain)
+    found = re.search(r"\s+".join(map(re.escape, words)), text)
+    return found.span() if found else None
 
 
 def part_html(

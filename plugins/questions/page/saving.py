@@ -1,6 +1,6 @@
 """The screens that a report holds: the main ones, and those that their links lead to."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -19,7 +19,7 @@ from .saved_words import SavedWords
 
 # Past so many words, a report holds only some of the text, and its search only some words.
 LARGE = 2_000_000
-_MOST_LISTS, _LISTED, _READ_FIRST, _BATCH = 20_000, 200, 3, 64
+_MOST_LISTS, _LISTED, _READ_FIRST, _BATCH = 20_000, 200, 3, 128
 _NEIGHBOURS = 10
 # These screens wait for `_answers`.
 _ASIDE = ("overview", "network", "map")
@@ -30,8 +30,11 @@ def _answers(
 ) -> dict[str, Any]:
     """The slow answers that no other screen needs, which another process may work out."""
     page = Page(workspace, within=within, lang=lang, seed=seed)
-    makers = [panel.make for panel in (*SCREENS["network"](page).panels, *listings(page))]
-    for make in (*makers, *(partial(placed_documents, page, c) for c in page.selection.languages)):
+    maps = (partial(placed_documents, page, code) for code in page.selection.languages)
+    panels = (*listings(page), *SCREENS["network"](page).panels)
+    # The names come last, by when the other process may have stored what both need for them.
+    makers: list[Callable[[], Iterable[object]]] = [*maps, *(panel.make for panel in panels)]
+    for make in makers:
         with suppress(TextmineError):  # Its screen will say so.
             list(make())
     return page.answers
