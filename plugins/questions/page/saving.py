@@ -15,21 +15,25 @@ from .frame import SCREENS, framed, tabs
 from .page import SPEECHES, Page, Target, screen_of
 from .picture_screens import placed_documents
 from .saved_texts import SavedTexts
-from .saved_words import SavedWords
+from .saved_words import Found, SavedWords
 
 # Past so many words, a report holds only some of the text, and its search only some words.
 LARGE = 2_000_000
 _MOST_LISTS, _LISTED, _READ_FIRST, _BATCH = 20_000, 200, 3, 128
 _NEIGHBOURS = 10
-# These screens wait for `_answers`.
+# From so many words, a second process pays for its start.
+_WORTH_A_PROCESS = 40_000
+# In a large report, these screens wait for that process.
 _ASIDE = ("overview", "network", "map")
 
 
-def _answers(
-    workspace: Workspace, within: Sequence[str], lang: str | None, seed: int
-) -> dict[str, Any]:
-    """The slow answers that no other screen needs, which another process may work out."""
+def _aside(
+    workspace: Workspace, within: Sequence[str], lang: str | None, seed: int, large: bool
+) -> tuple[dict[str, Any], dict[str, Found]]:
+    """About half of the work: a large report's slowest answers, or a small one's search."""
     page = Page(workspace, within=within, lang=lang, seed=seed)
+    if not large:
+        return {}, SavedWords(page, [], every=True).found
     maps = (partial(placed_documents, page, code) for code in page.selection.languages)
     panels = (*listings(page), *SCREENS["network"](page).panels)
     # The names come last, by when the other process may have stored what both need for them.
@@ -37,7 +41,7 @@ def _answers(
     for make in makers:
         with suppress(TextmineError):  # Its screen will say so.
             list(make())
-    return page.answers
+    return page.answers, {}
 
 
 class Saving:
@@ -45,8 +49,8 @@ class Saving:
         self._page = replace(page, address=self._address)
         self._selection, built = page.selection, page.workspace.built
         words = (built.index(c).words[page.selection.mask(c)] for c in page.selection.languages)
-        self._large = sum(int(each.sum()) for each in words) > LARGE
-        self._workers = workers if self._large else 1
+        size = sum(int(each.sum()) for each in words)
+        self._large, self._workers = size > LARGE, workers if size > _WORTH_A_PROCESS else 1
         self._main: dict[str, Target] = {}
         self._details: dict[str, Target] = {}
         self._lists: dict[str, list[str]] = {}
@@ -100,13 +104,15 @@ class Saving:
 
         for tab in tabs(page := self._page):
             self._address({"screen": tab})
-        asked = page.within, page.lang, page.seed
-        with page.workspace.aside(_answers, *asked, workers=self._workers) as answers:
-            render_all(but=_ASIDE)
+        asked = page.within, page.lang, page.seed, self._large
+        with page.workspace.aside(_aside, *asked, workers=self._workers) as result:
+            render_all(but=_ASIDE if self._large else ())
             early = [*self._terms]
             neighbours = dict(self._neighbours(early))
-            words = SavedWords(page, early, every=not self._large)
-            page.answers.update(answers())
+            words = SavedWords(page, early, every=False)
+            answers, found = result()
+        page.answers.update(answers)
+        words.found |= found
         render_all()
         self._growing = False
         neighbours |= self._neighbours([*self._terms][len(early) :])
