@@ -86,9 +86,6 @@ def joined(
     some names.
     """
     past = past or _NO_NETWORK
-    if "mention.wordings" not in past:  # A network of format 3 lacks them.
-        past = {**past, "mention.wordings": past["mention.nodes"][:, None].repeat(2, 1)}
-        past |= {f"wordings.{n}": past[f"names.{n}"] for n in ("utf8", "bounds")}
     sides = (past["mention.sentences"], past["size"]), (part.sentences, part.documents)
     splice = Splice(origins, *(held[:, 0].searchsorted(np.arange(n + 1)) for held, n in sides))
     nodes, old = splice.of(past["mention.nodes"], part.nodes), len(past["kind"])
