@@ -11,7 +11,6 @@ import sys
 import weakref
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -169,6 +168,8 @@ def _write_array(path: Path, array: NDArray[Any]) -> int:
 
 def write_object(path: Path, artifact: Artifact) -> str:
     """Write, sync and rename, and return the fingerprint. The caller must be the only writer."""
+    from concurrent.futures import ThreadPoolExecutor
+
     arrays = [name for name, value in artifact.items() if isinstance(value, np.ndarray)]
     values = {name: value for name, value in artifact.items() if name not in arrays}
     partial = path.with_name(path.name + PARTIAL)
