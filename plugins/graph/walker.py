@@ -24,7 +24,7 @@ class Walker:
         self._most, self._by_weight = protocol.startswith("max"), protocol.endswith("weight")
         self.out_degrees, self.in_degrees = np.diff(graph.bounds), np.diff(graph.entering_bounds)
         self._density = self.out_degrees + self.in_degrees
-        greatest = (graph.counts if self._by_weight else self._density).max()
+        greatest = (graph.counts if self._by_weight else 2 * self._density).max()
         # No edge is shorter.
         self.least = _STEP - int(greatest) if self._most else 1
 
@@ -54,7 +54,10 @@ class Walker:
     def lengths(self, edges: Ints) -> Ints:
         """Such that the protocol's path is the shortest."""
         graph = self._graph
-        values = graph.weights[edges] if self._by_weight else self._density[graph.heads[edges]]
+        if self._by_weight:
+            values = graph.weights[edges]
+        else:  # Counting both ends keeps the order of paths, and puts a hub far from either search.
+            values = self._density[graph.tails[edges]] + self._density[graph.heads[edges]]
         return _STEP - values.astype(np.int64) if self._most else values
 
     def path(self, start: int, end: int) -> list[int]:

@@ -29,6 +29,8 @@ def printable(text: str) -> str:
 
 def to_json(result: Any) -> str:
     """A result as one line of JSON."""
+    if hasattr(result, "json_pieces"):
+        return "".join(map(printable, result.json_pieces()))
     return printable(json.dumps(plain(result), ensure_ascii=False, allow_nan=False))
 
 
