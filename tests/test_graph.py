@@ -138,6 +138,13 @@ def test_a_kept_graph_answers_alike_until_its_words_are_removed(own_samples, she
     assert own_samples.run("graph stats").documents == first[0]["documents"] - 1
 
 
+def test_two_processes_read_the_words_that_one_does(samples, monkeypatch):
+    alone = samples.run("graph vectorize", where="label!=sport")
+    monkeypatch.setattr("textmine.plugins.graph.scope._WORTH_A_PROCESS", 0)
+    monkeypatch.setattr("textmine.store.derived.read", lambda folder, key: None)
+    assert samples.run("graph vectorize", where="label!=sport", workers=2) == alone
+
+
 def test_a_class_is_named_in_any_case(samples):
     assert samples.run("graph stats", label="SPORT") == samples.run("graph stats", label="sport")
     assert samples.run("graph compare", "Sport", "sport").psi[0][1] == 1

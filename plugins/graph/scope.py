@@ -1,12 +1,15 @@
 """Which documents a graph is of, and what its nodes are."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property, partial
 from hashlib import sha256
 from os import PathLike
 from typing import Annotated
+
+import numpy as np
 
 from textmine.api import (
     Document,
@@ -31,6 +34,8 @@ from .words import concatenated, stop_forms, stream_of, without, word_stream
 
 # Less text than this is read before a progress line could be.
 _LONG_TEXT = 2_000_000
+# So many words take long enough to read for a second process to help.
+_WORTH_A_PROCESS = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -98,11 +103,11 @@ class GraphInput:
             return self.graph_of(self._stream())
 
         def make() -> Artifact:
-            with progress("Making the graph"):
+            whole = not (self._narrowed or self.scope.label)
+            with progress("Making the graph") if whole else nullcontext():
                 graph = self.graph_of(self._stream())
                 # So that after any one command, all of them are quick on the whole workspace.
-                tags = {} if self._narrowed or self.scope.label else self._stored_tags(graph)
-                return {**graph.packed(), **tags}
+                return {**graph.packed(), **(self._stored_tags(graph) if whole else {})}
 
         self._packed = self._derived("graph", make)
         return BigramGraph.opened(self._packed)
@@ -137,11 +142,13 @@ class GraphInput:
         return BigramGraph(stream)
 
     def _stream(self) -> Stream:
-        if not self.scope.terms:
-            return self.words(_reported(self._texts()))
-        if self.scope.stored:
+        if self.scope.stored and self.scope.terms:
             return concatenated([self._stored_terms(*pair) for pair in self.rows.items()])
-        return self.stream(self.documents())
+        if self.scope.stored:
+            return without(self._stored_words(), self._stop_forms)
+        if self.scope.terms:
+            return self.stream(self.documents())
+        return self.words(_reported(each.text for each in self.workspace.documents(self.scope)))
 
     def stream(self, documents: Iterable[Document]) -> Stream:
         if not self.scope.terms:
@@ -203,11 +210,18 @@ class GraphInput:
                 yield document
                 advance(1)
 
-    def _texts(self) -> Iterator[str]:
-        if not self.scope.stored:
-            return (document.text for document in self.workspace.documents(self.scope))
-        corpora = (self.built.corpus(lang, rows.tolist()) for lang, rows in self.rows.items())
-        return (text for corpus in corpora for text in corpus.texts())
+    def _stored_words(self) -> Stream:
+        """Of many, another process reads the later ones, and fewer, since it starts late."""
+        sizes = {lang: self.built.index(lang).words[rows] for lang, rows in self.rows.items()}
+        total = sum(int(each.sum()) for each in sizes.values())
+        if total < _WORTH_A_PROCESS:
+            return _words_of(self.workspace, self.rows)
+        earlier, later, left = {}, {}, 0.6 * total
+        for lang, rows in self.rows.items():
+            earlier[lang], later[lang] = np.split(rows, [sizes[lang].cumsum().searchsorted(left)])
+            left -= sizes[lang].sum()
+        with self.workspace.aside(_words_of, later, workers=self.scope.workers) as rest:
+            return concatenated([_words_of(self.workspace, earlier), rest()], key=str)
 
     def _stored_terms(self, lang: str, rows: Ints) -> Stream:
         if not (lexicon := self.built.lexicon(lang)):
@@ -215,6 +229,11 @@ class GraphInput:
         index = self.built.index(lang)
         bounds, uses = gather(index.term_starts.searchsorted(index.document_bounds), rows)
         return Stream(list(lexicon.terms), index.term_rows[uses], bounds)
+
+
+def _words_of(workspace: Workspace, rows: Mapping[str, Ints]) -> Stream:
+    corpora = (workspace.built.corpus(lang, own.tolist()) for lang, own in rows.items() if len(own))
+    return word_stream(_reported(text for corpus in corpora for text in corpus.texts()))
 
 
 def _reported(texts: Iterator[str]) -> Iterator[str]:

@@ -56,13 +56,13 @@ def word_stream(texts: Iterable[str]) -> Stream:
     return Stream(pieces.words, codes, ends)
 
 
-def concatenated(streams: Sequence[Stream]) -> Stream:
-    """One stream after another, with their words folded."""
-    words, code = encode([fold(word) for stream in streams for word in stream.words])
+def concatenated(streams: Sequence[Stream], key: Callable[[str], str] = fold) -> Stream:
+    """One stream after another, in which the words that have one `key` are that one."""
+    words, code = encode([key(word) for stream in streams for word in stream.words])
     firsts = bounds_of([len(stream.words) for stream in streams])
     return Stream(
         words,
-        np.concatenate([code[stream.codes + first] for stream, first in zip(streams, firsts)]),
+        np.concatenate([code[first:][stream.codes] for stream, first in zip(streams, firsts)]),
         bounds_of(np.concatenate([np.diff(stream.bounds) for stream in streams])),
     )
 

@@ -7,7 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from textmine.artifacts import Index
 from textmine.output.progress import collecting, notice, watching
+from textmine.store.objects import DamagedError
 from textmine.toolkit.threads import cores
 
 if TYPE_CHECKING:
@@ -27,7 +29,8 @@ def aside(
     files = all(isinstance(plugin, Path) for plugin in workspace.host.given)
     executor = workspace.host.executor(1) if files and workers != 1 and cores(workers) > 1 else None
     path, plugins = workspace.path.absolute(), workspace.host.given
-    job = partial(_run, path, plugins, workspace.built.manifest.number, function, arguments)
+    texts = _texts(workspace)
+    job = partial(_run, path, plugins, texts, function, arguments)
     future = executor.submit(job) if executor else None
 
     def result() -> Made:
@@ -37,6 +40,7 @@ def aside(
                 for text in notices:
                     notice(text)
                 return made
+        _require(workspace, texts)
         return function(workspace, *arguments)
 
     try:
@@ -49,7 +53,7 @@ def aside(
 def _run(
     path: Path,
     plugins: Sequence[object],
-    build: int,
+    texts: object,
     function: Callable[..., Made],
     arguments: Sequence[Any],
 ) -> tuple[Made, list[str]]:
@@ -59,6 +63,16 @@ def _run(
     workspace = Workspace(path, plugins)
     with collecting() as notices, watching(lambda title, done, total: None):
         made = function(workspace, *arguments)
-    if workspace.built.manifest.number != build:
-        raise LookupError("another build has finished")
+    _require(workspace, texts)
     return made, notices
+
+
+def _texts(workspace: "Workspace") -> object:
+    """What changes with the documents and their rows, but not with a label."""
+    return [built.artifacts.get(Index.NAME) for built in workspace.built.languages.values()]
+
+
+def _require(workspace: "Workspace", texts: object) -> None:
+    """On this error, the command starts again with the new build."""
+    if _texts(workspace) != texts:
+        raise DamagedError(workspace.path, "another build has finished")
