@@ -52,15 +52,16 @@ def made(monkeypatch):
 @pytest.fixture
 def pools(monkeypatch):
     """The pools that start while the input is read, which they do for very little."""
-    found, warm = [], dispatch._Pool.warm
+    found, begin = [], dispatch._Pool.begin
 
-    def watched(self, sample):
-        found.append(self)
-        warm(self, sample)
+    def watched(self, batch):
+        found.extend({self}.difference(found))
+        return begin(self, batch)
 
     monkeypatch.setattr(dispatch, "_WORTH_A_POOL", 10_000)
     monkeypatch.setattr(shard_writer, "BATCH_CHARACTERS", 10_000)
-    monkeypatch.setattr(dispatch._Pool, "warm", watched)
+    monkeypatch.setattr(dispatch._Pool, "begin", watched)
+    monkeypatch.setattr(dispatch, "_MOST_BEGUN", 2)
     return found
 
 

@@ -21,6 +21,8 @@ _WORTH_A_POOL = 2 * BATCH_CHARACTERS
 _BRIEF = 2000
 # A batch that kills its worker is cut in this many. Each death costs a new worker.
 _PARTS = 8
+# The shards of so many batches may wait in memory for the reading to end.
+_MOST_BEGUN = 48
 _DIED = "it kills the worker process, by a stage's crash or for lack of memory"
 
 
@@ -36,16 +38,17 @@ class Dispatcher:
     scheduler: str | None = None
     guarded: bool = False
     packs: bool = True
-    # The language whose models the workers are loading already.
+    # The language that the workers have begun with.
     expected: str | None = None
     _early: "_Pool | None" = None
 
-    def expect(self, size: int, sample: Batch) -> None:
-        """So many characters are to come: let the workers load their models meanwhile."""
-        local = self.workers > 1 and not self.scheduler and self.chain.is_built_in(sample.lang)
+    def begin(self, size: int, batch: Batch) -> bool:
+        """Whether workers start on a batch ahead of `annotate`, now that so much text waits."""
+        local = self.workers > 1 and not self.scheduler and self.chain.is_built_in(batch.lang)
         if local and size >= _WORTH_A_POOL and not self.expected:
-            self.expected, self._early = sample.lang, _Pool(self.chain, self.workers, None)
-            self._early.warm(self._prepared(sample))
+            self.expected, self._early = batch.lang, _Pool(self.chain, self.workers, None)
+        early = self._early if batch.lang == self.expected else None
+        return bool(early and early.begin(self._prepared(batch)))
 
     def close(self) -> None:
         """Stop the workers that were started for text that never came."""
@@ -101,10 +104,15 @@ class _Pool:
         self._executor: Executor | None = None
         self._jobs: dict[str, Job] = {}
         self._running: deque[tuple[Batch, Future[Annotated]]] = deque()
+        self._begun: dict[int, tuple[Batch, Future[Annotated]]] = {}
 
-    def warm(self, sample: Batch) -> None:
-        for _ in range(self._workers):
-            self._submit(sample)
+    def begin(self, batch: Batch) -> bool:
+        if not self._begun:  # Each worker loads its models while more is read.
+            for _ in range(self._workers - 1):
+                self._submit(replace(batch, texts=[batch.texts[0][:_BRIEF]]))
+        if room := len(self._begun) < _MOST_BEGUN:
+            self._begun[id(batch)] = batch, self._submit(batch)
+        return room
 
     def annotate(
         self, batches: Iterator[Batch], meanwhile: Callable[[], object]
@@ -122,6 +130,7 @@ class _Pool:
             yield from self._oldest()
 
     def stop(self) -> None:
+        self._begun = {key: held for key, held in self._begun.items() if _succeeded(held[1])}
         if executor := self._executor:
             self._executor = None
             executor.shutdown(cancel_futures=True)
@@ -152,6 +161,8 @@ class _Pool:
                 yield from self._alone(batch.part(range(start, min(start + step, size))))
 
     def _submit(self, batch: Batch) -> Future[Annotated]:
+        if begun := self._begun.pop(id(batch), None):
+            return begun[1]
         self._executor = self._executor or self._chain.host.executor(self._workers, self._scheduler)
         if self._executor is None:
             raise UsageError("no plugin provides workers", "pass --workers 1 and no --scheduler")

@@ -29,7 +29,6 @@ _LOST = "its stored text is damaged, and its file has gone or changed; build it 
 # After this many results of nothing but failures, the stages themselves are suspected.
 _PATIENCE = 3
 _FIRST_SHARES = 0.2, 0.3, 0.5
-_SAMPLE = 2000
 _OPEN_SHARDS = 32
 
 
@@ -37,7 +36,7 @@ def text_digest(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:24]
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Waiting:
     group: Group
     digests: list[str]
@@ -46,7 +45,7 @@ class _Waiting:
 
 
 class ShardWriter:
-    """Texts wait on disk until all input has been read, so that bad input fails early."""
+    """Nothing is stored until all input has been read, so that bad input fails early."""
 
     def __init__(self, folder: Folder, dispatcher: Dispatcher, current: Catalogue) -> None:
         self._folder = folder
@@ -72,7 +71,6 @@ class ShardWriter:
             self._sizes[group] += len(text)
             if self._sizes[group] >= BATCH_CHARACTERS * self._share(group):
                 self._spool(group)
-                self._dispatcher.expect(self._queued, Batch(group[0], [text[:_SAMPLE]], group[1]))
 
     def _share(self, group: Group) -> float:
         """The first batches are small and are annotated last, so that the workers end together."""
@@ -94,7 +92,7 @@ class ShardWriter:
     def annotate(self) -> None:
         for group in list(self._open):
             self._spool(group)
-        # A language at a time, starting with the one that the workers were told to expect.
+        # A language at a time, starting with the one that the workers have begun with.
         first = self._dispatcher.expected
         waiting = sorted(
             self._waiting,
@@ -209,8 +207,12 @@ class ShardWriter:
         size = self._sizes.pop(group)
         self._spooled[group] += 1
         file = self._folder.scratch / self._key(group, list(texts))
-        if self._wait(_Waiting(group, list(texts), partial(_spooled, group, file), size)):
-            file.write_bytes(to_json(list(texts.values())))
+        batch = Batch(group[0], list(texts.values()), group[1])
+        if not self._wait(item := _Waiting(group, list(texts), lambda: batch, size)):
+            return
+        if size < BATCH_CHARACTERS or not self._dispatcher.begin(self._queued, batch):
+            file.write_bytes(to_json(batch.texts))
+            item.batch = partial(_spooled, group, file)
 
     def _wait(self, item: _Waiting) -> bool:
         """Queue a batch, unless an interrupted build got this far."""
