@@ -24,8 +24,8 @@ from textmine.toolkit.arrays import Artifact, Ints, bounds_of, ragged_indices
 from textmine.toolkit.numbering import compacted
 from textmine.toolkit.spool import Spool
 
-# Below this many bytes of text, or for an addition above this share, a whole build is worth it.
-LARGE, SMALL_SHARE = 10_000_000, 0.05
+# Below this many bytes of text, or for a change above this share, a whole build is worth it.
+LARGE, SMALL_SHARE = 2_000_000, 0.05
 # Those of a part, at most two open files each.
 _OPEN_SHARDS = 48
 # The bytes of text that `map` takes at a time.
