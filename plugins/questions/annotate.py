@@ -65,7 +65,7 @@ class Annotation(Result):
             yield f", {dumps(name)}: ["
             comma = ""
             for piece in self._json(name):
-                yield comma + piece
+                yield from (comma, piece)
                 comma = ", "
             yield "]"
         yield "}"

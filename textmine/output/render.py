@@ -20,9 +20,14 @@ _BAR_WIDTH = 16
 _WIDEST_TEXT = 110
 
 
+class Printable(str):
+    """Text that its maker knows to be so, and that is too long to look through again."""
+
+
 def printable(text: str) -> str:
     """Text with everything that a terminal would obey, or choke on, spelt out."""
-    if text.isprintable():  # This is several times quicker than the search.
+    # `isprintable` is several times quicker than the search.
+    if isinstance(text, Printable) or text.isprintable():
         return text
     return _UNSAFE.sub(lambda match: f"\\u{ord(match.group()):04x}", text)
 

@@ -6,6 +6,7 @@ from operator import add
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from textmine.document import Document, Layer
 from textmine.toolkit.arrays import Ints, Matrix, bounds_of, encode
@@ -13,7 +14,7 @@ from textmine.toolkit.rules import where
 
 _Word = TypeVar("_Word", str, int)
 _BATCH_TOKENS = 8_000
-_WORDS_AT_ONCE = 500
+_WORDS_AT_ONCE = 300
 
 
 def tag_sentences(
@@ -59,9 +60,15 @@ class WordTable(Generic[_Word]):
     When it is full it keeps the words that came first, as common words come early.
     """
 
-    def __init__(self, compute: Callable[[list[_Word]], Matrix], width: int, size: int) -> None:
+    def __init__(
+        self,
+        compute: Callable[[list[_Word]], Matrix],
+        width: int,
+        size: int,
+        dtype: DTypeLike = np.float32,
+    ) -> None:
         self._compute: Callable[[list[_Word]], Matrix] = compute
-        self.values = np.zeros((size + 2 * _BATCH_TOKENS, width), np.float32)
+        self.values = np.zeros((size + 2 * _BATCH_TOKENS, width), dtype)
         self._size = size
         self._rows: dict[_Word, int] = {}
 

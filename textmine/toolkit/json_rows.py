@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from textmine.document import Layer
+from textmine.output.render import Printable
 from textmine.toolkit.arrays import Ints
 
 # Offsets below this are spelt once for all documents.
@@ -35,8 +36,10 @@ def json_rows(layer: Layer, rows: slice) -> str:
     """What `json.dumps` would put between the brackets of a list of these rows."""
     start, end = layer.start[rows], layer.end[rows]
     row, cells, quote = ['{"start": ', "", ', "end": ', ""], [_numerals(start), _numerals(end)], ""
+    plain = True
     for name, column in layer.columns.items():
         closing, quote = quote, '"' * _need_no_escapes(values := column[rows])
+        plain = plain and bool(quote) and name.isprintable()
         row += [f"{closing}, {dumps(name)}: {quote}", ""]
         cells.append(values if quote else json_cells(values))
     opening, row[0] = row[0], f"{quote}}}, {row[0]}"
@@ -45,7 +48,8 @@ def json_rows(layer: Layer, rows: slice) -> str:
         pieces[2 * place + 1 :: len(row)] = column_cells
     pieces[:1] = [opening]
     pieces.append(quote + "}")
-    return "".join(pieces) if len(start) else ""
+    text = "".join(pieces) if len(start) else ""
+    return Printable(text) if plain else text
 
 
 def _numerals(offsets: Ints) -> Iterable[str]:

@@ -26,3 +26,37 @@ def memoize(function: Callable[[_Key], _Value]) -> Callable[[_Key], _Value]:
 
 # One object for equal strings, which dictionaries then find without comparing their letters.
 shared: Callable[[str], str] = memoize(str)
+
+
+class Words:
+    """Numbers the words that a process meets, and keeps what functions say of them in arrays.
+
+    A look into a large dictionary waits for memory several times, and one into an array hardly does.
+    """
+
+    def __init__(self) -> None:
+        self.numbering = Numbering()
+        self._tables: dict[Callable[[str], object], tuple[Any, Mask]] = {}
+
+    def mapped(
+        self, function: Callable[[str], object], dtype: DTypeLike, words: Sequence[str], ids: Ints
+    ) -> Any:
+        """The function of each of the words, which have these numbers."""
+        values, known = self._tables.get(function) or (np.zeros(0, dtype), np.zeros(0, bool))
+        if len(known) < len(self.numbering):
+            more = 2 * len(self.numbering) - len(known)
+            values, known = self._tables[function] = np.pad(values, (0, more)), np.pad(known, (0, more))
+        new = np.flatnonzero(~known[ids])
+        values[ids[new]] = np.fromiter(map(function, map(words.__getitem__, new.tolist())), dtype)
+        known[ids[new]] = True
+        return values[ids]
+
+
+_met = cache(Words)
+
+
+def words_met() -> Words:
+    """Those of this process, which start afresh when they are many."""
+    if len(_met().numbering) > 2 * _KEPT:
+        _met.cache_clear()
+    return _met()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -18,9 +18,6 @@ _FINAL = re.compile(
 )
 _OPENING = re.compile(r"\s*[\"'«„“(\[—–-]*\s*(\w)")
 _BULLET = re.compile(r"[-*•·#>|]|\d{1,3}[.)]\s")
-_BREAKS = "\n\r\f\v\x85\u2028\u2029"
-_LINE = re.compile(f"[^{_BREAKS}]*(?:\r\n|.|$)", re.DOTALL)
-_BREAK = re.compile(f"[{_BREAKS}]")
 
 
 def sentence_starts(
@@ -35,8 +32,8 @@ def sentence_starts(
     cuts, marks = offsets.tolist(), []
     for first, following in pairwise(offsets.tolist()):
         stop = following - len(BETWEEN)
-        if _BREAK.search(text, first, stop):
-            cuts += _hard_breaks(text, first, stop)
+        if len(lines := text[first:stop].splitlines(keepends=True)) > 1:
+            cuts += _hard_breaks(lines, first)
         for match in _FINAL.finditer(text, first, stop):
             opening = _OPENING.match(text, match.end(), min(match.end() + 40, stop))
             if not (opening and opening[1].islower()):
@@ -60,12 +57,12 @@ def _closes(word: str, form: str, abbreviations: Collection[str]) -> bool:
     return not ((len(word) == 1 and word.isupper()) or word.lower() in abbreviations)
 
 
-def _hard_breaks(text: str, first: int, stop: int) -> Iterator[int]:
+def _hard_breaks(lines: Sequence[str], first: int) -> Iterator[int]:
     """The offsets of lines that do not carry on the line before."""
     paragraph: list[tuple[int, str]] = []
-    for match in _LINE.finditer(text, first, stop):
-        if line := match.group().strip():
-            paragraph.append((match.start(), line))
+    for start, whole in zip(accumulate(map(len, lines), initial=first), [*lines, ""]):
+        if line := whole.strip():
+            paragraph.append((start, line))
         elif paragraph:
             yield paragraph[0][0]
             width = max(len(line) for _, line in paragraph)
@@ -79,10 +76,10 @@ def _wraps(line: str, following: str, width: int) -> bool:
     """Whether prose ran out of room, unlike a heading or an item of a list."""
     if _BULLET.match(following) or line.endswith(":"):
         return False
-    words = line.split()
+    wordy = len(line.split(maxsplit=2)) > 2
     if following[0].islower():
-        return len(words) > 2 or len(following.split()) > 2
-    next_word = following.split(maxsplit=1)[0]
-    full = len(line) + 1 + len(next_word) >= min(0.7 * width, 40)
-    prose = len(words) > 2 and any(word.islower() for word in words)
-    return full and prose and width <= _WIDEST_WRAP
+        return wordy or len(following.split(maxsplit=2)) > 2
+    if width > _WIDEST_WRAP or not wordy:
+        return False
+    full = len(line) + 1 + len(following.split(maxsplit=1)[0]) >= min(0.7 * width, 40)
+    return full and any(map(str.islower, line.split()))

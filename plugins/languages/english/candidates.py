@@ -46,7 +46,9 @@ class Proposer:
         goes_on = np.append(inside & np.roll(inside, 1) & (2 * begins < named), False)
         goes_on[bounds] = False
         # A doubtful word is kept for the rest of the document to decide.
-        inside |= (named > _ALONE) & (2 * begins > named) & ~np.roll(inside, -1)
+        followed = np.roll(inside, -1)
+        followed[bounds[1:] - 1] = False
+        inside |= (named > _ALONE) & (2 * begins > named) & ~followed
         first = np.flatnonzero(inside & ~goes_on[:-1])
         stop = np.flatnonzero(inside & ~goes_on[1:]) + 1
         found: list[Candidate | None] = [None] * len(words)

@@ -2,7 +2,8 @@
 
 from collections.abc import Set
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import starmap
 from typing import Any
 
 from textmine.toolkit.memo import memoize
@@ -38,7 +39,12 @@ class Tag:
         return grammeme in self.grammemes
 
 
-_tag = cache(Tag)
+_tags: dict[str, Tag] = {}
+
+
+def _tag(source: Any) -> Tag:
+    """pymorphy3's tags are slow to hash and to compare."""
+    return _tags.get(spelt := str(source)) or _tags.setdefault(spelt, Tag(source))
 
 
 @dataclass(slots=True, eq=False)
@@ -55,7 +61,7 @@ class Parse:
     def inflect(self, wanted: Set[str]) -> "Parse | None":
         """The nearest form that has these grammemes."""
         if not isinstance(self.origin, _Place):
-            guess = self.origin.inflect(wanted)
+            guess = _analyzer()._result_type(*self.origin).inflect(wanted)
             return guess and _guessed(guess)
         if place := _nearest(self.origin, frozenset(wanted)):
             word = self.origin.moved(self.word, place)
@@ -107,16 +113,23 @@ def _nearest(place: _Place, wanted: frozenset[str]) -> _Place | None:
 
 
 def _guessed(guess: Any, unknown: str = "") -> Parse:
-    known = guess.word != unknown and guess.is_known
-    return Parse(guess.word, _tag(guess.tag), guess.normal_form, guess.score, known, guess)
+    word, tag, normal_form, score, _ = guess
+    known = word != unknown and _analyzer().word_is_known(word)
+    return Parse(word, _tag(tag), normal_form, score, known, guess)
 
 
-@memoize
-def _places(records: _Records) -> tuple[_Place, ...]:
-    """Words that decline alike have the same records."""
-    return tuple([_place(*record) for record in records])
+def _guesses(word: str) -> list[Parse]:
+    """What the first group of guessers that has anything to say makes of an unknown word."""
+    found: list[Parse] = []
+    seen: set[Any] = set()
+    for unit, ends_group in _analyzer()._units[1:]:  # The first is the dictionary.
+        found += [_guessed(guess, word) for guess in unit.parse(word, word, seen)]
+        if ends_group and found:
+            break
+    return found
 
 
+@lru_cache(1)  # A word that is no `only_word` is looked up next.
 def _found(word: str) -> list[tuple[str, list[tuple[int, int]]]]:
     """A word's spellings, with ё or without, each with its paradigms and its places in them."""
     analyzer = _analyzer()
@@ -124,37 +137,38 @@ def _found(word: str) -> list[tuple[str, list[tuple[int, int]]]]:
 
 
 @memoize
-def _shared_tags(records: _Records) -> tuple[Tag, ...]:
-    """The tags of these places, if they are all of one common word and one part of speech."""
-    places = _places(records)
+def _one_word(records: _Records) -> tuple[_Place, tuple[Tag, ...]] | None:
+    """The first of these places and their tags, if all are of one common word and part of speech."""
+    places = [_place(*record) for record in records]
     tags = tuple([place.tag for place in places])
     kinds = {(place.paradigm, place.tag.POS, "Supr" in place.tag) for place in places}
     odd = any(tag.is_proper or "Abbr" in tag or not tag.POS for tag in tags)
-    return () if odd or len(kinds) > 1 else tags
+    return None if odd or len(kinds) > 1 else (places[0], tags)
 
 
 def only_word(word: str) -> tuple[Parse, tuple[Tag, ...]] | None:
     """For a form of just one common word, as most are: any one reading, and the tags of all."""
-    if len(found := _found(word)) == 1:
-        spelt, records = found[0][0], tuple(found[0][1])
-        if tags := _shared_tags(records):
-            place = _places(records)[0]
-            return Parse(spelt, place.tag, place.moved(spelt, place.normal), 1.0, True, place), tags
+    if len(found := _found(word)) == 1 and (one := _one_word(tuple(found[0][1]))):
+        spelt, (place, tags) = found[0][0], one
+        return Parse(spelt, place.tag, place.moved(spelt, place.normal), 1.0, True, place), tags
     return None
 
 
 def look_up(word: str) -> list[Parse]:
     """The readings of a lower-case word, the likeliest first."""
-    analyzer = _analyzer()
-    likelihoods = analyzer.prob_estimator.p_t_given_w
-    found, total, rated = [], 0, likelihoods.has_keys_with_prefix(f"{word}:")
-    for spelt, records in _found(word):
-        for place in _places(tuple(records)):
-            total += (share := rated and likelihoods.get(f"{word}:{place.tag.spelt}", 0))
-            normal, score = place.moved(spelt, place.normal), share / likelihoods.MULTIPLIER
-            found.append(Parse(spelt, place.tag, normal, score, True, place))
-    if total:
-        return sorted(found, key=lambda parse: -parse.score)
+    found = [
+        Parse(spelt, place.tag, place.moved(spelt, place.normal), 1.0, True, place)
+        for spelt, records in _found(word)
+        for place in starmap(_place, records)
+    ] or _guesses(word)
+    likelihoods = _analyzer().prob_estimator.p_t_given_w
+    if likelihoods.has_keys_with_prefix(f"{word}:"):
+        shares = [likelihoods.get(f"{word}:{parse.tag.spelt}", 0) for parse in found]
+        if any(shares):
+            for parse, share in zip(found, shares):
+                parse.score = share / likelihoods.MULTIPLIER
+            return sorted(found, key=lambda parse: -parse.score)
+    scale = 1 / sum([parse.score for parse in found])
     for parse in found:
-        parse.score = 1 / len(found)
-    return found or [_guessed(guess, word) for guess in analyzer.parse(word)]
+        parse.score *= scale
+    return found

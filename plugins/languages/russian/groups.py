@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import product, starmap
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from textmine.toolkit.memo import memoize
 from textmine.toolkit.spelling import fold
 
 from .dictionary import Tag
-from .morphology import analyse, parses, unambiguous
+from .morphology import analyse, choices, parses, sure_lemma, unambiguous
 from .normal_forms import agreeing, concord, tags_agree
 
 _LONGEST = 6
@@ -82,13 +83,24 @@ def _as_written(form: str, pos: str) -> str:
 @memoize
 def _as_modifier(tagged: tuple[str, str]) -> tuple[Tag, ...]:
     """The tags of all the word's readings, if here it can describe a noun."""
-    word = analyse(tagged)
-    if word.parse is None or word.parse.tag.POS not in ("ADJF", "PRTF"):
-        return ()
-    if fold(word.lemma) in _stop_words():
+    lemma, parse = _reading(*tagged)
+    if parse is None or parse.tag.POS not in ("ADJF", "PRTF") or _is_stop_word(lemma):
         return ()
     sure = unambiguous(tagged[0].lower())
     return sure[1] if sure else tuple([parse.tag for parse in parses(tagged[0].lower())])
+
+
+def _reading(form: str, tag: str) -> tuple[str, Any]:
+    """A word's lemma, and one of the dictionary's readings that have it."""
+    if lemma := sure_lemma(form):
+        return lemma, choices(form)[0]
+    word = analyse((form, tag))
+    return word.lemma, word.parse
+
+
+@memoize
+def _is_stop_word(lemma: str) -> bool:
+    return fold(lemma) in _stop_words()
 
 
 @cache
@@ -99,7 +111,7 @@ def _stop_words() -> frozenset[str]:
 @memoize
 def _as_head(tagged: tuple[str, str]) -> tuple[Tag, ...]:
     """The tags of the readings that have the lemma which the word has here."""
-    chosen = analyse(tagged).parse
+    _, chosen = _reading(*tagged)
     if chosen and (sure := unambiguous(tagged[0].lower())):
         return sure[1]
     readings = parses(tagged[0].lower()) if chosen else ()
@@ -112,13 +124,13 @@ def _any_agree(tags: tuple[tuple[Tag, ...], tuple[Tag, ...]]) -> bool:
 
 
 def _nominative(adjectives: Sequence[str], noun: str, tag: str) -> list[str]:
-    head = analyse((noun, tag))
-    if head.parse is None:
+    usual, parse = _reading(noun, tag)
+    if parse is None:
         return []
-    lemma = noun if noun.isupper() and noun.lower() == head.lemma else head.lemma
+    lemma = noun if noun.isupper() and noun.lower() == usual else usual
     if not adjectives:
         return [lemma]
-    if not (wanted := _concord(head.lemma)):
+    if not (wanted := _concord(usual)):
         return []
     return [*[agreeing((word.lower(), wanted)) for word in adjectives], lemma]
 

@@ -1,10 +1,10 @@
 """natasha's models, each loaded once."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
-from textmine.api import Artifact, language_data
+from textmine.api import Artifact
 from textmine.toolkit.memo import shared
 from textmine.toolkit.tokens import Tokenizer
 
@@ -14,6 +14,7 @@ from .weights import TAGGERS, embedding
 __all__ = ["embedding", "entity_network", "tag_network", "tokenizer", "vocabulary"]
 
 # Most runs are a word with a mark or two, which razdel would split just so, but slowly.
+_WORD = re.compile("([а-яА-ЯёЁ]++)([,.]?)")
 _ATOM = "(?:[а-яА-ЯёЁ]+|[a-zA-Z]++(?!!)|[0-9]+)"
 _SIMPLE = re.compile(
     rf'([(]?)([«"“]?)({_ATOM}(?:-{_ATOM})*|[0-9]+[.,][0-9]+)([»"”%]?)([)»]?)([,.:;!?…]?)'
@@ -25,14 +26,16 @@ def tokenizer() -> Tokenizer:
     from razdel import tokenize
     from razdel.segmenters.sokr import HEAD_SOKRS
 
-    def split(run: str) -> list[str]:
-        if len(run) == 1 or (run.isalpha() and (run.isascii() or min(run) > "\u03ff")):
-            return [run]
+    def split(run: str) -> Iterable[str]:
+        if word := _WORD.fullmatch(run):
+            return (shared(word[1]), word[2]) if word[2] else (shared(run),)
+        if len(run) == 1:
+            return (shared(run),)
         if simple := _SIMPLE.fullmatch(run):
-            return list(filter(None, simple.groups()))
-        return [token.text for token in tokenize(run)]
+            return map(shared, filter(None, simple.groups()))
+        return [shared(token.text) for token in tokenize(run)]
 
-    return Tokenizer(lambda run: map(shared, split(run)), HEAD_SOKRS)
+    return Tokenizer(split, HEAD_SOKRS)
 
 
 @cache
@@ -47,10 +50,9 @@ def vocabulary() -> Embedding:
 
 @cache
 def tag_network() -> TagNetwork:
-    certain = language_data(Path(__file__).with_name("morphology.toml"))["certain"]
-    return TagNetwork(_weights(), "tags", vocabulary(), certain)
+    return TagNetwork(_weights(), "tags", vocabulary())
 
 
 @cache
 def entity_network() -> TagNetwork:
-    return TagNetwork(_weights(), "names", vocabulary(), {})
+    return TagNetwork(_weights(), "names", vocabulary())

@@ -10,7 +10,7 @@ from textmine.api import language_data
 from textmine.toolkit.memo import memoize, shared
 
 from .dictionary import Parse, Tag, look_up, only_word
-from .model import vocabulary
+from .model import tag_network, vocabulary
 
 _RUSSIAN = re.compile(r"(?:[a-z\d]+-)?[а-яё]+(?:-[а-яё]+)*")
 _LONGEST_WORD = 50
@@ -67,7 +67,36 @@ def lemma_of(parse: Any) -> str:
 
 
 @memoize
-def _part(tag: str) -> str:
+def shortlist(form: str) -> int:
+    """The tags that the tagger chooses among, as it numbers such lists."""
+    if form in _certain():
+        return tag_network().shortlist(_certain()[form])
+    readings = choices(form) if form.islower() else ()
+    lists = {_shortlist(parse.tag) if parse.is_known else 0 for parse in readings}
+    return lists.pop() if len(lists) == 1 else 0
+
+
+@cache
+def _certain() -> dict[str, str]:
+    return {word: tag for tag, words in _data()["certain"].items() for word in words.split()}
+
+
+@cache
+def _shortlist(tag: Tag) -> int:
+    parts = _data()["shortlists"].get(tag.POS)
+    plain = parts and tag.grammemes.isdisjoint({"Apro", "Anum", "Abbr"})
+    return tag_network().shortlist(parts) if plain else 0
+
+
+@memoize
+def sure_lemma(form: str) -> str | None:
+    """That of a form whose tag, being of a `shortlist`, can change nothing of its reading."""
+    sure = unambiguous(form) if form.islower() else None
+    return shared(_usual_lemma(sure[0])) if sure and _shortlist(sure[0].tag) else None
+
+
+@memoize
+def part_of(tag: str) -> str:
     return shared(tag.partition("|")[0])
 
 
@@ -98,7 +127,7 @@ def _marks(tag: Tag) -> tuple[set[str], bool, bool]:
 def analyse(tagged: tuple[str, str]) -> Word:
     """The reading of a form that has a tag."""
     form, tag = tagged
-    word, pos = form.lower(), _part(tag)
+    word, pos = form.lower(), part_of(tag)
     if not word.isalpha() and not any(map(str.isalpha, word)):
         return Word(
             word, "NUM" if any(map(str.isdigit, word)) else "SYM" if pos == "SYM" else "PUNCT"
@@ -115,7 +144,7 @@ def analyse(tagged: tuple[str, str]) -> Word:
         doubtful = len({each.normal_form for each in readings if each.is_known}) > 1
     if parse.tag.POS not in _data()["parts"].get(pos, "") and (parse.is_known or pos == "PUNCT"):
         pos = _data()["universal"][str(parse.tag.POS)]
-    lemma = _usual_lemma(parse, pos) if parse.is_known else _guessed_lemma(parse, form, pos)
+    lemma = _usual_lemma(parse) if parse.is_known else _guessed_lemma(parse, form, pos)
     if pos == "PROPN" and parse.is_known and _is_plain(word) and times_used(lemma) > _EVERYDAY:
         pos = _data()["universal"][str(parse.tag.POS)]
     if form.isupper() and len(form) < 6 and not (parse.is_known and "Abbr" not in parse.tag):
@@ -155,15 +184,12 @@ def _prior(parse: Any, lower: bool) -> float:
     return 0.5 * math.log(parse.score + 1e-4) + 0.15 * used - 2 * misplaced
 
 
-def _usual_lemma(parse: Any, pos: str) -> str:
-    """ "Лучший" and "заслуженный" are words of their own, and "млн" is not."""
+def _usual_lemma(parse: Any) -> str:
+    """ "Лучший" is a word of its own, and "млн" is not."""
     if parse.word in _data()["forms"]:
         return _data()["forms"][parse.word]
     if parse.tag.POS == "ADJF" and "Supr" in parse.tag:
         return parse.word[: parse.word.rfind("ш") + 1] + "ий"
-    own = parse.tag.POS == "PRTF" and pos in ("ADJ", "NOUN")
-    if own and (form := parse.inflect({"nomn", "masc", "sing"})):
-        return form.word
     return lemma_of(parse)
 
 
@@ -185,7 +211,7 @@ def recased(word: str, like: str) -> str:
     """A lower-case word with the capitals of another form of it."""
     if like.isupper() and len(like) > 1:
         return word.upper()
-    if like[1:].islower() and "-" not in word:
+    if (len(like) == 1 or like[1:].islower()) and "-" not in word:
         return word[:1].upper() + word[1:] if like[0].isupper() else word
     if "-" in word and word.count("-") == like.count("-"):
         return "-".join(map(recased, word.split("-"), like.split("-")))

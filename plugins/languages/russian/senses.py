@@ -11,7 +11,17 @@ from textmine.toolkit.memo import memoize
 from textmine.toolkit.spelling import fold
 
 from .model import vocabulary
-from .morphology import Word, analyse, guesses, lemma_of, merits, parses, times_used
+from .morphology import (
+    Word,
+    analyse,
+    guesses,
+    lemma_of,
+    merits,
+    parses,
+    part_of,
+    sure_lemma,
+    times_used,
+)
 
 _WINDOW = 25
 _CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "VERB"})
@@ -28,18 +38,24 @@ _meanings: dict[tuple[str, str, str], Vector] = {}
 def in_context(forms: _Coded, tags: _Coded, bounds: Ints) -> tuple[list[str], list[str]]:
     """The lemmas and parts of speech of the tagged forms of texts that start at the `bounds`."""
     spellings, spelt = forms
-    pairs, codes = np.unique(spelt * np.int64(len(tags[0])) + tags[1], return_inverse=True)
-    tagged = [*zip(*map(taken, (spellings, tags[0]), np.divmod(pairs, len(tags[0]))))]
+    known = np.fromiter(map(sure_lemma, spellings), object, len(spellings))
+    common = [part_of(tag.replace("PROPN", "NOUN")) for tag in tags[0]]
+    usual, kinds = known[spelt], np.array(common, object)[tags[1]]
+    rest = np.flatnonzero(np.logical_not(known.astype(bool))[spelt])
+    pairs, codes = np.unique(spelt[rest] * np.int64(len(common)) + tags[1][rest], False, True)
+    tagged = [*zip(*map(taken, (spellings, tags[0]), np.divmod(pairs, len(common))))]
     words = list(map(analyse, tagged))
+    usual[rest] = np.fromiter([word.lemma for word in words], object)[codes]
+    kinds[rest] = np.fromiter([word.pos for word in words], object)[codes]
+    lemmas, parts = usual.tolist(), kinds.tolist()
     rivals = [word.is_doubtful and _rivals(pair) for word, pair in zip(words, tagged)]
-    lemmas = np.array([word.lemma for word in words], object)[codes].tolist()
-    parts = np.array([word.pos for word in words], object)[codes].tolist()
-    places = np.flatnonzero(np.fromiter(map(bool, rivals), bool)[codes])
+    contested = np.fromiter(map(bool, rivals), bool)[codes]
+    places = rest[contested]
     texts, doubtful = bounds.searchsorted(places, "right"), set(places.tolist())
     firsts = np.maximum(places - _WINDOW, bounds[texts - 1]).tolist()
     stops = np.minimum(places + _WINDOW + 1, bounds[texts]).tolist()
-    for place, first, stop in zip(places.tolist(), firsts, stops):
-        own, scores, vectors = rivals[codes[place]]
+    for place, code, first, stop in zip(places.tolist(), codes[contested], firsts, stops):
+        own, scores, vectors = rivals[code]
         context = [
             spellings[spelt.data[near]]
             for near in range(first, stop)

@@ -12,6 +12,7 @@ from .groups import noun_groups
 from .inflection import inflect
 from .mentions import mentions
 from .model import tag_network, tokenizer, vocabulary
+from .morphology import shortlist
 from .recognition import names
 from .senses import in_context
 from .words import usual
@@ -39,7 +40,8 @@ def ru_morphology(documents: Sequence[Document]) -> Layers:
     """Give each Russian token its part of speech and lemma."""
     joined = Joined.of(documents)
     tokens, (forms, codes), network = joined.whole["tokens"], cased_codes(joined), tag_network()
-    tagged = network(vocabulary().keys(forms)[codes], np.append(joined.opening, len(tokens)))
+    keys, shortlists = vocabulary().keys(forms), np.fromiter(map(shortlist, forms), np.int16)
+    tagged = network(keys[codes], np.append(joined.opening, len(tokens)), shortlists[codes])
     lemmas, parts = in_context(
         (forms, codes), (network.tags, tagged), joined.layers["tokens"].bounds
     )
