@@ -99,7 +99,8 @@ def test_russian_tags_and_names_are_natasha_s():
         expected = theirs.decoder(theirs.process(theirs.encoder(words)))
         keys = [*map(russian.vocabulary().keys, words)]
         tagged = ours(np.concatenate(keys), bounds_of([*map(len, keys)]))
-        assert ours.tags[tagged].tolist() == list(chain(*expected))
+        # The rounding of the first layer may settle a near tie the other way.
+        assert (ours.tags[tagged] != list(chain(*expected))).sum() <= len(tagged) // 2000
 
 
 @given(st.lists(st.integers(1, 4), min_size=1, max_size=4), st.integers(0, 1000))

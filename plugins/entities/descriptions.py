@@ -22,9 +22,7 @@ def positions(documents: Joined, names: Sequence[Span], rules: Grammar) -> Itera
     """Those of the whole, outside its names."""
     document, tokens = documents.whole, documents.whole["tokens"]
     forms, lemmas = tokens["form"], document["morphology"]["lemma"]
-    heads = np.flatnonzero(
-        documents.layers["morphology"].passing("lemma", rules.is_position)
-    ).tolist()
+    heads = np.flatnonzero(rules.positions(documents.layers["morphology"])).tolist()
     if not heads:
         return
     named = {at for first, stop in _ranges(document, names) for at in range(first, stop)}

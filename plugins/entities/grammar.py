@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -51,12 +51,19 @@ class Grammar:
         prefixes, positions = (self._lists.get(n, one_of("")) for n in ("prefixes", "positions"))
         self._lists["positions"] = re.compile(f"(?:{prefixes.pattern})*(?:{positions.pattern})")
         self.has = lru_cache(200_000)(self._has)
-        self.is_position = memoize(partial(self._has, "positions"))
+        self.is_position = memoize(self._is_position)
 
     def _has(self, name: str, word: str) -> bool:
         """Whether a list under `[lists]` has the word."""
         listed = self._lists.get(name)
         return bool(listed and listed.fullmatch(folded(self._script(word))))
+
+    def _is_position(self, lemma: str) -> bool:
+        return self._has("positions", lemma)
+
+    def positions(self, morphology: Layers) -> NDArray[np.bool_]:
+        """Which tokens name a position."""
+        return morphology.recalled("lemma", self._is_position, bool)
 
     def is_in(self, name: str, lemma: str) -> bool:
         """Whether a lemma is of a class under `[words]`."""
@@ -72,7 +79,7 @@ class Grammar:
 
     def symbols(self, morphology: Layers) -> NDArray[np.str_]:
         """Each token's symbol: that of its word, or else of its part of speech."""
-        own = morphology.mapped("lemma", self.symbol, "U1")
+        own = morphology.recalled("lemma", self._symbol, "U1")
         return np.where(
             own == "", morphology.mapped("pos", lambda p: _PARTS.get(p, "x"), "U1"), own
         )

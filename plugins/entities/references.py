@@ -12,7 +12,6 @@ from textmine.api import Document, Language, Layer, annotator
 from textmine.toolkit.aliases import name_key
 from textmine.toolkit.batches import over_tokens
 from textmine.toolkit.joined import Joined
-from textmine.toolkit.memo import memoize
 from textmine.toolkit.rules import sentence_bounds
 
 from .datelines import in_datelines
@@ -46,7 +45,7 @@ def references(documents: Sequence[Document], language: Language) -> Sequence[La
     if "references" not in tables(language.code):
         return found
     named = entities.passing("type", ("PERSON", "ORG").__contains__)
-    places = np.flatnonzero(tokens.passing("form", _is_reference(language.code)))
+    places = np.flatnonzero(tokens.recalled("form", _is_reference(language.code), bool))
     owners, filed = tokens.owners(places), in_datelines(joined)
     for at in np.intersect1d(owners, entities.owners(np.flatnonzero(named))).tolist():
         document, rows = joined[at], range(*entities.bounds[at : at + 2].tolist())
@@ -61,7 +60,7 @@ def _is_reference(lang: str) -> Callable[[str], bool]:
     data = tables(lang)["references"]
     pronouns = {data["male"], data["female"], *data["possessive"]}
     nouns = tuple(noun[:-1] for noun in data["companies"])
-    return memoize(lambda form: form.lower() in pronouns or form.lower().startswith(nouns))
+    return lambda form: (word := form.lower()) in pronouns or word.startswith(nouns)
 
 
 class _Resolver:

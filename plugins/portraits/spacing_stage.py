@@ -28,7 +28,7 @@ def spacing(documents: Sequence[Document], language: Language) -> Sequence[Layer
     touching = terms.start - np.roll(terms.end, 1) < 2
     after = _AFTER[np.where(np.diff(sentences, prepend=-1), 2, touching)].tolist()
     negation: list[str | None] = [None] * len(terms)
-    governors = language.negation.governors(*tokens.coded("form"), tokens.bounds)
+    governors = language.negation.governors_in(tokens)
     for row, spelling in _negations(joined.whole, language, governors):
         negation[row] = spelling
     return joined.split(Layer(terms.start, terms.end, after=after, negation=negation))

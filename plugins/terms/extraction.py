@@ -11,7 +11,6 @@ from textmine.api import Document, Language, Layer, annotator, word_list
 from textmine.toolkit.arrays import Mask, ranges
 from textmine.toolkit.batches import respaced
 from textmine.toolkit.joined import Joined, taken
-from textmine.toolkit.memo import memoize
 from textmine.toolkit.spelling import fold, folded
 from textmine.toolkit.terms import NAMES, NOT_NAMES
 
@@ -38,7 +37,7 @@ def terms(
 def _terms(joined: Joined, script: Callable[[str], str]) -> Layer:
     tokens, morphology = joined.whole["tokens"], joined.layers["morphology"]
     words = morphology.passing("pos", _CONTENT.__contains__)
-    words &= morphology.passing("lemma", _is_wordlike)
+    words &= morphology.recalled("lemma", _is_wordlike, bool)
     names = _names(joined.whole)
     firsts, stops = np.array([name[:2] for name in names], int).reshape(-1, 2).T
     words[ranges(firsts, stops)] = False
@@ -78,17 +77,17 @@ def _without(found: Layer, stopped: set[str]) -> Layer:
 def _phrases(joined: Joined, kept: Mask, words: Mask) -> Iterator[tuple[int, str]]:
     """The groups of two tokens that are a term and then a content word, by their first."""
     tokens, groups, morphology = (joined.whole[name] for name in ("tokens", "groups", "morphology"))
-    lemmas, parts, text = morphology["lemma"], morphology["pos"], joined.whole.text
+    parts, text = morphology["pos"], joined.whole.text
     first = np.searchsorted(tokens.start, groups.start)
     rows = np.flatnonzero(np.searchsorted(tokens.end, groups.end, "right") == first + 2)
     rows = rows[kept[first[rows]] & words[first[rows] + 1]]
-    is_pointer, places = _is_pointer(joined.lang), first[rows]
-    for place, start, phrase in zip(
-        places.tolist(), tokens.start[places].tolist(), taken(groups["normal"], rows)
-    ):
+    places = first[rows]
+    pointing = joined.layers["morphology"].recalled("lemma", _is_pointer(joined.lang), bool)[places]
+    starts, phrases = tokens.start[places].tolist(), taken(groups["normal"], rows)
+    for place, start, phrase, points in zip(places.tolist(), starts, phrases, pointing.tolist()):
         # "high-profile case" has no "profile case" in it.
         passing = text[start - 1 : start] == "-"
-        if not (passing or (is_pointer(lemmas[place]) and parts[place] != "PROPN")):
+        if not (passing or (points and parts[place] != "PROPN")):
             yield place, phrase
 
 
@@ -96,7 +95,7 @@ def _phrases(joined: Joined, kept: Mask, words: Mask) -> Iterator[tuple[int, str
 def _is_pointer(lang: str) -> Callable[[str], bool]:
     path = Path(__file__).with_name(f"pointing.{lang}.txt")
     pointers = word_list(path) if path.exists() else frozenset()
-    return memoize(lambda lemma: folded(lemma) in pointers)
+    return lambda lemma: folded(lemma) in pointers
 
 
 def _with_own_capitals(joined: Joined, words: Mask) -> list[int]:
@@ -104,7 +103,7 @@ def _with_own_capitals(joined: Joined, words: Mask) -> list[int]:
     tokens, found = joined.layers["tokens"], []
     nouns = words & joined.layers["morphology"].passing("pos", "NOUN".__eq__)
     places, forms = (
-        np.flatnonzero(nouns & tokens.passing("form", str.istitle)),
+        np.flatnonzero(nouns & tokens.recalled("form", str.istitle, bool)),
         tokens.whole["form"],
     )
     for at, before in zip(
@@ -116,8 +115,9 @@ def _with_own_capitals(joined: Joined, words: Mask) -> list[int]:
     return found
 
 
-@memoize
 def _is_wordlike(lemma: str) -> bool:
+    if lemma.isalpha():
+        return 1 < len(lemma) <= 40
     return len(lemma) <= 40 and _WORDLIKE.fullmatch(lemma) is not None
 
 

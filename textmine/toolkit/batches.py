@@ -10,7 +10,6 @@ from numpy.typing import DTypeLike
 
 from textmine.document import Document, Layer
 from textmine.toolkit.arrays import Ints, Matrix, bounds_of, encode
-from textmine.toolkit.rules import where
 
 _Word = TypeVar("_Word", str, int)
 _BATCH_TOKENS = 8_000
@@ -88,11 +87,15 @@ class WordTable(Generic[_Word]):
         return rows
 
 
-def tagged_runs(tags: Sequence[str]) -> list[tuple[int, int, str]]:
-    """The (first, stop, type) token ranges that tags such as "B-ORG", "I-ORG" and "O" mark."""
+def tagged_runs(tags: Iterable[str], places: Iterable[int] = ()) -> list[tuple[int, int, str]]:
+    """The (first, stop, type) token ranges that tags such as "B-ORG", "I-ORG" and "O" mark.
+
+    The tags are those of every token, or else of the tokens at the `places`.
+    """
     runs: list[tuple[int, int, str]] = []
-    for index in where("O".__ne__, tags):
-        tag = tags[index]
+    for index, tag in zip(places or count(), tags):
+        if tag == "O":
+            continue
         if tag[0] == "I" and runs and runs[-1][1:] == (index, tag[2:]):
             runs[-1] = (runs[-1][0], index + 1, tag[2:])
         else:

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from textmine.document import Document, Layer
 from textmine.toolkit.arrays import Ints
@@ -48,8 +50,17 @@ def cased(document: Document) -> Sequence[str]:
     return forms
 
 
+def of_cased(documents: Joined, function: Callable[[str], object], dtype: DTypeLike) -> Any:
+    """An array of a lasting function of each of the `cased` forms of the whole."""
+    tokens, capitals = documents.layers["tokens"], documents.layers["capitals"]
+    found = tokens.recalled("form", function, dtype)
+    restored = tokens.whole.start.searchsorted(capitals.whole.start)
+    found[restored] = capitals.recalled("form", function, dtype)
+    return found
+
+
 def cased_codes(documents: Joined) -> tuple[list[str], Ints]:
-    """The same of the whole, as some forms and each token's place among them."""
+    """The `cased` forms of the whole, as some forms and each token's place among them."""
     forms, codes = documents.layers["tokens"].coded("form")
     tokens, capitals = documents.whole["tokens"], documents.whole["capitals"]
     codes = codes.copy()

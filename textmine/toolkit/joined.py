@@ -17,6 +17,7 @@ from numpy.typing import DTypeLike
 
 from textmine.document import UNDETERMINED, Document, Layer
 from textmine.toolkit.arrays import Ints, Mask, bounds_of, encode
+from textmine.toolkit.memo import Words, words_met
 
 BETWEEN = "\n\n"
 
@@ -41,6 +42,7 @@ class Layers(Sequence[Layer]):
         self.offsets = offsets
         self.bounds: Ints
         self._coded: dict[str, tuple[list[Any], Ints]] = {}
+        self._numbered: dict[str, tuple[Words, Ints]] = {}
         if isinstance(layers, Layer):
             self.whole, self.bounds = layers, np.searchsorted(layers.start, offsets)
         else:
@@ -89,6 +91,14 @@ class Layers(Sequence[Layer]):
         """An array of a function of each row of the whole. It is called once for each value."""
         values, codes = self.coded(column)
         return np.fromiter(map(function, values), dtype, len(values))[codes]
+
+    def recalled(self, column: str, function: Callable[[str], object], dtype: DTypeLike) -> Any:
+        """As `mapped`, for a column of words and a lasting function, whose values are remembered."""
+        values, codes = self.coded(column)
+        if column not in self._numbered:
+            self._numbered[column] = (words := words_met()), words.numbering.codes(values)
+        words, ids = self._numbered[column]
+        return words.mapped(function, dtype, values, ids)[codes]
 
     def passing(self, column: str, test: Callable[[Any], object]) -> Mask:
         """Which rows of the whole have a value that passes."""

@@ -1,7 +1,14 @@
-"""A cache for what is asked of every token, where `lru_cache`'s upkeep is most of the cost."""
+"""Caches for what is asked of every token, where `lru_cache`'s upkeep is most of the cost."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from textmine.toolkit.arrays import Ints, Mask
+from textmine.toolkit.numbering import Numbering
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -31,7 +38,7 @@ shared: Callable[[str], str] = memoize(str)
 class Words:
     """Numbers the words that a process meets, and keeps what functions say of them in arrays.
 
-    A look into a large dictionary waits for memory several times, and one into an array hardly does.
+    Each look into a large dictionary waits for memory, while those into an array overlap.
     """
 
     def __init__(self) -> None:
@@ -45,7 +52,8 @@ class Words:
         values, known = self._tables.get(function) or (np.zeros(0, dtype), np.zeros(0, bool))
         if len(known) < len(self.numbering):
             more = 2 * len(self.numbering) - len(known)
-            values, known = self._tables[function] = np.pad(values, (0, more)), np.pad(known, (0, more))
+            values, known = np.append(values, np.zeros(more, dtype)), np.pad(known, (0, more))
+            self._tables[function] = values, known
         new = np.flatnonzero(~known[ids])
         values[ids[new]] = np.fromiter(map(function, map(words.__getitem__, new.tolist())), dtype)
         known[ids[new]] = True

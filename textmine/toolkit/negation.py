@@ -11,6 +11,7 @@ import numpy as np
 
 from textmine.document import Document
 from textmine.toolkit.arrays import Ints, Mask, encode, ranges
+from textmine.toolkit.joined import Layers
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.rules import sentence_bounds
 from textmine.toolkit.spelling import fold
@@ -59,15 +60,21 @@ class Negation:
 
     def governors(self, forms: Sequence[str], codes: Ints, bounds: Ints) -> Ints:
         """For each token, the position of the negator that governs it, or -1."""
-        found = np.full(len(codes), -1, np.int32)
-        if not (self.negators and len(codes)):
+        return self._governors(np.fromiter(map(self._sign, forms), np.int16)[codes], bounds)
+
+    def governors_in(self, tokens: Layers) -> Ints:
+        """The same of the tokens of several documents."""
+        return self._governors(tokens.recalled("form", self._sign, np.int16), tokens.bounds)
+
+    def _governors(self, signs: Ints, bounds: Ints) -> Ints:
+        found = np.full(len(signs), -1, np.int32)
+        if not (self.negators and len(signs)):
             return found
-        signs = np.fromiter(map(self._sign, forms), np.int16, len(forms))[codes]
         words, ends = signs >> 1, (signs & 1).astype(bool)
-        opens = np.zeros(len(codes) + 1, bool)
+        opens = np.zeros(len(signs) + 1, bool)
         opens[bounds] = opens[-1] = True
         ends[self._matches(self.enders, words, opens)[0]] = True
-        excepted = np.zeros(len(codes), bool)
+        excepted = np.zeros(len(signs), bool)
         starts, stops = self._matches(self.exceptions, words, opens)
         excepted[ranges(starts, stops)] = True
         closes = opens | np.r_[ends, False]
@@ -84,7 +91,7 @@ class Negation:
         starts, stops = starts[~excepted[starts]], stops[~excepted[starts]]
         walls = np.flatnonzero(closes)
         last = np.minimum(walls[walls.searchsorted(stops)], stops + self.window)
-        last = np.maximum(np.minimum(last, np.r_[starts[1:], len(codes)]), stops)
+        last = np.maximum(np.minimum(last, np.r_[starts[1:], len(signs)]), stops)
         found[ranges(stops, last)] = starts.repeat(last - stops)
         found[ranges(starts, stops)] = -1
         return found

@@ -12,7 +12,6 @@ from textmine.api import Layer
 from textmine.toolkit.arrays import Ints
 from textmine.toolkit.cleaning import working_copy
 from textmine.toolkit.joined import Joined, Layers
-from textmine.toolkit.memo import memoize
 
 from . import amounts, codes, dates, relative
 from .grammar import Grammar, Reading, Rule, grammar, plain
@@ -41,7 +40,7 @@ def scan(documents: Joined, region: str) -> Sequence[Layer]:
         number_words(rules),
         documents.layers["sentences"],
     )
-    marks = tokens.mapped("form", _marker(rules), np.int8)
+    marks = tokens.recalled("form", _marker(rules), np.int8)
     ahead = np.append(marks > _LEAD, np.zeros(_AHEAD, bool))
     led = np.any([ahead[step : step + len(marks)] for step in range(1, _AHEAD + 1)], axis=0)
     cued = np.flatnonzero(np.where(marks & _LEAD, led, marks & _CUE))
@@ -74,7 +73,7 @@ def _marker(rules: Grammar) -> Callable[[str], int]:
         sign = not form.isalpha() and _SIGNS.search(form)
         return cue + _NUMBER * (form in openers) + _SIGN * bool(sign)
 
-    return memoize(mark)
+    return mark
 
 
 def _by_document(tokens: Layers, rows: Ints) -> dict[int, list[int]]:

@@ -1,24 +1,25 @@
 """Russian noun groups: a noun with the adjectives before it and the genitives after it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import product, starmap
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from textmine.api import Layer, word_list
+from textmine.toolkit.arrays import Ints
 from textmine.toolkit.batches import over_tokens
-from textmine.toolkit.joined import Joined
+from textmine.toolkit.joined import Joined, taken
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.spelling import fold
 
 from .dictionary import Tag
-from .morphology import analyse, choices, parses, sure_lemma, unambiguous
+from .morphology import analyse, parses, sure_lemma, unambiguous
 from .normal_forms import agreeing, concord, tags_agree
 
 _LONGEST = 6
+_classes: list[tuple[Tag, ...]] = []
 
 
 def noun_groups(documents: Joined) -> Layer:
@@ -28,9 +29,12 @@ def noun_groups(documents: Joined) -> Layer:
     """
     tokens, morphology = documents.whole["tokens"], documents.whole["morphology"]
     forms, tags, parts = tokens["form"], morphology["tag"], morphology["pos"]
-    groups = []
-    for first, head, stop in zip(*_extents(documents)):
-        words = len(forms[head]) > 1 and _nominative(forms[first:head], forms[head], tags[head])
+    groups, (firsts, heads, stops) = [], _extents(documents)
+    sure = documents.layers["tokens"].recalled("form", sure_lemma, object)[heads]
+    for first, head, stop, usual in zip(firsts, heads, stops, sure.tolist()):
+        noun = forms[head]
+        usual = len(noun) > 1 and (usual or _lemma(noun, tags[head]))
+        words = usual and _nominative(forms[first:head], noun, usual)
         if not words:
             continue
         tail = [
@@ -57,14 +61,18 @@ def _extents(documents: Joined) -> list[list[int]]:
     follows[documents.opening] = False
     described = follows & np.roll(morphology.passing("pos", ("ADJ", "VERB").__contains__), 1)
     firsts, rows = heads.copy(), np.arange(len(heads))
+    sure = documents.layers["tokens"].recalled("form", _sure_class, np.int32)
+
+    def classes(places: Ints, read: Callable[[tuple[str, str]], int]) -> Ints:
+        found = sure[places]
+        rest = places[found < 0]
+        found[found < 0] = [*map(read, zip(taken(forms, rest), taken(tags, rest)))]
+        return found
+
     for _ in range(_LONGEST - 1):
         rows = rows[described[firsts[rows]]]
-        agreed = [
-            (own := _as_modifier((forms[at], tags[at])))
-            and _any_agree((own, _as_head((forms[head], tags[head]))))
-            for at, head in zip((firsts[rows] - 1).tolist(), heads[rows].tolist())
-        ]
-        rows = rows[np.fromiter(map(bool, agreed), bool)]
+        own, theirs = classes(firsts[rows] - 1, _as_modifier), classes(heads[rows], _as_head)
+        rows = rows[np.fromiter(map(_any_agree, zip(own.tolist(), theirs.tolist())), bool)]
         firsts[rows] -= 1
     # A name goes on with a name, and a common noun with a genitive.
     genitive = morphology.passing("tag", lambda tag: "Case=Gen" in tag)[heads[1:]]
@@ -80,27 +88,29 @@ def _as_written(form: str, pos: str) -> str:
     return form if pos == "PROPN" or form[1:] != form[1:].lower() else form.lower()
 
 
+@cache
+def _class(tags: tuple[Tag, ...]) -> int:
+    """The number of the words whose readings have these tags, and so agree alike."""
+    _classes.append(tags)
+    return len(_classes) - 1
+
+
+def _sure_class(form: str) -> int:
+    """That of a form whose tag makes no difference, or else -1."""
+    sure = unambiguous(form) if form.islower() else None
+    return _class(sure[1]) if sure and fold(sure[0].normal_form) not in _stop_words() else -1
+
+
 @memoize
-def _as_modifier(tagged: tuple[str, str]) -> tuple[Tag, ...]:
-    """The tags of all the word's readings, if here it can describe a noun."""
-    lemma, parse = _reading(*tagged)
-    if parse is None or parse.tag.POS not in ("ADJF", "PRTF") or _is_stop_word(lemma):
-        return ()
+def _as_modifier(tagged: tuple[str, str]) -> int:
+    """The class of all the word's readings, if here it can describe a noun."""
+    word = analyse(tagged)
+    if word.parse is None or word.parse.tag.POS not in ("ADJF", "PRTF"):
+        return _class(())
+    if fold(word.lemma) in _stop_words():
+        return _class(())
     sure = unambiguous(tagged[0].lower())
-    return sure[1] if sure else tuple([parse.tag for parse in parses(tagged[0].lower())])
-
-
-def _reading(form: str, tag: str) -> tuple[str, Any]:
-    """A word's lemma, and one of the dictionary's readings that have it."""
-    if lemma := sure_lemma(form):
-        return lemma, choices(form)[0]
-    word = analyse((form, tag))
-    return word.lemma, word.parse
-
-
-@memoize
-def _is_stop_word(lemma: str) -> bool:
-    return fold(lemma) in _stop_words()
+    return _class(sure[1] if sure else tuple([parse.tag for parse in parses(tagged[0].lower())]))
 
 
 @cache
@@ -109,24 +119,27 @@ def _stop_words() -> frozenset[str]:
 
 
 @memoize
-def _as_head(tagged: tuple[str, str]) -> tuple[Tag, ...]:
-    """The tags of the readings that have the lemma which the word has here."""
-    _, chosen = _reading(*tagged)
+def _as_head(tagged: tuple[str, str]) -> int:
+    """The class of the readings that have the lemma which the word has here."""
+    chosen = analyse(tagged).parse
     if chosen and (sure := unambiguous(tagged[0].lower())):
-        return sure[1]
+        return _class(sure[1])
     readings = parses(tagged[0].lower()) if chosen else ()
-    return tuple([parse.tag for parse in readings if parse.normal_form == chosen.normal_form])
+    return _class(tuple([each.tag for each in readings if each.normal_form == chosen.normal_form]))
 
 
 @memoize
-def _any_agree(tags: tuple[tuple[Tag, ...], tuple[Tag, ...]]) -> bool:
-    return any(starmap(tags_agree, product(*tags)))
+def _any_agree(classes: tuple[int, int]) -> bool:
+    return any(starmap(tags_agree, product(*map(_classes.__getitem__, classes))))
 
 
-def _nominative(adjectives: Sequence[str], noun: str, tag: str) -> list[str]:
-    usual, parse = _reading(noun, tag)
-    if parse is None:
-        return []
+def _lemma(form: str, tag: str) -> str | None:
+    """That of a word which the dictionary has a reading for."""
+    word = analyse((form, tag))
+    return word.parse and word.lemma
+
+
+def _nominative(adjectives: Sequence[str], noun: str, usual: str) -> list[str]:
     lemma = noun if noun.isupper() and noun.lower() == usual else usual
     if not adjectives:
         return [lemma]

@@ -66,12 +66,15 @@ def lemma_of(parse: Any) -> str:
     return _data()["lemmas"].get(lemma, lemma)
 
 
-@memoize
 def shortlist(form: str) -> int:
     """The tags that the tagger chooses among, as it numbers such lists."""
     if form in _certain():
         return tag_network().shortlist(_certain()[form])
-    readings = choices(form) if form.islower() else ()
+    if not form.islower():
+        return 0
+    if sure := unambiguous(form):
+        return _shortlist(sure[0].tag)
+    readings = parses(form)
     lists = {_shortlist(parse.tag) if parse.is_known else 0 for parse in readings}
     return lists.pop() if len(lists) == 1 else 0
 
@@ -88,7 +91,6 @@ def _shortlist(tag: Tag) -> int:
     return tag_network().shortlist(parts) if plain else 0
 
 
-@memoize
 def sure_lemma(form: str) -> str | None:
     """That of a form whose tag, being of a `shortlist`, can change nothing of its reading."""
     sure = unambiguous(form) if form.islower() else None

@@ -11,11 +11,10 @@ from itertools import count, pairwise
 import numpy as np
 
 from textmine.api import Artifact
-from textmine.toolkit.arrays import Ints, Matrix, bounds_of
+from textmine.toolkit.arrays import Ints, Matrix, Vector, bounds_of, unit
 from textmine.toolkit.batches import WordTable, sentence_batches
 from textmine.toolkit.convolution import INNER, Convolution, blocks, room
 from textmine.toolkit.hash_table import HashTable
-from textmine.toolkit.memo import memoize
 
 _WORDS_KEPT = 80_000
 _SCORED_AT_ONCE = 300
@@ -37,9 +36,8 @@ class Embedding:
         self._codes = weights["codes"].reshape(-1, width).T.copy()
         self._offsets = np.arange(parts) * centroids
         self._shapes, self._shape = dict(zip(weights["shapes"], count())), word_shape
-        self.key = memoize(self._key)
 
-    def _key(self, word: str) -> int:
+    def key(self, word: str) -> int:
         """The taggers cannot tell apart words that have the same key."""
         lower = word.lower()
         shape = "RU_xx" if word == lower and "а" < word < "ѐ" and word[1:] else self._shape(word)
@@ -52,10 +50,10 @@ class Embedding:
         ids, shape_ids = np.divmod(keys, len(self._shapes))
         return np.hstack([self._rows(ids), shapes[shape_ids]])
 
-    def vectors(self, words: Sequence[str]) -> Matrix:
-        """Of those of the words that the news has."""
-        ids = self.keys(words) // len(self._shapes)
-        return self._rows(ids[ids != self._unknown])
+    def direction(self, keys: Ints) -> Vector:
+        """The mean direction of those of the words that the news has."""
+        ids = keys // len(self._shapes)
+        return unit(unit(self._rows(ids[ids != self._unknown])).sum(axis=0))
 
     def _rows(self, ids: Ints) -> Matrix:
         vectors = self._codes.take(self._indexes.take(ids, axis=0) + self._offsets, axis=1)

@@ -8,9 +8,8 @@ import numpy as np
 from textmine.api import Layer
 from textmine.toolkit.arrays import Ints, ragged_indices, ranges, row_ids
 from textmine.toolkit.batches import over_tokens, tagged_runs
-from textmine.toolkit.capitals import cased, cased_codes
+from textmine.toolkit.capitals import cased, of_cased
 from textmine.toolkit.joined import Joined
-from textmine.toolkit.memo import memoize
 from textmine.toolkit.rules import Run
 
 from .model import entity_network, vocabulary
@@ -27,12 +26,14 @@ def names(documents: Joined) -> Layer:
     """The names of the whole."""
     whole, bounds = documents.whole, documents.layers["tokens"].bounds.tolist()
     written, forms, opening = whole["tokens"]["form"], cased(whole), documents.opening.tolist()
-    spellings, codes = cased_codes(documents)
-    marks = np.fromiter(map(_mark, spellings), np.int8, len(spellings))[codes]
-    tags = _recognised(vocabulary().keys(spellings)[codes], documents.opening, marks)
+    marks = of_cased(documents, _mark, np.int8)
+    tags = _recognised(of_cased(documents, vocabulary().key, int), documents.opening, marks)
     cues, found = np.flatnonzero(marks >= _LISTED).tolist(), list[Run]()
+    labels = entity_network().tags
+    is_named = (labels != "O")[tags]
     for start, end in pairwise(bounds):
-        runs = tagged_runs(tags[start:end])
+        named = np.flatnonzero(is_named[start:end])
+        runs = tagged_runs(labels[tags[start + named]].tolist(), named.tolist())
         places = [at - start for at in cues[bisect_left(cues, start) : bisect_left(cues, end)]]
         if runs or places:
             firsts = opening[bisect_left(opening, start) : bisect_left(opening, end)]
@@ -42,7 +43,6 @@ def names(documents: Joined) -> Layer:
     return over_tokens(whole["tokens"], found, "type")
 
 
-@memoize
 def _mark(form: str) -> int:
     if form in QUOTES:
         return _QUOTE
@@ -51,7 +51,7 @@ def _mark(form: str) -> int:
     return _LISTED if listed_as(form) else _UNLIKELY if is_no_name(form) else _CAPITAL
 
 
-def _recognised(keys: Ints, opening: Ints, marks: Ints) -> list[str]:
+def _recognised(keys: Ints, opening: Ints, marks: Ints) -> Ints:
     """The recogniser finds next to nothing without a capital, so it reads only around those.
 
     Where a name nears the edge of what was read, the whole sentence is read.
@@ -60,7 +60,7 @@ def _recognised(keys: Ints, opening: Ints, marks: Ints) -> list[str]:
     cues[1:] |= (marks[:-1] == _QUOTE) & (marks[1:] == _NUMBER)  # «16 тонн»
     cues[opening] &= marks[opening] > _UNLIKELY
     sentences, network = row_ids(bounds), entity_network()
-    tags = np.array(["O"], object).repeat(len(keys))
+    tags = np.full(len(keys), outside := network.tags.tolist().index("O"))
 
     def around(places: Ints, before: int, after: int) -> Ints:
         first = np.maximum(places - before, bounds[sentences[places]])
@@ -70,9 +70,9 @@ def _recognised(keys: Ints, opening: Ints, marks: Ints) -> list[str]:
 
     def read(places: Ints) -> None:
         opens = (np.diff(places, prepend=-2) > 1) | (places == bounds[sentences[places]])
-        tags[places] = network.tags[network(keys[places], np.flatnonzero(np.append(opens, True)))]
+        tags[places] = network(keys[places], np.flatnonzero(np.append(opens, True)))
 
     read(places := around(np.flatnonzero(cues), _BEFORE, _AFTER))
-    unread = np.setdiff1d(around(places[tags[places] != "O"], 1, 2), places, assume_unique=True)
+    unread = np.setdiff1d(around(places[tags[places] != outside], 1, 2), places, assume_unique=True)
     read(ragged_indices(bounds, np.unique(sentences[unread])))
-    return tags.tolist()
+    return tags

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from textmine.toolkit.arrays import Ints, Vector, unit
-from textmine.toolkit.joined import taken
+from textmine.toolkit.capitals import cased_codes, of_cased
+from textmine.toolkit.joined import Joined, taken
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.spelling import fold
 
@@ -30,39 +31,43 @@ _CONTEXT, _REACH = 15.0, 4.5
 # A form that is less like a noun than this is used as another.
 _OTHER_WORD = 0.3
 _CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
-# Some values, and each token's place among them.
-_Coded = tuple[Any, Ints]
 _meanings: dict[tuple[str, str, str], Vector] = {}
 
 
-def in_context(forms: _Coded, tags: _Coded, bounds: Ints) -> tuple[list[str], list[str]]:
-    """The lemmas and parts of speech of the tagged forms of texts that start at the `bounds`."""
-    spellings, spelt = forms
-    known = np.fromiter(map(sure_lemma, spellings), object, len(spellings))
-    common = [part_of(tag.replace("PROPN", "NOUN")) for tag in tags[0]]
-    usual, kinds = known[spelt], np.array(common, object)[tags[1]]
-    rest = np.flatnonzero(np.logical_not(known.astype(bool))[spelt])
-    pairs, codes = np.unique(spelt[rest] * np.int64(len(common)) + tags[1][rest], False, True)
-    tagged = [*zip(*map(taken, (spellings, tags[0]), np.divmod(pairs, len(common))))]
-    words = list(map(analyse, tagged))
+def in_context(documents: Joined, tags: Any, tagged: Ints) -> tuple[list[str], list[str]]:
+    """The lemmas and parts of speech of the whole, whose tokens have these of the `tags`."""
+    (spellings, spelt), bounds = cased_codes(documents), documents.layers["tokens"].bounds
+    usual, kinds = of_cased(documents, sure_lemma, object), _common_parts(tuple(tags))[tagged]
+    rest = np.flatnonzero(~usual.astype(bool))
+    pairs, codes = np.unique(spelt[rest] * np.int64(len(tags)) + tagged[rest], return_inverse=True)
+    distinct = [*zip(*map(taken, (spellings, tags), np.divmod(pairs, len(tags))))]
+    words = list(map(analyse, distinct))
     usual[rest] = np.fromiter([word.lemma for word in words], object)[codes]
     kinds[rest] = np.fromiter([word.pos for word in words], object)[codes]
     lemmas, parts = usual.tolist(), kinds.tolist()
-    rivals = [word.is_doubtful and _rivals(pair) for word, pair in zip(words, tagged)]
+    rivals = [word.is_doubtful and _rivals(pair) for word, pair in zip(words, distinct)]
     contested = np.fromiter(map(bool, rivals), bool)[codes]
     places = rest[contested]
+    keys = of_cased(documents, vocabulary().key, int)
     texts, doubtful = bounds.searchsorted(places, "right"), set(places.tolist())
     firsts = np.maximum(places - _WINDOW, bounds[texts - 1]).tolist()
     stops = np.minimum(places + _WINDOW + 1, bounds[texts]).tolist()
     for place, code, first, stop in zip(places.tolist(), codes[contested], firsts, stops):
         own, scores, vectors = rivals[code]
         context = [
-            spellings[spelt.data[near]]
+            near
             for near in range(first, stop)
             if parts[near] in _CONTENT and not (near in doubtful and lemmas[near] in own)
         ]
-        lemmas[place] = own[(scores + _CONTEXT * (vectors @ _direction(context))).argmax()]
+        direction = vocabulary().direction(keys[context])
+        lemmas[place] = own[(scores + _CONTEXT * (vectors @ direction)).argmax()]
     return lemmas, parts
+
+
+@memoize
+def _common_parts(tags: tuple[str, ...]) -> Any:
+    """What each tag makes of a word that has no capital."""
+    return np.array([part_of(tag.replace("PROPN", "NOUN")) for tag in tags], object)
 
 
 @memoize
@@ -106,4 +111,4 @@ def _meaning(word: Word) -> Vector:
 
 
 def _direction(forms: Sequence[str]) -> Vector:
-    return unit(unit(vocabulary().vectors(forms)).sum(axis=0))
+    return vocabulary().direction(vocabulary().keys(forms))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from textmine.api import Document, Layer, annotator
-from textmine.toolkit.capitals import cased_codes, restored
+from textmine.toolkit.capitals import of_cased, restored
 from textmine.toolkit.joined import Joined, Layers
 
 from .groups import noun_groups
@@ -39,12 +39,10 @@ def ru_capitals(documents: Sequence[Document]) -> Layers:
 def ru_morphology(documents: Sequence[Document]) -> Layers:
     """Give each Russian token its part of speech and lemma."""
     joined = Joined.of(documents)
-    tokens, (forms, codes), network = joined.whole["tokens"], cased_codes(joined), tag_network()
-    keys, shortlists = vocabulary().keys(forms), np.fromiter(map(shortlist, forms), np.int16)
-    tagged = network(keys[codes], np.append(joined.opening, len(tokens)), shortlists[codes])
-    lemmas, parts = in_context(
-        (forms, codes), (network.tags, tagged), joined.layers["tokens"].bounds
-    )
+    tokens, network = joined.whole["tokens"], tag_network()
+    keys, shortlists = of_cased(joined, vocabulary().key, int), of_cased(joined, shortlist, np.int8)
+    tagged = network(keys, np.append(joined.opening, len(tokens)), shortlists)
+    lemmas, parts = in_context(joined, network.tags, tagged)
     tags = network.tags[tagged].tolist()
     return joined.split(Layer(tokens.start, tokens.end, lemma=lemmas, pos=parts, tag=tags))
 
