@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from textmine.api import Document, Span
+from textmine.toolkit.arrays import Ints, ranges
 from textmine.toolkit.batches import respaced
 from textmine.toolkit.joined import Joined
 from textmine.toolkit.rules import is_word, sentence_bounds
@@ -25,7 +26,7 @@ def positions(documents: Joined, names: Sequence[Span], rules: Grammar) -> Itera
     heads = np.flatnonzero(rules.positions(documents.layers["morphology"])).tolist()
     if not heads:
         return
-    named = {at for first, stop in _ranges(document, names) for at in range(first, stop)}
+    named = set(ranges(*_ranges(document, names)).tolist())
     bounds, free = sentence_bounds(document), 0
     inflects, parts = "ending" in tables(document.lang), document["morphology"]["pos"]
     for head in heads:
@@ -86,7 +87,7 @@ def definitions(documents: Joined, names: Sequence[Span]) -> Iterator[Span]:
     }
     if not found:
         return
-    stops, bounds = dict(_ranges(document, names)), sentence_bounds(document)
+    stops, bounds = dict(_ranges(document, names).T.tolist()), sentence_bounds(document)
     for sentence in dict.fromkeys(bisect_right(bounds, at) for at in found):
         first, end = bounds[sentence - 1 : sentence + 1]
         article = forms[first] if forms[first].lower() in data["articles"] else ""
@@ -130,11 +131,11 @@ def _copulas(lang: str) -> dict[str, list[list[str]]]:
     return dict(found)
 
 
-def _ranges(document: Document, spans: Sequence[Span]) -> Iterator[tuple[int, int]]:
+def _ranges(document: Document, spans: Sequence[Span]) -> Ints:
     tokens = document["tokens"]
     firsts = np.searchsorted(tokens.start, [span.start for span in spans])
     stops = np.searchsorted(tokens.end, [span.end for span in spans], side="right")
-    return zip(firsts.tolist(), stops.tolist())
+    return np.stack([firsts, stops])
 
 
 def _span(document: Document, first: int, stop: int, kind: str, normal: str) -> Span:

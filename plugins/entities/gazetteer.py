@@ -1,10 +1,11 @@
 """The user's own names and aliases, found in any inflection."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 
 from textmine.api import Document, Language, Span, WorkspaceError
+from textmine.toolkit.memo import memoize
 from textmine.toolkit.people import name_parts
 from textmine.toolkit.rules import where
 from textmine.toolkit.spelling import fold
@@ -16,6 +17,11 @@ _WORD = re.compile(r"[^\W_]+|[&+#]")
 _LONGEST_ENTRY = 20
 
 
+@cache
+def _stemmer(lang: str, script: Callable[[str], str]) -> Callable[[str], tuple[str, ...]]:
+    return memoize(lambda text: stems(lang, script(text)))
+
+
 class Gazetteer:
     """`listed` maps types to names, and `aliases` maps a name to its others."""
 
@@ -25,7 +31,7 @@ class Gazetteer:
         aliases: Mapping[str, Sequence[str]],
         language: Language,
     ) -> None:
-        self._key = cache(lambda text: stems(language.code, language.script(text)))
+        self._key = _stemmer(language.code, language.script)
         usual = tables(language.code).get("aliases", {})
         self._aliases = {
             self._key(other): name

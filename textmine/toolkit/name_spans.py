@@ -1,11 +1,12 @@
 """Mending a recogniser's spans, in ways that hold for any language."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from itertools import filterfalse
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from itertools import compress, count, filterfalse
+from operator import not_
 
 from textmine.toolkit.aliases import acronyms, name_key
-from textmine.toolkit.rules import Run, is_word, where, without_clashes
+from textmine.toolkit.rules import Run, is_word, without_clashes
 
 _CLOSING = {"»": "«", '"': '"', ")": "(", "”": "“", "“": "„"}
 _LONGEST_NAME = 6
@@ -46,11 +47,12 @@ def propagate(
     runs: Sequence[Run],
     key: Callable[[str], str],
     is_distinct: Callable[[str], bool],
+    places: Iterable[int] | None = None,
 ) -> list[Run]:
     """Give a name its commonest type throughout a text, and find it where it was missed.
 
     `key` is the same for a word's inflections. A distinct word is no common one, so that by itself
-    it stands for the person who has it in their name.
+    it stands for the person who has it in their name. A missed name is sought at the `places`.
     """
     runs = [*runs, *bracketed(forms, runs)]
     votes: dict[tuple[str, ...], dict[str, int]] = defaultdict(lambda: defaultdict(int))
@@ -67,7 +69,7 @@ def propagate(
     ]
     found = without_clashes(found)
     taken = {at for first, stop, _ in found for at in range(first, stop)}
-    more = [*repeats(forms, kinds, key, is_distinct, taken)]
+    more = [*repeats(forms, kinds, key, is_distinct, taken, places)]
     return without_clashes(found + more) if more else found
 
 
@@ -77,14 +79,19 @@ def repeats(
     key: Callable[[str], str],
     is_distinct: Callable[[str], bool],
     taken: Container[int] = (),
+    places: Iterable[int] | None = None,
 ) -> Iterator[Run]:
     """Where these names, given by their words' keys, stand with a capital. The longer is first.
 
-    None starts at a token that is `taken`.
+    None starts at a token that is `taken`. Only the `places` are looked at, if they are given.
     """
     openers = {name[0] for name in kinds}
-    capital = {form for form in filterfalse(str.islower, set(forms)) if key(form) in openers}
-    for first in filterfalse(taken.__contains__, where(capital.__contains__, forms)):
+    if not openers:
+        return
+    capitals = compress(count(), map(not_, map(str.islower, forms))) if places is None else places
+    for first in filterfalse(taken.__contains__, capitals):
+        if key(forms[first]) not in openers or forms[first].islower():
+            continue
         words = tuple(map(key, forms[first : first + _LONGEST_NAME]))
         for size in range(len(words), 0 if is_distinct(forms[first]) else 1, -1):
             if words[:size] in kinds:

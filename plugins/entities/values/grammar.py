@@ -1,7 +1,6 @@
 """A language's rules: those of `shared.toml`, with the parts, tables and rules of its own file."""
 
 import re
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -24,7 +23,10 @@ _STOP = re.compile(r"\x03|(?:(?<=\w{3})|(?<=\d))[.!?]\s+(?=[A-ZА-Я])")
 
 @dataclass(eq=False)
 class Rule:
-    """`after` and `not_after` are patterns for the text just before a match."""
+    """`after` and `not_after` are patterns for the text just before a match.
+
+    A `dense` rule, such as a phone's, cannot open at a short number with no digit close after it.
+    """
 
     grammar: "Grammar"
     type: str
@@ -34,27 +36,33 @@ class Rule:
     anchor: str = ""
     after: str = ""
     not_after: str = ""
+    dense: bool = False
 
     @cached_property
-    def _compiled(self) -> re.Pattern[str]:
-        return self.grammar.compiled(f"(?:{self.pattern}\n){{end}}")
+    def match(self) -> Callable[..., re.Match[str] | None]:
+        """The pattern's own, whose matches count only where the rule `allows` them."""
+        return self.grammar.compiled(f"(?:{self.pattern}\n){{end}}").match
 
     @cached_property
     def starts_with(self) -> Callable[[str], object]:
         return memoize(lambda form: bool(self.grammar.compiled(self.opens).match(form)))
 
-    def match(self, text: str, at: int, limit: int = sys.maxsize) -> re.Match[str] | None:
-        match = self._compiled.match(text, at, limit)
-        if not match or (self.after and not self.grammar.precedes(self.after, text, at)):
-            return None
-        return None if self.not_after and self.grammar.precedes(self.not_after, text, at) else match
+    def allows(self, match: re.Match[str]) -> bool:
+        text, at = match.string, match.start()
+        if self.after and not self.grammar.precedes(self.after, text, at):
+            return False
+        return not (self.not_after and self.grammar.precedes(self.not_after, text, at))
 
 
 class Cues(NamedTuple):
-    """The rules whose matches may start at a token, and those whose may start shortly before it."""
+    """The rules whose matches may start at a token, and those whose may start shortly before it.
+
+    `sparse` are those of the first that are not dense.
+    """
 
     opened: tuple[Rule, ...]
     anchored: tuple[Rule, ...]
+    sparse: tuple[Rule, ...]
 
 
 class Grammar:
@@ -113,7 +121,8 @@ class Grammar:
 
     def _cues_of(self, fitting: frozenset[str]) -> Cues:
         opened = tuple(rule for rule in self._rules if rule.opens in fitting and not rule.anchor)
-        return Cues(opened, tuple(rule for rule in self._rules if rule.anchor in fitting))
+        anchored = tuple(rule for rule in self._rules if rule.anchor in fitting)
+        return Cues(opened, anchored, tuple(rule for rule in opened if not rule.dense))
 
     @cached_property
     def _every_cue(self) -> list[tuple[str, re.Pattern[str]]]:

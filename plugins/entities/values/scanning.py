@@ -22,6 +22,7 @@ _BARRIER = "\x03"
 # Amounts may start where no token does: "fee:$25", "rose--5", and at a minus, which is a token of
 # its own too often to be a cue.
 _INSIDE = re.compile(r"[$€£¥₹₽−–-](?:(?<![-−–])|(?<=-)-\d|(?=(\d)|[$€£¥₹₽]|[A-Z]{1,3}\$|EUR|USD))")
+_ALONE = re.compile(r"\d{1,4}+[\x01\x02]*+(?!\D{0,3}\d)")
 _SIGNS = re.compile("[$€£¥₹₽]")
 # What a token may be to the rules, as bits. A lead counts with one of the others so near after it.
 _LEAD, _CUE, _NUMBER, _SIGN = 1, 2, 4, 8
@@ -94,8 +95,9 @@ def _opening(
 ) -> dict[int, tuple[Rule, ...]]:
     """The rules to try at each offset. `cues` are tokens; `numbers` are where spelt ones start."""
     cued = [(i, cue) for i in cues if (cue := rules.cued_by(forms[i]))]
-    opening = {starts[i]: cue.opened for i, cue in cued}
-    opening |= dict.fromkeys(numbers, _opened_by(rules, "1"))
+    places = [(starts[i], cue) for i, cue in cued]
+    places += [(at, cue) for at in numbers if (cue := rules.cued_by("1"))]
+    opening = {at: cue.sparse if _ALONE.match(text, at) else cue.opened for at, cue in places}
     for found in _INSIDE.finditer(text):
         like = found[0][-1] + (found[1] or "$") * (found[0] in "-−–")
         opening.setdefault(found.end() - 1, _opened_by(rules, like))
@@ -129,7 +131,7 @@ def _matches(text: str, words: str, opening: dict[int, tuple[Rule, ...]]) -> Ite
             continue
         if at < inside:  # A law holds its date, which is an entity too.
             rules = tuple(rule for rule in rules if rule.type == "DATE")
-        matches = [(match, rule) for rule in rules if (match := rule.match(text, at))]
+        matches = [(m, rule) for rule in rules if (m := rule.match(text, at)) and rule.allows(m)]
         while matches:
             match, rule = longest = max(matches, key=lambda found: found[0].end())
             matches.remove(longest)
@@ -141,9 +143,8 @@ def _matches(text: str, words: str, opening: dict[int, tuple[Rule, ...]]) -> Ite
                 free = match.start("date") if match.groupdict().get("date") else match.end()
                 break
             # What is no range may still open with an amount.
-            if match.groupdict().get("range") and (
-                first := rule.match(text, at, match.start("range"))
-            ):
+            ranged = match.groupdict().get("range")
+            if ranged and (first := rule.match(text, at, match.start("range"))):
                 matches.append((first, rule))
 
 

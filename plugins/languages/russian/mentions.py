@@ -81,6 +81,8 @@ def _in_agreement(counts: Mapping[_Tagged, int]) -> dict[_Tagged, Person]:
     "Раскольникова" is a man's where most forms of the word can only be.
     """
     options = {name: _people(*name) for name in counts}
+    if all(len(ways) == 1 for ways in options.values()):
+        return {name: ways[0] for name, ways in options.items()}
     odds = {
         name: [math.exp(p.merit - ways[0].merit) for p in ways] for name, ways in options.items()
     }
@@ -99,12 +101,13 @@ def _in_agreement(counts: Mapping[_Tagged, int]) -> dict[_Tagged, Person]:
             for words, belief in zip(ways, beliefs[name]):
                 for word in words:
                     uses[word] += weight * belief
-        beliefs = {
+        beliefs = odds | {
             name: [
                 odd * max(map(uses.__getitem__, words[:2])) ** _TRUST
                 for words, odd in zip(ways, odds[name])
             ]
             for name, ways in keys.items()
+            if len(ways) > 1
         }
     return {name: options[name][each.index(max(each))] for name, each in beliefs.items()}
 

@@ -33,8 +33,12 @@ def tidied(
     opening: set[int],
     runs: Iterable[Run],
     cues: Sequence[int],
+    capitals: Sequence[int],
 ) -> list[Run]:
-    """One document's names. `cues` are its quotation marks and the words that look like names."""
+    """One document's names. `cues` are its quotation marks and the words that look like names.
+
+    `capitals` are all its words that have a capital or open with a digit.
+    """
     found: list[Run] = []
     for first, stop, label in runs:
         kind = _TYPES[label]
@@ -50,7 +54,8 @@ def tidied(
     named = {at for first, stop, _ in found for at in range(first, stop)}
     found += _quoted(forms, cues)
     found += _known(written, forms, opening, [at for at in cues if at not in named])
-    return _people(forms, propagate(forms, without_clashes(found), stem, is_distinct), opening)
+    found = propagate(forms, without_clashes(found), stem, is_distinct, capitals)
+    return _people(forms, found, opening)
 
 
 def _people(forms: Sequence[str], runs: Sequence[Run], opening: set[int]) -> list[Run]:

@@ -13,6 +13,7 @@ from textmine.api import language_data
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.people import given_name
 
+from .dictionary import Tag
 from .morphology import grammemes, parses, recased
 
 _CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
@@ -46,8 +47,8 @@ class Person(NamedTuple):
 
 def people(forms: Sequence[str], tags: Sequence[str]) -> list[Person]:
     """Who the words may name, the likeliest first."""
-    words = [[*readings(form.lower()).values()] for form in forms]
-    own = map(sum, zip(*[[reading.merit for reading in word] for word in words]))
+    words, each = zip(*[_by_way(form.lower()) for form in forms])
+    own = map(sum, zip(*each))
     merits = [*map(add, own, _heard(tuple([t for f, t in zip(forms, tags) if len(f) > 2])))]
     found: dict[tuple[str, ...], Person] = {}
     least = max(merits) - _UNLIKELY
@@ -62,6 +63,13 @@ def people(forms: Sequence[str], tags: Sequence[str]) -> list[Person]:
             ]
             found[key] = Person(merits[way], tuple(spelt), gender)
     return [*found.values()]
+
+
+@lru_cache(50_000)
+def _by_way(word: str) -> tuple[list[Reading], list[float]]:
+    """The word's `readings` and their merits."""
+    found = [*readings(word).values()]
+    return found, [reading.merit for reading in found]
 
 
 @memoize
@@ -82,9 +90,8 @@ def person(forms: Sequence[str], tags: Sequence[str]) -> tuple[Sequence[Reading]
 @lru_cache(50_000)
 def disagree(a: str, b: str) -> bool:
     """Whether two words have no case and gender in common, as in "сказал Аркадию Базаров"."""
-    first, second = readings(a.lower()), readings(b.lower())
-    apart = sum(max(way.merit for way in word.values()) for word in (first, second))
-    return apart - max(first[way].merit + second[way].merit for way in _WAYS) > _DISCORD
+    (_, first), (_, second) = _by_way(a.lower()), _by_way(b.lower())
+    return max(first) + max(second) - max(map(add, first, second)) > _DISCORD
 
 
 @lru_cache(50_000)
@@ -100,12 +107,13 @@ def readings(word: str) -> dict[tuple[str, str], Reading]:
             )
             for way, last in parts[-1].items()
         }
-    declines = len(word) > 2 and bool(parses(word))
+    ways = parses(word) if len(word) > 2 else ()
+    declines = bool(ways)
     found = dict.fromkeys(_WAYS, Reading(-6.0 * declines, word, "last"))
 
     def offer(cases: Sequence[str], genders: Sequence[str], reading: Reading) -> None:
         for way in product(cases, genders):
-            if way in found and reading.merit > found[way].merit:
+            if reading.merit > found.get(way, reading).merit:
                 found[way] = reading
 
     for pattern, ending, cases, genders, merit in _endings_after(word[-_TAIL:]) if declines else ():
@@ -122,19 +130,19 @@ def readings(word: str) -> dict[tuple[str, str], Reading]:
                 fitting,
                 Reading(merit + _LISTED * bool(given), stem + ending, "first" if given else role),
             )
-    for parse in parses(word) if declines else ():
-        role = next((role for name, role in _ROLES.items() if name in parse.tag), "")
-        if (
-            role
-            and parse.is_known
-            and "plur" not in parse.tag
-            and (form := parse.inflect({"nomn"}))
-        ):
+    for parse in ways:
+        if parse.is_known and (role := _role(parse.tag)) and (form := parse.inflect({"nomn"})):
             genders = _GENDERS if {"ms-f", "Ms-f"} & parse.tag.grammemes else [parse.tag.gender]
             merit = 1.0 + 0.15 * math.log(parse.score + 1e-3) + 0.5 * (role == "first")
             merit -= 0.3 * ("Fixd" in parse.tag)  # "Анне" is of "Анна" before it is Anne.
             offer([parse.tag.case], genders, Reading(merit, _spelt_as(form.word, word), role))
     return found
+
+
+@cache
+def _role(tag: Tag) -> str:
+    """The part of one person's name that a word with this tag is, if any."""
+    return next((role for name, role in _ROLES.items() if name in tag and "plur" not in tag), "")
 
 
 @cache

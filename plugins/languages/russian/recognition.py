@@ -13,10 +13,11 @@ from textmine.toolkit.joined import Joined
 from textmine.toolkit.rules import Run
 
 from .model import entity_network, vocabulary
+from .morphology import choices
 from .names import QUOTES, is_no_name, listed_as, tidied
 
-# A token's mark: none; a number; a capital on what is no noun or adjective, or on another word; a
-# word that `listed_as` knows; a quotation mark.
+# A token's mark: none; a number; a capital on a pronoun or on what is no noun or adjective, or on
+# another word; a word that `listed_as` knows; a quotation mark.
 _NONE, _NUMBER, _UNLIKELY, _CAPITAL, _LISTED, _QUOTE = range(6)
 # How many tokens the recogniser reads on each side of a capital.
 _BEFORE, _AFTER = 3, 3
@@ -28,17 +29,18 @@ def names(documents: Joined) -> Layer:
     written, forms, opening = whole["tokens"]["form"], cased(whole), documents.opening.tolist()
     marks = of_cased(documents, _mark, np.int8)
     tags = _recognised(of_cased(documents, vocabulary().key, int), documents.opening, marks)
-    cues, found = np.flatnonzero(marks >= _LISTED).tolist(), list[Run]()
+    found: list[Run] = []
     labels = entity_network().tags
-    is_named = (labels != "O")[tags]
+    is_named, is_capital = (labels != "O")[tags], (marks != _NONE) & (marks != _QUOTE)
     for start, end in pairwise(bounds):
         named = np.flatnonzero(is_named[start:end])
         runs = tagged_runs(labels[tags[start + named]].tolist(), named.tolist())
-        places = [at - start for at in cues[bisect_left(cues, start) : bisect_left(cues, end)]]
+        places = np.flatnonzero(marks[start:end] >= _LISTED).tolist()
         if runs or places:
             firsts = opening[bisect_left(opening, start) : bisect_left(opening, end)]
             opens = {at - start for at in (*firsts, end)}
-            own = tidied(written[start:end], forms[start:end], opens, runs, places)
+            capitals = np.flatnonzero(is_capital[start:end]).tolist()
+            own = tidied(written[start:end], forms[start:end], opens, runs, places, capitals)
             found += [(first + start, stop + start, kind) for first, stop, kind in own]
     return over_tokens(whole["tokens"], found, "type")
 
@@ -48,7 +50,10 @@ def _mark(form: str) -> int:
         return _QUOTE
     if form == form.lower():
         return _NUMBER if form[0].isdigit() else _NONE
-    return _LISTED if listed_as(form) else _UNLIKELY if is_no_name(form) else _CAPITAL
+    if listed_as(form):
+        return _LISTED
+    pronoun = not form.isupper() and any("Apro" in way.tag for way in choices(form.lower())[:1])
+    return _UNLIKELY if pronoun or is_no_name(form) else _CAPITAL
 
 
 def _recognised(keys: Ints, opening: Ints, marks: Ints) -> Ints:

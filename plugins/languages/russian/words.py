@@ -8,7 +8,7 @@ from textmine.api import language_data
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.rules import one_of
 
-from .morphology import choices, unambiguous
+from .morphology import choices, parses, unambiguous
 
 _ENDING = re.compile("(?<=...)(?:[иыо]й|ого|ому|[ая]ми?|[оеиы][мй]|[ая]х|ая|ую|[аеиуыьюя])$")
 _PARTICLE = re.compile("(?<=[а-яё])(?:-(?:то|с|ка|тка|таки|де))+$")
@@ -23,8 +23,10 @@ def listed(name: str) -> re.Pattern[str]:
 @lru_cache(200_000)
 def share(form: str, mark: str = "") -> float:
     """How much of the dictionary's belief in the word goes to names, or to one kind of them."""
+    if unambiguous(word := form.lower()):
+        return 0.0
     total = named = 0.0
-    for parse in choices(form.lower()):
+    for parse in parses(word):
         if parse.is_known:
             total += parse.score
             named += parse.score * (mark in parse.tag if mark else parse.tag.is_proper)
@@ -54,9 +56,14 @@ def stem(form: str) -> str:
 
 def usual(form: str, previous: str) -> str:
     """How running text spells a word that is given in one case."""
-    if previous.istitle() and share(previous, "Name") + share(previous, "Patr") > 0.3:
+    if previous.istitle() and _leads_to_surname(previous):
         return _spelt(form, after_name=True)
     return _usual(form)
+
+
+@memoize
+def _leads_to_surname(form: str) -> bool:
+    return share(form, "Name") + share(form, "Patr") > 0.3
 
 
 def _spelt(form: str, after_name: bool = False) -> str:
