@@ -20,6 +20,7 @@ _SAMPLE = 600
 _ADDRESS = re.compile(r"(https?://|www\.)\S+|(?<!\S)\S+@\S+|<[^<>]*>")
 _IN_ADDRESS = re.compile(r"[@<]|://|www\.")
 _WORD = re.compile(r"[^\W\d_]+")
+_ASCII_LETTERS = re.sub(b"[^a-z]", b" ", bytes(range(256)).lower())
 # Russian text often has Latin names in it, while English text seldom has Cyrillic ones.
 _NON_LATIN_WEIGHT = 3
 # With this share of its words among a language's common ones, a text needs no second opinion.
@@ -39,14 +40,10 @@ def routing(text: str, languages: Sequence[Language]) -> str | None:
     words = _sample(text)
     if not words:
         return None
-    latin = [word for word in words if word[0] < "\u0370"]
-    others = [word for word in words if word[0] >= "\u0370"]
-    script = others if _NON_LATIN_WEIGHT * len(others) >= len(latin) else latin
-    codes = [
-        each.code for each in languages if 2 * sum(map(_writes(each.letters), script)) > len(script)
-    ]
-    if not codes and script is others and len(latin) >= len(words) / 3:
-        script, codes = latin, [language.code for language in languages if language.writes("a")]
+    if text.isascii():
+        script, codes = words, _of_latin(languages)
+    else:
+        script, codes = _by_alphabet(words, languages)
     if not codes:
         return None
     codes.sort(key=lambda code: code not in _USUAL)
@@ -55,10 +52,28 @@ def routing(text: str, languages: Sequence[Language]) -> str | None:
     return None if _is_foreign(script, code, scripts[code]) else code
 
 
+def _of_latin(languages: Sequence[Language]) -> list[str]:
+    return [each.code for each in languages if _writes(each.letters)("a")]
+
+
+def _by_alphabet(words: list[str], languages: Sequence[Language]) -> tuple[list[str], list[str]]:
+    """The words of the text's main alphabet, and the languages that may write them."""
+    latin = [word for word in words if word[0] < "\u0370"]
+    others = [word for word in words if word[0] >= "\u0370"]
+    script = others if _NON_LATIN_WEIGHT * len(others) >= len(latin) else latin
+    codes = [
+        each.code for each in languages if 2 * sum(map(_writes(each.letters), script)) > len(script)
+    ]
+    if not codes and script is others and len(latin) >= len(words) / 3:
+        return latin, _of_latin(languages)
+    return script, codes
+
+
 def _likeliest(words: Sequence[str], codes: Mapping[str, Script]) -> str:
     """The first language, unless another fits clearly better."""
     distinct, first = set(words), next(iter(codes))
-    if "sr" in codes and len(distinct) < 25 * sum(map(bool, map(_SERBIAN.search, distinct))):
+    serbian = "sr" in codes and _SERBIAN.search("".join(distinct))
+    if serbian and len(distinct) < 25 * sum(map(bool, map(_SERBIAN.search, distinct))):
         first = "sr"
     if len(codes) == 1 or sum(map(bool, map(_zipf(first), distinct))) >= 0.9 * len(distinct):
         return first
@@ -76,7 +91,13 @@ def _sample(text: str) -> list[str]:
         first = _WORD.search(text)
         text = text[first.start() : first.start() + _SAMPLE] if first else ""
     plain = _ADDRESS.sub(" ", text) if _IN_ADDRESS.search(text) else text
-    return _WORD.findall(fold(plain)) or _WORD.findall(fold(text))
+    return _words(plain) or _words(text)
+
+
+def _words(text: str) -> list[str]:
+    if text.isascii():
+        return text.encode().translate(_ASCII_LETTERS).decode().split()
+    return _WORD.findall(fold(text))
 
 
 @cache

@@ -23,8 +23,12 @@ def annotated(
     waiting: deque[list[Document]] = deque()
     records: deque[Cells] = deque()
 
+    cores = chain.cores(workers)
+    # A larger batch meets each word fewer times, but is harder to share out.
+    size = BATCH_CHARACTERS * (4 if cores == 1 else 1)
+
     def batches() -> Iterator[Batch]:
-        for window in in_batches(_routed(items, chain, lang, records), BATCH_CHARACTERS):
+        for window in in_batches(_routed(items, chain, lang, records), size):
             waiting.append(window)
             for (code, label), places in _groups(window).items():
                 yield Batch(code, [window[place].text for place in places], label)
@@ -34,7 +38,7 @@ def annotated(
             window = waiting.popleft()
             yield from dated_records(window, [records.popleft() for _ in window])
 
-    for result in Dispatcher(chain, chain.cores(workers), packs=False).annotate(batches()):
+    for result in Dispatcher(chain, cores, packs=False).annotate(batches()):
         yield from finished()
         window = waiting[0]
         (code, _), places = next(iter(_groups(window).items()))

@@ -9,7 +9,7 @@ a layer is cut up by document only if some stage reads it so.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -42,6 +42,7 @@ class Layers(Sequence[Layer]):
         self.offsets = offsets
         self.bounds: Ints
         self._coded: dict[str, tuple[list[Any], Ints]] = {}
+        self._empty = Layer()
         self._numbered: dict[str, tuple[Words, Ints]] = {}
         if isinstance(layers, Layer):
             self.whole, self.bounds = layers, np.searchsorted(layers.start, offsets)
@@ -67,14 +68,21 @@ class Layers(Sequence[Layer]):
     def each(self) -> Sequence[Layer]:
         if len(self) == 1:
             return [self.whole]
-        start, end = self.whole.start - self.shifts, self.whole.end - self.shifts
-        columns, layers = self.whole.columns.items(), [Layer()] * len(self)
-        for place, (first, stop) in enumerate(pairwise(self.bounds.tolist())):
-            if first < stop:
-                layer = layers[place] = Layer.__new__(Layer)
-                layer.start, layer.end = start[first:stop], end[first:stop]
-                layer.columns = {name: column[first:stop] for name, column in columns}
-        return layers
+        return [*map(self._cut, range(len(self)))]
+
+    def _cut(self, place: int) -> Layer:
+        start, end, bounds = self._own
+        if (first := bounds[place]) == (stop := bounds[place + 1]):
+            return self._empty
+        layer = Layer.__new__(Layer)
+        layer.start, layer.end = start[first:stop], end[first:stop]
+        layer.columns = {name: column[first:stop] for name, column in self.whole.columns.items()}
+        return layer
+
+    @cached_property
+    def _own(self) -> tuple[Ints, Ints, list[int]]:
+        """The spans within their documents, and the bounds."""
+        return self.whole.start - self.shifts, self.whole.end - self.shifts, self.bounds.tolist()
 
     @cached_property
     def shifts(self) -> Ints:
@@ -93,7 +101,7 @@ class Layers(Sequence[Layer]):
         return np.fromiter(map(function, values), dtype, len(values))[codes]
 
     def recalled(self, column: str, function: Callable[[str], object], dtype: DTypeLike) -> Any:
-        """As `mapped`, for a column of words and a lasting function, whose values are remembered."""
+        """As `mapped`, for a column of words. The function must last, as its values are kept."""
         values, codes = self.coded(column)
         if column not in self._numbered:
             self._numbered[column] = (words := words_met()), words.numbering.codes(values)
@@ -112,7 +120,9 @@ class Layers(Sequence[Layer]):
         return len(self.offsets) - 1
 
     def __getitem__(self, place: Any) -> Any:
-        return self.each[place]
+        if isinstance(place, slice) or place < 0 or "each" in vars(self):
+            return self.each[place]
+        return self._cut(place)
 
     def __iter__(self) -> Iterator[Layer]:
         return iter(self.each)
@@ -168,8 +178,7 @@ class Joined(Sequence[Document]):
     def __getitem__(self, place: Any) -> Any:
         if isinstance(place, slice):
             return [self[at] for at in range(len(self))[place]]
-        layers = {name: layers.each[place] for name, layers in self.layers.items()}
-        return Document("", self.texts[place], self.lang, layers, self.label)
+        return Document("", self.texts[place], self.lang, _Parts(self.layers, place), self.label)
 
     def __iter__(self) -> Iterator[Document]:
         names, lang, label = [*self.layers], self.lang, self.label
@@ -191,3 +200,16 @@ class _Wholes(Mapping[str, Layer]):
 
     def __len__(self) -> int:
         return len(self._layers)
+
+
+class _Parts(_Wholes):
+    """One document's layers, each cut out when it is first asked for."""
+
+    def __init__(self, layers: Mapping[str, Layers], place: int) -> None:
+        self._layers, self._place = layers, place
+        self._cut: dict[str, Layer] = {}
+
+    def __getitem__(self, name: str) -> Layer:
+        if name not in self._cut:
+            self._cut[name] = self._layers[name][self._place]
+        return self._cut[name]

@@ -60,7 +60,7 @@ class Negation:
 
     def governors(self, forms: Sequence[str], codes: Ints, bounds: Ints) -> Ints:
         """For each token, the position of the negator that governs it, or -1."""
-        return self._governors(np.fromiter(map(self._sign, forms), np.int16)[codes], bounds)
+        return self._governors(np.fromiter(map(self._known_sign, forms), np.int16)[codes], bounds)
 
     def governors_in(self, tokens: Layers) -> Ints:
         """The same of the tokens of several documents."""
@@ -105,9 +105,12 @@ class Negation:
     @cached_property
     def _sign(self) -> Callable[[str], int]:
         """Twice a form's number among the `words`, and one more if it ends a clause."""
-        return memoize(
-            lambda form: 2 * self.words.get(key := fold(form), 0) + _CLAUSE_MARKS.issuperset(key)
-        )
+        words = self.words
+        return lambda form: 2 * words.get(key := fold(form), 0) + _CLAUSE_MARKS.issuperset(key)
+
+    @cached_property
+    def _known_sign(self) -> Callable[[str], int]:
+        return memoize(self._sign)
 
     def _matches(self, triggers: Iterable[str], words: Ints, opens: Mask) -> tuple[Ints, Ints]:
         """Where the triggers start and stop, in order."""

@@ -46,11 +46,12 @@ def scan(documents: Joined, region: str) -> Sequence[Layer]:
     led = np.any([ahead[step : step + len(marks)] for step in range(1, _AHEAD + 1)], axis=0)
     cued = np.flatnonzero(np.where(marks & _LEAD, led, marks & _CUE))
     spelt = np.flatnonzero(marks & _NUMBER)
-    starts, found = tokens.whole.start - tokens.shifts, [Layer()] * len(documents)
+    starts, shifts = tokens.whole.start - tokens.shifts, documents.offsets.tolist()
+    found: list[_Found] = []
     cues_of, spelt_of = _by_document(tokens, cued), _by_document(tokens, spelt)
     openings, bounds = sentences.whole.start - sentences.shifts, tokens.bounds.tolist()
     signed = tokens.owners(np.flatnonzero(marks & _SIGN)).tolist()
-    for place in {*cues_of, *spelt_of, *signed}:
+    for place in sorted({*cues_of, *spelt_of, *signed}):
         own, copy = slice(*bounds[place : place + 2]), working_copy(documents.texts[place])
         offsets = copy.copied(starts[own]).tolist()
         text, numbers = words.digitised(copy.text, [offsets[at] for at in spelt_of[place]])
@@ -59,10 +60,12 @@ def scan(documents: Joined, region: str) -> Sequence[Layer]:
             text = _barred(text, set(copy.copied(openings[first:stop]).tolist()))
         opening = _opening(rules, text, forms[own], offsets, cues_of[place], numbers)
         if rows := [*_matches(text, copy.text, dict(sorted(opening.items())))]:
-            start, end, kinds, normals, values = map(list, zip(*rows))
-            spans = copy.original(np.array(start), np.array(end))
-            found[place] = Layer(*spans, type=kinds, normal=normals, value=values)
-    return found
+            if copy.starts is not None:
+                spans = zip(*copy.original(*np.array([row[:2] for row in rows]).T))
+                rows = [(start, end, *row[2:]) for (start, end), row in zip(spans, rows)]
+            found += [(shifts[place] + row[0], shifts[place] + row[1], *row[2:]) for row in rows]
+    start, end, kinds, normals, values = map(list, zip(*found)) if found else [[]] * 5
+    return documents.split(Layer(start, end, type=kinds, normal=normals, value=values))
 
 
 @cache

@@ -64,10 +64,11 @@ def en_names(documents: Sequence[Document], *, model: str = "") -> Layers:
         (proposed,) = tag_sentences([documents.whole], Proposer(transformer(model)), cased)
     else:
         (proposed,) = tag_sentences([documents.whole], Proposer(recogniser()))
+    tokens = Joined(documents.texts, documents.lang, {"tokens": documents.layers["tokens"]})
     bounds = pairwise(documents.layers["tokens"].bounds.tolist())
     runs = [
         (offset + first, offset + stop, kind)
-        for document, (offset, following) in zip(documents, bounds)
+        for document, (offset, following) in zip(tokens, bounds)
         for first, stop, kind in names(document, proposed[offset:following])
     ]
     return documents.split(over_tokens(documents.whole["tokens"], runs, "type"))

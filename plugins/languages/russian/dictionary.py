@@ -138,7 +138,7 @@ def _found(word: str) -> list[tuple[str, list[tuple[int, int]]]]:
 
 @memoize
 def _one_word(records: _Records) -> tuple[_Place, tuple[Tag, ...]] | None:
-    """The first of these places and their tags, if all are of one common word and part of speech."""
+    """The first place and all their tags, if they are of one common word and part of speech."""
     places = [_place(*record) for record in records]
     tags = tuple([place.tag for place in places])
     kinds = {(place.paradigm, place.tag.POS, "Supr" in place.tag) for place in places}
