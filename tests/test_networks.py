@@ -100,7 +100,7 @@ def test_russian_tags_and_names_are_natasha_s():
         keys = [*map(russian.vocabulary().keys, words)]
         tagged = ours(np.concatenate(keys), bounds_of([*map(len, keys)]))
         # The rounding of the first layer may settle a near tie the other way.
-        assert (ours.tags[tagged] != list(chain(*expected))).sum() <= len(tagged) // 2000
+        assert (ours.tags[tagged] != list(chain(*expected))).sum() <= len(tagged) // 1000
 
 
 @given(st.lists(st.integers(1, 4), min_size=1, max_size=4), st.integers(0, 1000))

@@ -5,6 +5,7 @@ import json
 import pickle
 import re
 import weakref
+from unittest.mock import patch
 
 import numpy as np
 from hypothesis import given
@@ -12,12 +13,14 @@ from hypothesis import strategies as st
 
 from textmine.document import Layer
 from textmine.pipeline.gc_pause import gc_paused
+from textmine.plugins.languages.english.candidates import Proposer
 from textmine.plugins.languages.russian.dictionary import look_up, only_word
 from textmine.plugins.languages.russian.model import tokenizer
 from textmine.toolkit.arrays import bounds_of, row_ids
 from textmine.toolkit.batches import WordTable
 from textmine.toolkit.convolution import Convolution, fill, layout, room
 from textmine.toolkit.hash_table import HashTable
+from textmine.toolkit.joined import Layers
 from textmine.toolkit.json_rows import json_rows
 from textmine.toolkit.models import cached_pattern
 
@@ -49,6 +52,27 @@ def test_a_word_table_stays_right_when_it_forgets(batches):
     table = WordTable(lambda words: np.array(words, float)[:, None], 1, 4)
     for words in batches:
         assert table.values[table.rows(words), 0].tolist() == list(map(float, words))
+
+
+@given(st.lists(st.lists(st.text("ab", max_size=3)), max_size=6))
+def test_what_is_recalled_of_words_stays_right_when_they_are_forgotten(batches):
+    with patch("textmine.toolkit.memo._KEPT", 2):
+        for words in batches:
+            places = range(len(words))
+            layers = Layers(Layer(places, places, form=words), np.array([0, len(words)]))
+            assert layers.recalled("form", len, int).tolist() == list(map(len, words))
+            assert layers.recalled("form", str.upper, object).tolist() == [*map(str.upper, words)]
+
+
+def test_a_doubtful_last_word_does_not_depend_on_the_next_text():
+    def network(words, bounds):
+        return np.array([[1 - float(word), float(word)] for word in words])
+
+    network.labels = ("O", "B-PER")
+    alone = Proposer(network)(["0", "0.2"], np.array([0, 2]))
+    followed = Proposer(network)(["0", "0.2", "1"], np.array([0, 2, 3]))
+    assert alone[1] is not None
+    assert followed[:2] == alone
 
 
 def test_a_cached_pattern_is_re_s_own_even_after_damage(tmp_path, monkeypatch):

@@ -80,7 +80,7 @@ class Layers(Sequence[Layer]):
         return layer
 
     @cached_property
-    def _own(self) -> tuple[Ints, Ints, list[int]]:
+    def _own(self) -> tuple[Any, Any, list[int]]:
         """The spans within their documents, and the bounds."""
         return self.whole.start - self.shifts, self.whole.end - self.shifts, self.bounds.tolist()
 
