@@ -56,7 +56,7 @@ def test_a_word_table_stays_right_when_it_forgets(batches):
 
 @given(st.lists(st.lists(st.text("ab", max_size=3)), max_size=6))
 def test_what_is_recalled_of_words_stays_right_when_they_are_forgotten(batches):
-    with patch("textmine.toolkit.memo._KEPT", 2):
+    with patch("textmine.toolkit.words_met._KEPT", 2):
         for words in batches:
             places = range(len(words))
             layers = Layers(Layer(places, places, form=words), np.array([0, len(words)]))

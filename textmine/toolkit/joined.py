@@ -17,7 +17,7 @@ from numpy.typing import DTypeLike
 
 from textmine.document import UNDETERMINED, Document, Layer
 from textmine.toolkit.arrays import Ints, Mask, bounds_of, encode
-from textmine.toolkit.memo import Words, words_met
+from textmine.toolkit.words_met import Words, words_met
 
 BETWEEN = "\n\n"
 

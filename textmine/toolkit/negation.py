@@ -5,16 +5,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from textmine.document import Document
 from textmine.toolkit.arrays import Ints, Mask, encode, ranges
-from textmine.toolkit.joined import Layers
 from textmine.toolkit.memo import memoize
 from textmine.toolkit.rules import sentence_bounds
 from textmine.toolkit.spelling import fold
+
+if TYPE_CHECKING:
+    from textmine.toolkit.joined import Layers
 
 _CLAUSE_MARKS = frozenset(".,;:!?…()[]—–")
 
@@ -62,7 +64,7 @@ class Negation:
         """For each token, the position of the negator that governs it, or -1."""
         return self._governors(np.fromiter(map(self._known_sign, forms), np.int16)[codes], bounds)
 
-    def governors_in(self, tokens: Layers) -> Ints:
+    def governors_in(self, tokens: "Layers") -> Ints:
         """The same of the tokens of several documents."""
         return self._governors(tokens.recalled("form", self._sign, np.int16), tokens.bounds)
 
