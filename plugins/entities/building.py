@@ -8,14 +8,16 @@ import numpy as np
 from textmine.api import REVISED, Artifact, Corpus, builder, decided
 from textmine.artifacts.network import Network
 from textmine.toolkit.aliases import acronyms, name_key
-from textmine.toolkit.arrays import Ints, encode, row_ids
-from textmine.toolkit.incremental import read_anew
+from textmine.toolkit.arrays import Ints, bounds_of, encode
+from textmine.toolkit.incremental import closed_up, read_anew
+from textmine.toolkit.strings import Strings
 
 from .corrections import TOPIC, Correction, correct, corrections_in
 from .gazetteer import stems
 from .growing import Mentions, joined, known_nodes
 from .identifying import Identified, identified
 from .persons import parsed
+from .reading import Reading
 from .revising import revision
 from .spellings import sound_key
 
@@ -32,11 +34,16 @@ def corpus_network(corpus: Corpus) -> Artifact | None:
     corrections = corrections_in(corpus.decisions(TOPIC))
     past, part, origins, revised = _change(corpus, corrections)
     chosen = {name for each in corrections for name in (each.name, each.other)}
-    network = joined(past, part, origins, corpus.language, chosen)
-    # They would pin this memory through the later builders.
+    _forget_names()
+    network = joined(corpus, past, part, origins, chosen)
+    _forget_names()
+    return network and {**network, **revised, "corrections": [*map(asdict, corrections)]}
+
+
+def _forget_names() -> None:
+    """The caches would pin their memory through all that follows."""
     for cached in (stems, name_key, acronyms, sound_key, parsed):
         cached.cache_clear()
-    return network and {**network, **revised, "corrections": [*map(asdict, corrections)]}
 
 
 def _change(
@@ -49,87 +56,76 @@ def _change(
         done = corrections_in(past.get("corrections"))
         if done == corrections[: len(done)] and (new := corrections[len(done) :]):
             change = revision(corpus, past, new)
-            part = _mentions(corpus.take(change.documents), past, change.found, change.known)
+            read = Reading(corpus.take(change.documents))
+            part = _mentions(corpus, read, past, change.found, change.known)
             origins = read_anew(corpus.origins, change.documents)
             return past, part, origins, {REVISED: change.documents, "corrected": change.names}
     return {}, _identified(corpus, {}, corrections), np.arange(len(corpus)), {}
 
 
 def _identified(corpus: Corpus, past: Artifact, corrections: list[Correction]) -> Mentions:
-    if not len(corpus.spans("entities")[0]):
-        return Mentions(len(corpus))
-    found = identified(corpus)
+    read = Reading(corpus)
+    if not len(read.rows):
+        return Mentions(read.bounds)
+    found = identified(corpus, read)
     correct(found, corrections)
     known = known_nodes(Network(past), found, corpus.language) if past else []
-    return _mentions(corpus, past, found, known or [None] * len(found.entities))
+    return _mentions(corpus, read, past, found, known or [None] * len(found.entities))
 
 
 def _mentions(
-    corpus: Corpus, past: Artifact, found: Identified, known: Sequence[int | None]
+    corpus: Corpus, read: Reading, past: Artifact, found: Identified, known: Sequence[int | None]
 ) -> Mentions:
     """Their nodes are the past's where those are `known`, and the new ones follow."""
-    if not (kept := found.nodes >= 0).any():
-        return Mentions(len(corpus))
-    starts, ends, bounds = corpus.spans("entities")
-    node_of = np.array([-1 if node is None else node for node in known], np.int32)
-    held, first = np.unique(found.nodes[kept], return_index=True)
+    held, first = np.unique(found.nodes[found.nodes >= 0], return_index=True)
+    if not len(held):
+        return Mentions(np.zeros_like(read.bounds))
+    node_of = np.array([-1 if node is None else node for node in (*known, None)], np.int32)
     held = held[np.argsort(first)]
     new = held[node_of[held] < 0]
     node_of[new] = len(past.get("kind", ())) + np.arange(len(new))
-    node, places = node_of[found.nodes[kept]], np.where(kept, np.cumsum(kept) - 1, -1)
-    names, name, _ = corpus.column("entities", "name")
-    wordings, wording = encode([*found.spellings, *names])
+    wordings, wording = encode([*found.spellings, *read.columns["name"][0]])
+    wording += len(Strings(past, "wordings")) if past else 0
+    spelling, name = np.split(wording, [len(found.spellings)])
+
+    nodes, sentences, spans, worded = map(corpus.spool, [np.int32] * 4)
+    lengths, passed, typed, references = np.zeros(len(read.bounds) - 1, np.int64), 0, [], []
+    tables = (table.pieces() for table in (read.places, read.links, read.references))
+    for places, links, referring in zip(*tables):
+        uses = found.rows[passed : passed + len(places)]
+        passed += len(places)
+        node = np.append(node_of[found.nodes[uses]], -1)
+        kept = node[:-1] >= 0
+        # Like `node`, it leads from -1 to -1.
+        now = np.append(np.where(kept, len(nodes) + closed_up(kept), -1), -1)
+        typed.append(_typed(links, node, now))
+        referring = np.c_[now[referring[:, 0]], referring[:, 1:]]
+        references.append(referring[referring[:, 0] >= 0].astype(np.int32))
+        places, uses = places[kept], uses[kept]
+        np.add.at(lengths, places[:, 0], 1)
+        places[:, 0] += past.get("size", 0)
+        nodes.append(node[node >= 0])
+        sentences.append(places[:, :3])
+        spans.append(places[:, 3:5])
+        worded.append(np.c_[spelling[found.spelt[uses]], name[places[:, 5]]])
     return Mentions(
-        len(corpus),
+        bounds_of(lengths),
         [found.entities[at] for at in new.tolist()],
-        node,
-        _sentences(corpus, starts, bounds)[kept],
-        np.column_stack([starts, ends])[kept],
-        wording[np.column_stack([found.spelt, len(found.spellings) + name])[kept]],
+        nodes,
+        sentences,
+        spans,
+        worded,
         wordings,
-        *_typed(corpus, node, places, bounds),
-        _references(corpus, places, bounds),
+        read.labels,
+        np.concatenate(typed),
+        np.concatenate(references),
         [found.entities[at][1] for at in found.parted],
     )
 
 
-def _sentences(corpus: Corpus, starts: Ints, bounds: Ints) -> Ints:
-    """For each offset, its document, and the start and end of its sentence."""
-    openings, closings, held = corpus.spans("sentences")
-    documents = row_ids(bounds)
-    keys = row_ids(held).astype(np.int64) << 32 | openings
-    at = keys.searchsorted(documents.astype(np.int64) << 32 | starts, "right") - 1
-    at = np.maximum(at, held[documents])
-    return np.column_stack([documents, openings[at], closings[at]])
-
-
-def _linked(corpus: Corpus, layer: str, column: str, places: Ints, bounds: Ints) -> Ints:
-    """For a column of the entities' rows, their `places` among the kept mentions, or -1."""
-    values, codes, own_bounds = corpus.column(layer, column)
-    rows = np.array([-1 if value is None else value for value in values], np.int64)[codes]
-    return np.where(rows < 0, -1, places[rows + bounds[row_ids(own_bounds)]])
-
-
-def _typed(
-    corpus: Corpus, node: Ints, places: Ints, bounds: Ints
-) -> tuple[list[tuple[str, str | None]], Ints]:
-    """Each label's type and role, and each link as (head, tail, label, where or -1, a mention)."""
-    kinds, kind, _ = corpus.column("links", "type")
-    roles, role, _ = corpus.column("links", "role")
-    labels, label = encode(zip(kind.tolist(), role.tolist()))
-    head, tail, at = (_linked(corpus, "links", c, places, bounds) for c in ("head", "tail", "at"))
+def _typed(links: Ints, node: Ints, now: Ints) -> Ints:
+    """Each link between two nodes, followed by a mention in its sentence."""
+    head, tail, label, at = links.T
     # One of the two may be what a pronoun stands for, in an earlier sentence.
-    own = np.maximum(head, tail)
-    edges = np.column_stack([node[head], node[tail], label, np.where(at < 0, -1, node[at]), own])
-    kept = (edges[:, 0] != edges[:, 1]) & (np.minimum(head, tail) >= 0)
-    return [(kinds[k], roles[r]) for k, r in labels], edges[kept].astype(np.int32)
-
-
-def _references(corpus: Corpus, places: Ints, bounds: Ints) -> Ints:
-    """Each reference as the mention that it stands for, a start and an end."""
-    try:
-        starts, ends, _ = corpus.spans("references")
-    except KeyError:  # A workspace of format 1 lacks them.
-        return np.zeros((0, 3), np.int32)
-    found = np.column_stack([_linked(corpus, "references", "entity", places, bounds), starts, ends])
-    return found[found[:, 0] >= 0].astype(np.int32)
+    edges = np.column_stack([node[head], node[tail], label, node[at], now[np.maximum(head, tail)]])
+    return edges[(edges[:, 0] != edges[:, 1]) & (edges[:, :2] >= 0).all(axis=1)].astype(np.int32)

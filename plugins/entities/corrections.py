@@ -86,10 +86,10 @@ class _Names:
         """Those who go by a name, or else the one whom later documents have given a fuller one."""
         found = self._found
         nodes = self._nodes.get(name_key(name), [])
-        if held := [node for node in nodes if (found.nodes == node).any()]:
+        if held := np.unique(found.nodes[np.isin(found.nodes, nodes)]).tolist():
             return held
-        others = found.nodes[self._written(name) & (found.nodes >= 0)]
-        usual = [int(np.bincount(others).argmax())] if len(others) else []
+        at = self._written(name) & (found.nodes >= 0)
+        usual = [int(np.bincount(found.nodes[at], found.counts[at]).argmax())] if at.any() else []
         return [node for node in usual if found.entities[node][0] not in NOT_NAMES]
 
     def _node(self, name: str, kind: str | None) -> int:

@@ -3,38 +3,40 @@
 Only the nodes that gain or lose a mention, and the edges between those, are counted again.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from textmine.api import Artifact, Language
+from textmine.api import Artifact, Corpus, Language
 from textmine.artifacts.network import Network, edge_counts, node_counts
 from textmine.toolkit.aliases import Name
-from textmine.toolkit.arrays import Ints, Mask, encode, row_ids
+from textmine.toolkit.arrays import Ints, Mask, encode
 from textmine.toolkit.incremental import Splice, by_count, carried, closed_up, renumbering
 from textmine.toolkit.numbering import compacted
 from textmine.toolkit.people import given_name
+from textmine.toolkit.spool import Spool
 from textmine.toolkit.strings import StringMap, Strings
 from textmine.toolkit.terms import NOT_NAMES
 
 from .identifying import Identified
 from .network import CO_OCCURS, lookup_keys
-from .nodes import described, renamed, wordings_by_node
+from .nodes import Wordings, described, renamed
 
 
 class Mentions(NamedTuple):
-    """Those of so many documents, with the `new` entities among them.
+    """Those of some documents, which have these `bounds`, with the `new` entities among them.
 
-    Each has a spelling, and the name that its document gives it, as `worded` among the `wordings`.
+    Each has a spelling, and the name that its document gives it, as `worded`. The numbers of new
+    nodes, documents and `wordings` follow those of the past.
     """
 
-    documents: int
+    bounds: Ints
     new: Sequence[Name] = ()
-    nodes: Ints = np.zeros(0, np.int32)
-    sentences: Ints = np.zeros((0, 3), np.int32)
-    spans: Ints = np.zeros((0, 2), np.int32)
-    worded: Ints = np.zeros((0, 2), np.int32)
+    nodes: Ints | Spool = np.zeros(0, np.int32)
+    sentences: Ints | Spool = np.zeros((0, 3), np.int32)
+    spans: Ints | Spool = np.zeros((0, 2), np.int32)
+    worded: Ints | Spool = np.zeros((0, 2), np.int32)
     wordings: Sequence[str] = ()
     labels: Sequence[tuple[str, str | None]] = ()
     typed: Ints = np.zeros((0, 5), np.int32)
@@ -80,37 +82,49 @@ def known_nodes(past: Network, found: Identified, language: Language) -> list[in
 
 
 def joined(
-    past: Artifact, part: Mentions, origins: Ints, language: Language, chosen: Container[str | None]
+    corpus: Corpus, past: Artifact, part: Mentions, origins: Ints, chosen: Container[str | None]
 ) -> Artifact | None:
     """Of the documents at `origins`, among the past's and then the part's. Users have `chosen`
     some names.
     """
     past = past or _NO_NETWORK
-    sides = (past["mention.sentences"], past["size"]), (part.sentences, part.documents)
-    splice = Splice(origins, *(held[:, 0].searchsorted(np.arange(n + 1)) for held, n in sides))
-    nodes, old = splice.of(past["mention.nodes"], part.nodes), len(past["kind"])
-    if not len(nodes):
+    bounds = past["mention.sentences"][:, 0].searchsorted(np.arange(past["size"] + 1))
+    splice, old = Splice(origins, bounds, part.bounds), len(past["kind"])
+    if not splice.bounds[-1]:
         return None
-    sentences = splice.of(past["mention.sentences"], part.sentences)
-    sentences[:, 0] = row_ids(splice.bounds)
     lessened, touched = np.zeros((2, old + len(part.new)), bool)
-    lessened[splice.gone(past["mention.nodes"])] = touched[part.nodes] = True
-    touched |= lessened
-    mentions = np.bincount(nodes, minlength=len(touched))
+    lessened[splice.gone(past["mention.nodes"])] = True
+    mentions = np.zeros(len(touched), np.int64)
+    for block, is_old in splice.blocks(past["mention.nodes"], part.nodes):
+        np.add.at(mentions, block, 1)
+        if not is_old:
+            touched[block] = True
     order, now, was = by_count(mentions, old)
+    touched, lessened = (touched | lessened)[order], lessened[order]
+    rows = renumbering(origins, past["size"] + len(part.bounds) - 1)
 
-    table, worded = _wordings(past, part, splice)
-    at = np.flatnonzero(touched[nodes])
-    less, wordings = at[lessened[nodes[at]]], Strings(table, "wordings")
-    spellings = wordings_by_node(nodes[at], worded[at, 0], wordings)
-    called = wordings_by_node(nodes[less], worded[less, 1], wordings)
+    def own(name: str, more: Ints | Spool) -> Iterable[Ints]:
+        return (block for block, _ in splice.blocks(past[f"mention.{name}"], more))
+
+    def spooled(blocks: Iterable[Ints]) -> Ints:
+        spool = corpus.spool(np.int32)
+        for block in blocks:
+            spool.append(block)
+        return spool.array()
+
+    table, wording = _wordings(past, part, own("wordings", part.worded))
+    worded = spooled(map(wording.take, own("wordings", part.worded)))
+    nodes = spooled(map(now.take, own("nodes", part.nodes)))
+    sentences = spooled(np.c_[rows[b[:, 0]], b[:, 1:]] for b in own("sentences", part.sentences))
+    spellings, called = (
+        Wordings(nodes, worded[:, column], among, order, Strings(table, "wordings"))
+        for column, among in enumerate((touched, lessened))
+    )
     names = renamed(Network(past), spellings, called, chosen)
     kinds, kind = encode([*past["kinds"], *(of for of, _ in part.new)])
     kinds, kind = compacted(kinds, np.r_[past["kind"], kind[len(past["kinds"]) :]][order])
 
-    nodes, touched = now[nodes], touched[order]
-    rows = renumbering(origins, past["size"] + part.documents)
-    counts = node_counts(nodes[at], sentences[at], len(order))
+    counts = node_counts(nodes, sentences, len(order), touched)
     documents, first = carried(past["documents"], was), carried(past["first"], was)
     first[:, 0] = rows[first[:, 0]]
     documents[touched], first[touched] = counts["documents"][touched], counts["first"][touched]
@@ -133,7 +147,7 @@ def joined(
     counted = edge_counts(nodes, sentences, named, typed, plain, touched)
     edges = _renumbered(past["edges"], now, np.r_[label[: len(past["labels"]) - 1], plain])
     return {
-        **described(past, part.new, spellings, names, now, language),
+        **described(past, part.new, spellings, names, now, corpus.language),
         **table,
         "kinds": kinds,
         "kind": kind,
@@ -144,7 +158,7 @@ def joined(
         "labels": [*(list(labels[row]) for row in np.flatnonzero(used)), [CO_OCCURS, None]],
         "mention.nodes": nodes,
         "mention.sentences": sentences,
-        "mention.spans": splice.of(past["mention.spans"], part.spans),
+        "mention.spans": spooled(own("spans", part.spans)),
         "mention.wordings": worded,
         "typed": typed,
         "references": remaining(past["references"], part.references, 0),
@@ -153,13 +167,13 @@ def joined(
     }
 
 
-def _wordings(past: Artifact, part: Mentions, splice: Splice) -> tuple[Artifact, Ints]:
-    """The packed wordings that the mentions have, and each one's two places among them."""
+def _wordings(past: Artifact, part: Mentions, worded: Iterable[Ints]) -> tuple[Artifact, Ints]:
+    """The packed wordings that the mentions have, and the place among them of each earlier one."""
     old = Strings(past, "wordings")
-    worded = splice.of(past["mention.wordings"], part.worded + len(old))
     used = np.zeros(len(old) + len(part.wordings), bool)
-    used[worded] = True
-    return old.taken("wordings", np.flatnonzero(used), part.wordings), closed_up(used)[worded]
+    for block in worded:
+        used[block] = True
+    return old.taken("wordings", np.flatnonzero(used), part.wordings), closed_up(used)
 
 
 def _renumbered(edges: Ints, nodes: Ints, labels: Ints) -> Ints:

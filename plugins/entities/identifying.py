@@ -6,15 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textmine.api import Column, Corpus
+from textmine.api import Corpus
 from textmine.toolkit.aliases import Name, is_acronym, name_key
-from textmine.toolkit.arrays import Ints, commonest, row_ids
+from textmine.toolkit.arrays import Ints, commonest, summed
 from textmine.toolkit.people import given_name
+from textmine.toolkit.spool import Spool
 from textmine.toolkit.terms import NAMES, NOT_NAMES
 
 from .grammar import grammar, tables
-from .namesakes import Figure, identities
+from .namesakes import Figure, Identity, identities
 from .persons import title_of
+from .reading import Reading, lemma_counts
 from .spellings import merged, sound_key
 
 # A name has the type that is so many times as common, and is a person's alias at so many.
@@ -26,9 +28,10 @@ _SUBJECT = 0.02
 
 @dataclass
 class Identified:
-    """Mention i is written `spellings[spelt[i]]`, and is of `entities[nodes[i]]`, or of none at -1.
+    """Use i is written `spellings[spelt[i]]`, and is of `entities[nodes[i]]`, or of none at -1.
 
     The `local` entities belong to their documents alone, and `parted` ones were split off by hand.
+    `rows` has each mention's use, and `counts` each use's mentions.
     """
 
     entities: list[Name]
@@ -37,38 +40,24 @@ class Identified:
     spelt: Ints
     local: set[int]
     parted: set[int]
+    rows: Ints | Spool
+    counts: Ints
 
 
-def identified(corpus: Corpus) -> Identified:
-    kinds, kind, bounds = corpus.column("entities", "type")
-    names, name, _ = corpus.column("entities", "name")
-    normals, normal, _ = corpus.column("entities", "normal")
-    pairs, mention = np.unique(name.astype(np.int64) * len(kinds) + kind, return_inverse=True)
-    written = [(kinds[pair % len(kinds)], names[pair // len(kinds)]) for pair in pairs.tolist()]
-    counts = dict(zip(written, np.bincount(mention).tolist()))
+def identified(corpus: Corpus, read: Reading) -> Identified:
+    (kinds, kind), (names, name) = read.columns["type"], read.columns["name"]
+    (normals, normal), (titles, title) = read.columns["normal"], read.columns["title"]
+    pairs, called = _distinct(name.astype(np.int64) * len(kinds) + kind)
+    written = [(kinds[pair % len(kinds)], names[pair // len(kinds)]) for pair in pairs]
+    counts = dict(zip(written, summed(called, read.counts, len(written)).tolist()))
     things = {n: count for n, count in counts.items() if n[0] not in (*NOT_NAMES, "PERSON")}
     leads = merged(things, one_text=False)
-    leads |= _attested(written, mention, normals, normal, leads)
+    leads |= _attested(written, called, normals, normal, leads)
 
-    titles, title, _ = _column(corpus, "title", bounds)
-    genders, gender, _ = _column(corpus, "gender", bounds)
-    rows = np.flatnonzero(np.array([of == "PERSON" for of, _ in written])[mention])
-    held, first, figure, sizes = np.unique(
-        row_ids(bounds)[rows].astype(np.int64) << 32 | mention[rows],
-        return_index=True,
-        return_inverse=True,
-        return_counts=True,
-    )
-    usual = commonest(figure, normal[rows], len(held)).tolist()
-    credit = np.array([1.0 if each else 0.05 for each in titles])
-    worn = commonest(figure, title[rows], len(held), credit).tolist()
-    facts = zip(held.tolist(), usual, worn, gender[rows[first]].tolist(), sizes.tolist())
-    figures = [
-        Figure(both >> 32, written[both & 2**32 - 1][1], normals[u], titles[t], genders[g], size)
-        for both, u, t, g, size in facts
-    ]
+    rows = np.flatnonzero(np.array([of == "PERSON" for of in kinds])[kind])
+    figures, figure = _figures(read, rows)
     people = identities(figures, corpus.language.code)
-    types = _Types(corpus, counts, leads, figures, [(who.name, who.key) for who in people])
+    types = _Types(corpus, counts, leads, figures, people)
 
     # An entity is its name, and what tells it from its namesakes.
     numbers: dict[tuple[Name, Hashable] | None, int] = {None: -1}
@@ -77,24 +66,42 @@ def identified(corpus: Corpus) -> Identified:
         return numbers.setdefault(entity, len(numbers) - 1)
 
     of_written = [-1 if each[0] == "PERSON" else number(types.of_thing(each)) for each in written]
-    nodes = np.array(of_written, np.int64)[mention]
-    nodes[rows] = np.array([*map(number, map(types.of_figure, range(len(figures))))], int)[figure]
+    nodes = np.array(of_written, np.int32)[called]
+    nodes[rows] = np.fromiter(map(number, map(types.of_figure, figures, people)), np.int32)[figure]
     entities = [entity[0] for entity in numbers if entity]
     local = {numbers.get((("PERSON", who.name), who.key), -1) for who in people if who.local}
-    worn_by, spelt = np.unique(normal.astype(np.int64) * len(titles) + title, return_inverse=True)
+    pairs, spelt = _distinct(normal.astype(np.int64) * len(titles) + title)
     lang = corpus.language.code
     spellings = [
-        _titled(lang, titles[pair % len(titles)], normals[pair // len(titles)])
-        for pair in worn_by.tolist()
+        _titled(lang, titles[pair % len(titles)], normals[pair // len(titles)]) for pair in pairs
     ]
-    return Identified(entities, nodes, spellings, spelt, local, set())
+    return Identified(entities, nodes, spellings, spelt, local, set(), read.rows, read.counts)
 
 
-def _column(corpus: Corpus, name: str, bounds: Ints) -> Column:
-    try:
-        return corpus.column("entities", name)
-    except KeyError:  # A workspace of format 1 lacks it.
-        return Column([None], np.zeros(bounds[-1], np.int32), bounds)
+def _distinct(keys: Ints) -> tuple[memoryview, Ints]:
+    """The keys in order, and each one's place among those."""
+    distinct, places = np.unique(keys, return_inverse=True)
+    return distinct.data, places.astype(np.int32)
+
+
+def _figures(read: Reading, rows: Ints) -> tuple[list[Figure], Ints]:
+    """The people of each document, and whom each of these uses is of."""
+    (names, name), (normals, normal), (titles, title), (genders, gender) = (
+        read.columns[column] for column in ("name", "normal", "title", "gender")
+    )
+    keys = read.documents[rows].astype(np.int64) << 32 | name[rows]
+    _, first, figure = np.unique(keys, return_index=True, return_inverse=True)
+    first, times = rows[first], read.counts[rows]
+    credit = np.array([1.0 if each else 0.05 for each in titles])
+    facts = [
+        ([*range(len(read.bounds))], read.documents[first]),
+        (names, name[first]),
+        (normals, commonest(figure, normal[rows], len(first), times=times)),
+        (titles, commonest(figure, title[rows], len(first), credit, times)),
+        (genders, gender[first]),
+    ]
+    columns = (map(values.__getitem__, codes.data) for values, codes in facts)
+    return [*map(Figure, *columns, summed(figure, times, len(first)).data)], figure
 
 
 def _titled(lang: str, title: str | None, normal: str) -> str:
@@ -104,18 +111,20 @@ def _titled(lang: str, title: str | None, normal: str) -> str:
 
 def _attested(
     written: Sequence[Name],
-    mention: Ints,
+    called: Ints,
     normals: Sequence[str],
     normal: Ints,
     leads: Mapping[Name, Name],
 ) -> dict[Name, Name]:
     """An acronym goes with its expansion everywhere, if the texts that give one all agree."""
     given: dict[str, set[Name]] = defaultdict(set)
-    for pair in np.unique(mention.astype(np.int64) * len(normals) + normal).tolist():
+    short = np.fromiter(map(is_acronym, normals), bool)[normal]
+    for pair in np.unique(called[short].astype(np.int64) * len(normals) + normal[short]).tolist():
         name, spelling = written[pair // len(normals)], normals[pair % len(normals)]
-        if name in leads and spelling != name[1] and is_acronym(spelling):
+        if name in leads and spelling != name[1]:
             given[spelling].add(leads[name])
-    return {name: min(given[lead[1]]) for name, lead in leads.items() if len(given[lead[1]]) == 1}
+    agreed = {spelling: min(names) for spelling, names in given.items() if len(names) == 1}
+    return {name: agreed[lead[1]] for name, lead in leads.items() if lead[1] in agreed}
 
 
 class _Types:
@@ -127,11 +136,12 @@ class _Types:
         counts: Mapping[Name, int],
         leads: Mapping[Name, Name],
         figures: Sequence[Figure],
-        people: Sequence[tuple[str, Hashable]],
+        people: Sequence[Identity],
     ) -> None:
-        self._counts, self._leads, self._figures, self._people = counts, leads, figures, people
+        self._counts, self._leads = counts, leads
         self._rules = grammar(corpus.language.code, corpus.language.script)
-        self._lemmas = corpus.counts("morphology", "lemma")
+        words = {who.name.lower() for who in people if " " not in who.name}
+        self._lemmas = lemma_counts(corpus, words)
         self._things: dict[str, Name] = {}
         self._sizes: Counter[str] = Counter()
         for name, lead in leads.items():
@@ -146,29 +156,29 @@ class _Types:
         self._brands = {
             key.removesuffix(trade): key
             for key, (kind, _) in self._things.items()
+            if kind == "ORG"
             for trade in trades
-            if kind == "ORG" and key.endswith(trade)
+            if key.endswith(trade)
         }
-        self._called: dict[str, Counter[tuple[str, Hashable]]] = defaultdict(Counter)
+        called: dict[str, Counter[Identity]] = defaultdict(Counter)
         for figure, who in zip(figures, people):
             if (key := sound_key(figure.usual)) in self._things:
-                self._called[key][who] += figure.mentions
+                called[key][who] += figure.mentions
+        self._called = {key: tally.most_common(1) for key, tally in called.items()}
 
     def of_thing(self, name: Name) -> tuple[Name, Hashable]:
         lead = self._leads.get(name, name)
         if lead[0] in NAMES:
             key = sound_key(lead[1])
-            for (person, who), times in (
-                self._called[key].most_common(1) if key in self._called else ()
-            ):
+            for (person, who, _), times in self._called.get(key, ()):
                 if times > (_MAJORITY if person == lead[1] else _DWARFED) * self._sizes[key]:
                     return ("PERSON", person), who
             if lead[0] == "PLACE":
                 lead = self._company(key, self._sizes[key]) or lead
         return lead, None
 
-    def of_figure(self, at: int) -> tuple[Name, Hashable] | None:
-        figure, (name, who) = self._figures[at], self._people[at]
+    def of_figure(self, figure: Figure, identity: Identity) -> tuple[Name, Hashable] | None:
+        name, who, _ = identity
         if figure.title or figure.mentions >= _CHARACTER:
             return ("PERSON", name), who
         key, count = sound_key(figure.name), self._counts["PERSON", figure.name]

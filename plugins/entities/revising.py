@@ -8,9 +8,9 @@ import numpy as np
 
 from textmine.api import Artifact, Corpus
 from textmine.artifacts import Network
-from textmine.toolkit.aliases import name_key
+from textmine.toolkit.aliases import Name, name_key
 from textmine.toolkit.arrays import Ints, row_ids
-from textmine.toolkit.numbering import compacted
+from textmine.toolkit.numbering import Coded, compacted
 from textmine.toolkit.strings import Strings
 
 from .corrections import Correction, correct
@@ -38,11 +38,10 @@ def revision(corpus: Corpus, past: Artifact, corrections: Sequence[Correction]) 
     held = sorted({node for key in meant for node in network.find(key)})
     at, apart = np.flatnonzero(np.isin(nodes, held)), network.parted
     before = [(network.type(node), network.names[node]) for node in held]
-    found = Identified(
+    found = _by_mention(
         before.copy(),
         np.searchsorted(held, nodes[at]),
-        *compacted(wordings, worded[at, 0]),
-        set(),
+        compacted(wordings, worded[at, 0]),
         {place for place, node in enumerate(held) if node in apart},
     )
     correct(found, corrections)
@@ -73,10 +72,16 @@ def revision(corpus: Corpus, past: Artifact, corrections: Sequence[Correction]) 
     )
     return Revision(
         documents,
-        Identified(entities, own, *compacted(wordings, worded[rows, 0]), set(), parted),
+        _by_mention(entities, own, compacted(wordings, worded[rows, 0]), parted),
         [node if node < size else None for node in left.tolist()],
         dict(names),
     )
+
+
+def _by_mention(entities: list[Name], nodes: Ints, spelt: Coded, parted: set[int]) -> Identified:
+    """Each mention is a use of its own."""
+    rows = np.arange(len(nodes))
+    return Identified(entities, nodes, *spelt, set(), parted, rows, np.ones_like(rows))
 
 
 def _stored_mentions(corpus: Corpus, past: Artifact, documents: Ints) -> Ints:

@@ -1,6 +1,7 @@
 """A corpus's entities, and the links between them."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from textmine.toolkit.aliases import name_key
 from textmine.toolkit.arrays import Artifact, Ints, Mask, gather, row_ids
+from textmine.toolkit.numbering import key_counts
 from textmine.toolkit.spelling import fold
 from textmine.toolkit.streams import Columns, pair_key
 from textmine.toolkit.strings import StringMap, Strings
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 # In a sentence that lists many names, each goes with only this many of those after it.
 _NEIGHBOURS = 10
 _LOW = 2**32 - 1
+_BLOCK = 1 << 18
 
 
 class Network:
@@ -199,19 +202,33 @@ def corrected_columns(corpus: "Corpus", rows: Ints | None = None) -> Columns:
     return column
 
 
-def node_counts(node: Ints, sources: Ints, size: int) -> Artifact:
-    """Each node's mentions, documents and first sentence, from each mention's node and sentence."""
-    pairs = np.sort(node.astype(np.int64) << 32 | np.arange(len(node)))
-    nodes, places = pairs >> 32, pairs & _LOW
-    opens = np.diff(nodes, prepend=-1) != 0
-    first = np.zeros((size, 3), np.int64)
-    first[nodes[opens]] = sources[places[opens]]
-    distinct = opens | (np.diff(sources[places, 0], prepend=-1) != 0)
-    return {
-        "mentions": np.bincount(nodes, minlength=size),
-        "documents": np.bincount(nodes[distinct], minlength=size),
-        "first": first,
-    }
+def _blocks(sources: Ints) -> Iterator[slice]:
+    """The mentions of a few whole documents at a time."""
+    start, documents = 0, sources[:, 0]
+    while start < len(documents):
+        last = min(start + _BLOCK, len(documents)) - 1
+        stop = bisect_right(documents, documents[last], last)
+        yield slice(start, stop)
+        start = stop
+
+
+def node_counts(node: Ints, sources: Ints, size: int, among: Mask | None = None) -> Artifact:
+    """Each node's mentions, documents and first sentence, from each mention's node and sentence.
+
+    Only those `among` some nodes are counted, if that is given.
+    """
+    (mentions, documents), first = np.zeros((2, size), np.int64), np.zeros((size, 3), np.int64)
+    for block in _blocks(sources):
+        at = np.arange(block.start, block.stop)
+        at = at if among is None else at[among[node[block]]]
+        pairs = np.sort(node[at].astype(np.int64) << 32 | at)
+        nodes, places = pairs >> 32, pairs & _LOW
+        opens = np.diff(nodes, prepend=-1) != 0
+        new = opens & (mentions[nodes] == 0)
+        first[nodes[new]] = sources[places[new]]
+        np.add.at(mentions, nodes, 1)
+        np.add.at(documents, nodes[opens | (np.diff(sources[places, 0], prepend=-1) != 0)], 1)
+    return {"mentions": mentions, "documents": documents, "first": first}
 
 
 def edge_counts(
@@ -225,7 +242,10 @@ def edge_counts(
     typed = typed[among[typed[:, :2]].all(axis=1)]
     typed = typed[np.lexsort(typed.T[::-1])]
     opens = np.flatnonzero(np.diff(typed[:, :4], axis=0, prepend=-2).any(axis=1))
-    pairs, together, first = _cooccurring(node, sources, named, among)
+    pairs, together, first = key_counts(
+        _cooccurring(node[block], sources[block], named, among, block.start)
+        for block in _blocks(sources)
+    )
     # Two names with a typed link have no other.
     free = ~np.isin(pairs, pair_key(typed[:, 0], typed[:, 1]), kind="sort")
     edges = np.full((len(opens) + np.count_nonzero(free), 5), [0, 0, label, -1, 0], np.int32)
@@ -240,8 +260,10 @@ def edge_counts(
     }
 
 
-def _cooccurring(node: Ints, sources: Ints, named: Mask, among: Mask) -> tuple[Ints, Ints, Ints]:
-    """Each pair of names that share a sentence, how many they share, and a mention in the first."""
+def _cooccurring(
+    node: Ints, sources: Ints, named: Mask, among: Mask, start: int
+) -> tuple[Ints, Ints]:
+    """The pairs of names in each sentence, and a mention there. The first mention is `start`."""
     opens = np.zeros(len(node), bool)
     for column in sources.T:
         opens[1:] |= column[1:] != column[:-1]
@@ -255,7 +277,4 @@ def _cooccurring(node: Ints, sources: Ints, named: Mask, among: Mask) -> tuple[I
         at = at[among[node[at]] & among[node[at + step]]]
         found.append((pair_key(node[at], node[at + step]), places[at].astype(np.int32)))
     pairs, places = map(np.concatenate, zip(*found))
-    order = np.argsort(pairs)
-    starts = np.flatnonzero(np.diff(pairs := pairs[order], prepend=-1))
-    first = np.minimum.reduceat(places[order], starts)
-    return pairs[starts], np.diff(starts, append=len(pairs)), first
+    return pairs, places + start

@@ -73,26 +73,24 @@ class Splice:
 
     def of(self, old: Any, new: Any = None) -> Any:
         """The items of those rows."""
-        return np.concatenate([old[:0], *(piece for piece, _ in self._pieces(old, new))])
+        return np.concatenate([old[:0], *(block for block, _ in self.blocks(old, new))])
 
     def renumbered(self, old: Ints, now: Ints, new: Ints) -> Ints:
         """As `of`, with `now[item]` for each item of the first table."""
         items, done = np.empty(self.bounds[-1], now.dtype), 0
-        for piece, is_old in self._pieces(old, new):
-            # numpy would first copy all of a piece, as wider numbers.
-            for block in (piece[at : at + _BLOCK] for at in range(0, len(piece), _BLOCK)):
-                items[done : done + len(block)] = now.take(block) if is_old else block
-                done += len(block)
+        # numpy would first copy all of a run, as wider numbers.
+        for block, is_old in self.blocks(old, new):
+            items[done : done + len(block)] = now.take(block) if is_old else block
+            done += len(block)
         return items
 
-    def _pieces(self, old: Any, new: Any) -> Iterator[tuple[Any, bool]]:
-        size = self._old_size
+    def blocks(self, old: Any, new: Any) -> Iterator[tuple[Any, bool]]:
+        """Those items, a few at a time, and whether they are the first table's."""
         for start, stop in zip(self._starts.tolist(), self._stops.tolist()):
-            yield (
-                (old[start:stop], True)
-                if stop <= size
-                else (new[start - size : stop - size], False)
-            )
+            is_old = stop <= self._old_size
+            table, shift = (old, 0) if is_old else (new, self._old_size)
+            for at in range(start - shift, stop - shift, _BLOCK):
+                yield table[at : min(at + _BLOCK, stop - shift)], is_old
 
     def moved(self, places: Ints) -> Ints:
         """Where the items at these places of both tables now are. Those that went are negative."""

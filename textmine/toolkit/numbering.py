@@ -49,6 +49,29 @@ class RowNumbering:
         return rows.reshape(-1, self._width).T.copy()
 
 
+def key_counts(blocks: Iterable[tuple[Ints, Ints]]) -> tuple[Ints, Ints, Ints]:
+    """From blocks of keys and their places: the distinct keys, their counts and their first places.
+
+    Memory follows the distinct keys.
+    """
+
+    def merged() -> list[Ints]:
+        keys, counts, places = map(np.concatenate, zip(*held))
+        held.clear()
+        order = np.argsort(keys)
+        opens = np.flatnonzero(np.diff(keys := keys[order], prepend=-1))
+        counts = np.add.reduceat(counts[order], opens)
+        return [keys[opens], counts, np.minimum.reduceat(places[order], opens)]
+
+    held: list[list[Ints]] = [[np.zeros(0, np.int64)] * 3]
+    for keys, places in blocks:
+        if sum(len(each[0]) for each in held[1:]) > len(held[0][0]):
+            held.append(merged())
+        held.append([keys, np.ones(len(keys), np.int32), places])
+    keys, counts, places = merged()
+    return keys, counts, places
+
+
 def compacted(values: Sequence[Any] | Strings, codes: Ints) -> Coded:
     """Without the values that no row has, which a shard's other documents gave."""
     used = np.zeros(len(values), bool)

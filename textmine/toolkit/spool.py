@@ -38,6 +38,9 @@ class Spool:
         """What each `append` was given, read-only. They may be read again, but no more appended."""
         return starmap(self.rows, pairwise(self._bounds))
 
+    def __getitem__(self, rows: slice) -> NDArray[Any]:
+        return self.rows(*rows.indices(len(self))[:2])
+
     def rows(self, start: int, stop: int) -> NDArray[Any]:
         """Some of the rows, as for `pieces`."""
         size = math.prod(self._shape[1:]) * self.dtype.itemsize

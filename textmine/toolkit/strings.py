@@ -1,10 +1,11 @@
 """Lists and maps of strings held in arrays, so that they open by mmap with nothing to parse."""
 
 import re
+from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from textmine.toolkit.memo import memoize
 
 # A binary search costs about as much as putting this many keys in a dict.
 _KEYS_A_SEARCH = 20
+_BATCH = 4096
 
 
 def several(count: int, noun: str) -> str:
@@ -36,11 +38,11 @@ class Strings:
     @staticmethod
     def pack(name: str, strings: Iterable[str]) -> Artifact:
         """The arrays that hold the strings under this name."""
-        encoded = [string.encode("utf-8", "surrogatepass") for string in strings]
-        return {
-            f"{name}.utf8": np.frombuffer(b"".join(encoded), np.uint8),
-            f"{name}.bounds": bounds_of(np.fromiter(map(len, encoded), np.int64)),
-        }
+        data, lengths, left = bytearray(), array("q"), iter(strings)
+        while encoded := [each.encode("utf-8", "surrogatepass") for each in islice(left, _BATCH)]:
+            data += b"".join(encoded)
+            lengths.fromlist([*map(len, encoded)])
+        return {f"{name}.utf8": np.frombuffer(data, np.uint8), f"{name}.bounds": bounds_of(lengths)}
 
     def __len__(self) -> int:
         return len(self._bounds) - 1
