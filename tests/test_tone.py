@@ -77,7 +77,7 @@ def test_no_scope_crosses_a_sentence(base, sentences):
 )
 def test_the_trie_finds_the_longest_expression_at_a_place(expressions, words):
     listed = sorted({*expressions, "x y"})
-    trie = Trie({expression: row for row, expression in enumerate(listed)})
+    trie = Trie(Trie.pack({expression: row for row, expression in enumerate(listed)}))
     numbers = np.array([trie.words.get(word, 0) for word in words], np.int32)
     found = trie.find(0 * numbers, numbers, np.arange(len(words) + 1) == len(words))
     expected, covered = [], 0

@@ -16,7 +16,13 @@ import textmine
 from textmine.api import Language, Source
 from textmine.artifacts import Tone
 from textmine.artifacts.vectors import Vectors
-from textmine.plugins.tone.lexicon import LANGUAGES, SentimentLexicon, learnt_path, when_negated
+from textmine.plugins.tone.lexicon import (
+    LANGUAGES,
+    Listing,
+    SentimentLexicon,
+    learnt_path,
+    when_negated,
+)
 from textmine.plugins.tone.scoring import SHIFTS, Scorer
 from textmine.plugins.tone.tokens import Tokens
 from textmine.toolkit.arrays import Matrix, blocks
@@ -49,7 +55,7 @@ def common_words(base: Vectors) -> dict[str, int]:
     return {fold(w): row for row in rows if (w := base.terms[row]).isalpha() and w.islower()}
 
 
-def spread(lexicon: SentimentLexicon, base: Vectors) -> dict[str, float]:
+def spread(lexicon: Listing, base: Vectors) -> dict[str, float]:
     """A valence for each common word that the lexicon lacks."""
 
     def kernel(rows: Matrix, others: Matrix) -> Matrix:
@@ -87,12 +93,13 @@ def corrections(
     """The valences as the examples correct them. Words with like vectors are corrected alike."""
     content = (word for word in valences if len(word) > 2 and word not in language.stop_words)
     prior = {word: (valences[word], float(when_negated(valences[word]))) for word in content}
-    lexicon = SentimentLexicon(language.code, prior)
-    (cues,) = Scorer(tokens, language, lexicon)
+    lexicon = Listing(language.code, prior)
+    (cues,) = Scorer(tokens, language, SentimentLexicon(lexicon.tables))
     size, words = len(lexicon.entries), common_words(base)
     cells = cues.documents, 2 * cues.entries + cues.negated
     design = sparse.csr_array((cues.factors * cues.shares, cells), (len(classes), 2 * size))
-    start, edge = design @ lexicon.weights.ravel(), SHIFTS["scale"] * np.arctanh(Tone.NEUTRAL)
+    start = design @ lexicon.tables["weights"].ravel()
+    edge = SHIFTS["scale"] * np.arctanh(Tone.NEUTRAL)
     # Function words, and entries that are listed as having no tone, stay as they are.
     free = np.array(
         [lexicon.listed.get(e) != 0 and e not in language.stop_words for e in lexicon.entries]
@@ -129,7 +136,7 @@ def main() -> None:
     workspace = textmine.open()
     for lang in LANGUAGES:
         base = workspace.built.space(lang, "base").base
-        valences = spread(SentimentLexicon(lang, {}), base)
+        valences = spread(Listing(lang, {}), base)
         learnt = corrections(workspace.language(lang), base, valences, *examples(lang))
         lines = ["entry\tplain\tnegated", *(f"{e}\t{a:g}\t{b:g}" for e, (a, b) in learnt.items())]
         learnt_path(lang).write_text("\n".join(lines) + "\n", encoding="utf-8")

@@ -1,10 +1,11 @@
 """Finding many expressions at once in a stream of tokens, each by its form or its lemma."""
 
 from collections.abc import Mapping
+from itertools import count
 
 import numpy as np
 
-from textmine.toolkit.arrays import Ints, Mask
+from textmine.toolkit.arrays import Artifact, Ints, Mask
 
 
 class Trie:
@@ -13,23 +14,30 @@ class Trie:
     The first nodes are the words themselves.
     """
 
-    def __init__(self, values: Mapping[str, int]) -> None:
-        self.words = {word: n for n, word in enumerate(dict.fromkeys(" ".join(values).split()), 1)}
+    def __init__(self, artifact: Artifact) -> None:
+        self.words = dict(zip(artifact["words"].split(), count(1)))
         self._width = len(self.words) + 1
-        edges: dict[int, int] = {}
-        ends = []
-        for expression in values:
-            node, *rest = map(self.words.__getitem__, expression.split())
-            for word in rest:
-                node = edges.setdefault(node * self._width + word, self._width + len(edges))
-            ends.append(node)
-        self._values = np.full(self._width + len(edges), -1, np.int32)
-        self._values[ends] = list(values.values())
-        self._edges, self._children = np.array(sorted(edges.items()), np.int64).reshape(-1, 2).T
+        self._values: Ints = artifact["values"]
+        self._edges, self._children = artifact["edges"].T.copy()
         self._branches = np.zeros(len(self._values), bool)
         self._branches[self._edges // self._width] = True
         self._continues = np.zeros(self._width, bool)
         self._continues[self._edges % self._width] = True
+
+    @staticmethod
+    def pack(values: Mapping[str, int]) -> Artifact:
+        """The tables of a trie that gives each expression its value."""
+        words = dict(zip(dict.fromkeys(" ".join(values).split()), count(1)))
+        width, edges, ends = len(words) + 1, dict[int, int](), []
+        for expression in values:
+            node, *rest = map(words.__getitem__, expression.split())
+            for word in rest:
+                node = edges.setdefault(node * width + word, width + len(edges))
+            ends.append(node)
+        by_node = np.full(width + len(edges), -1, np.int32)
+        by_node[ends] = list(values.values())
+        ordered = np.array(sorted(edges.items()), np.int64).reshape(-1, 2)
+        return {"words": " ".join(words), "values": by_node, "edges": ordered}
 
     def find(self, forms: Ints, lemmas: Ints, opens: Mask) -> tuple[Ints, Ints, Ints]:
         """The starts, stops and values of the leftmost longest matches. A form beats a lemma.
