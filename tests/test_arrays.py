@@ -56,6 +56,12 @@ def test_a_shard_gives_back_its_documents(items):
     ]
 
 
+@given(st.sets(st.text("abя€", max_size=4)), st.lists(st.text("abя€", max_size=4)))
+def test_strings_give_the_rows_of_those_that_they_have(texts, asked):
+    strings = Strings(Strings.pack("texts", texts), "texts")
+    assert strings.rows_of(asked) == {text: row for row, text in enumerate(texts) if text in asked}
+
+
 @given(st.lists(st.text("abcяё€ ", max_size=5)), st.text("abcяё€ ", max_size=5), st.integers(0, 2))
 def test_no_string_within_some_edits_is_sieved_out(texts, text, edits):
     rows = Strings(Strings.pack("texts", texts), "texts").resembling(text, edits)

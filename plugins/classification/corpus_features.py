@@ -179,8 +179,9 @@ class Features:
         return Words.unpacked(self.basis)
 
     @cached_property
-    def lemma_codes(self) -> dict[str, int]:
-        return {lemma: code for code, lemma in enumerate(self.words.bags.names)}
+    def lemmas(self) -> Strings:
+        """Those of the `words`."""
+        return Words.lemmas_in(self.basis)
 
     def read(self, documents: Sequence[Document], tone_of: ToneOf) -> tuple[Tables, Words]:
         """The same features of other texts."""

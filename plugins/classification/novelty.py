@@ -91,7 +91,11 @@ class Words:
     @classmethod
     def unpacked(cls, artifact: Artifact) -> "Words":
         parts = (artifact[f"words.{name}"] for name in _PARTS)
-        return cls(Bags(Strings(artifact, "words.lemmas"), *parts), artifact["words.general"])
+        return cls(Bags(cls.lemmas_in(artifact), *parts), artifact["words.general"])
+
+    @staticmethod
+    def lemmas_in(artifact: Artifact) -> Strings:
+        return Strings(artifact, "words.lemmas")
 
     def counts(self, among: Mask) -> Ints:
         """How often these documents have each lemma."""
@@ -168,10 +172,11 @@ def _standardized(evidence: Matrix, mean: float, between: float, within: float) 
     return (evidence[0] - mean) / np.sqrt(between + within / evidence[1])
 
 
-def has_strange_words(texts: Words, places: dict[str, int], model: Artifact) -> Mask:
-    """`places` has the code of each lemma in the corpus's own `Words`."""
+def has_strange_words(texts: Words, lemmas: Strings, model: Artifact) -> Mask:
+    """`lemmas` are those of the corpus's own `Words`."""
     if "word_counts" not in model:
         return np.zeros(texts.bags.size, bool)
+    places = lemmas.rows_of(texts.bags.names)
     counts = np.append(model["word_counts"], 0)[[places.get(w, -1) for w in texts.bags.names]]
     evidence = texts.evidence(counts, model["word_counts"].sum())
     return _standardized(evidence, *model["word_spread"]) < model["least"]

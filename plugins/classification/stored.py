@@ -69,7 +69,7 @@ class Classifier:
     def of_documents(self, documents: Sequence[Document]) -> Iterator[Prediction]:
         (tables, words), model = self._features.read(documents, self._tone_of), self._model
         far = nearness(tables.dense[:, DENSE["centre"]], model["centroids"]) < model["reach"]
-        far |= has_strange_words(words, self._features.lemma_codes, model)
+        far |= has_strange_words(words, self._features.lemmas, model)
         return self._stored(FOLDS).predict([document.id for document in documents], tables, far)
 
     def of_translated(

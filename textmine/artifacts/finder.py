@@ -151,13 +151,13 @@ class Finder:
 
         There is none for an acronym that only looks like a function word.
         """
-        if twins := self.twins(fold(word)):
+        if twins := self.twins(key := fold(word)):
             return twins[has_capitals_of(word, twins[1].text)]
-        if twins := self.twins(fold(term.text)):
+        if (lemma := fold(term.text)) != key and (twins := self.twins(lemma)):
             # An English name seldom has a plural: "Apples" are fruit.
             inflects = not word.isascii() or "'" in word
             return twins[inflects and has_capitals_of(word, twins[1].text)]
-        unlike = term.row is None and word.isupper() and self.base.find(fold(word)) is not None
+        unlike = term.row is None and word.isupper() and self.base.find(key) is not None
         return None if unlike and self.base.meaning(word) is None else term
 
     def twins(self, key: str) -> tuple[Term, Term] | None:
@@ -240,9 +240,11 @@ class Finder:
     def exact(self, key: str) -> Term | None:
         """The term that a vocabulary gives for this folded spelling, the corpus's first."""
         own, base = self.own, self.base
+        mine = own.term(key) if own else None
+        if own and mine is not None and mine < len(own.vectors):
+            return self.own_term(mine)
         row = base.find(key)
         if own:
-            mine = own.term(key)
             if mine is None and (mine := own.form(key)) is not None:
                 # "банка" is a jar, even where the corpus has it only as a form of "банк".
                 other = own.terms[mine]

@@ -219,19 +219,25 @@ class Space(Finder):
         assert self.own
         if self.own.kinds[row] not in (*NAMES, "PHRASE"):
             return np.ones(len(others), np.float32)
-        found = self._telling[others]
+        if len(new := others[np.isnan(self._told[others]) & (others >= 0)]):
+            self._told[new] = self._telling(new)
+        found = self._told[others]
         if self.own.kinds[row] == "PHRASE":  # Whoever happens to stand near it is not like it.
             found[np.isin(self.own.kinds[others], [*NAMES, "PROPN"])] *= _OTHER_KIND
         return np.where(others < 0, np.float32(_NEVER_USED), found)
 
     @cached_property
-    def _telling(self) -> Vector:
+    def _told(self) -> Vector:
+        """The `_telling` of each of the corpus's terms, once it has been asked for."""
+        return np.full(len(self.own or ()), np.nan, np.float32)
+
+    def _telling(self, rows: Ints) -> Vector:
         assert self.own
-        own = self.own
-        found = np.where(np.isin(own.kinds, [*NAMES, "PROPN", "NOUN", "PHRASE"]), 1, _NO_NOUN)
-        vague = np.log10(own.general.clip(*_VAGUE) / _VAGUE[0]) * ~np.isin(own.kinds, NAMES)
+        kinds, general = self.own.kinds[rows], self.own.general[rows]
+        found = np.where(np.isin(kinds, [*NAMES, "PROPN", "NOUN", "PHRASE"]), 1, _NO_NOUN)
+        vague = np.log10(general.clip(*_VAGUE) / _VAGUE[0]) * ~np.isin(kinds, NAMES)
         # A rare term with a word that the base lacks is often a slip.
-        doubt = np.where(own.general > 0, 0.2, 0.6) / own.counts
+        doubt = np.where(general > 0, 0.2, 0.6) / self.own.counts[rows]
         return (found * (1 - _VAGUENESS * vague) * (1 - doubt)).astype(np.float32)
 
     def words(self, text: str) -> frozenset[int | str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Container, Sequence
 from functools import cached_property
-from itertools import count
 
 import numpy as np
 
@@ -62,6 +61,7 @@ class TermNumbers:
         self._numbers: dict[str, int] = {}
         self._kinds: dict[int, str] = {}
         self._denied: dict[int, int] = {}
+        self._negation_numbers: dict[str, int] = {}
 
     @cached_property
     def negations(self) -> Strings | tuple[()]:
@@ -75,6 +75,9 @@ class TermNumbers:
     def stream(self, documents: Sequence[Document]) -> Stream:
         """The texts as sequences of term numbers."""
         column = columns_of(documents)
+        if self.negations:
+            known = self.negations.rows_of(filter(None, column("spacing", "negation")[0]))
+            self._negation_numbers |= {text: self.first_negation + n for text, n in known.items()}
         return with_negations(stream_of(column, self.spelt, self._phrase), column, self._negation)
 
     def spelt(self, text: str, kind: str) -> int:
@@ -109,10 +112,6 @@ class TermNumbers:
             )
             self._kinds[number], self._denied[number] = "NEGATION", last
         return self._negation_numbers[text]
-
-    @cached_property
-    def _negation_numbers(self) -> dict[str, int]:
-        return dict(zip(self.negations, count(self.first_negation)))
 
     def number(self, term: Term) -> int:
         """The number of a term of the space. An unknown one gets the next."""

@@ -54,6 +54,22 @@ class Strings:
         data, spans = self._data, pairwise(self._bounds)
         return (str(data[start:stop], "utf-8", "surrogatepass") for start, stop in spans)
 
+    def rows_of(self, texts: Iterable[str]) -> dict[str, int]:
+        """The row of each of these texts that it has. Few of its other strings are read."""
+        if not (wanted := set(texts)):
+            return {}
+        outlines = Strings(Strings.pack("", wanted), "")._outlines
+        rows = np.flatnonzero(np.isin(self._outlines, outlines, kind="table")).tolist()
+        return {text: row for row in rows if (text := self[row]) in wanted}
+
+    @cached_property
+    def _outlines(self) -> Ints:
+        """A hash of each string's length, and its middle and last bytes."""
+        data, bounds = np.append(self._data, np.uint8(0)), np.asarray(self._bounds)
+        lengths = np.diff(bounds)
+        middle, last = (data[bounds[:-1] + at].astype(int) for at in (lengths >> 1, lengths - 1))
+        return ((lengths & 15) << 16 | middle << 8 | last) * (lengths > 0)
+
     def resembling(self, text: str, edits: int) -> Ints:
         """The rows that may be within so many edits of a text: all that are, and few others."""
         own, (letters, lengths) = Strings(Strings.pack("", [text]), "")._letters[0], self._letters

@@ -15,6 +15,8 @@ from textmine.toolkit.strings import StringMap, Strings
 # Twins are a name and a common word that differ only in capitals, as "Turkey" and "turkey" do.
 # The first of them has the folded key, and the second has it with this ending.
 TWIN = "\t"
+# After so many searches for twins, it pays to list them all.
+_FEW_SEARCHES = 200
 _ALIKE = str.maketrans("оеэяыбвгджзщkyz", "аиииипфктшсшcis", "ьъ")
 
 
@@ -30,6 +32,7 @@ class Vocabulary:
         self.frequency: Vector = artifact["frequency"]
         self._keys = StringMap(artifact, "keys")
         self._forms = StringMap(artifact, "forms")
+        self._searches = 0
 
     @staticmethod
     def pack(terms: Sequence[str], frequency: Vector, forms: Mapping[str, int]) -> Artifact:
@@ -138,10 +141,17 @@ class Vocabulary:
 
     def twins(self, key: str) -> tuple[int, int] | None:
         """The rows of the common word and the name, if capitals decide what this key stands for."""
+        self._searches += 1
+        if self._searches > _FEW_SEARCHES and key not in self._twinned:
+            return None
         second = self.find(key + TWIN)
         if second is None or (first := self.find(key)) is None:
             return None
         return (first, second) if self.terms[first].islower() else (second, first)
+
+    @cached_property
+    def _twinned(self) -> frozenset[str]:
+        return frozenset(self.twinned())
 
     def twinned(self) -> list[str]:
         """The keys that may have `twins`."""
