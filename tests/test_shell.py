@@ -11,6 +11,16 @@ from .conftest import write
 HEAVY = {"spacy", "gensim", "natasha", "scipy", "sklearn", "numba"}
 
 
+def test_scipy_is_imported_without_numpys_tools_which_still_work():
+    program = (
+        "import sys, numpy; from textmine.terminal.cli import main; sys.argv[1:] = ['--version']\n"
+        "try: main()\n"
+        "finally: import scipy.sparse; print(*sys.modules); numpy.testing.assert_equal(1, 1)"
+    )
+    imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "scipy.sparse" in imported and "numpy.f2py" not in imported
+
+
 @pytest.mark.parametrize(
     "words",
     [

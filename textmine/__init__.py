@@ -4,13 +4,16 @@
 >>> workspace.similar("river").terms
 """
 
+import os
 from collections.abc import Iterable, Sequence
-from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from textmine.pipeline.gc_pause import gc_paused
 
-with gc_paused():  # Importing makes many objects, and no garbage.
+# OpenBLAS reads this as numpy loads. Its idle threads would spin for 2**28 cycles after each call.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+
+with gc_paused(collect=False):  # Importing makes many objects, and no garbage.
     from textmine.api import Input
     from textmine.errors import TextmineError
     from textmine.workspace import Workspace
@@ -29,14 +32,16 @@ def __getattr__(name: str) -> Any:
     return chat.Bot
 
 
-def open(path: str | PathLike[str] | None = None, *, plugins: Sequence[object] = ()) -> Workspace:
+def open(
+    path: str | os.PathLike[str] | None = None, *, plugins: Sequence[object] = ()
+) -> Workspace:
     """Open a workspace. With no path: `./textmine-workspace`, or else the base vectors."""
     return Workspace(path, plugins)
 
 
 def build(
     *inputs: Input | Iterable[Any],
-    workspace: str | PathLike[str] | None = None,
+    workspace: str | os.PathLike[str] | None = None,
     plugins: Sequence[object] = (),
     **options: Any,
 ) -> Workspace:

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def gc_paused() -> Iterator[None]:
-    """The cycles that were made meanwhile are collected once, at the end."""
+def gc_paused(collect: bool = True) -> Iterator[None]:
+    """The cycles that were made meanwhile are collected once, at the end, if there may be any."""
     if not gc.isenabled():
         yield
         return
@@ -15,7 +15,8 @@ def gc_paused() -> Iterator[None]:
     try:
         yield
     finally:
-        gc.collect(0)
+        if collect:
+            gc.collect(0)
         if not gc.get_freeze_count():
             # This ages what is left without counting it towards a full collection.
             gc.freeze()

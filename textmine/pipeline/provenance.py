@@ -4,7 +4,6 @@ import re
 import zlib
 from collections.abc import Iterable
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 
 from textmine.store.objects import checksum, digest
@@ -65,12 +64,16 @@ def _source_key(files: Iterable[Path]) -> list[int]:
 
 @cache
 def _requirements(distribution: str) -> set[str]:
+    from importlib import metadata
+
     needed = (line for line in metadata.requires(distribution) or () if "extra" not in line)
     return {re.split(r"[^\w.-]", line)[0].lower() for line in needed}
 
 
 @cache
 def _version(distribution: str) -> str:
+    from importlib import metadata
+
     try:
         return metadata.version(distribution)
     except metadata.PackageNotFoundError:  # One that only some platforms need.

@@ -6,6 +6,8 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
+from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
 import click
@@ -34,9 +36,19 @@ def main() -> NoReturn:
 
         sys.exit(complete(instruction, Workspace(), SHELL_OPTIONS))
     gc.set_threshold(50_000)  # Commands make millions of rows and hardly any cycles.
+    # Importing SciPy touches these, which takes three times as long as all that it needs.
+    for name in ("numpy.f2py", "numpy.testing"):
+        _import_lazily(name)
     code = run(sys.argv[1:])
     gc.freeze()  # Or Python spends seconds taking the stages' caches apart as it ends.
     sys.exit(code)
+
+
+def _import_lazily(name: str) -> None:
+    """Give the package a stand-in, which imports the submodule when something is taken from it."""
+    stand_in, (package, _, child) = ModuleType(name), name.rpartition(".")
+    vars(stand_in)["__getattr__"] = lambda item: getattr(import_module(name), item)
+    vars(import_module(package)).setdefault(child, stand_in)
 
 
 def run(words: Sequence[str]) -> int:

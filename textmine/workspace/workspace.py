@@ -211,8 +211,10 @@ class Workspace(Methods):
         from textmine.ingest.inputs import documents, read
         from textmine.pipeline.streaming import annotated
 
+        # A typed text needs no reader's plugin.
+        readers = self.host.readers if source.inputs or source.format else {}
         return annotated(
-            documents(read(source, self.host.readers, self.host.writer_of)),
+            documents(read(source, readers, self.host.writer_of)),
             self.chain(builders=False),
             lang,
             cores(workers) if source.inputs else 1,
