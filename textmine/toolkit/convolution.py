@@ -13,7 +13,7 @@ from textmine.toolkit.arrays import Ints, Matrix, row_ids
 _TILE = 6
 INNER = slice(1, -1)
 # The arrays of a block of about this many rows stay in the processor's cache.
-_BLOCK = 800
+_BLOCK = 1200
 # A tile with the two rows around it is multiplied by the filter as polynomials are: by their
 # values at these points and at infinity.
 _POINTS = np.array([1, 0, -1, 2, -2, 0.5, -0.5])

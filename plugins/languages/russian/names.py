@@ -216,11 +216,10 @@ def _checked(forms: Sequence[str], run: Run, opening: set[int], last: Run | None
     phrase, alone = " ".join(forms[first:stop]).lower(), stop - first == 1
     quoted = first > 1 and forms[first - 1] in QUOTES
     before = forms[first - 1 - quoted].lower() if first else ""
-    if listed("not_names").fullmatch(phrase) or (
-        kind == "ORG" and quoted and listed("things").fullmatch(before)
-    ):
+    no_name, union = _is_listed(phrase)
+    if no_name or (kind == "ORG" and quoted and listed("things").fullmatch(before)):
         return None
-    if listed("unions").fullmatch(phrase):
+    if union:
         return "ORG"
     if before == "(" and last and last[1] >= first - 2 and phrase.isascii():
         return last[2]
@@ -238,6 +237,12 @@ def _checked(forms: Sequence[str], run: Run, opening: set[int], last: Run | None
     if alone and share(phrase, "Geox") == 1 and not quoted and kind == "PERSON":
         return "PLACE"
     return kind
+
+
+@memoize
+def _is_listed(phrase: str) -> tuple[bool, bool]:
+    """Whether it is known to be no name, and whether to be a union of countries."""
+    return bool(listed("not_names").fullmatch(phrase)), bool(listed("unions").fullmatch(phrase))
 
 
 def _quoted(forms: Sequence[str], cues: Sequence[int]) -> Iterator[Run]:
