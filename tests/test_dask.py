@@ -123,7 +123,7 @@ def test_plugins_and_their_files_travel_and_a_killed_worker_loses_nothing(
 
 
 def test_a_worker_that_differs_fails_by_name(cluster, toy, tmp_path, monkeypatch):
-    (model,) = toy.workspace.host.language("en").models
+    model = toy.workspace.host.language("en").models[0]
     shutil.copytree(model.fetch(), tmp_path / "models" / model.name)
     write(tmp_path / "models" / model.name / "meta.json", '{"version": "3.7.1"}')
     with cluster.worker("odd", TEXTMINE_MODELS=str(tmp_path / "models")):

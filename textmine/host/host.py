@@ -279,7 +279,8 @@ class _Stages(Mapping[str, Stage]):
 
     def __getitem__(self, name: str) -> Stage:
         self._host._load([_index()["stage"].get(name)])
-        return self._host._tables["stage"][name]
+        # The index lacks those that a workspace's settings make.
+        return self._host._tables["stage"].get(name) or self._host.table("stage")[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._host.table("stage"))
