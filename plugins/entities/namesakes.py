@@ -1,5 +1,6 @@
 """Which people of different documents are one."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -40,7 +41,7 @@ class Identity(NamedTuple):
     local: bool
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _Group:
     """Somebody who has a full name nowhere, as the first of their `documents` calls them."""
 
@@ -85,14 +86,15 @@ def identities(figures: Sequence[Figure], lang: str) -> list[Identity]:
             bearer = fitting[0] if len(fitting) == 1 else bearers.usual(at, local)
             alike = groups[circle[0] if local else (name.first, name.word)]
             keys[at] = bearer or _join(alike, name, figures[at].document, local)
-    called: dict[Hashable, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+    del bearers, groups
+    called: Counter[tuple[Hashable, str]] = Counter()
     for figure, name, key in zip(figures, names, keys):
         if name.is_full or not isinstance(key, Bearer):
-            called[key][figure.name] += figure.mentions * (1 if len(name.first) == 1 else 100)
-    found = {
-        key: Identity(max(tally, key=tally.__getitem__), key, isinstance(key, _Group) and key.local)
-        for key, tally in called.items()
-    }
+            called[key, figure.name] += figure.mentions * (1 if len(name.first) == 1 else 100)
+    found: dict[Hashable, Identity] = {}
+    for (key, text), weight in called.items():
+        if key not in found or weight > called[key, found[key].name]:
+            found[key] = Identity(text, key, isinstance(key, _Group) and key.local)
     return [found[key] for key in keys]
 
 
@@ -134,11 +136,12 @@ class _Bearers:
         books: set[int],
         lang: str,
     ) -> None:
-        self._figures, self._names, self._books, self._lang = figures, names, books, lang
+        self._figures, self._names, self._lang = figures, names, lang
         self._register = Register()
         self.of: dict[Person, Bearer] = {}
-        self._documents: dict[Bearer, set[int]] = defaultdict(set)
-        self._titles: dict[Bearer, set[str | None]] = defaultdict(set)
+        # In order. A set for each would take most of a large corpus's memory.
+        self._documents: dict[Bearer, list[int]] = defaultdict(list)
+        self._titles: set[tuple[Bearer, str | None]] = set()
         self._fitting: dict[Person, list[Bearer]] = {}
         full = [at for at, name in enumerate(names) if name.is_full and not own[at]]
         self._bare = Counter(name.word for name in names if not name.is_full)
@@ -157,8 +160,12 @@ class _Bearers:
             if name in casts:
                 casts[self.of[name]] |= casts[name]
         for at in full:
-            self._documents[self.of[names[at]]].add(figures[at].document)
-            self._titles[self.of[names[at]]].add(figures[at].title)
+            bearer, figure = self.of[names[at]], figures[at]
+            if self._documents[bearer][-1:] != [figure.document]:
+                self._documents[bearer].append(figure.document)
+            if figure.title:
+                self._titles.add((bearer, figure.title))
+        self._characters = {b for b, own in self._documents.items() if books.issuperset(own)}
 
     @staticmethod
     def _is_odd(name: Person, counts: Counter[Person]) -> bool:
@@ -170,15 +177,19 @@ class _Bearers:
     def may_be(self, bearer: Bearer, at: int) -> bool:
         """Those whom a document has kept apart stay so."""
         figure, name = self._figures[at], self._names[at]
-        apart = figure.document in self._documents[bearer]
+        apart = self._is_in(bearer, figure.document)
         return not apart and bearer.fits(name) and self._may_hold(bearer, figure.title)
+
+    def _is_in(self, bearer: Bearer, document: int) -> bool:
+        own = self._documents[bearer]
+        return document <= own[-1] and own[bisect_left(own, document)] == document
 
     def _is_office(self, title: str | None) -> bool:
         return bool(title and not title_of(self._lang, title))
 
     def _may_hold(self, bearer: Bearer, title: str | None) -> bool:
         """An office-holder's wife is often named too, so a woman needs the title somewhere."""
-        held = not self._is_office(title) or title in self._titles[bearer]
+        held = not self._is_office(title) or (bearer, title) in self._titles
         return held or bearer.person.gender != "female"
 
     def usual(self, at: int, local: bool) -> Bearer | None:
@@ -192,17 +203,17 @@ class _Bearers:
             found = self._register.fitting(surname)
             self._fitting[surname] = sorted(found, key=lambda b: -len(self._documents[b]))
         fitting = self._fitting[surname]
-        if any(figure.document in self._documents[bearer] for bearer in fitting):
+        if any(self._is_in(bearer, figure.document) for bearer in fitting):
             return None
-        holders = [bearer for bearer in fitting if figure.title in self._titles[bearer]]
-        fitting = [b for b in fitting if self._may_hold(b, figure.title)]
-        fitting = holders if holders and self._is_office(figure.title) else fitting
+        if self._is_office(figure.title):
+            holders = [bearer for bearer in fitting if (bearer, figure.title) in self._titles]
+            fitting = holders or [b for b in fitting if self._may_hold(b, figure.title)]
         if not fitting or (not name.last and len(fitting[0].person.first) == 1):
             return None
         most, *others = [len(self._documents[bearer]) for bearer in fitting]
         # One span that may be a mistake does not name somebody whom many documents have.
         odd = self._bare[name.word] > _DOMINANT and not given_name(fitting[0].person.first)
-        character = self._documents[fitting[0]] <= self._books
+        character = fitting[0] in self._characters
         least = _KNOWN if local or character or not name.last else 1 + odd
         return fitting[0] if most >= max(least, _DOMINANT * sum(others)) else None
 

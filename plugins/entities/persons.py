@@ -121,7 +121,7 @@ def _alike(a: str, b: str) -> bool:
     return a == b or _father(a) == _father(b) or not formal_names(a).isdisjoint(formal_names(b))
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Bearer:
     """Somebody, with all that their `names` say of them in `person`."""
 
@@ -150,7 +150,7 @@ class Register:
 
     def __init__(self) -> None:
         self.bearers: list[Bearer] = []
-        self._by_word: dict[tuple[str, str], dict[Bearer, None]] = defaultdict(dict)
+        self._by_word: dict[tuple[str, str], list[Bearer]] = defaultdict(list)
 
     def add(self, name: Person, bearer: Bearer | None = None) -> Bearer:
         """Give somebody one more name, or make a new person of it."""
@@ -170,8 +170,8 @@ class Register:
             )
         bearer.names.append(name)
         for key in _keys(name):
-            if len(self._by_word[key]) < _NAMESAKES:
-                self._by_word[key][bearer] = None
+            if len(namesakes := self._by_word[key]) < _NAMESAKES and bearer not in namesakes:
+                namesakes.append(bearer)
         return bearer
 
     def fitting(self, name: Person) -> list[Bearer]:
