@@ -208,6 +208,21 @@ def test_a_corpus_keeps_apart_those_whom_its_documents_do(dot):
     assert (found[f"Mr{dot} Vane"], found[f"Mrs{dot} Vane"]) == (60, 30)
 
 
+@pytest.mark.parametrize("stray", ["", "Grant me that. Was it Grant? "])
+def test_a_person_takes_in_neither_her_family_nor_the_word_of_her_name(stray):
+    scene = (
+        "Mrs. Grant sewed. " * 20 + "The Grants were away, and so were the Grants' cousins. " * 3
+    )
+    workspace = textmine.build(
+        {"id": "one", "text": f"{scene}They granted it. I grant it. {stray}"}
+    )
+    lexicon = workspace.built.corpus("en").lexicon()
+    counts = dict(zip(lexicon.terms, lexicon.counts.tolist()))
+    assert counts["Grants"] == 6
+    assert counts["grant"] >= 2
+    assert 20 <= counts["Mrs. Grant"] <= 20 + stray.count("Grant")
+
+
 def test_a_heroine_keeps_the_surname_that_is_mostly_her_father_s(base):
     (found,) = base.annotate(text="Kate Vane read. " + "Mr. Vane dozed. Kate sewed. " * 6)
     assert {each["name"] for each in found.entities} == {"Kate Vane", "Mr. Vane"}

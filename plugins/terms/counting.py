@@ -15,7 +15,7 @@ from textmine.toolkit.spelling import fold, has_capitals_of
 from textmine.toolkit.terms import NAMES, is_stop_word
 from textmine.toolkit.vocabulary import TWIN, Vocabulary
 
-from .names import entity_terms
+from .names import entity_terms, person_forms, with_families
 from .phrases import Phrases, joined_phrases
 from .twins import twins_in_corpus
 from .uses import Uses
@@ -32,8 +32,11 @@ def counted(
     corpus: Corpus, uses: Uses, are_phrases: Callable[[Ints, Mask], Mask], old: Lexicon
 ) -> tuple[Artifact, dict[str, str]]:
     """The lexicon of these uses, which add to the `old` one, and the twins among them."""
-    (spellings, spelt), (kind_names, kinds), leads = entity_terms(uses, corpus.network())
     stop_words, base = corpus.language.stop_words, corpus.space().base
+    worded, typed, leads = entity_terms(uses, corpus.network())
+    people = person_forms(uses, typed)
+    worded, typed = with_families(uses, worded, typed, people)
+    (spellings, spelt), (kind_names, kinds) = worded, typed
     folded = [*uses.folded_spellings, *map(fold, spellings[len(uses.spellings) :])]
     kept = np.array(
         [
@@ -43,7 +46,7 @@ def counted(
         ],
         bool,
     )[spelt]
-    twins = twins_in_corpus(base, uses, (spellings, spelt), folded, (kind_names, kinds), old)
+    twins = twins_in_corpus(base, uses, worded, folded, typed, people, old)
 
     # Phrases join the terms' spellings, so that a phrase and a name spelt alike are one term.
     numbering = Numbering()

@@ -1,7 +1,7 @@
 """Which of a corpus's words are names with their capitals, and other words without."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -103,12 +103,13 @@ def twins_in_corpus(
     spelt: Coded,
     keys: Sequence[str],
     kinds: Coded,
+    people: Container[str],
     old: Lexicon,
 ) -> dict[str, str]:
     """The names' spellings, by their folded keys. `old` is the lexicon that these uses add to.
 
-    They are the twins that the base or `old` has, and the dictionary's nouns that the corpus
-    also uses as names, in other contexts.
+    They are the twins that the base or `old` has, the dictionary's words that are mostly
+    `people` here, and its nouns that the corpus also uses as names, in other contexts.
     """
     spellings, stream = spelt
 
@@ -117,6 +118,9 @@ def twins_in_corpus(
         return summed(stream, uses.counts * fits, len(spellings)).tolist()
 
     named, proper, every = counted(*NAMES), counted("PROPN"), counted(*kinds[0])
+    # A tagger may take a name for a noun, and then its lemma too has lost the capital.
+    plain = np.fromiter(map(str.islower, uses.form_names), bool)[uses.forms]
+    written = summed(stream, uses.counts * plain, len(spellings))
     here = _Contexts(
         base, spellings, np.array(every), lambda: map(stream.take, uses.stream.pieces())
     )
@@ -146,7 +150,10 @@ def twins_in_corpus(
                 word = earlier
             elif old.kinds[row] in NAMES:
                 name = earlier
-        if _may_differ(base, key, name, word):
+        personal = key in people and name.codes and word.count and written[lower].any()
+        if personal and _word(base, key) is not None:
+            found[key] = key.title()
+        elif _may_differ(base, key, name, word):
             both = [(each.contexts, each.contexts.expect(each.codes)) for each in (name, word)]
             doubtful.append((key, name.spelling, both))
     for key, spelling, both in doubtful:
@@ -161,5 +168,11 @@ def _may_differ(base: Vectors, key: str, name: _Uses, word: _Uses) -> bool:
         name.count + word.count
     ):
         return False
+    row = _word(base, key)
+    return row is not None and bool(base.parts[row] & NOUN)
+
+
+def _word(base: Vectors, key: str) -> int | None:
+    """The row of the dictionary's common word."""
     row = base.term(key)
-    return row is not None and base.terms[row].islower() and bool(base.parts[row] & NOUN)
+    return row if row is not None and base.terms[row].islower() else None
