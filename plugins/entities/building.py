@@ -125,7 +125,7 @@ def _mentions(
 
 def _typed(links: Ints, node: Ints, now: Ints) -> Ints:
     """Each link between two nodes, followed by a mention in its sentence."""
-    head, tail, label, at = links.T
+    head, tail, at, label = links.T
     # One of the two may be what a pronoun stands for, in an earlier sentence.
     edges = np.column_stack([node[head], node[tail], label, node[at], now[np.maximum(head, tail)]])
     return edges[(edges[:, 0] != edges[:, 1]) & (edges[:, :2] >= 0).all(axis=1)].astype(np.int32)

@@ -90,8 +90,8 @@ def _figures(read: Reading, rows: Ints) -> tuple[list[Figure], Ints]:
         read.columns[column] for column in ("name", "normal", "title", "gender")
     )
     keys = read.documents[rows].astype(np.int64) << 32 | name[rows]
-    _, first, figure = np.unique(keys, return_index=True, return_inverse=True)
-    first, times = rows[first], read.counts[rows]
+    _, opening, figure = np.unique(keys, return_index=True, return_inverse=True)
+    first, times = rows[opening], read.counts[rows]
     credit = np.array([1.0 if each else 0.05 for each in titles])
     facts = [
         ([*range(len(read.bounds))], read.documents[first]),

@@ -15,7 +15,9 @@ _COLUMNS = ("normal", "name", "type", "title", "gender")
 
 
 class _Part(NamedTuple):
-    """As in `Reading`, but a row of `uses` has codes among the part's own `values`."""
+    """As in `Reading`, but `links` lack their labels. A row of `uses` has codes among the part's own
+    `values`, a document and a count.
+    """
 
     bounds: Ints
     rows: Ints
@@ -33,7 +35,7 @@ class Reading:
 
     Each part has a piece of three tables, which number its mentions from zero. A row of `places`
     is a mention's document, the start and end of its sentence and of itself, and its name.
-    One of `links` is a head, a tail, a label, and where or -1. One of `references` is the mention
+    One of `links` is a head, a tail, where or -1, and a label. One of `references` is the mention
     that it stands for, a start and an end.
     """
 
@@ -43,16 +45,13 @@ class Reading:
         uses, lengths = corpus.spool(np.int32), [np.zeros(0, np.int64)]
         documents = 0
         for part in corpus.map(_read):
-            for column, (numbering, own) in enumerate(zip(values, part.values)):
-                part.uses[:, column] = numbering.codes(own)[part.uses[:, column]]
-            part.uses[:, -2] += documents
-            part.places[:, 0] += documents
-            part.links[:, 2] = labels.codes(part.labels[0])[part.labels[1]]
+            own = [each.codes(v)[codes] for each, v, codes in zip(values, part.values, part.uses.T)]
+            places, label = part.places, labels.codes(part.labels[0])[part.labels[1]]
             self.rows.append(part.rows + len(uses))
-            self.places.append(np.c_[part.places, part.uses[part.rows, 1]])
-            self.links.append(part.links)
+            self.places.append(np.c_[places[:, 0] + documents, places[:, 1:], own[1][part.rows]])
+            self.links.append(np.c_[part.links, label])
             self.references.append(part.references)
-            uses.append(part.uses)
+            uses.append(np.column_stack([*own, part.uses[:, -2] + documents, part.uses[:, -1]]))
             lengths.append(np.diff(part.bounds))
             documents += len(lengths[-1])
         self.bounds, self.labels = bounds_of(np.concatenate(lengths)), labels.values()
@@ -81,7 +80,7 @@ def _read(part: Corpus) -> _Part:
         [column.values for column in columns],
         np.column_stack(uses)[order].astype(np.int32),
         ([(types.values[kind], roles.values[role]) for kind, role in labels], label),
-        np.column_stack([head, tail, label, at]),
+        np.column_stack([head, tail, at]),
         _references(part, bounds),
     )
 
