@@ -132,6 +132,15 @@ def test_a_theme_loses_a_name_that_only_removed_documents_had(large):
     assert after["meal-0"] == before["meal-0"] and "baggage" in after["bag-8"].lower()
 
 
+def test_an_added_document_is_placed_by_the_stored_embedding(large, monkeypatch):
+    large.remove("secret")
+    monkeypatch.delattr("textmine.plugins.themes.embedding.Embedding.fitted")
+    more = {f"more-{id}": f"{TEXTS[id]} A piano." for id in ("bag-8", "meal-0")}
+    large.build(jsonl("more.jsonl", *({"id": id, "text": t} for id, t in more.items())), workers=1)
+    names = {id: theme.name for theme in large.clusters().clusters for id in theme.documents}
+    assert names["more-bag-8"] == names["bag-8"] != names["more-meal-0"] == names["meal-0"]
+
+
 def test_portraits_are_the_same_when_read_in_parts(large, monkeypatch):
     before = portrayed(large)
     monkeypatch.setattr(corpus_terms, "_TERMS_AT_ONCE", 25)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import count
 from typing import Any
 from zlib import crc32
 
@@ -93,11 +92,8 @@ def features_of(corpus: Corpus, seed: int, vocabulary: Ints | None = None) -> Ar
 
 def _renumbered(past: Artifact, corpus: Corpus, now: Portraits, terms: Ints) -> dict[str, Any]:
     """The past's basis, with the terms that the portraits still have."""
-    rows, then = corpus.lexicon().next_rows, corpus.previous(Portraits.NAME)
-    numbers = dict(zip([*map(tuple, now.pairs.tolist()), *now.negations], count(now.first_pair)))
-    compounds = [*map(tuple, rows[then["pairs"]].tolist()), *Strings(then, "negations")]
-    moved = np.array([numbers.get(key, -1) for key in compounds], np.int32)
-    topical = np.r_[rows, moved, now.own_size : now.size][past["columns"][past["topic_columns"]]]
+    numbers = now.next_numbers(corpus.previous(Portraits.NAME), corpus.lexicon().next_rows)
+    topical = numbers[past["columns"][past["topic_columns"]]]
     columns = columns_for(now, terms, past["depth"])
     kept = np.isin(topical, columns, kind="table")
     return {

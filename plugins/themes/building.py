@@ -92,7 +92,10 @@ def decide(workspace: Workspace, changed: Mapping[str, Sequence[Theme]]) -> None
 def _made(corpus: Corpus, seed: int) -> Themes:
     known, documents, lost, past = list[Theme](), 0, 0.0, None
     if corpus.addition() is not None and (packed := corpus.previous(TOPIC)):
-        past = Themes.unpack(packed).taken(corpus.origins)
+        lexicon, terms = corpus.lexicon(), None
+        if lexicon.grew_from(corpus.before) and (then := corpus.previous("portraits")):
+            terms = corpus.portraits().next_numbers(then, lexicon.next_rows)
+        past = Themes.unpack(packed).taken(corpus.origins, terms)
         if len(corpus.removal()):
             past = replace(past, themes=with_fresh_names(corpus, past.themes))
         known, documents = past.themes, past.documents

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from textmine.artifacts import Portraits
-from textmine.toolkit.arrays import Ints, Matrix, Vector, blocks, unit
+from textmine.toolkit.arrays import Artifact, Ints, Matrix, Vector, blocks, unit
 from textmine.toolkit.terms import NAMES
 
 from .vague import vague
@@ -24,32 +24,49 @@ _SPECIFIC, _VAGUEST = 4.0, 0.15
 
 
 class Embedding:
-    """It is fitted on a sample of the rows, and places any."""
+    """It is fitted on a sample of the rows, and places any. `packed` is all that was fitted.
 
-    def __init__(self, portraits: Portraits, lang: str, sample: Ints, seed: int) -> None:
-        self._stored, taken = portraits.stored, portraits.stored.take(sample)
-        self._say = min(1.0, _SHORT / float(np.median(np.diff(taken.bounds))))
+    Its `terms` have a row each of `emphasis` and `topics`. One that the corpus has lost is -1.
+    """
+
+    def __init__(self, portraits: Portraits, packed: Artifact) -> None:
+        self._portraits, self.packed = portraits, dict(packed)
+        terms = packed["terms"]
+        held = np.flatnonzero(terms >= 0)
+        self._emphasis = np.zeros(portraits.own_size, np.float32)
+        self._columns = np.zeros(portraits.own_size, np.int64)
+        self._emphasis[terms[held]], self._columns[terms[held]] = packed["emphasis"][held], held
+        # A few added documents need few of the terms' vectors.
+        self._vectors = np.zeros((len(terms), portraits.vectors(terms[:0]).shape[1]), np.float32)
+        self._fetched = np.zeros(len(terms), bool)
+
+    @classmethod
+    def fitted(cls, portraits: Portraits, lang: str, sample: Ints, seed: int) -> "Embedding":
+        taken = portraits.stored.take(sample)
+        say = min(1.0, _SHORT / float(np.median(np.diff(taken.bounds))))
         holders = np.bincount(taken.terms, minlength=portraits.own_size)
         kept = np.flatnonzero(holders > (len(sample) >= _LARGE and holders.max() > 1))
         kinds = np.array(portraits.kinds(kept))
         specific = _specificity(holders[kept] / len(taken.terms), portraits.general(kept))
-        self._emphasis = np.zeros(portraits.own_size, np.float32)
-        self._emphasis[kept] = np.where(
+        emphasis = np.where(
             np.isin(kinds, NAMES),
-            np.interp(self._say, (0, 1), _NAME),
-            specific**self._say * np.where(kinds == "VERB", _VERB, 1),
-        )
-        self._emphasis[kept[vague(map(portraits.text, kept.tolist()), lang)]] *= _VAGUEST
-        self._columns = (np.cumsum(holders * self._emphasis > 0) - 1).clip(0)
-        self._vectors = portraits.vectors(kept)
+            np.interp(say, (0, 1), _NAME),
+            specific**say * np.where(kinds == "VERB", _VERB, 1),
+        ).astype(np.float32)
+        emphasis[vague(map(portraits.text, kept.tolist()), lang)] *= _VAGUEST
+        self = cls(portraits, {"terms": kept, "emphasis": emphasis, "say": say})
         table = self._table(sample)[0]
         size = min(_AXES, 2 + len(sample) // 8)
-        self._topics = _singular_vectors(table, size + 1, seed)
-        self._mean_topic = unit(table @ self._topics).mean(axis=0)
-        meanings = unit(table @ self._vectors)
-        self._mean_meaning = meanings.mean(axis=0)
-        meanings -= self._mean_meaning
-        self._axes = np.linalg.eigh(meanings.T @ meanings)[1][:, -size:]
+        topics, meanings = _singular_vectors(table, size + 1, seed), unit(table @ self._vectors)
+        mean_meaning = meanings.mean(axis=0)
+        meanings -= mean_meaning
+        self.packed |= {
+            "topics": topics,
+            "mean_topic": unit(table @ topics).mean(axis=0),
+            "mean_meaning": mean_meaning,
+            "axes": np.linalg.eigh(meanings.T @ meanings)[1][:, -size:],
+        }
+        return self
 
     def points(self, rows: Ints) -> tuple[Matrix, Vector]:
         """Each row's unit vector, and how much of its portrait that accounts for, up to 1."""
@@ -57,10 +74,10 @@ class Embedding:
         return np.concatenate([p for p, _ in parts]), np.concatenate([s for _, s in parts])
 
     def _points(self, rows: Ints) -> tuple[Matrix, Vector]:
-        table, known = self._table(rows)
-        topics = table @ self._topics
-        meanings = (unit(table @ self._vectors) - self._mean_meaning) @ self._axes
-        points = np.c_[self._say * unit(meanings), unit(unit(topics) - self._mean_topic)]
+        (table, known), fitted = self._table(rows), self.packed
+        topics = table @ fitted["topics"]
+        meanings = (unit(table @ self._vectors) - fitted["mean_meaning"]) @ fitted["axes"]
+        points = np.c_[fitted["say"] * unit(meanings), unit(unit(topics) - fitted["mean_topic"])]
         strengths = np.sqrt(known * np.linalg.norm(topics, axis=1))
         return unit(points) * (known > 0)[:, None], strengths
 
@@ -68,11 +85,16 @@ class Embedding:
         """The portraits in the sample's terms at length 1, and the lengths that they had."""
         from scipy.sparse import csr_array
 
-        taken = self._stored.take(rows)
+        taken = self._portraits.stored.take(rows)
         weights = taken.weights * self._emphasis[taken.terms]
         shape = len(rows), len(self._vectors)
         table = csr_array((weights, self._columns[taken.terms], taken.bounds), shape)
         table.eliminate_zeros()
+        wanted = np.zeros(len(self._fetched), bool)
+        wanted[table.indices] = True
+        new = np.flatnonzero(wanted & ~self._fetched)
+        self._vectors[new] = self._portraits.vectors(self.packed["terms"][new])
+        self._fetched[new] = True
         lengths = np.sqrt(table.power(2).sum(axis=1))
         table.data /= lengths.repeat(np.diff(table.indptr))
         return table, lengths.clip(0, 1)

@@ -1,7 +1,7 @@
 """Finding themes in a sample of distinct documents, and giving every document its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -24,6 +24,7 @@ _COPY = 0.7
 _ODD = 0.25
 # The code of a document that is yet to be given a theme.
 UNPLACED = -2
+_MODEL = "model."
 
 
 @dataclass(frozen=True)
@@ -45,20 +46,25 @@ class Theme:
 class Themes:
     """Row i has the theme `names[codes[i]]`, or none at -1, and is as typical of it as `fits[i]`.
 
-    The themes were found when the language had so many `documents`.
+    The themes were found when the language had so many `documents`. The `model`, which places
+    further ones, is an `Embedding`'s arrays with the themes' `sums` and `least` fits.
     """
 
     themes: list[Theme]
     codes: Ints
     fits: Vector
     documents: int
+    model: Artifact = field(default_factory=dict)
 
     @property
     def names(self) -> list[str]:
         return list(dict.fromkeys(theme.name for theme in self.themes))
 
-    def taken(self, origins: Ints) -> "Themes":
-        """For a corpus whose documents had these rows. A theme goes with its last example."""
+    def taken(self, origins: Ints, terms: Ints | None) -> "Themes":
+        """For a corpus whose documents had these rows. A theme goes with its last example.
+
+        `terms` has the present number of each of the portraits' terms, if that is known.
+        """
         was = np.where(origins < len(self.codes), origins, -1)
         now = renumbering(was, len(self.codes))
         left = ((theme, now[theme.examples]) for theme in self.themes)
@@ -66,7 +72,10 @@ class Themes:
         places = {name: code for code, name in enumerate(replace(self, themes=themes).names)}
         recoded = np.array([*(places.get(name, UNPLACED) for name in self.names), -1], np.int32)
         codes = np.where(was < 0, np.int32(UNPLACED), recoded[self.codes[was]])
-        return Themes(themes, codes, carried(self.fits, was), self.documents)
+        model = {}
+        if self.model and terms is not None and len(themes) == len(self.themes):
+            model = {**self.model, "terms": np.append(terms, -1)[self.model["terms"]]}
+        return Themes(themes, codes, carried(self.fits, was), self.documents, model)
 
     def pack(self) -> Artifact:
         examples = [theme.examples for theme in self.themes]
@@ -77,6 +86,7 @@ class Themes:
             "codes": self.codes,
             "fits": self.fits,
             "documents": self.documents,
+            **{_MODEL + name: value for name, value in self.model.items()},
         }
 
     @classmethod
@@ -86,7 +96,8 @@ class Themes:
             Theme(name, rows, tuple(path), flags[0], flags[-1])
             for (name, path, *flags), rows in zip(packed["themes"], examples)
         ]
-        return cls(themes, packed["codes"], packed["fits"], packed["documents"])
+        model = {n.removeprefix(_MODEL): packed[n] for n in packed if n.startswith(_MODEL)}
+        return cls(themes, packed["codes"], packed["fits"], packed["documents"], model)
 
 
 class Finder:
@@ -98,13 +109,18 @@ class Finder:
         lengths = np.diff(portraits.stored.bounds)
         self._rows = rows = rows[lengths[rows] > 0]
         self._stand_ins = _stand_ins(portraits, rows)
-        drawn = np.random.default_rng(seed).permutation(np.unique(self._stand_ins))
+
+    @cached_property
+    def _sample(self) -> Ints:
+        lengths = np.diff(self._portraits.stored.bounds)
+        drawn = np.random.default_rng(self._seed).permutation(np.unique(self._stand_ins))
         size = int(lengths[drawn[:_SAMPLE]].cumsum().searchsorted(_SAMPLE_TERMS))
-        self._sample = _unlike(portraits, np.sort(drawn[: max(size, 20 * (count or 5))]))
+        return _unlike(self._portraits, np.sort(drawn[: max(size, 20 * (self._count or 5))]))
 
     @cached_property
     def _embedding(self) -> Embedding:
-        return Embedding(self._portraits, self._corpus.language.code, self._sample, self._seed)
+        lang = self._corpus.language.code
+        return Embedding.fitted(self._portraits, lang, self._sample, self._seed)
 
     def find(self, beside: Sequence[Theme] = ()) -> list[Theme]:
         """New themes, the largest first. None repeats one that they are to stand `beside`."""
@@ -141,37 +157,43 @@ class Finder:
         """
         codes, fits = np.full(len(self._corpus), -1, np.int32), np.zeros(len(self._corpus), "f")
         themes = [theme for theme in themes if len(theme.examples)]
-        if not (themes and len(self._sample)):
+        if not (themes and len(self._rows)):
             return Themes([], codes, fits, documents)
         examples = np.concatenate([theme.examples for theme in themes])
         codes[examples] = row_ids(bounds_of([len(theme.examples) for theme in themes]))
-        points, strengths = self._embedding.points(examples)
-        sums, paths = sums_of(points, codes[examples]), [theme.path for theme in themes]
+        paths = [theme.path for theme in themes]
         # Oddness goes by the theme as it was before any split, so that a split leaves no one out.
         roots = encode(path[0] for path in paths)[1]
+        if past and (model := past.model):
+            embedding = Embedding(self._portraits, model)
+        else:
+            embedding, own = self._embedding, codes[examples]
+            points, strengths = embedding.points(examples)
+            sums = sums_of(points, own)
+            fits[examples] = _fit(points, strengths, unit(sums)[own])
+            usual = _fit(points, strengths, unit(sums_of(sums, roots))[roots[own]])
+            medians = [np.median(usual[roots[own] == root]) for root in range(roots.max() + 1)]
+            model = {**embedding.packed, "sums": sums, "least": _ODD * np.array(medians)}
+        sums, least = model["sums"], model["least"]
         centroids, wholes = unit(sums), unit(sums_of(sums, roots))
-
-        def fit(points: Matrix, strengths: Vector, to: Matrix) -> Vector:
-            return (points * to).sum(axis=1) * strengths
-
-        fits[examples] = fit(points, strengths, centroids[codes[examples]])
-        held = roots[codes[examples]]
-        usual = fit(points, strengths, wholes[held])
-        least = _ODD * np.array([np.median(usual[held == root]) for root in range(len(wholes))])
         unplaced = past.codes == UNPLACED if past else np.ones(len(codes), bool)
         others = np.setdiff1d(self._stand_ins[unplaced[self._stand_ins]], examples)
         for rows in (others[block] for block in blocks(len(others))):
-            points, strengths = self._embedding.points(rows)
+            points, strengths = embedding.points(rows)
             chosen = _nearest(points, sums, paths)
-            fits[rows] = fit(points, strengths, centroids[chosen])
-            odd = fit(points, strengths, wholes[roots[chosen]]) <= least[roots[chosen]].clip(0)
+            fits[rows] = _fit(points, strengths, centroids[chosen])
+            odd = _fit(points, strengths, wholes[roots[chosen]]) <= least[roots[chosen]].clip(0)
             codes[rows] = np.where(odd, -1, chosen)
         codes = np.r_[encode(theme.name for theme in themes)[1], -1].astype(np.int32)[codes]
         if past:
             codes[~unplaced], fits[~unplaced] = past.codes[~unplaced], past.fits[~unplaced]
         copies = unplaced[self._rows] & ~np.isin(self._rows, examples)
         codes[self._rows[copies]] = codes[self._stand_ins[copies]]
-        return Themes(themes, codes, fits, documents)
+        return Themes(themes, codes, fits, documents, model)
+
+
+def _fit(points: Matrix, strengths: Vector, to: Matrix) -> Vector:
+    return (points * to).sum(axis=1) * strengths
 
 
 def _nearest(points: Matrix, sums: Matrix, paths: Sequence[tuple[int, ...]]) -> Ints:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Sequence
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -71,6 +72,17 @@ class TermNumbers:
     def compounds(self) -> Ints:
         """The rows of the two terms of each pair, and then of each negation."""
         return np.r_[self.pairs, self.negated]
+
+    def next_numbers(self, then: Artifact, rows: Ints) -> Ints:
+        """For each term of the previous portraits, its number here, or -1.
+
+        `rows` are the lexicon's `next_rows`.
+        """
+        own = [*map(tuple, self.pairs.tolist()), *self.negations]
+        numbers = dict(zip(own, count(self.first_pair)))
+        compounds = [*map(tuple, rows[then["pairs"]].tolist()), *Strings(then, "negations")]
+        moved = np.array([numbers.get(key, -1) for key in compounds], np.int32)
+        return np.r_[rows, moved, self.own_size : self.size]
 
     def stream(self, documents: Sequence[Document]) -> Stream:
         """The texts as sequences of term numbers."""
