@@ -37,6 +37,12 @@ def labelled(workspace: Path) -> tuple[list[str], list[str]]:
     return ids[:: len(ids) // 6][:6], list(built.languages["en"].labels)[:2]
 
 
+def unlabel(workspace: Path) -> None:
+    """Take the labels of one English document in a hundred, so that there are some to ask about."""
+    opened = textmine.open(workspace)
+    opened.change(labels=dict.fromkeys(opened.built.entries("en")[::100].cells("id")))
+
+
 def answering(workspace: Path) -> list[float]:
     """The seconds from each line to the next document, in a bot that asks for labels."""
     bot, seconds = textmine.Bot(textmine.open(workspace)), []
@@ -62,6 +68,7 @@ def changes(name: str, data: Path, workspace: Path) -> Iterator[Row]:
     }
     for job, lines in jobs.items():
         yield timed(workspace, f"{name}: {job}", *lines)
+    apart(unlabel, workspace)
     first, *later = apart(answering, workspace)
     yield [f"{name}: the first document to label, in a bot", f"{first:.2f}", "", ""]
     yield [f"{name}: the next, the slowest of {len(later)}", f"{max(later):.2f}", "", ""]
