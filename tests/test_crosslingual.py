@@ -221,3 +221,10 @@ def test_names_are_found_by_their_sound():
     names = SoundIndex(SoundIndex.pack(["Тимошенко", "Иванова", "Шредер", "Уилсон"]))
     assert names.like("Tymoshenko") == {"Тимошенко": 1} and names.like("Wilson") == {"Уилсон": 1}
     assert not names.like("Ivanov")
+
+
+def test_a_word_that_only_a_few_contexts_explain_is_not_translated():
+    texts = ["He paid for the snarglewort.", "The snarglewort was dear.", "Он заплатил за хлеб."]
+    workspace = textmine.build([{"text": text} for text in texts], workspace="w")
+    assert ["snarglewort" in p.text for p in workspace.search("snarglewort").passages] == [True] * 2
+    assert not workspace.built.crossing("en", "ru").translations(["snarglewort"])[0]

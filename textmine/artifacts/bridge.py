@@ -13,6 +13,7 @@ from textmine.toolkit.transliteration import SoundIndex
 
 # A translation is sought among so many of the language's commonest words, and of the corpus's.
 _GENERAL, _OWN = 45_000, 20_000
+_WELL_SEEN = 10
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,13 @@ class Pool:
         np.matmul(queries, self.space.base.vectors[:general].T, out=found[:, :general])
         np.matmul(queries, self._extra.T, out=found[:, general:])
         return found
+
+    def means_something(self, term: Term) -> bool:
+        """A word that the base lacks, and that a corpus has a few times, only has its contexts."""
+        base, own = self.space.base, self.space.own
+        if not (base and own) or term.row is None or " " in term.text:
+            return True
+        return own.counts[term.row] >= _WELL_SEEN or base.meaning(term.text, own) is not None
 
     def described(self, term: Term) -> tuple[Vector, float, int]:
         """Any term's vector, its frequency in general language, and its parts of speech."""

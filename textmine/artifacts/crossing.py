@@ -189,9 +189,10 @@ class Crossing:
         for start in range(0, len(new), _AT_ONCE):
             require_time()
             terms = {word: self._from.space.find(word) for word in new[start : start + _AT_ONCE]}
-            guesses = iter(self.candidates([*filter(None, terms.values())], max(top, SHORTLIST)))
+            placed = {w: t for w, t in terms.items() if t and self._from.means_something(t)}
+            guesses = dict(zip(placed, self.candidates([*placed.values()], max(top, SHORTLIST))))
             for word, term in terms.items():
-                known[word] = self._merged(word, term, *(next(guesses) if term else ([], {})))
+                known[word] = self._merged(word, term, *guesses.get(word, ([], {})))
         return [known[word][:top] for word in words]
 
     def _merged(
