@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+KEPT := build/bench
 
 .PHONY: setup demo test test-example test-neural lint reference bench
 
@@ -42,4 +43,8 @@ reference: $(READY)
 bench: $(READY)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'
 	$(BIN)/python -m benchmarks.speed $(DATA)
-	$(BIN)/python -m benchmarks.scale $(DATA)
+	rm -rf $(KEPT)
+	$(BIN)/python -m benchmarks.scale $(DATA) --keep $(KEPT)
+	$(BIN)/python -m benchmarks.search $(DATA) $(KEPT)/large
+	$(BIN)/python -m benchmarks.width $(DATA) $(KEPT)/large
+	$(BIN)/python -m benchmarks.size

@@ -141,7 +141,7 @@ def main() -> None:
     get_ready()
     with tempfile.TemporaryDirectory() as scratch:
         folder = given.keep or Path(scratch)
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         body = (found for job in given.only for found in JOBS[job](given.data, folder))
         print_table(["Job", "Seconds", "CPU seconds", "MB"], body)
 
