@@ -1,7 +1,7 @@
 """Vectors, portraits, duplicates, tone and themes after a small change to a large workspace."""
 
 import shutil
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -17,6 +17,7 @@ from textmine.toolkit import chunked
 from textmine.toolkit.arrays import bounds_of, unit
 from textmine.toolkit.chunked import Chunked
 from textmine.toolkit.minhash import as_sets, sources_of
+from textmine.toolkit.numbering import key_counts
 
 from .conftest import jsonl
 
@@ -219,3 +220,11 @@ def test_products_of_bytes_find_the_nearest_rows(seed, size, width, top):
     true = queries @ candidates.T
     assert np.allclose(products, np.take_along_axis(true, found, 1), atol=0.025)
     assert np.allclose(products, -np.sort(-true)[:, :top], atol=0.025)
+
+
+@given(documents)
+def test_keys_are_counted_alike_in_any_blocks(rows):
+    keys, bounds = ragged(rows)
+    blocks = ((keys[start:stop], np.arange(start, stop)) for start, stop in pairwise(bounds))
+    distinct, first, counts = np.unique(keys, return_index=True, return_counts=True)
+    assert [*map(list, key_counts(blocks))] == [*map(list, (distinct, counts, first))]

@@ -220,6 +220,8 @@ def test_edits_and_reading_in_parts_give_what_one_whole_build_would(tmp_path, mo
     assert any("Zorblax Corporation" in link[0] for link in edited["links"])
     monkeypatch.setattr(corpus, "_PART", 1)
     monkeypatch.setattr(postings, "_MERGED", 8)
+    for module in ("artifacts.network", "plugins.entities.nodes", "toolkit.incremental"):
+        monkeypatch.setattr(f"textmine.{module}._BLOCK", 2)
     assert in_words(textmine.build(workspace=workspace.path, retrain=True).built) == edited
 
 

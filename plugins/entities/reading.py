@@ -15,8 +15,9 @@ _COLUMNS = ("normal", "name", "type", "title", "gender")
 
 
 class _Part(NamedTuple):
-    """As in `Reading`, but `links` lack their labels. A row of `uses` has codes among the part's own
-    `values`, a document and a count.
+    """As in `Reading`, but `links` lack their labels.
+
+    A row of `uses` has codes among the part's own `values`, a document and a count.
     """
 
     bounds: Ints
