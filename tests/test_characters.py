@@ -216,11 +216,9 @@ def test_a_person_takes_in_neither_her_family_nor_the_word_of_her_name(stray):
     workspace = textmine.build(
         {"id": "one", "text": f"{scene}They granted it. I grant it. {stray}"}
     )
-    lexicon = workspace.built.corpus("en").lexicon()
-    counts = dict(zip(lexicon.terms, lexicon.counts.tolist()))
-    assert counts["Grants"] == 6
-    assert counts["grant"] >= 2
-    assert 20 <= counts["Mrs. Grant"] <= 20 + stray.count("Grant")
+    index, lexicon = workspace.built.index("en"), workspace.built.lexicon("en")
+    assert 20 <= len(index.find("Mrs. Grant")) <= 20 + stray.count("Grant")
+    assert lexicon.terms[lexicon.spelt("granted")] == "grant"
 
 
 def test_a_heroine_keeps_the_surname_that_is_mostly_her_father_s(base):

@@ -15,7 +15,7 @@ from textmine.toolkit.spelling import fold, has_capitals_of
 from textmine.toolkit.terms import NAMES, is_stop_word
 from textmine.toolkit.vocabulary import TWIN, Vocabulary
 
-from .names import entity_terms, person_forms, with_families
+from .names import entity_terms
 from .phrases import Phrases, joined_phrases
 from .twins import twins_in_corpus
 from .uses import Uses
@@ -33,10 +33,7 @@ def counted(
 ) -> tuple[Artifact, dict[str, str]]:
     """The lexicon of these uses, which add to the `old` one, and the twins among them."""
     stop_words, base = corpus.language.stop_words, corpus.space().base
-    worded, typed, leads = entity_terms(uses, corpus.network())
-    people = person_forms(uses, typed)
-    worded, typed = with_families(uses, worded, typed, people)
-    (spellings, spelt), (kind_names, kinds) = worded, typed
+    (spellings, spelt), (kind_names, kinds), leads = entity_terms(uses, corpus.network())
     folded = [*uses.folded_spellings, *map(fold, spellings[len(uses.spellings) :])]
     kept = np.array(
         [
@@ -46,7 +43,7 @@ def counted(
         ],
         bool,
     )[spelt]
-    twins = twins_in_corpus(base, uses, worded, folded, typed, people, old)
+    twins = twins_in_corpus(base, uses, (spellings, spelt), folded, (kind_names, kinds), old)
 
     # Phrases join the terms' spellings, so that a phrase and a name spelt alike are one term.
     numbering = Numbering()

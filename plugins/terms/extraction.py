@@ -51,6 +51,8 @@ def _terms(joined: Joined, script: Callable[[str], str]) -> Layer:
         forms[row] = respaced(tokens, first, tokens["form"][first:stop])
     for row in rows[_with_own_capitals(joined, words)].tolist() if joined.lang == "ru" else ():
         spelt[row] = spelt[row].capitalize()
+    for row in rows[_families(joined, words, names)].tolist() if joined.lang == "en" else ():
+        spelt[row], kinds[row] = forms[row], "PROPN"
     phrases: list[str | None] = [None] * len(places)
     for place, phrase in _phrases(joined, kept, words):
         if kinds[row := rows.data[place]] not in NAMES:
@@ -113,6 +115,26 @@ def _with_own_capitals(joined: Joined, words: Mask) -> list[int]:
         if quoted or (before and forms[at - 1].islower()):
             found.append(at)
     return found
+
+
+def _families(joined: Joined, words: Mask, names: Sequence[tuple[int, int, str, str]]) -> list[int]:
+    """The plurals of their documents' surnames. "The Grants" are not any one Grant."""
+    tokens, morphology = joined.layers["tokens"], joined.whole["morphology"]
+    forms, lemmas, parts = tokens.whole["form"], morphology["lemma"], morphology["pos"]
+    lasts = np.array([stop - 1 for _, stop, _, kind in names if kind == "PERSON"], int)
+    surnames = {*zip(tokens.owners(lasts).tolist(), taken(forms, lasts))}
+    places = np.flatnonzero(words & tokens.recalled("form", _may_be_family, bool))
+    return [
+        at
+        for at, owner in zip(places.tolist(), tokens.owners(places).tolist())
+        if (owner, surname := forms[at][: len(lemmas[at])]) in surnames
+        and surname != forms[at]
+        and (parts[at] == "PROPN" or (at > tokens.bounds[owner] and forms[at - 1].islower()))
+    ]
+
+
+def _may_be_family(form: str) -> bool:
+    return form.endswith("s") and form[0].isupper()
 
 
 def _is_wordlike(lemma: str) -> bool:

@@ -5,7 +5,6 @@ import numpy as np
 from textmine.artifacts import Network
 from textmine.toolkit.arrays import commonest, encode, summed
 from textmine.toolkit.numbering import Coded
-from textmine.toolkit.spelling import fold
 from textmine.toolkit.terms import NAMES
 
 from .uses import Uses
@@ -59,23 +58,3 @@ def person_forms(uses: Uses, kinds: Coded) -> set[str]:
     keys, key = encode(uses.folded_forms)
     lead = summed(key[uses.forms], np.where(people, uses.counts, -uses.counts), len(keys))
     return {keys[at] for at in np.flatnonzero(lead > 0).tolist()}
-
-
-def with_families(uses: Uses, spelt: Coded, kinds: Coded, people: set[str]) -> tuple[Coded, Coded]:
-    """A surname's plural is a name of its own: "the Grants" are not any one Grant."""
-    (spellings, spelling), (kind_names, kind) = spelt, kinds
-    plurals = {name + ending: name for name in people for ending in ("s", "es")}
-    plural = np.fromiter(map(plurals.__contains__, uses.folded_forms), bool)[uses.forms]
-    words = {*filter(str.islower, uses.form_names)}
-    families: dict[int, str] = {}
-    for at in np.flatnonzero(plural & (uses.nodes < 0)).tolist():
-        form, name = uses.form_names[uses.forms[at]], fold(spellings[spelling[at]])
-        key = fold(form)
-        proper = kind_names[kind[at]] == "PROPN" or words.isdisjoint((name, key))
-        if proper and form[0].isupper() and name == plurals[key]:
-            families[at] = form
-    names, name_of = encode(families.values())
-    spelling, kind = spelling.copy(), kind.copy()
-    kind_names, codes = encode([*kind_names, "PERSON"])
-    spelling[[*families]], kind[[*families]] = len(spellings) + name_of, codes[-1]
-    return ([*spellings, *names], spelling), (kind_names, kind)

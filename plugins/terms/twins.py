@@ -1,7 +1,7 @@
 """Which of a corpus's words are names with their capitals, and other words without."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -16,6 +16,7 @@ from textmine.toolkit.spelling import fold
 from textmine.toolkit.strings import Strings
 from textmine.toolkit.terms import NAMES
 
+from .names import person_forms
 from .uses import Uses
 
 # Each twin is used at least so often, and the name in at least this share of the uses.
@@ -103,13 +104,12 @@ def twins_in_corpus(
     spelt: Coded,
     keys: Sequence[str],
     kinds: Coded,
-    people: Container[str],
     old: Lexicon,
 ) -> dict[str, str]:
     """The names' spellings, by their folded keys. `old` is the lexicon that these uses add to.
 
-    They are the twins that the base or `old` has, the dictionary's words that are mostly
-    `people` here, and its nouns that the corpus also uses as names, in other contexts.
+    They are the twins that the base or `old` has, and the dictionary's words that the corpus
+    also uses as names, in other contexts: nouns, and any that are mostly people here.
     """
     spellings, stream = spelt
 
@@ -129,7 +129,7 @@ def twins_in_corpus(
     variants = defaultdict(list)
     for code, key in enumerate(keys):
         variants[key].append(code)
-    found, doubtful = {}, []
+    found, doubtful, people = {}, [], person_forms(uses, kinds)
     for key, codes in variants.items():
         if key in known and (twins := known[key].twins(key)):
             spelling = known[key].terms[twins[1]]
@@ -151,9 +151,7 @@ def twins_in_corpus(
             elif old.kinds[row] in NAMES:
                 name = earlier
         personal = key in people and name.codes and word.count and written[lower].any()
-        if personal and _word(base, key) is not None:
-            found[key] = key.title()
-        elif _may_differ(base, key, name, word):
+        if (personal and _word(base, key) is not None) or _may_differ(base, key, name, word):
             both = [(each.contexts, each.contexts.expect(each.codes)) for each in (name, word)]
             doubtful.append((key, name.spelling, both))
     for key, spelling, both in doubtful:
