@@ -3,6 +3,7 @@
 `format-1.zip` holds the first three documents of the economy and sport samples in both languages,
 added as records, with one label changed. `format-2.zip` holds the same, with a field of each type.
 `format-3.zip` adds a second label on one document, two corrected names and a renamed theme.
+`format-4.zip` holds the same, with its catalogue by column.
 Their vectors are derived from spaCy's and navec's (MIT).
 """
 
@@ -82,8 +83,9 @@ def test_fields_and_the_index_of_format_2_are_whole():
     assert stored.concordance("нефт*", where="year=2024").total
 
 
-def test_the_decisions_of_format_3_are_whole_and_outlast_a_build():
-    shutil.unpack_archive(ARCHIVES[2], "stored")
+@pytest.mark.parametrize("archive", ARCHIVES[2:], ids=lambda path: path.stem)
+def test_decisions_are_whole_and_outlast_a_build(archive):
+    shutil.unpack_archive(archive, "stored")
     stored = textmine.open("stored")
     for _ in range(2):
         names = {entity.name for entity in stored.entities(lang="en", top=50).entities}
