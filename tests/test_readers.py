@@ -94,6 +94,12 @@ def test_a_named_encoding_wins_and_a_wrong_one_is_reported():
         rows(path, encoding="utf-8")
 
 
+def test_a_typed_text_is_read_as_the_options_say():
+    assert [text for _, text, _ in rows(text=f"one\n{TEXT}", lines=True)] == ["one", TEXT]
+    assert rows(text="<p>Good <b>food</b></p>", format="html")[0][1] == "Good food"
+    assert rows(text="one\ntwo") == [("text", "one\ntwo", None)]
+
+
 def test_line_ends_stay_so_that_offsets_fit_the_file():
     path = write("a.txt", "one\r\n\r\ntwo")
     assert rows(path)[0][1] == "one\r\n\r\ntwo"

@@ -43,13 +43,17 @@ def read(
     remembered: Remembered | None = None,
 ) -> Iterator[Incoming | Skipped]:
     """Every document in order. A bad file among others is skipped; one named alone fails."""
-    if files := not all(isinstance(item, Mapping) for item in source.inputs):
+    files = not all(isinstance(item, Mapping) for item in source.inputs)
+    if files or (source.format and source.text is not None):
         require(Effect.READS_FILES)
     _check(source, readers)
     remembered = remembered or Remembered()
     reading = Reading(source, readers, writer_of, coverage or Coverage(), Counter(), remembered)
     plain = replace(reading, source=remembered.source(source, None, ()))
-    if source.text is not None:
+    if source.text is not None and (source.lines or source.format) and not files:
+        typed = Found("text", partial(BytesIO, source.text.encode(errors="replace")), None, None)
+        yield from _file(typed, replace(reading, source=replace(source, encoding="utf-8")))
+    elif source.text is not None:
         yield from documents_of(Record(source.text), Found("text", BytesIO, None, None), plain)
     seen: set[Path] = set()
     listed = [

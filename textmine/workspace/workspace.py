@@ -212,7 +212,7 @@ class Workspace(Methods):
         from textmine.pipeline.streaming import annotated
 
         # A typed text needs no reader's plugin.
-        readers = self.host.readers if source.inputs or source.format else {}
+        readers = self.host.readers if source.inputs or source.format or source.lines else {}
         return annotated(
             documents(read(source, readers, self.host.writer_of)),
             self.chain(builders=False),
