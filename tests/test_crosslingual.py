@@ -1,5 +1,8 @@
 """English and Russian in one space: words, documents, questions, names, themes and labels."""
 
+import json
+import shutil
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -168,6 +171,19 @@ def test_a_mixed_corpus_has_one_set_of_themes(mixed):
     sport = next(theme for theme in themes if "en-sport-0" in theme.documents)
     assert len(themes) == 3 and "ru-sport-0" in sport.documents
     assert sum(sport.languages.values()) == sport.size
+
+
+def test_kept_themes_share_a_name_that_goes_with_its_documents(mixed, tmp_path):
+    own = textmine.open(shutil.copytree(mixed.path, tmp_path / "copy"))
+    before = {theme.name: set(theme.documents) for theme in own.clusters(count=3).clusters}
+    kept = {theme.name: set(theme.documents) for theme in own.clusters(count=3, keep=True).clusters}
+    name = next(name for name in kept if {"en-sport-0", "ru-sport-0"} <= kept[name])
+    assert kept == before
+    own.theme_rename(next(other for other in kept if other != name), "Mine")
+    assert kept[name] == {t.name: set(t.documents) for t in own.clusters().clusters}[name]
+    own.remove(*(id for id in kept[name] if id.startswith("en")))
+    assert name not in [theme.name for theme in own.clusters().clusters]
+    assert name not in json.dumps(own.built.manifest.decisions)
 
 
 def test_russian_alone_loads_nothing_english(russian, monkeypatch):

@@ -20,7 +20,7 @@ from textmine.api import (
 )
 
 from .finding import UNPLACED, Finder, Theme, Themes
-from .joining import joined
+from .joining import as_kept, joined
 from .naming import checksum, checksums_of, names_of, with_fresh_names
 
 TOPIC = "themes"
@@ -49,7 +49,8 @@ def themes_of(built: Snapshot, lang: str) -> Themes | None:
     """A language's themes, under the names that they share with those of other languages."""
 
     def every() -> dict[str, Themes]:
-        return joined(built, {c: own for c in built.languages if (own := _own(built, c))})
+        found = {code: own for code in built.languages if (own := _own(built, code))}
+        return joined(built, as_kept(found, built.decisions(TOPIC) or {}))
 
     return built.keep(Themes, every).get(lang)
 

@@ -19,7 +19,7 @@ from textmine.api import (
 
 from .building import QUICK_DOCUMENTS, decide, themes_of
 from .describing import described
-from .finding import Finder, Theme, Themes
+from .finding import Finder, Themes
 from .joining import joined
 from .results import Clusters
 
@@ -67,11 +67,5 @@ def clusters(
     found = joined(built, found, loosely=bool(count)) if anew else found
     if not keep:
         return described(workspace, selection, found, top, is_field=not anew)
-
-    def kept(code: str, theme: Theme) -> Theme:
-        """A name that came from another language could not be found again in this one."""
-        borrowed = len(found) > 1 and not workspace.language(code).writes(theme.name.split()[0])
-        return replace(theme, decided=True, typed=theme.typed or borrowed)
-
-    decide(workspace, {c: [kept(c, theme) for theme in f.themes] for c, f in found.items()})
+    decide(workspace, {c: [replace(t, decided=True) for t in f.themes] for c, f in found.items()})
     return clusters.run(workspace, workspace.select(lang=lang), top=top)

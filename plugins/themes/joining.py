@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from hashlib import sha256
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from textmine.artifacts.portraits import Rows
 from textmine.toolkit.arrays import Artifact, Ints, Matrix, bounds_of, encode, unit
 
 from .finding import Themes
+from .naming import checksums_of
 
 # Themes are compared by so many terms, and are one from this cosine.
 _TERMS, _SAME = 60, 0.45
@@ -37,7 +39,24 @@ def joined(
         least = _NEAREST if loosely else _SAME
         for lang, nearest in likes.items():
             names = {name: like for name, like, cosine in nearest if cosine >= least}
-            every[lang] = _renamed(found[lang], names)
+            decided = {theme.name for theme in found[lang].themes if theme.decided}
+            every[lang] = _renamed(found[lang], {n: names[n] for n in names.keys() - decided})
+    return every
+
+
+def as_kept(found: Mapping[str, Themes], decisions: Mapping[str, Any]) -> dict[str, Themes]:
+    """Themes that were kept under one name have it again, while its own language has its words.
+
+    A decision holds such a name only as checksums, by which the other language finds nothing.
+    """
+    every = dict(found)
+    made = (theme for own in found.values() for theme in own.themes if not theme.typed)
+    spelt = {(*checksums_of(theme.name),): theme.name for theme in made}
+    for lang in found.keys() & decisions.keys():
+        listed = (each for each in decisions[lang]["themes"] if isinstance(each["name"], list))
+        kept = {(*each["path"],): spelt.get((*each["name"],)) for each in listed}
+        own = (theme for theme in found[lang].themes if theme.decided)
+        every[lang] = _renamed(found[lang], {t.name: kept.get(t.path) or t.name for t in own})
     return every
 
 
@@ -71,8 +90,7 @@ def _centres(portraits: Portraits, rows: Rows) -> Matrix:
 
 
 def _renamed(own: Themes, names: dict[str, str]) -> Themes:
-    decided = {theme.name for theme in own.themes if theme.decided}
-    names = {old: old if old in decided else names.get(old, old) for old in own.names}
+    names = {old: names.get(old, old) for old in own.names}
     themes = [replace(theme, name=names[theme.name]) for theme in own.themes]
     codes: Ints = np.r_[encode(names.values())[1], -1].astype(np.int32)[own.codes]
     return replace(own, themes=themes, codes=codes)
