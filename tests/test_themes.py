@@ -68,6 +68,25 @@ def holding(workspace, id):
     return next(c for c in workspace.clusters().clusters if id in c.documents)
 
 
+def test_those_to_whom_messages_are_addressed_make_no_themes(tmp_path):
+    handles = ["@SkyBlueAir", "@northjet", ".@Fly_Zenith @OrbitAirways"]
+    subjects = {
+        "food": "soup salad cheese bread pasta chicken dessert sandwich sauce",
+        "weather": "rain snow storm fog wind thunder hail blizzard frost",
+        "money": "refund fee payment price tax cash invoice debt discount",
+    }
+    given = [
+        {"id": f"{subject}-{n}", "text": f"{handles[n % 3]} what about the {word}?"}
+        for subject, words in subjects.items()
+        for n, word in enumerate(words.split())
+    ]
+    workspace = textmine.build(given, workspace=tmp_path / "tweets", lang="en")
+    found = members(workspace, count=3).values()
+    assert sorted([*{id.partition("-")[0] for id in ids}] for ids in found) == [
+        [subject] for subject in sorted(subjects)
+    ]
+
+
 def test_a_theme_has_a_name_a_tone_typical_sentences_and_a_course(reviews):
     bags, meals = holding(reviews, "bag-0"), holding(reviews, "meal-0")
     assert set(bags.documents) == {f"bag-{n}" for n in range(16)}

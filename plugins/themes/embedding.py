@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from textmine.api import Corpus
 from textmine.artifacts import Portraits
 from textmine.toolkit.arrays import Artifact, Ints, Matrix, Vector, blocks, unit
 from textmine.toolkit.terms import NAMES
 
-from .vague import vague
+from .vague import addressees, vague
 
 _AXES = 50
 # Texts of more terms than this share enough of them, and need word vectors less.
@@ -41,7 +42,7 @@ class Embedding:
         self._fetched = np.zeros(len(terms), bool)
 
     @classmethod
-    def fitted(cls, portraits: Portraits, lang: str, sample: Ints, seed: int) -> "Embedding":
+    def fitted(cls, corpus: Corpus, portraits: Portraits, sample: Ints, seed: int) -> "Embedding":
         taken = portraits.stored.take(sample)
         say = min(1.0, _SHORT / float(np.median(np.diff(taken.bounds))))
         holders = np.bincount(taken.terms, minlength=portraits.own_size)
@@ -53,7 +54,9 @@ class Embedding:
             np.interp(say, (0, 1), _NAME),
             specific**say * np.where(kinds == "VERB", _VERB, 1),
         ).astype(np.float32)
-        emphasis[vague(map(portraits.text, kept.tolist()), lang)] *= _VAGUEST
+        terms = [*map(portraits.text, kept.tolist())]
+        addressed = addressees(terms, holders[kept], corpus.take(sample).texts())
+        emphasis[vague(terms, corpus.language.code) | addressed] *= _VAGUEST
         self = cls(portraits, {"terms": kept, "emphasis": emphasis, "say": say})
         table = self._table(sample)[0]
         size = min(_AXES, 2 + len(sample) // 8)

@@ -119,8 +119,7 @@ class Finder:
 
     @cached_property
     def _embedding(self) -> Embedding:
-        lang = self._corpus.language.code
-        return Embedding.fitted(self._portraits, lang, self._sample, self._seed)
+        return Embedding.fitted(self._corpus, self._portraits, self._sample, self._seed)
 
     def find(self, beside: Sequence[Theme] = ()) -> list[Theme]:
         """New themes, the largest first. None repeats one that they are to stand `beside`."""
