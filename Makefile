@@ -47,4 +47,6 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.scale $(DATA) --keep $(KEPT)
 	$(BIN)/python -m benchmarks.search $(DATA) $(KEPT)/large
 	$(BIN)/python -m benchmarks.width $(DATA) $(KEPT)/large
+	$(BIN)/textmine build corpora/en corpora/ru --workspace $(KEPT)/small > /dev/null
+	$(BIN)/python -m benchmarks.width $(DATA) $(KEPT)/small
 	$(BIN)/python -m benchmarks.size
