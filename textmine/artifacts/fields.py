@@ -199,11 +199,12 @@ class Fields(Mapping[str, Field]):
             self._made[name] = self._makers[name]()
         return self._made[name]
 
-    def of_document(self, document: int) -> dict[str, Any]:
-        """One document's fields, but for those that would take long to work out."""
+    def of_document(self, document: int, names: Sequence[str] | None = None) -> dict[str, Any]:
+        """One document's fields, or these, but for those that would take long to work out."""
         found, caller = {}, current_caller()
         hurried = replace(caller, closed=caller.closed | Effect.TAKES_LONG)
-        for name in (name for name in self if name != "id" or name in self.given):
+        every = [name for name in self if name != "id" or name in self.given]
+        for name in every if names is None else names:
             with acting_for(hurried), suppress(UsageError):
                 found[name] = self[name].value_of(document)
         return {name: value for name, value in found.items() if value is not None}

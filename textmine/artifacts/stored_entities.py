@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -92,6 +93,11 @@ class StoredEntities(StoredLayer):
         codes = own.codes.copy()
         codes[known] = places + len(own.values)
         return Cells([*own.values, *map(self._network.names.__getitem__, nodes.tolist())], codes)
+
+    def listed(self) -> list[tuple[int, int, str, str, str]]:
+        """The start, end, type, normal form and name of each that is kept."""
+        told = self.types.tolist(), self.column("normal").tolist(), self.names.tolist()
+        return [*compress(zip(self.starts.tolist(), self.ends.tolist(), *told), self.kept)]
 
     def names_at(self, rows: Ints | Mask) -> list[str]:
         """Of some kept entities that are names, for which no column need be read."""

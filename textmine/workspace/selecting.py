@@ -85,7 +85,9 @@ def _gathered(name: str, sizes: Mapping[str, int], values_in: Callable[[str], An
         found = found.tolist() if hasattr(found, "tolist") else list(found)
         if len(found) != size:
             raise PluginError(f"field {name} has {len(found):,} values for {size:,} documents")
-        distinct, places = encode(tuple(v) if isinstance(v, list) else v for v in found)
+        if any(issubclass(kind, list) for kind in {*map(type, found)}):
+            found = [tuple(v) if isinstance(v, list) else v for v in found]
+        distinct, places = encode(found)
         codes.append(places + len(values))
         values += [list(v) if isinstance(v, tuple) else v if v == v else None for v in distinct]
     return Field.of(name, values, np.concatenate(codes))

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from json import dumps
 from operator import itemgetter
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from textmine.api import Html, Marked, Ref, Say, Table, View, tag
+from textmine.artifacts.stored_entities import StoredEntities
 from textmine.toolkit.terms import NAMES
 
 from . import charts
@@ -76,11 +77,13 @@ def cell(value: Any) -> str:
     return "" if value is None else spelt(value)[:_LONGEST_VALUE]
 
 
-def _field_table(page: Page, fields: Mapping[str, Any]) -> Table:
+def _field_table(page: Page, lang: str, row: int) -> Table:
     """A value that many documents share leads to them."""
-    rows = []
-    for name in (name for name in shown_fields(page) if name in fields):
-        value, shown = fields[name], page.spelt(name, cell(fields[name]))
+    rows, fields = [], page.everything.fields
+    for name, value in fields.of_document(
+        fields.spans[lang].start + row, shown_fields(page)
+    ).items():
+        shown = page.spelt(name, cell(value))
         linked = name in page.groupings and not isinstance(value, list)
         rows.append((page.called(name), Ref.to_group(shown, name, value) if linked else shown))
     return Table(rows)
@@ -114,8 +117,8 @@ def reader(page: Page) -> Screen:
     built = page.workspace.built
     lang, row = built.locate(id)
     panels = [
-        Panel("", partial(_text, page, id), "double tall reading"),
-        Panel(words["fields"], lambda: [_field_table(page, page.ask("show", id).fields)], "fields"),
+        Panel("", partial(_text, page, id, lang, row), "double tall reading"),
+        Panel(words["fields"], lambda: [_field_table(page, lang, row)], "fields"),
         Panel(words["significant"], terms),
         Panel(words["related"], related),
     ]
@@ -123,23 +126,27 @@ def reader(page: Page) -> Screen:
     return Screen(built.titles([id])[0] or id, panels, id, tools)
 
 
-def _text(page: Page, id: str) -> Iterator[Html]:
-    """The page's script marks the hits, and brings the one that was asked for into view."""
-    shown, built = page.ask("show", id), page.workspace.built
+def _text(page: Page, id: str, lang: str, row: int) -> Iterator[Html]:
+    """The page's script marks the hits, and brings the one that was asked for into view.
+
+    It does not wait for the fields of `show`, which are worked out anew after each label.
+    """
+    built = page.workspace.built
+    (text,) = built.corpus(lang, [row]).texts()
     hits: list[list[int]] = []
     if asked := page.place.get("term"):
-        lang, row = built.locate(id)
         index = built.index(lang)
         found = index.find(asked, np.arange(len(index)) == row)
         hits = np.column_stack(index.offsets(found.starts, found.stops)).tolist()
     given = re.fullmatch(r"(\d{1,12})-(\d{1,12})", page.place.get("at", ""))
     at = given and (int(given[1]), int(given[2]))
-    span = at or located(shown.text, page.place.get("quote", "")) or next(iter(hits), (0, 0))
-    bounds = part_bounds(shown.text, PART)
+    span = at or located(text, page.place.get("quote", "")) or next(iter(hits), (0, 0))
+    bounds = part_bounds(text, PART)
     number = bisect_right(bounds, span[0], hi=len(bounds) - 1) - 1
     hits = [hit for hit in hits if bounds[number] <= hit[0] < bounds[number + 1]]
-    entities = [(e.start, e.end, e.type, e.name) for e in shown.entities]
-    part = part_html(page, id, shown.text, bounds, number, entities)
+    stored = StoredEntities(built, lang, [row], built.network(lang)).listed()
+    entities = [(start, end, kind, name) for start, end, kind, _, name in stored]
+    part = part_html(page, id, text, bounds, number, entities)
     yield tag("div", part, id="text", data_at=dumps(span), data_hits=dumps(hits))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -46,7 +45,5 @@ def show(workspace: Workspace, id: Annotated[DocumentId, "The document's id."]) 
     lang, row = workspace.built.locate(id)
     (text,), fields = workspace.built.corpus(lang, [row]).texts(), workspace.select().fields
     found = StoredEntities(workspace.built, lang, [row], workspace.built.network(lang))
-    told = (cells.tolist() for cells in (found.types, found.column("normal"), found.names))
-    entities = map(Entity, found.starts.tolist(), found.ends.tolist(), *told)
     own = fields.of_document(fields.spans[lang].start + row)
-    return Shown(id, text, own, [*compress(entities, found.kept)])
+    return Shown(id, text, own, [Entity(*each) for each in found.listed()])

@@ -5,6 +5,7 @@ const panels = new Map();
 const given = new Map();
 const classes = [];
 let watching = false;
+let relating = Promise.resolve();
 
 async function request(path, query = [], options = {}) {
   const response = await fetch(`${path}?${new URLSearchParams(query)}`, options).catch(() => {
@@ -40,7 +41,12 @@ async function fill(current) {
   if ($("#labelling")) fillLabelBar($("#labelling"));
   if ($("#drop")) watch();
   const talking = $("#talk") ? fillTalk(current) : $("#board") && fillBoard();
-  await Promise.all([talking, ...$$("[data-panel]").map((each) => fillPanel(each, current))]);
+  const sections = [...$$("[data-panel]")];
+  const late = $("#labelling") && sections.pop();
+  await Promise.all([talking, ...sections.map((each) => fillPanel(each, current))]);
+  // A long text's related documents take seconds. They are sought for one text at a time, and not
+  // for one that was left meanwhile, or they would pile up in the way of the next.
+  if (late) await (relating = relating.then(() => current() && fillPanel(late, current)));
 }
 
 // A panel is the same for as long as the build is.
