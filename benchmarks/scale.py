@@ -7,6 +7,8 @@ import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, Request, build_opener
 
 import textmine
 
@@ -16,7 +18,8 @@ from .processes import TEXTMINE, Cost, apart, cost, get_ready, in_turns
 
 Row = list[object]
 TEXT = "The central bank raised rates on Monday, Anna Price told reporters in London."
-ANSWERS = 20
+# So many documents are labelled. In the page, each is read for so many seconds.
+ANSWERS, READING = 20, 1
 
 
 def row(job: str, spent: Cost) -> Row:
@@ -56,6 +59,33 @@ def answering(workspace: Path) -> list[float]:
     return seconds
 
 
+def paging(workspace: Path) -> list[float]:
+    """The seconds from each label to the next text, by the requests that the page makes."""
+    opened, direct, seconds = textmine.open(workspace), build_opener(ProxyHandler({})), []
+    ids = [each.id for each in opened.label(next=True, top=ANSWERS + 1, lang="en").documents]
+    label = next(iter(opened.built.languages["en"].labels))
+    with opened.serve(port=0) as server:
+        headers = {"Authorization": f"Bearer {server.token}", "Content-Type": "application/json"}
+
+        def ask(path: str, body: bytes | None = None, **query: object) -> None:
+            url = f"{server.url.rstrip('/')}/{path}?{urlencode(query)}"
+            direct.open(Request(url, body, headers)).read()
+
+        def side_panels(id: str) -> None:
+            for panel in (1, 2, 3):
+                ask("page", id=id, panel=panel)
+
+        for id, following in zip(ids, ids[1:]):
+            side_panels(id)
+            time.sleep(READING)
+            start = time.perf_counter()
+            ask("label", json.dumps({"id": id, "label": label}).encode())
+            ask("page", id=following)
+            ask("page", id=following, panel=0)
+            seconds.append(time.perf_counter() - start)
+    return seconds
+
+
 def changes(name: str, data: Path, workspace: Path) -> Iterator[Row]:
     ten, (ids, classes) = workspace.with_name("ten.jsonl"), apart(labelled, workspace)
     news = records(data / "en/r8/test.jsonl.gz")[:10]
@@ -72,6 +102,8 @@ def changes(name: str, data: Path, workspace: Path) -> Iterator[Row]:
     first, *later = apart(answering, workspace)
     yield [f"{name}: the first document to label, in a bot", f"{first:.2f}", "", ""]
     yield [f"{name}: the next, the slowest of {len(later)}", f"{max(later):.2f}", "", ""]
+    slowest = max(apart(paging, workspace))
+    yield [f"{name}: the next in the page, the slowest of {ANSWERS}", f"{slowest:.2f}", "", ""]
 
 
 def large(data: Path, folder: Path) -> Iterator[Row]:
