@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
@@ -75,7 +76,7 @@ def paging(workspace: Path) -> list[float]:
             for panel in (1, 2, 3):
                 ask("page", id=id, panel=panel)
 
-        for id, following in zip(ids, ids[1:]):
+        for id, following in pairwise(ids):
             side_panels(id)
             time.sleep(READING)
             start = time.perf_counter()
