@@ -58,7 +58,10 @@ def test_long_lines_to_the_bot(samples):
     assert b"kitten" in answered
 
 
-def test_a_bot_does_not_grow(samples):
+def test_a_bot_does_not_grow(samples, monkeypatch):
+    # The bounded caches are full in the first round, whatever earlier tests have put in them.
+    monkeypatch.setattr("textmine.toolkit.memo._KEPT", 50)
+    monkeypatch.setattr("textmine.toolkit.strings._KEYS_A_SEARCH", 10**6)
     bot, terms = textmine.Bot(samples), list(samples.built.space("en").base.terms)[:5000]
 
     def growth(words):
@@ -68,7 +71,7 @@ def test_a_bot_does_not_grow(samples):
         gc.collect()
         return sys.getallocatedblocks() - before
 
-    # A much-used index becomes a dict, once. A leak would show in every round.
+    # A leak would show in every round.
     assert median(growth(terms[start : start + 1000]) for start in range(0, 5000, 1000)) < 400
 
 
