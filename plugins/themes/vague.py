@@ -1,4 +1,4 @@
-"""Words that make no theme and name none: those of the calendar, the emptiest, and addressees."""
+"""Terms that count for little in themes: those of the calendar, the emptiest, and addressees."""
 
 import re
 from collections import Counter

@@ -80,9 +80,8 @@ def cell(value: Any) -> str:
 def _field_table(page: Page, lang: str, row: int) -> Table:
     """A value that many documents share leads to them."""
     rows, fields = [], page.everything.fields
-    for name, value in fields.of_document(
-        fields.spans[lang].start + row, shown_fields(page)
-    ).items():
+    document = fields.spans[lang].start + row
+    for name, value in fields.of_document(document, shown_fields(page)).items():
         shown = page.spelt(name, cell(value))
         linked = name in page.groupings and not isinstance(value, list)
         rows.append((page.called(name), Ref.to_group(shown, name, value) if linked else shown))
